@@ -1,0 +1,73 @@
+"""What a reader makes of a document."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from stackroom.core.geometry import Box, WordBoxes
+from stackroom.core.results import Kind
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Element:
+    """A run of prose, one row of a table, or a figure. Every quote is a span of one element.
+
+    In `text` a newline ends a paragraph and a tab ends a cell; wrapped lines are joined by spaces.
+    """
+
+    kind: Kind
+    text: str  # A figure's caption and the words inside it, which may be nothing.
+    section: tuple[str, ...] = ()  # The headings above it, outermost first; a heading's own too.
+    page: int | None = None  # Where it starts. None in a format without fixed pages.
+    anchors: tuple[tuple[int, str], ...] = ()  # Without pages: (offset, place), as (0, "line 18").
+    words: WordBoxes = field(default_factory=WordBoxes)
+    ocr: bool = False
+    continues: bool = False  # Carries on the previous paragraph, after a column or page break.
+    caption: str = ""  # A row's table caption and scale note.
+    columns: tuple[str, ...] = ()  # The header over each of a row's cells; none for a header row.
+    picture: bytes | None = None  # A figure's crop, as PNG or JPEG.
+    region: Box | None = None  # A figure's extent.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Description:
+    """What a document says of itself. Taken from its bytes alone, so a rename changes nothing."""
+
+    title: str = ""
+    date: datetime.date | None = None
+    pages: int | None = None
+    page_labels: Mapping[int, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Member:
+    """An attachment, an archive's file or a mailbox's message: a document in its own right."""
+
+    name: str  # Only ever a label, never a path on disk.
+    data: bytes = b""
+    problem: str | None = None  # Why it could not be taken out; it is then listed as failed.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Record:
+    """One line of a collection: a document that goes by its own id."""
+
+    id: str
+    title: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Gap:
+    """Something in a document that was not read, which makes the document partial."""
+
+    reason: str
+    pages: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """A sign of life from a reader that has finished a slow step and has nothing else to yield."""
+
+
+Part = Description | Element | Member | Record | Gap | Tick

@@ -1,0 +1,1 @@
+"""Bytes to elements that know their place."""

@@ -1,0 +1,1 @@
+"""Models: their roles, runtimes, profiles, download and conversion."""

@@ -1,0 +1,110 @@
+"""Turns a grid of cells into one element a row, each with its headers and caption."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+from stackroom.core.elements import Element
+from stackroom.core.geometry import WordBoxes
+from stackroom.documents.grid import (
+    SCALE_NOTE,
+    Cell,
+    Row,
+    column_headers,
+    count_header_rows,
+    count_title_rows,
+)
+
+__all__ = ["Cell", "is_caption", "table_elements"]
+
+_SAMPLE_ROWS = 200  # The shape is judged from these; the rest of a long table streams.
+_EMPTY = Cell()
+_ON_ONE_LINE = str.maketrans("\t\n\r", "   ")
+
+
+def table_elements(
+    rows: Iterable[Sequence[Cell]],
+    *,
+    section: tuple[str, ...] = (),
+    caption: str = "",
+    columns: Sequence[str] = (),
+    page: int | None = None,
+    ocr: bool = False,
+) -> Iterator[Element]:
+    """Title rows as text, then header rows and body rows. A cell's index is its column.
+
+    `caption` is what the document says of the table elsewhere. `columns` are headers that are
+    already known, one for each column: every row is then a body row, unless it repeats them.
+    """
+    rest = _filled_rows(rows)
+    sample = list(islice(rest, _SAMPLE_ROWS))
+    titles = sample[: 0 if columns else count_title_rows(sample)]
+    sample = sample[len(titles) :]
+    tiers = sample[: 0 if columns else count_header_rows(sample)]
+    body = sample[len(tiers) :]
+
+    used = {column for row in sample for column in row}
+    headers = column_headers(tiers)
+    if columns:
+        places = sorted(used) if len(used) == len(columns) else range(len(columns))
+        headers = dict(zip(places, columns, strict=True))
+    caption = _caption(caption, titles, tiers, body)
+
+    prose = Element(kind="text", text="", section=section, page=page, ocr=ocr)
+    for row in titles:
+        yield _joined(list(row.values()), " ", prose)
+    table = replace(prose, kind="table", caption=caption)
+    for index, row in enumerate(chain(tiers, body, rest)):
+        shown = sorted(used.union(row))
+        cells = [row.get(column, _EMPTY) for column in shown]
+        labels = tuple(headers.get(column, "") for column in shown)
+        is_header = index < len(tiers) or labels == tuple(cell.text for cell in cells)
+        yield _joined(cells, "\t", table, labels if headers and not is_header else ())
+
+
+def is_caption(paragraph: str) -> bool:
+    """Whether the paragraph just above a table names it, introduces it or gives its scale."""
+    named = re.match(r"(?:Tab\w*\.?|Exhibit|Schedule) [\dA-Z]", paragraph, re.IGNORECASE)
+    return len(paragraph) < 300 and bool(
+        named or paragraph.endswith(":") or SCALE_NOTE.search(paragraph)
+    )
+
+
+def _filled_rows(rows: Iterable[Sequence[Cell]]) -> Iterator[Row]:
+    """A cell merged downwards is repeated, so that each row can be read alone."""
+    hanging: Row = {}
+    for cells in rows:
+        own = {column: cell for column, cell in enumerate(cells) if cell.text.strip()}
+        row = dict(sorted((hanging | own).items())) if hanging else own
+        hanging = {
+            column: replace(cell, down=cell.down - 1)
+            for column, cell in row.items()
+            if cell.down > 1
+        }
+        if own:
+            yield row
+
+
+def _caption(given: str, titles: list[Row], tiers: list[Row], body: list[Row]) -> str:
+    lines = [given, *(" ".join(cell.text for cell in row.values()) for row in titles)]
+    # A scale note may also sit in the header's corner, or alone just under the header.
+    corners = [row[min(row)] for row in tiers + [row for row in body[:1] if len(row) == 1]]
+    lines += [cell.text for cell in corners if SCALE_NOTE.search(cell.text)]
+    return " ".join(" ".join(dict.fromkeys(lines)).split())
+
+
+def _joined(
+    cells: Sequence[Cell], separator: str, like: Element, columns: tuple[str, ...] = ()
+) -> Element:
+    anchors: list[tuple[int, str]] = []
+    words = WordBoxes()
+    offset = 0
+    for cell in cells:
+        if cell.anchor and not (anchors and anchors[-1][1] == cell.anchor):
+            anchors.append((offset if anchors else 0, cell.anchor))
+        if cell.words:
+            words = words.followed_by(cell.words, offset)
+        offset += len(cell.text) + 1
+    text = separator.join(cell.text.translate(_ON_ONE_LINE) for cell in cells)
+    return replace(like, text=text, columns=columns, anchors=tuple(anchors), words=words)

@@ -1,0 +1,1 @@
+"""Builds the fictional archive: `content` holds the words, `render` makes the files."""

@@ -1,0 +1,1 @@
+"""What the documents say. Every name, place and figure is invented."""

@@ -1,0 +1,32 @@
+"""Turn checkpoints into the files that the runtimes load.
+
+The converters need torch, which is slow to import and clashes with faiss on some systems, so
+they only ever run in a child process.
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from stackroom.core.errors import ModelError
+from stackroom.models.checkpoints import Checkpoint
+from stackroom.models.profiles import Spec
+
+
+def convert(spec: Spec, checkpoint: Checkpoint, target: Path) -> None:
+    arguments = [spec.kind, spec.source, str(target), str(checkpoint.folder), *checkpoint.names]
+    child = subprocess.run(
+        [sys.executable, "-P", "-m", __name__, *arguments],  # -P: import nothing from the cwd.
+        env=os.environ | {"HF_HUB_OFFLINE": "1", "PYTHONIOENCODING": "utf-8"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if child.returncode:
+        lines = child.stderr.strip().splitlines()
+        killed = f"the converter ended with status {child.returncode}, perhaps out of memory"
+        cause = lines[-1] if lines and child.returncode == 1 else killed
+        raise ModelError(f"Cannot convert {spec.source}: {cause.removesuffix('.')}.")

@@ -1,0 +1,42 @@
+"""The child process. On failure, the last line of its standard error gives the cause."""
+
+import sys
+import textwrap
+from pathlib import Path
+
+from stackroom.core.errors import ModelError
+from stackroom.models.checkpoints import Checkpoint
+
+
+def _convert(kind: str, source: str, target: Path, checkpoint: Checkpoint) -> None:
+    match kind:
+        case "chat":
+            from stackroom.models.convert.llama import convert_llama
+
+            convert_llama(checkpoint.folder, target)
+        case "seq2seq":
+            from stackroom.models.convert.seq2seq import convert_seq2seq
+
+            convert_seq2seq(checkpoint.folder, target)
+        case "embedder":
+            from stackroom.models.convert.encoders import convert_embedder
+
+            convert_embedder(checkpoint.folder, target, source)
+        case "reranker":
+            from stackroom.models.convert.encoders import convert_reranker
+
+            convert_reranker(checkpoint.folder, target)
+        case "image":
+            from stackroom.models.convert.image import convert_clip
+
+            convert_clip(checkpoint, target)
+
+
+if __name__ == "__main__":
+    kind, source, target, folder, *names = sys.argv[1:]
+    try:
+        _convert(kind, source, Path(target), Checkpoint(Path(folder), tuple(names)))
+    except ModelError as error:
+        sys.exit(f"\n{error}")
+    except Exception as error:
+        sys.exit("\n" + textwrap.shorten(f"{type(error).__name__}: {error}", 400))

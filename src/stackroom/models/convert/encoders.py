@@ -1,0 +1,137 @@
+"""Embedders and rerankers, from transformers checkpoints to int8 ONNX."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from onnxruntime.quantization import quantize_dynamic
+from safetensors.torch import load_file
+
+from stackroom.core.errors import ModelError
+from stackroom.models.convert.export import export_onnx, load_tokenizer
+from stackroom.models.layout import NETWORK, TOKENIZER, EncoderOptions, read_json, write_options
+
+_MOST_TOKENS = 512  # Attention's cost grows with the square of the length.
+_POOLINGS: dict[str, Callable[[torch.Tensor], torch.Tensor]] = {
+    "cls": lambda states: states[:, 0],
+    "lasttoken": lambda states: states[:, -1],
+    "max": lambda states: states.amax(dim=1),
+    "mean": lambda states: states.mean(dim=1),
+}
+
+
+class _Network(torch.nn.Module):
+    """Takes one unpadded text, so it needs no attention mask."""
+
+    def __init__(self, model: Any, head: torch.nn.Module) -> None:
+        super().__init__()
+        self.model = model
+        self.head = head
+
+    def forward(self, ids: torch.Tensor, types: torch.Tensor) -> Any:
+        has_types = getattr(self.model.config, "type_vocab_size", 0) > 1
+        extra = {"token_type_ids": types} if has_types else {}
+        return self.head(self.model(input_ids=ids, **extra)[0])
+
+
+class _Pooling(torch.nn.Module):
+    def __init__(self, config: dict[str, Any]) -> None:
+        super().__init__()
+        # Older configs have a flag for each mode, such as pooling_mode_cls_token.
+        flags = [key for key, value in config.items() if value is True]
+        named = [re.fullmatch(r"pooling_mode_(\w+?)(_tokens?)?", flag) for flag in flags]
+        self.mode = config.get("pooling_mode") or "+".join(name[1] for name in named if name)
+        if str(self.mode) not in _POOLINGS:
+            raise ModelError(f"its pooling, {self.mode}, is not one of {', '.join(_POOLINGS)}")
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        return _POOLINGS[self.mode](states)
+
+
+def convert_embedder(folder: Path, target: Path, source: str) -> None:
+    model = _load(transformers.AutoModel, folder)
+    _export(_Network(model, _embedding_head(folder)), folder, target, _prefixes(folder, source))
+
+
+def convert_reranker(folder: Path, target: Path) -> None:
+    model = _load(transformers.AutoModelForSequenceClassification, folder)
+    if model.config.num_labels != 1:
+        raise ModelError("a reranker must be a cross-encoder with a single output")
+    _export(_Network(model, torch.nn.Identity()), folder, target, {})
+
+
+def _load(auto_class: Any, folder: Path) -> Any:
+    model, report = auto_class.from_pretrained(
+        folder, dtype=torch.float32, attn_implementation="eager", output_loading_info=True
+    )
+    # transformers fills missing weights with random ones. An embedder never uses its pooler.
+    missing = sorted(key for key in report["missing_keys"] if not key.startswith("pooler."))
+    if missing:
+        raise ModelError(f"it is not made for this role, as it has no weights for {missing[0]}")
+    return model
+
+
+def _embedding_head(folder: Path) -> torch.nn.Module:
+    """The modules that sentence-transformers runs after the transformer."""
+    layers: list[torch.nn.Module] = []
+    for module in _optional_json(folder / "modules.json"):
+        path = folder / module["path"]
+        match module["type"].rpartition(".")[2]:
+            case "Transformer" | "Normalize":
+                pass
+            case "Pooling":
+                layers.append(_Pooling(read_json(path / "config.json")))
+            case "Dense":
+                layers += _dense(path)
+            case other:
+                raise ModelError(f"its {other} module is not supported")
+    return torch.nn.Sequential(*layers or [_Pooling({"pooling_mode": "mean"})])
+
+
+def _dense(folder: Path) -> list[torch.nn.Module]:
+    config = read_json(folder / "config.json")
+    linear = torch.nn.Linear(config["in_features"], config["out_features"], config["bias"])
+    weights = load_file(folder / "model.safetensors")
+    linear.load_state_dict({key.removeprefix("linear."): value for key, value in weights.items()})
+    return [linear, getattr(torch.nn, config["activation_function"].rpartition(".")[2])()]
+
+
+def _prefixes(folder: Path, source: str) -> dict[str, str]:
+    prompts = _optional_json(folder / "config_sentence_transformers.json").get("prompts") or {}
+    # The E5 family was trained with prefixes, but states them only in its model cards.
+    if not any(prompts.values()) and re.search(r"\be5-(small|base|large)", source.lower()):
+        return {"query": "query: ", "passage": "passage: "}
+    passage = prompts.get("document") or prompts.get("passage") or ""
+    return {"query": prompts.get("query") or "", "passage": passage}
+
+
+def _export(network: _Network, folder: Path, target: Path, prefixes: dict[str, str]) -> None:
+    tokenizer = load_tokenizer(folder)
+    tokenizer.backend_tokenizer.save(str(target / TOKENIZER))
+    limits = [
+        _optional_json(folder / "sentence_bert_config.json").get("max_seq_length"),
+        getattr(network.model.config, "max_position_embeddings", None),
+        tokenizer.model_max_length,
+        _MOST_TOKENS,
+    ]
+    options = EncoderOptions(
+        max_tokens=min(filter(None, limits)),
+        query_prefix=prefixes.get("query", ""),
+        passage_prefix=prefixes.get("passage", ""),
+    )
+    write_options(target, options)
+
+    ids = torch.tensor([tokenizer("An example to trace the network with.")["input_ids"]])
+    exact = target / "float32.onnx"
+    export_onnx(network, {"ids": ids, "types": torch.zeros_like(ids)}, exact, any_length=True)
+    # reduce_range keeps weights to 7 bits. With 8, sums of products saturate on CPUs that have
+    # AVX2 but not VNNI, and a converted model may be carried to such a machine.
+    quantize_dynamic(exact, target / NETWORK, per_channel=True, reduce_range=True)
+    exact.unlink()
+
+
+def _optional_json(path: Path) -> Any:
+    return read_json(path) if path.exists() else {}

@@ -1,0 +1,153 @@
+"""The installed model for each role. A runtime is imported only when its role is first used."""
+
+from contextlib import ExitStack, closing
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from stackroom.core.errors import ModelError
+from stackroom.core.settings import Role, Settings
+from stackroom.models.folder import Model, ModelFolder, Status
+from stackroom.models.info import ModelInfo
+from stackroom.models.profiles import PROFILES, Spec, choose_models, pull_command
+from stackroom.models.roles import Chat, Embedder, ImageEmbedder, Reader, Reranker, Verifier
+
+if TYPE_CHECKING:
+    from stackroom.models.runtimes.chat import GgufChat
+    from stackroom.models.runtimes.chat_reader import ChatReader
+    from stackroom.models.runtimes.seq2seq import Seq2SeqReader
+
+
+class InstalledModels:
+    """Implements `roles.Models`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._folder = ModelFolder(settings.models_dir)
+        self.profile = self._folder.profile_in_use(settings)
+        self._specs = choose_models(self.profile, settings)
+        self._final_role: Role = "chat" if self.profile == "standard" else "reader"
+        # By model, not by role, so that roles which name the same one share it.
+        self._chats: dict[Spec, GgufChat] = {}
+        self._readers: dict[Spec, ChatReader | Seq2SeqReader] = {}
+        self._open = ExitStack()
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        from stackroom.models.runtimes.encoders import OnnxEmbedder
+
+        return OnnxEmbedder(self._require("embedder"))
+
+    @cached_property
+    def image(self) -> ImageEmbedder | None:
+        spec = self._specs["image"]
+        if spec.optional and self._folder.inspect(spec).state in ("missing", "unavailable"):
+            return None
+        from stackroom.models.runtimes.image import OnnxClip
+
+        return OnnxClip(self._require("image"))
+
+    @cached_property
+    def reranker(self) -> Reranker:
+        from stackroom.models.runtimes.encoders import OnnxReranker
+
+        return OnnxReranker(self._require("reranker"))
+
+    @property
+    def reader(self) -> Reader:
+        return self._reader("reader")
+
+    @property
+    def final_reader(self) -> Reader:
+        return self._reader(self._final_role)
+
+    @property
+    def verifier(self) -> Verifier:
+        return self._reader("verifier")
+
+    @property
+    def chat(self) -> Chat:
+        return self._chat("chat")
+
+    def identities(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for role, spec in self._specs.items():
+            status = self._folder.inspect(spec)
+            if status.state == "ready" and status.model:
+                found[role] = status.model.manifest.identity
+        if self._final_role in found:
+            found["final_reader"] = found[self._final_role]
+        return found
+
+    def close(self) -> None:
+        """Free the models' memory. A role that is used again is loaded again."""
+        self._open.close()
+        self._chats.clear()
+        self._readers.clear()
+        for name in ("embedder", "image", "reranker"):
+            vars(self).pop(name, None)
+
+    def _chat(self, role: Role) -> "GgufChat":
+        spec = self._specs[role]
+        if spec not in self._chats:
+            model = self._require(role)
+            from stackroom.models.runtimes.chat import GgufChat
+
+            chat = GgufChat(model.folder / model.manifest.files[0].name)
+            self._chats[spec] = self._open.enter_context(closing(chat))
+        return self._chats[spec]
+
+    def _reader(self, role: Role) -> "ChatReader | Seq2SeqReader":
+        spec = self._specs[role]
+        if spec not in self._readers:
+            if spec.kind == "chat":
+                from stackroom.models.runtimes.chat_reader import ChatReader
+
+                self._readers[spec] = ChatReader(self._chat(role))
+            else:
+                from stackroom.models.runtimes.seq2seq import Seq2SeqReader
+
+                self._readers[spec] = Seq2SeqReader(self._require(role).folder)
+        return self._readers[spec]
+
+    def _require(self, role: Role) -> Model:
+        spec = self._specs[role]
+        status = self._folder.inspect(spec)
+        if status.state == "ready" and status.model:
+            return status.model
+        advice = (
+            f"Run: {pull_command(self.profile, self._settings)}"
+            if status.pullable
+            else f"Point the {role} role at another file, folder or hub id (owner/name)."
+        )
+        raise ModelError(
+            f"The {role} model {spec.source} is {status.state}: {status.reason}. {advice}"
+        )
+
+
+def list_models(settings: Settings, *, verify: bool = False) -> tuple[ModelInfo, ...]:
+    """Every role of both profiles, with the overrides applied."""
+    folder = ModelFolder(settings.models_dir)
+    in_use = folder.profile_in_use(settings)
+    statuses: dict[Spec, Status] = {}
+    infos = []
+    for profile in PROFILES:
+        for role, spec in choose_models(profile, settings).items():
+            if spec not in statuses:
+                statuses[spec] = folder.inspect(spec, verify=verify)
+            infos.append(_describe(profile, role, spec, statuses[spec], profile == in_use))
+    return tuple(infos)
+
+
+def _describe(profile: str, role: Role, spec: Spec, status: Status, active: bool) -> ModelInfo:
+    model = status.model
+    return ModelInfo(
+        profile=profile,
+        role=role,
+        source=spec.source,
+        state=status.state,
+        reason=status.reason,
+        path=str(model.folder) if model else None,
+        bytes=sum(file.bytes for file in model.manifest.files) if model else 0,
+        sha256=model.manifest.sha256 if model else None,
+        active=active,
+    )

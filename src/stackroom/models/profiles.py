@@ -1,0 +1,105 @@
+"""Which model fills each role: the built-in profiles, and the user's overrides."""
+
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from stackroom.core.errors import InputError
+from stackroom.core.settings import ROLES, Role, Settings
+
+# A kind is one converter and one runtime. Several roles can share a kind, and so a model.
+Kind = Literal["chat", "seq2seq", "embedder", "reranker", "image"]
+
+_COMPACT: dict[Role, str] = {
+    "chat": "HuggingFaceTB/SmolLM2-360M-Instruct",
+    "reader": "google/flan-t5-base",
+    "verifier": "google/flan-t5-base",
+    "embedder": "intfloat/e5-small-v2",
+    "reranker": "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "image": "laion/CLIP-ViT-B-32-laion2B-s34B-b79K",
+}
+_STANDARD_CHAT = "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf"
+
+PROFILES: dict[str, dict[Role, str]] = {  # Best first.
+    "standard": {**_COMPACT, "chat": _STANDARD_CHAT},
+    "compact": _COMPACT,
+}
+DEFAULT_PROFILE = "standard"
+
+_REVISIONS = {
+    "HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
+    "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
+_HUB_ID = re.compile(
+    r"(?P<repo>\w[\w.-]*/\w[\w.-]*(?<!\.gguf))(/(?P<file>(\w[\w.-]*/)*\w[\w.-]*\.gguf))?",
+    re.ASCII | re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Spec:
+    """One model as a setting names it, whether or not it is installed."""
+
+    kind: Kind
+    source: str  # A hub id, or an absolute path when there is no `repo`.
+    repo: str | None = None
+    file: str | None = None  # The GGUF file within `repo`.
+    optional: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.source if self.repo else Path(self.source).name
+
+    @property
+    def revision(self) -> str | None:
+        return _REVISIONS.get(self.repo, "main") if self.repo else None
+
+
+def choose_models(profile: str, settings: Settings) -> dict[Role, Spec]:
+    specs: dict[Role, Spec] = {}
+    for role in ROLES:
+        source = settings.models.get(role)
+        if source is None:
+            specs[role] = _from_hub(role, PROFILES[profile][role], optional=role == "image")
+        elif source == "chat" and role in ("reader", "verifier"):
+            specs[role] = specs["chat"]
+        else:
+            specs[role] = _from_user(role, source)
+    return specs
+
+
+def pull_command(profile: str, settings: Settings) -> str:
+    words = ["stackroom", "models", "pull", "--profile", profile]
+    for role, source in settings.models.items():
+        words += ["--model", f"{role}={source}"]
+    return shlex.join(words)
+
+
+def _from_user(role: Role, source: str) -> Spec:
+    if not source.strip():
+        raise InputError(f"The {role} model is empty. Give a hub id (owner/name) or a path.")
+    path = Path(source).expanduser()
+    if _HUB_ID.fullmatch(source) and not path.exists():
+        return _from_hub(role, source, optional=False)
+    return Spec(kind=_kind(role, source), source=str(path.resolve()))
+
+
+def _from_hub(role: Role, source: str, *, optional: bool) -> Spec:
+    parts = _HUB_ID.fullmatch(source)
+    assert parts
+    kind = _kind(role, source)
+    return Spec(kind=kind, source=source, repo=parts["repo"], file=parts["file"], optional=optional)
+
+
+def _kind(role: Role, source: str) -> Kind:
+    is_gguf = source.lower().endswith(".gguf")
+    if role == "reader" or role == "verifier":
+        return "chat" if is_gguf else "seq2seq"
+    if is_gguf and role != "chat":
+        raise InputError(f"A GGUF file can be the chat, reader or verifier model, not the {role}.")
+    return role

@@ -1,0 +1,127 @@
+"""The chat role: greedy decoding from any GGUF model that has a chat template."""
+
+import re
+import threading
+from collections.abc import Sequence
+from contextlib import closing, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stackroom.core.errors import ModelError
+from stackroom.models.roles import Completion, Message
+from stackroom.models.runtimes.chat_template import ChatTemplate
+from stackroom.models.runtimes.grammar import Grammar
+from stackroom.models.runtimes.llama import Llama
+from stackroom.models.runtimes.prefix_cache import PrefixCache
+
+_OPEN = r"(?:<think(?:ing)?>|\[THINK\])"
+_CLOSE = r"(?:</think(?:ing)?>|\[/THINK\])"
+_REASONING_TAG = re.compile(f"{_OPEN}|{_CLOSE}")
+
+
+@dataclass(frozen=True, slots=True)
+class ScoredCompletion:
+    completion: Completion
+    log_probabilities: tuple[float, ...]  # Of each output token.
+
+
+class GgufChat:
+    def __init__(self, path: Path) -> None:
+        self._llama = Llama(path)
+        if not self._llama.template:
+            raise ModelError(
+                f"{path} has no chat template. Use a GGUF file of an Instruct or Chat model."
+            )
+        self._vocabulary = self._llama.vocabulary
+        self._template = ChatTemplate(self._llama.template, self._vocabulary)
+        self._cache = PrefixCache(self._llama)
+        self._lock = threading.Lock()
+
+    def room(self, messages: Sequence[Message]) -> int:
+        with self._lock:
+            return self._llama.window - len(self._encode(messages))
+
+    def complete(
+        self, messages: Sequence[Message], *, max_tokens: int, grammar: str | None = None
+    ) -> Completion:
+        return self.complete_scored(messages, max_tokens=max_tokens, grammar=grammar).completion
+
+    def complete_scored(
+        self, messages: Sequence[Message], *, max_tokens: int, grammar: str | None = None
+    ) -> ScoredCompletion:
+        with self._lock:
+            prompt = self._fitting_prompt(messages, max_tokens)
+            with closing(Grammar(self._vocabulary, grammar)) if grammar else nullcontext() as rules:
+                return self._decode(prompt, max_tokens, rules)
+
+    def next_logits(self, messages: Sequence[Message]) -> NDArray[np.float32]:
+        """The logits of the reply's first token."""
+        with self._lock:
+            return self._cache.read(self._fitting_prompt(messages, 1))
+
+    def first_tokens(self, *words: str) -> list[int]:
+        with self._lock:
+            self._require_open()
+            return sorted({self._vocabulary.encode(word)[0] for word in words})
+
+    def close(self) -> None:
+        with self._lock:
+            self._llama.close()
+
+    def _require_open(self) -> None:
+        if not self._llama.close.alive:
+            raise ModelError("The chat model has been closed.")
+
+    def _encode(self, messages: Sequence[Message]) -> list[int]:
+        self._require_open()
+        return self._template.encode(messages)
+
+    def _fitting_prompt(self, messages: Sequence[Message], max_tokens: int) -> list[int]:
+        prompt = self._encode(messages)
+        if len(prompt) + max_tokens > self._llama.window:
+            raise ModelError(
+                f"A prompt of {len(prompt)} tokens and a reply of {max_tokens} do not fit "
+                f"the chat model's window of {self._llama.window}."
+            )
+        return prompt
+
+    def _decode(
+        self, prompt: list[int], max_tokens: int, rules: Grammar | None
+    ) -> ScoredCompletion:
+        logits = self._cache.read(prompt)
+        output: list[int] = []
+        scores: list[float] = []
+        while True:
+            token = rules.choose(logits) if rules else int(logits.argmax())
+            finished = self._vocabulary.ends_reply(token)
+            if finished or len(output) >= max_tokens:
+                break
+            output.append(token)
+            shifted = logits - logits.max()
+            scores.append(float(shifted[token] - np.log(np.exp(shifted).sum())))
+            logits = self._llama.read([token])
+        completion = Completion(
+            text=strip_reasoning(self._text(output)),
+            finished=finished,
+            prompt_tokens=len(prompt),
+            output_tokens=len(output),
+        )
+        return ScoredCompletion(completion, tuple(scores))
+
+    def _text(self, tokens: Sequence[int]) -> str:
+        vocabulary = self._vocabulary
+        shown = [
+            vocabulary.piece(token)
+            for token in tokens
+            if not vocabulary.is_control(token) or _REASONING_TAG.match(vocabulary.spelling(token))
+        ]
+        return b"".join(shown).decode(errors="ignore")  # The limit can fall inside a character.
+
+
+def strip_reasoning(text: str) -> str:
+    """Also when the reasoning was cut off, or its opening tag was part of the prompt."""
+    text = re.sub(rf"{_OPEN}.*?(?:{_CLOSE}|\Z)", "", text, flags=re.DOTALL)
+    return re.split(_CLOSE, text)[-1].strip()

@@ -1,0 +1,40 @@
+"""A chat model in the reader's and the verifier's roles."""
+
+from collections.abc import Sequence
+
+from stackroom.models.prompts import render
+from stackroom.models.roles import Message, Reading
+from stackroom.models.runtimes.chat import GgufChat
+from stackroom.models.runtimes.reading import ANSWER_TOKENS, fit_evidence, share_of_yes, to_reading
+
+_ONE_LINE = r"root ::= [^\n]+"
+
+
+class ChatReader:
+    def __init__(self, chat: GgufChat) -> None:
+        self._chat = chat
+
+    def read(self, question: str, evidence: Sequence[str]) -> Reading:
+        if not any(map(str.strip, evidence)):
+            return Reading(None, 1.0)
+        messages = self._messages("chat_read", evidence, question=question)
+        reply = self._chat.complete_scored(messages, max_tokens=ANSWER_TOKENS, grammar=_ONE_LINE)
+        # Half an answer could say something else than the whole.
+        text = reply.completion.text if reply.completion.finished else ""
+        return to_reading(text, reply.log_probabilities)
+
+    def support(self, claim: str, evidence: Sequence[str]) -> float:
+        if not any(map(str.strip, evidence)):
+            return 0.0
+        logits = self._chat.next_logits(self._messages("chat_verify", evidence, claim=claim))
+        tokens = self._chat.first_tokens
+        return share_of_yes(logits, tokens("yes", "Yes"), tokens("no", "No"))
+
+    def _messages(self, name: str, evidence: Sequence[str], **values: str) -> list[Message]:
+        def fill(text: str) -> list[Message]:
+            return [Message("user", render(__package__, name, evidence=text, **values))]
+
+        def fits(text: str) -> bool:
+            return self._chat.room(fill(text)) >= ANSWER_TOKENS
+
+        return fill(fit_evidence(evidence, fits))

@@ -1,0 +1,61 @@
+"""The embedder and the reranker, on onnxruntime."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from stackroom.models.folder import Model
+from stackroom.models.layout import NETWORK, OPTIONS, EncoderOptions, read_json
+from stackroom.models.roles import Vectors
+from stackroom.models.runtimes.loading import encodable, load_tokenizer, loading
+from stackroom.models.runtimes.network import Inputs, Network
+
+
+class _Encoder:
+    def __init__(self, model: Model) -> None:
+        self.identity = model.manifest.identity
+        self._folder = model.folder
+        self._network = Network(model.folder / NETWORK)
+        with loading(model.folder / OPTIONS):
+            self._options = EncoderOptions(**read_json(model.folder / OPTIONS))
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        return load_tokenizer(self._folder, truncate_at=self._options.max_tokens)
+
+    def _inputs(self, *texts: str) -> Inputs:
+        encoding = self._tokenizer.encode(*map(encodable, texts))
+        return {
+            "ids": np.array(encoding.ids, np.int64),
+            "types": np.array(encoding.type_ids, np.int64),
+        }
+
+
+class OnnxEmbedder(_Encoder):
+    @cached_property
+    def window(self) -> int:
+        return self._options.max_tokens - len(self._counter.encode(self._options.passage_prefix))
+
+    def count_tokens(self, texts: Sequence[str]) -> list[int]:
+        return [
+            len(self._counter.encode(encodable(text), add_special_tokens=False)) for text in texts
+        ]
+
+    def embed_query(self, query: str) -> Vectors:
+        return self._network.embed([self._options.query_prefix + query], self._inputs)
+
+    def embed_passages(self, texts: Sequence[str]) -> Vectors:
+        prefixed = [self._options.passage_prefix + text for text in texts]
+        return self._network.embed(prefixed, self._inputs)
+
+    @cached_property
+    def _counter(self) -> Tokenizer:
+        return load_tokenizer(self._folder)
+
+
+class OnnxReranker(_Encoder):
+    def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        logits = self._network.run(texts, lambda text: self._inputs(query, text))
+        return [float(row[0]) for row in logits]

@@ -1,0 +1,150 @@
+"""A GGUF model in llama.cpp: its vocabulary, and the logits that follow a prompt.
+
+This uses llama-cpp-python's binding of the C interface. Its `Llama` class keeps one prompt's
+state only, hides the logits, and runs a grammar over the whole vocabulary for every token.
+"""
+
+import ctypes
+import weakref
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import llama_cpp
+import numpy as np
+from numpy.typing import NDArray
+
+from stackroom.core.errors import ModelError
+from stackroom.core.settings import usable_cores
+from stackroom.models.runtimes.loading import loading
+
+MOST_TOKENS = 4096
+_BATCH_TOKENS = 256  # Ctrl-C is noticed between batches.
+_SEQUENCE = llama_cpp.llama_seq_id(0)
+_SPECIAL = (
+    llama_cpp.LLAMA_TOKEN_ATTR_CONTROL
+    | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
+    | llama_cpp.LLAMA_TOKEN_ATTR_UNKNOWN
+)
+_LOG_LEVEL_ERROR = 4
+_errors: deque[str] = deque(maxlen=8)
+
+
+@llama_cpp.llama_log_callback  # type: ignore[untyped-decorator]
+def _keep_errors(level: int, text: bytes, _: object) -> None:
+    if level == _LOG_LEVEL_ERROR:
+        _errors.append(text.decode(errors="replace").strip())
+
+
+class Vocabulary:
+    def __init__(self, handle: Any) -> None:
+        self.handle = handle
+        self.size: int = llama_cpp.llama_vocab_n_tokens(handle)
+        self.start: int = llama_cpp.llama_vocab_bos(handle)
+        self.end: int = llama_cpp.llama_vocab_eos(handle)
+        self.needs_start: bool = llama_cpp.llama_vocab_get_add_bos(handle)
+
+    def encode(self, text: str) -> list[int]:
+        """The spelling of a special token becomes that token."""
+        data = text.encode(errors="replace")
+        tokens = (llama_cpp.llama_token * (3 * len(data) + 8))()
+        count = llama_cpp.llama_tokenize(
+            self.handle, data, len(data), tokens, len(tokens), False, True
+        )
+        return list(tokens[:count])
+
+    def piece(self, token: int) -> bytes:
+        if token < 0:  # The model has no such special token.
+            return b""
+        size = -llama_cpp.llama_token_to_piece(self.handle, token, b"", 0, 0, True)
+        buffer = ctypes.create_string_buffer(size)
+        llama_cpp.llama_token_to_piece(self.handle, token, buffer, size, 0, True)
+        return buffer.raw
+
+    def spelling(self, token: int) -> str:
+        return self.piece(token).decode(errors="replace")
+
+    def is_special(self, token: int) -> bool:
+        return bool(llama_cpp.llama_vocab_get_attr(self.handle, token) & _SPECIAL)
+
+    def is_control(self, token: int) -> bool:
+        return bool(llama_cpp.llama_vocab_is_control(self.handle, token))
+
+    def ends_reply(self, token: int) -> bool:
+        return bool(llama_cpp.llama_vocab_is_eog(self.handle, token))
+
+
+class Llama:
+    def __init__(self, path: Path) -> None:
+        llama_cpp.llama_log_set(_keep_errors, ctypes.c_void_p(0))
+        llama_cpp.llama_backend_init()
+        _errors.clear()
+        with loading(path):
+            model = _load_model(path)
+            trained = llama_cpp.llama_model_n_ctx_train(model)
+            self.window: int = min(trained or MOST_TOKENS, MOST_TOKENS)
+            self._context = _new_context(model, self.window)
+        self.close = weakref.finalize(self, _free, self._context, model)
+        self.vocabulary = Vocabulary(llama_cpp.llama_model_get_vocab(model))
+        template = llama_cpp.llama_model_chat_template(model, None)
+        self.template = template.decode(errors="replace") if template else None
+        self._memory: Any = llama_cpp.llama_get_memory(self._context)
+        self.tokens: list[int] = []  # Those whose keys and values are in memory.
+
+    def read(self, tokens: Sequence[int]) -> NDArray[np.float32]:
+        """Append the tokens, and return the logits for the next one."""
+        for start in range(0, len(tokens), _BATCH_TOKENS):
+            batch = tokens[start : start + _BATCH_TOKENS]
+            array = (llama_cpp.llama_token * len(batch))(*batch)
+            if llama_cpp.llama_decode(
+                self._context, llama_cpp.llama_batch_get_one(array, len(batch))
+            ):
+                raise ModelError(f"The chat model failed: {' '.join(_errors) or 'no memory'}.")
+            self.tokens += batch
+        logits: Any = llama_cpp.llama_get_logits_ith(self._context, -1)
+        return np.ctypeslib.as_array(logits, (self.vocabulary.size,)).copy()
+
+    def rewind(self, length: int) -> None:
+        """Keep the first `length` tokens, or none in a recurrent model, which cannot go back."""
+        if not llama_cpp.llama_memory_seq_rm(self._memory, _SEQUENCE, length, -1):
+            llama_cpp.llama_memory_clear(self._memory, True)
+            length = 0
+        del self.tokens[length:]
+
+    def save(self) -> "ctypes.Array[ctypes.c_uint8]":
+        state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self._context, _SEQUENCE))()
+        llama_cpp.llama_state_seq_get_data(self._context, state, len(state), _SEQUENCE)
+        return state
+
+    def restore(self, tokens: Sequence[int], state: "ctypes.Array[ctypes.c_uint8]") -> None:
+        self.rewind(0)
+        if llama_cpp.llama_state_seq_set_data(self._context, state, len(state), _SEQUENCE):
+            self.tokens = list(tokens)
+
+
+def _load_model(path: Path) -> Any:
+    params = llama_cpp.llama_model_default_params()
+    params.n_gpu_layers = -1 if llama_cpp.llama_supports_gpu_offload() else 0
+    model = llama_cpp.llama_model_load_from_file(str(path).encode(), params)
+    if not model:
+        raise ValueError(_errors[0] if _errors else "llama.cpp cannot read it")
+    return model
+
+
+def _new_context(model: Any, window: int) -> Any:
+    params = llama_cpp.llama_context_default_params()
+    params.n_ctx = window
+    params.n_batch = params.n_ubatch = _BATCH_TOKENS
+    params.n_threads = params.n_threads_batch = usable_cores()
+    params.swa_full = True  # Or a model with sliding attention forgets the prefix to rewind to.
+    context = llama_cpp.llama_init_from_model(model, params)
+    if not context:
+        llama_cpp.llama_model_free(model)
+        raise ValueError(_errors[0] if _errors else "there is not enough memory")
+    return context
+
+
+def _free(context: Any, model: Any) -> None:
+    llama_cpp.llama_free(context)
+    llama_cpp.llama_model_free(model)

@@ -2,6 +2,7 @@
 
 from datetime import date
 from io import BytesIO
+from typing import Any
 
 import pptx
 import xlsxwriter
@@ -36,14 +37,17 @@ def render(deck: Deck) -> bytes:
         else:
             slide = _add_slide(presentation, BULLETS, content.title)
             _set_body(slide, content.body)
-        slide.notes_slide.notes_text_frame.text = content.notes
+        notes = slide.notes_slide.notes_text_frame
+        assert notes is not None  # The default notes master has a text placeholder.
+        notes.text = content.notes
     return office.save(presentation, deck.title, deck.author, deck.dated)
 
 
 def _add_slide(presentation: Presentation, layout: int, title: str) -> Slide:
     slide: Slide = presentation.slides.add_slide(presentation.slide_layouts[layout])
-    slide.shapes.title.text = title
-    line = slide.shapes.title.text_frame.paragraphs[0]
+    frame = slide.placeholders[0].text_frame
+    frame.text = title
+    line = frame.paragraphs[0]
     line.alignment = PP_ALIGN.CENTER if layout == COVER else PP_ALIGN.LEFT
     font = line.runs[0].font
     font.size, font.bold, font.color.rgb = Pt(32), True, _colour(NAVY)
@@ -59,11 +63,13 @@ def _set_body(slide: Slide, lines: tuple[str, ...]) -> None:
 
 
 def _add_chart(slide: Slide, content: Chart, dated: date) -> None:
-    data = CategoryChartData()
+    # python-pptx leaves chart data untyped and misstates what add_chart returns.
+    shapes: Any = slide.shapes
+    data: Any = CategoryChartData()  # type: ignore[no-untyped-call]
     data.categories = list(content.values)
     data.add_series(content.unit, list(content.values.values()))
     place = (Inches(0.7), Inches(1.6), Inches(8.6), Inches(5.2))
-    chart = slide.shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, *place, data).chart
+    chart = shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, *place, data).chart
     chart.font.size = Pt(14)
     chart.has_legend = chart.value_axis.has_major_gridlines = False
     chart.chart_title.text_frame.text = content.caption
@@ -86,4 +92,4 @@ def _chart_workbook(content: Chart, dated: date) -> bytes:
 
 
 def _colour(code: str) -> RGBColor:
-    return RGBColor.from_string(code.removeprefix("#"))
+    return RGBColor(*bytes.fromhex(code.removeprefix("#")))  # type: ignore[no-untyped-call]

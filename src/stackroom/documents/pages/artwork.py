@@ -1,9 +1,10 @@
 """The rules, shapes and pictures that a PDF page draws."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from ctypes import byref, c_float, c_int, c_uint, c_void_p
-from itertools import pairwise, repeat
+from ctypes import byref, c_float, c_int, c_uint, c_ulong, c_void_p, create_string_buffer
+from itertools import compress, pairwise, repeat
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -21,6 +22,7 @@ _type = by_address(raw.FPDFPageObj_GetType, c_int, _P)
 _bounds = by_address(raw.FPDFPageObj_GetBounds, c_int, _P, _P, _P, _P, _P)
 _matrix = by_address(raw.FPDFPageObj_GetMatrix, c_int, _P, _P)
 _fill_colour = by_address(raw.FPDFPageObj_GetFillColor, c_int, _P, _P, _P, _P, _P)
+_image_data = by_address(raw.FPDFImageObj_GetImageDataRaw, c_ulong, _P, _P, c_ulong)
 _draw_mode = by_address(raw.FPDFPath_GetDrawMode, c_int, _P, _P, _P)
 _segment_count = by_address(raw.FPDFPath_CountSegments, c_int, _P)
 _segment = by_address(raw.FPDFPath_GetPathSegment, _P, _P, c_int)
@@ -36,26 +38,38 @@ def read_artwork(page: pdfium.PdfPage, frame: Frame) -> Artwork:
     count = raw.FPDFPage_CountObjects(page)
     objects = list(map(_page_object, repeat(address(page.raw)), range(count)))
     found: dict[str, list[Rect]] = defaultdict(list)
-    for kind, rects in _walk(objects, display_matrix(page)):
-        shown = rects[(rects[:, :2] < 1).all(1) & (rects[:, 2:] > 0).all(1)]
-        found[kind] += map(Rect._make, frame.rects(shown.clip(0, 1)).tolist())
-    return Artwork(**found)
+    checksums = {}
+    for kind, places, items in _walk(objects, display_matrix(page)):
+        shown = (places[:, :2] < 1).all(1) & (places[:, 2:] > 0).all(1)
+        rects = list(map(Rect._make, frame.rects(places[shown].clip(0, 1)).tolist()))
+        found[kind] += rects
+        if kind == "pictures":
+            checksums |= dict(zip(rects, map(_checksum, compress(items, shown)), strict=True))
+    return Artwork(checksums=checksums, **found)
 
 
-def _walk(objects: list[int], to_page: Array) -> Iterator[tuple[str, Array]]:
-    found: dict[str, list[Rect]] = defaultdict(list)
+def _walk(objects: list[int], to_page: Array) -> Iterator[tuple[str, Array, list[int]]]:
+    """For each kind of mark, where those lie on the page and the objects that draw them."""
+    found: dict[str, list[tuple[Rect, int]]] = defaultdict(list)
     for item, kind in zip(objects, map(_type, objects), strict=True):
         if kind == raw.FPDF_PAGEOBJ_PATH:
             for name, rect in _path_marks(item):
-                found[name].append(rect)
+                found[name].append((rect, item))
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
             rect = _extent(item)
-            found["rules" if _is_thin(rect) else "pictures"].append(rect)
+            found["rules" if _is_thin(rect) else "pictures"].append((rect, item))
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             children = list(map(_form_object, repeat(item), range(_form_count(item))))
             yield from _walk(children, affine(*_own_matrix(item)) @ to_page)
-    for name, rects in found.items():
-        yield name, transformed(np.array(rects), to_page)
+    for name, marks in found.items():
+        rects, items = zip(*marks, strict=True)
+        yield name, transformed(np.array(rects), to_page), list(items)
+
+
+def _checksum(image: int) -> int:
+    data = create_string_buffer(_image_data(image, None, 0))
+    _image_data(image, data, len(data))
+    return zlib.crc32(data)
 
 
 def _path_marks(path: int) -> Iterator[_Mark]:

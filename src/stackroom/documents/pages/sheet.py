@@ -1,7 +1,7 @@
 """What is on one page before its layout is known, whether it was typed or recognised."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from stackroom.documents.pages.shapes import Frame, Rect
@@ -32,6 +32,7 @@ class Artwork:
     panels: Sequence[Rect] = ()  # Filled rectangles: shading, or a chart's bars.
     curves: Sequence[Rect] = ()  # Every other path.
     pictures: Sequence[Rect] = ()
+    checksums: Mapping[Rect, int] = field(default_factory=dict)  # Of the pictures.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,5 +41,7 @@ class Sheet:
     frame: Frame
     tokens: Sequence[Token]  # Those upright in the frame.
     sideways: Sequence[Token] = ()  # The rest: an axis title, a stamp in the margin.
-    artwork: Artwork = Artwork()
+    artwork: Artwork = field(default_factory=Artwork)
     scanned: bool = False
+    is_picture: bool = False  # A photo or a slide: a figure as a whole, besides its text.
+    doubt: str = ""  # Why some of its text may be missing or wrong.

@@ -26,6 +26,7 @@ _font_name = by_address(raw.FPDFFont_GetBaseFontName, c_int, c_void_p, c_void_p,
 
 _BLANKS = (9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x3000, 0xFEFF)
 _LINE_END_HYPHEN = 2  # What pdfium puts in its place.
+_LEADER = re.compile(rb"\.(?: ?\.){4,}")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|[-,.]bd?\b", re.IGNORECASE)
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
 _Indices = NDArray[np.intp]
@@ -42,6 +43,7 @@ def read_tokens(page: pdfium.PdfPage, number: int) -> list[Token]:
 
 def _tokens(page: pdfium.PdfPage, layer: int, count: int, number: int) -> list[Token]:
     codes = np.fromiter(map(_unicode, repeat(layer), range(count)), np.uint32, count)
+    _blank_leaders(codes)
     inked = np.flatnonzero(~np.isin(codes, _BLANKS))
     if not len(inked):
         return []
@@ -49,7 +51,7 @@ def _tokens(page: pdfium.PdfPage, layer: int, count: int, number: int) -> list[T
     deque(map(_box, repeat(layer), inked.tolist(), row_addresses(boxes)), 0)
     edges = boxes[:, (0, 3, 2, 1)].astype(np.float64)
     starts = _word_starts(codes[inked], inked, edges)
-    texts = _texts(codes[inked], starts)
+    texts = _texts(_ligatures_in_order(codes[inked], edges), starts)
     edges = np.hstack(
         (np.minimum.reduceat(edges[:, :2], starts), np.maximum.reduceat(edges[:, 2:], starts))
     )
@@ -79,6 +81,21 @@ def _tokens(page: pdfium.PdfPage, layer: int, count: int, number: int) -> list[T
         if shown
     }
     return list(distinct.values())
+
+
+def _blank_leaders(codes: NDArray[np.uint32]) -> None:
+    """The dots that lead the eye from a label to its number are a gap, not a word."""
+    for leader in _LEADER.finditer(codes.clip(max=255).astype(np.uint8).tobytes()):
+        codes[leader.start() : leader.end()] = ord(" ")
+
+
+def _ligatures_in_order(codes: NDArray[np.uint32], edges: Array) -> NDArray[np.uint32]:
+    """pdfium turns right-to-left text round letter by letter, even within a ligature."""
+    arabic = (codes >= 0x621) & (codes <= 0x64A)
+    tied = arabic[1:] & arabic[:-1] & (edges[1:] == edges[:-1]).all(1)
+    for start, end in np.flatnonzero(np.diff(tied, prepend=False, append=False)).reshape(-1, 2):
+        codes[start : end + 1] = codes[start : end + 1][::-1]
+    return codes
 
 
 def _word_starts(codes: NDArray[np.uint32], positions: _Indices, edges: Array) -> _Indices:

@@ -1,20 +1,54 @@
 """PNG, JPEG and TIFF."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from stackroom.core.elements import Description, Element, Part
-from stackroom.core.geometry import Box
+from PIL import ExifTags, Image
+
+from stackroom.core.elements import Description, Part
+from stackroom.documents.dates import find_date
+from stackroom.documents.pages.document import read_pages
+from stackroom.documents.pages.lines import Run
+from stackroom.documents.pages.ocr import read_scan
 from stackroom.documents.pages.picture_file import count_pages, open_picture, picture_page
-from stackroom.documents.pages.render import as_picture
+from stackroom.documents.pages.shapes import Frame, Rect
+from stackroom.documents.pages.sheet import Sheet
 from stackroom.documents.source import ReadOptions
+
+_LONG_SIDE = 792  # Layout thinks in points, and a picture's stated resolution means little.
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     with open_picture(path) as file:
-        count = count_pages(file)
-        yield Description(pages=count)
-        for number in range(1, count + 1):
-            picture = as_picture(picture_page(file, number))
-            region = Box(page=number, left=0, top=0, right=1, bottom=1)
-            yield Element(kind="figure", text="", page=number, picture=picture, region=region)
+        pages = _PicturePages(file, count_pages(file), options.ocr_language)
+        taken = file.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal, "")
+        date = find_date(str(taken).replace(":", "-", 2))
+        yield from read_pages(pages, Description(date=date, pages=len(pages)))
+
+
+@dataclass(frozen=True, slots=True)
+class _PicturePages:
+    file: Image.Image
+    count: int
+    language: str
+
+    def __len__(self) -> int:
+        return self.count
+
+    def sheet(self, number: int) -> Sheet:
+        image = picture_page(self.file, number)
+        scale = _LONG_SIDE / max(image.size)
+        frame = Frame.displayed(image.width * scale, image.height * scale)
+        sheet = read_scan(image, frame, number, self.language)
+        return replace(sheet, is_picture=True)
+
+    def crop(self, number: int, place: Rect) -> Image.Image:
+        image = picture_page(self.file, number)
+        width, height = image.size
+        return image.crop(
+            (place.left * width, place.top * height, place.right * width, place.bottom * height)
+        )
+
+    def recognise(self, number: int, place: Rect) -> Sequence[Run]:
+        return ()  # The whole page has been through OCR.

@@ -1,0 +1,145 @@
+"""Leaves out what recurs from page to page: running headers, footers, page numbers and logos."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Self
+
+from stackroom.documents.pages.cells import FIGURE_CAPTION
+from stackroom.documents.pages.lines import Run, find_lines, find_runs, joined
+from stackroom.documents.pages.shapes import Rect, overlap_y
+from stackroom.documents.pages.sheet import Sheet
+
+_MARGIN = 0.12  # The share of a page's height in which headers and footers stand.
+_MOST_LINES = 4  # In one margin.
+_LOGO_AREA = 0.08  # The share of a page that a logo stays under.
+_NUMBER = re.compile(r"\d{1,9}|^[ivxl]{1,6}$")
+_PAGE_NUMBER = re.compile(r"[-–—\s]*(?:page |[a-z]-)?#(?: ?(?:of|/) ?#)?[-–—\s]*")
+
+
+@dataclass(frozen=True, slots=True)
+class _Edge:
+    """A line near the top or the foot of a page."""
+
+    runs: Sequence[Run]
+    line: Run
+    pattern: str  # Its text, with # for each number.
+    numbers: Sequence[str]
+    at_top: bool
+    depth: float  # How far in it stands, as a share of the page's height.
+    clear: bool  # Set off from the next line inwards.
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A page whose furniture is not yet known, since that takes the pages around it."""
+
+    sheet: Sheet
+    runs: Sequence[Run]
+    edges: Sequence[_Edge]
+    marks: frozenset[tuple[int, ...]]
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> Self:
+        runs = find_runs(sheet.tokens, sheet.artwork.rules)
+        lines = find_lines(runs)
+        edges = [*_edges(lines, sheet, at_top=True), *_edges(lines[::-1], sheet, at_top=False)]
+        marks = frozenset(
+            _mark(rect, sheet) for rect in (*sheet.artwork.pictures, *sheet.artwork.curves)
+        )
+        return cls(sheet, runs, edges, marks)
+
+
+def without_furniture(
+    page: Draft, others: Sequence[Draft], body_size: float
+) -> tuple[Sheet, list[Run]]:
+    dropped: set[int] = set()
+    for at_top in (True, False):
+        band: list[Run] = []
+        for edge in (edge for edge in page.edges if edge.at_top == at_top):
+            if not _is_furniture(edge, page, others, body_size):
+                break
+            band += edge.runs
+            # A line close to the text is part of it, as a repeated table header is.
+            if edge.clear:
+                dropped.update(map(id, band))
+    runs = [run for run in page.runs if id(run) not in dropped]
+    return _without_logos(page, others), runs or list(page.runs)
+
+
+def _edges(lines: list[list[Run]], sheet: Sheet, *, at_top: bool) -> Iterator[_Edge]:
+    for runs, inner in pairwise([*lines[: _MOST_LINES + 1], None][: _MOST_LINES + 1]):
+        if not runs:
+            return
+        line = joined(runs)
+        text = line.text.lower()
+        depth = line.top if at_top else sheet.frame.height - line.bottom
+        gap = -overlap_y(line, inner[0]) / line.size if inner else float("inf")
+        # Cells that stand over other cells are a table's first or last row.
+        is_row = inner is not None and min(len(runs), len(inner)) > 1 and gap < 2.5
+        is_row = is_row and inner is not None and len(inner) > 2 - (len(runs) == 2 and gap < 1.2)
+        pattern, numbers = _NUMBER.sub("#", text), _NUMBER.findall(text)
+        clear = gap > 0.7 and not (is_row and len(runs) >= len(inner or ()))
+        yield _Edge(runs, line, pattern, numbers, at_top, depth / sheet.frame.height, clear)
+
+
+def _is_furniture(edge: _Edge, page: Draft, others: Sequence[Draft], body_size: float) -> bool:
+    number = page.sheet.number
+    twins = {
+        other.sheet.number: twin
+        for other in others
+        for twin in other.edges
+        if (twin.pattern, twin.at_top) == (edge.pattern, edge.at_top)
+        and _agree(edge, twin, other.sheet.number - number)
+    }
+    if _PAGE_NUMBER.fullmatch(edge.pattern):  # A page may end, with its number, halfway down.
+        return bool(twins) and (not edge.at_top or edge.depth < _MARGIN)
+    counts_pages = any(twin.numbers != edge.numbers for twin in twins.values())
+    twins = {n: twin for n, twin in twins.items() if abs(twin.depth - edge.depth) < 0.015}
+    if edge.depth > _MARGIN or len(twins) < max(1, min(2, len(others) // 2)):
+        return False
+    if counts_pages:  # So does "Invoice 7" on page 7, but that stands further in, or stands out.
+        is_numbered = "page" in edge.pattern or len(edge.runs) > 1 or not edge.at_top
+        if is_numbered and edge.line.size < 1.35 * body_size:
+            return True
+        return edge.line.size < 0.95 * body_size or edge.depth < 0.04
+    if edge.line.size > 1.15 * body_size:
+        return False  # A title that several slides or statements share.
+    if edge.line.bold and edge.at_top:  # It may be a title, so it is kept where it first appears.
+        return min(twins) < number and 2 * len(twins) >= len(others)
+    return True
+
+
+def _agree(edge: _Edge, twin: _Edge, pages_apart: int) -> bool:
+    """Whether their numbers are the same, but for one that counts the pages."""
+    changed = [pair for pair in zip(edge.numbers, twin.numbers, strict=False) if pair[0] != pair[1]]
+    return len(changed) < 2 and all(
+        int(theirs) - int(ours) == pages_apart if (ours + theirs).isdecimal() else ours.isalpha()
+        for ours, theirs in changed
+    )
+
+
+def _without_logos(page: Draft, others: Sequence[Draft]) -> Sheet:
+    sheet = page.sheet
+    area = sheet.frame.width * sheet.frame.height
+    captions = [run for run in page.runs if FIGURE_CAPTION.match(run.text)]
+
+    def is_content(rect: Rect) -> bool:
+        mark = _mark(rect, sheet)
+        if sum(mark in other.marks for other in others) < max(1, min(2, len(others) // 2)):
+            return True
+        if any(rect.grown(4 * caption.size).touches(caption) for caption in captions):
+            return True
+        middle = (rect.top + rect.bottom) / 2 / sheet.frame.height
+        return _LOGO_AREA < rect.area / area < 0.8 and _MARGIN < middle < 1 - _MARGIN
+
+    pictures = list(filter(is_content, sheet.artwork.pictures))
+    curves = list(filter(is_content, sheet.artwork.curves))
+    return replace(sheet, artwork=replace(sheet.artwork, pictures=pictures, curves=curves))
+
+
+def _mark(rect: Rect, sheet: Sheet) -> tuple[int, ...]:
+    """What a picture or a curve is known by on another page."""
+    checksum = sheet.artwork.checksums.get(rect)
+    return tuple(map(round, rect)) if checksum is None else (checksum,)

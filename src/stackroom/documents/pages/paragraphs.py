@@ -1,0 +1,80 @@
+"""The lines of one column into paragraphs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from stackroom.documents.pages.blocks import Paragraph
+from stackroom.documents.pages.cells import FIGURE_CAPTION, TABLE_CAPTION, starts_item
+from stackroom.documents.pages.lines import Run, continues_sentence, would_fit
+from stackroom.documents.pages.scripts import UNSPACED, reads_right_to_left
+from stackroom.documents.pages.shapes import bounds, overlap_x
+
+_SENTENCE_END = re.compile(r"[.!?:;。！？：；؟][\"'”’)\]]*\s?\d{0,2}$")
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-8:]))
+
+
+def find_paragraphs(lines: Sequence[Run]) -> Iterator[Paragraph]:
+    for stack in _stacks(lines):
+        shapes = stack
+        if reads_right_to_left(stack[0].text):
+            shapes = [_mirrored(line) for line in stack]
+        edge = max(line.right for line in shapes)
+        cuts = [n for n in range(1, len(stack)) if _starts_afresh(shapes, n, edge)]
+        for start, end in pairwise([0, *cuts, len(stack)]):
+            last = shapes[end - 1]
+            fills = last.is_long and edge - last.right < 0.2 * last.width
+            own = stack[start:end]
+            yield Paragraph(lines=own, rect=bounds(own), fills_last_line=fills)
+
+
+def _stacks(lines: Sequence[Run]) -> Iterator[Sequence[Run]]:
+    """Evenly spaced lines in one style."""
+    gaps = [(below.top - above.bottom) / below.size for above, below in pairwise(lines)]
+    wrapped = sorted(
+        gap
+        for gap, (above, below) in zip(gaps, pairwise(lines), strict=True)
+        if above.is_long and not ends_sentence(above.text) and continues_sentence(below)
+    )
+    leading = min(1.6, max(0, wrapped[len(wrapped) // 2])) if wrapped else 0.2
+    cuts = [
+        n + 1
+        for n, (above, below) in enumerate(pairwise(lines))
+        if gaps[n] > leading + 0.35 or overlap_x(above, below) < 0 or _style_changes(above, below)
+    ]
+    for start, end in pairwise([0, *cuts, len(lines)]) if lines else ():
+        yield lines[start:end]
+
+
+def _style_changes(above: Run, below: Run) -> bool:
+    if above.is_long and below.text[0].islower():
+        return False
+    return above.bold != below.bold or abs(above.size - below.size) > 0.1 * below.size
+
+
+def _starts_afresh(lines: Sequence[Run], n: int, edge: float) -> bool:
+    above, line = lines[n - 1], lines[n]
+    closed = ends_sentence(above.text)
+    short = would_fit(line, above, edge)
+    if starts_item(line.text):
+        return closed or short or not line.text[0].isalnum() or starts_item(above.text)
+    if line.text[0].islower():
+        return False
+    if FIGURE_CAPTION.match(line.text) or TABLE_CAPTION.match(line.text):
+        return closed or short
+    if closed:
+        indented = line.left - above.left > 0.8 * line.size and not starts_item(above.text)
+        return short or indented
+    centred = abs(line.left + line.right - above.left - above.right) < 2 * line.size
+    is_stub = above.width < (0.9 if UNSPACED.match(line.text) else 0.6) * (edge - above.left)
+    return short and is_stub and not centred and not line.bold
+
+
+def _mirrored(line: Run) -> Run:
+    """A right-to-left line with the shape that it would have from left to right."""
+    tokens = line.tokens[::-1]
+    text = " ".join(token.text for token in tokens)
+    return line._replace(tokens=tokens, text=text, left=-line.right, right=-line.left)

@@ -1,0 +1,148 @@
+"""A PDF's pages as sheets, from the text layer or by OCR as each page needs."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pypdfium2 as pdfium
+from PIL import Image
+
+from stackroom.core.errors import UnreadableError
+from stackroom.documents.pages import ocr
+from stackroom.documents.pages.artwork import read_artwork
+from stackroom.documents.pages.lines import Run, find_runs
+from stackroom.documents.pages.pdf_file import open_pdf
+from stackroom.documents.pages.render import PICTURE_PIXELS, WHOLE_PAGE, render_part
+from stackroom.documents.pages.shapes import Frame, Rect, affine
+from stackroom.documents.pages.sheet import Sheet, Token
+from stackroom.documents.pages.typed_text import read_tokens
+from stackroom.documents.source import ReadOptions
+
+_PAGES_PER_OPENING = 100  # pdfium keeps all that it has parsed until the file is closed.
+_OCR_PIXELS = 2_600  # The long side of a page: about 230 dots an inch on A4.
+_FEW_WORDS = 40  # No more than a stamp or a header typed over a scan.
+_SIZEABLE_PICTURE = 0.05  # The share of a page from which a picture's words are read.
+_UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff]")
+_LATIN_WORD = re.compile("[A-Za-z]{3,}")
+
+
+class PdfPages:
+    def __init__(self, path: Path, options: ReadOptions) -> None:
+        self._path = path
+        self._options = options
+        self.document = open_pdf(path, options.passwords)
+        self._page: tuple[int, pdfium.PdfPage] | None = None
+
+    def __len__(self) -> int:
+        return len(self.document)
+
+    def close(self) -> None:
+        self._page = None
+        self.document.close()
+
+    def sheet(self, number: int) -> Sheet:
+        if number % _PAGES_PER_OPENING == 0:
+            self.close()
+            self.document = open_pdf(self._path, self._options.passwords)
+        try:
+            page = self._load(number)
+            typed = _typed_sheet(page, number)
+            garbled = _is_garbled(typed.tokens)
+            if not (garbled or _hides_text(typed)):
+                return typed
+            image = render_part(page, WHOLE_PAGE, _OCR_PIXELS / max(page.get_size()))
+        except pdfium.PdfiumError as error:
+            raise UnreadableError("The page is corrupt.") from error
+        shown = Frame.displayed(*page.get_size())
+        scan = ocr.read_scan(image, shown, number, self._options.ocr_language)
+        return _in_place_of_garble(typed, scan) if garbled else _combined(typed, scan)
+
+    def crop(self, number: int, place: Rect) -> Image.Image:
+        page = self._load(number)
+        long_side = max(place.width * page.get_width(), place.height * page.get_height())
+        return render_part(page, place, min(3, PICTURE_PIXELS / long_side))
+
+    def recognise(self, number: int, place: Rect) -> Sequence[Run]:
+        if place.area < _SIZEABLE_PICTURE:
+            return ()
+        page = self._load(number)
+        width, height = page.get_size()
+        image = render_part(page, place, _OCR_PIXELS / max(width, height))
+        to_page = affine(1 / width, 0, 0, 1 / height, place.left, place.top)
+        frame = Frame(place.width * width, place.height * height, to_page)
+        return find_runs(ocr.read_labels(image, frame, number, self._options.ocr_language), ())
+
+    def _load(self, number: int) -> pdfium.PdfPage:
+        if self._page and self._page[0] != number:
+            self._page[1].close()
+            self._page = None
+        self._page = self._page or (number, self.document[number - 1])
+        return self._page[1]
+
+
+def _typed_sheet(page: pdfium.PdfPage, number: int) -> Sheet:
+    tokens = read_tokens(page, number)
+    votes = Counter([token.turns for token in tokens])
+    turns = max(votes, key=votes.__getitem__, default=0)
+    frame = Frame.displayed(*page.get_size()).turned(90 * turns)
+    return Sheet(
+        number=number,
+        frame=frame,
+        tokens=[token for token in tokens if token.turns == turns],
+        sideways=[token for token in tokens if token.turns != turns],
+        artwork=read_artwork(page, frame),
+    )
+
+
+def _is_garbled(tokens: Sequence[Token]) -> bool:
+    """Whether a text layer looks like glyph numbers rather than the characters that they draw."""
+    words = [token.text for token in tokens[:400] if len(token.text) > 1]
+    text = "".join(words)
+    if len(text) < 12:
+        return False
+    if len(_UNMAPPED.findall(text)) > 0.15 * len(text):
+        return True
+    if sum(map(str.isalnum, text)) < 0.5 * len(text.translate(dict.fromkeys(b"_-.,()$%"))):
+        return True
+    accented = sum("\xa1" <= letter <= "\xff" for letter in text)
+    latin = "".join(_LATIN_WORD.findall(" ".join(words))).lower()
+    vowels = sum(map(latin.count, "aeiouy"))
+    return accented > 0.4 * len(text) or (
+        len(latin) > max(40, len(text) / 3) and vowels < 0.27 * len(latin)
+    )
+
+
+def _hides_text(typed: Sheet) -> bool:
+    """Whether the page's text may be in pictures, or drawn as outlines."""
+    art = typed.artwork
+    page = typed.frame.width * typed.frame.height
+    if not typed.tokens:
+        return bool(art.pictures or art.curves)
+    if len(typed.tokens) > _FEW_WORDS:
+        return False
+    return sum(picture.area for picture in art.pictures) > 0.6 * page or len(art.curves) > 400
+
+
+def _in_place_of_garble(typed: Sheet, scan: Sheet) -> Sheet:
+    recognised = {token.text for token in scan.tokens}
+    if 2 * sum(token.text in recognised for token in typed.tokens) > len(typed.tokens):
+        return typed  # Odd, like a list of codes, but what the page shows.
+    if not scan.tokens:
+        return replace(scan, doubt="The text layer is garbled, and OCR could not read the page.")
+    return scan
+
+
+def _combined(typed: Sheet, scan: Sheet) -> Sheet:
+    """The scan, with typed words in place of what OCR made of them."""
+    covered = [Rect(*token.place).grown(0.003) for token in (*typed.tokens, *typed.sideways)]
+    new = [t for t in scan.tokens if not any(rect.holds(Rect(*t.place)) for rect in covered)]
+    if not new or (typed.tokens and len(new) < 3):
+        return replace(typed, scanned=not typed.tokens, doubt=scan.doubt)
+    if typed.tokens and scan.tokens[0].turns == typed.tokens[0].turns:
+        rects = scan.frame.rects(np.array([token.place for token in typed.tokens])).tolist()
+        new += [Token(t.text, *rect, *t[5:]) for t, rect in zip(typed.tokens, rects, strict=True)]
+        return replace(scan, tokens=new, sideways=typed.sideways)
+    return replace(scan, tokens=new, sideways=[*typed.tokens, *typed.sideways])

@@ -1,0 +1,101 @@
+"""RapidOCR, whose models come inside its package."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from stackroom.documents.pages.recognition import Reading, Sighting
+from stackroom.documents.pages.shapes import Rect
+
+# Its model has the letters of these languages, given by Tesseract's codes.
+LANGUAGES = frozenset(
+    {"chi_sim", "chi_tra", "jpn", "eng", "cat", "ces", "dan", "deu", "fin", "fra", "hun", "ind"}
+    | {"ita", "nld", "nor", "pol", "por", "ron", "spa", "swe", "tur"}
+)
+_GLANCE_PIXELS = 736
+_READING_PIXELS = 1_600
+_SAMPLE_LINES = 3
+
+
+def read(image: Image.Image, letter: float) -> Reading:
+    """`letter` is the usual height of a letter in pixels."""
+    # The cost goes with the pixels, and letters 10 high are enough.
+    long_side = min(_READING_PIXELS, max(960, max(image.size) * 10 / letter))
+    small = _shrunk(image, long_side)
+    result = _engine()(small, use_det=True, use_rec=True, return_word_box=True)
+    if not getattr(result, "txts", None):
+        return Reading()
+    scale = image.width / small.width
+    return Reading([word for line in result.word_results for word in _words(line, scale)])
+
+
+def find_turns(image: Image.Image) -> int | None:
+    """The clockwise quarter turns that set an image's text upright, or None if it has no text."""
+    small = _shrunk(image, _GLANCE_PIXELS)
+    boxes = getattr(_engine()(small, use_det=True, use_rec=False), "boxes", None)
+    if boxes is None or not len(boxes):
+        return None
+    boxes = boxes * (image.width / small.width)
+    rects = [Rect(*box.min(0).tolist(), *box.max(0).tolist()) for box in boxes]
+    lying = [rect for rect in rects if rect.width >= 0.7 * rect.height]
+    standing = [rect for rect in rects if rect not in lying]
+    sideways = sum(rect.height for rect in standing) > sum(rect.width for rect in lying)
+    longest = sorted(standing if sideways else lying, key=lambda r: -abs(r.width - r.height))
+    samples = [_start_of(image, rect) for rect in longest[:_SAMPLE_LINES]]
+    return max((1, 3) if sideways else (0, 2), key=lambda turns: _legibility(samples, turns))
+
+
+def _start_of(image: Image.Image, line: Rect) -> Image.Image:
+    reach = 8 * min(line.width, line.height)
+    right, bottom = min(line.right, line.left + reach), min(line.bottom, line.top + reach)
+    return image.crop((line.left, line.top, right + 1, bottom + 1)).convert("RGB")
+
+
+def _legibility(samples: list[Image.Image], turns: int) -> float:
+    turned = [np.asarray(sample.rotate(-90 * turns, expand=True)) for sample in samples]
+    result = _engine().recognize_txt(turned)
+    score = sum(len(text) * s**4 for text, s in zip(result.txts, result.scores, strict=True))
+    return float(score * (1.3 if turns == 0 else 1))  # Most pictures are the right way up.
+
+
+def _words(line: Any, scale: float) -> Iterator[Sighting]:
+    for text, score, corners in line:
+        box = np.array(corners) * scale
+        rect = Rect(*box.min(0).tolist(), *box.max(0).tolist())
+        if text.strip() and rect.height > 0:
+            # Its scores crowd near 1; the power spreads them like Tesseract's.
+            confidence = round(100 * score**3)
+            rect = rect._replace(
+                top=rect.top + 0.1 * rect.height, bottom=rect.bottom - 0.1 * rect.height
+            )
+            yield Sighting(text=text.strip(), rect=rect, size=rect.height, confidence=confidence)
+
+
+def _shrunk(image: Image.Image, long_side: float) -> Image.Image:
+    scale = min(1, long_side / max(image.size))
+    size = (max(32, round(image.width * scale)), max(32, round(image.height * scale)))
+    return image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2).convert("RGB")
+
+
+@cache
+def _engine() -> Any:
+    from rapidocr import RapidOCR
+
+    # Given no path, it downloads a model.
+    models = files("rapidocr") / "models"
+    return RapidOCR(
+        params={
+            "Global.log_level": "critical",
+            "Global.use_cls": False,
+            "Det.model_path": str(models / "PP-OCRv6_det_small.onnx"),
+            "Det.limit_side_len": 32,
+            "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
+            "Rec.rec_batch_num": 1,
+            "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+            "EngineConfig.onnxruntime.inter_op_num_threads": 1,
+        }
+    )

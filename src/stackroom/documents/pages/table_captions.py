@@ -1,0 +1,93 @@
+"""What a table is called, and whether it carries on the one before."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stackroom.documents.grid import SCALE_NOTE
+from stackroom.documents.pages.blocks import Block, Paragraph, Row, Table
+from stackroom.documents.pages.cells import TABLE_CAPTION
+from stackroom.documents.pages.paragraphs import ends_sentence
+from stackroom.documents.pages.spelling import plain_text
+from stackroom.documents.pages.table_columns import column_of
+
+_LONGEST = 240  # Characters taken from one paragraph.
+_MOST_TITLE_LINES = 5
+_SENTENCE_BREAK = re.compile(r"(?<=[a-z\d)]{2}[.!?])\s+(?=[A-Z])")
+
+
+def caption_of(table: Table, before: Sequence[Block], after: Sequence[Block]) -> str:
+    """The title, if the page has one for it. `before` and `after` are the blocks around it."""
+    above = _titles(before, table.rect.top)
+    below = after[0] if after else None
+    if isinstance(below, Paragraph) and TABLE_CAPTION.match(below.text):
+        gap = below.rect.top - table.rect.bottom
+        is_next_ones = (
+            len(after) > 1
+            and isinstance(after[1], Table)
+            and after[1].rect.top - below.rect.bottom < gap
+        )
+        if gap < 4 * below.size and not is_next_ones and not TABLE_CAPTION.match(above):
+            return _shortened(plain_text(below.lines))
+    return above
+
+
+def with_notes(caption: str, table: Table) -> str:
+    """Adds the title and the scale that a table gives in its own header."""
+    corner = [label for label in table.headers[:1] if SCALE_NOTE.search(label)]
+    first_row = [plain_text(cell) for row in table.rows[:1] for cell in row if cell]
+    under = first_row if len(first_row) == 1 and SCALE_NOTE.search(first_row[0]) else []
+    notes = [note for note in (*table.notes, *corner, *under) if note not in caption]
+    return " ".join([caption, *notes]).strip()
+
+
+def as_continuation(table: Table, previous: Table) -> Table | None:
+    """The table under the headers of the one before the break, if it is the rest of that one."""
+    if table.headers and table.headers == previous.headers:
+        return table
+    if table.headers and table.sure_of_header:
+        return None
+    places = [column_of(column, previous.columns) for column in table.columns]
+    if len(table.columns) == len(previous.columns):
+        places = list(range(len(places)))
+    elif len(set(places)) < len(places):
+        return None
+
+    def spread(row: Row) -> Row:
+        cells = dict(zip(places, row, strict=True))
+        return [cells.get(column, ()) for column in range(len(previous.columns))]
+
+    rows = [spread(row) for row in (*table.header_rows, *table.rows)]
+    return replace(
+        table, columns=previous.columns, header_rows=(), headers=previous.headers, rows=rows
+    )
+
+
+def _titles(before: Sequence[Block], top: float) -> str:
+    """The short lines stacked above a table, or the sentence that leads up to it."""
+    parts: list[str] = []
+    lines = 0
+    for block in reversed(before):
+        if not isinstance(block, Paragraph) or top - block.rect.bottom > 5 * block.size:
+            break
+        text = plain_text(block.lines)
+        if TABLE_CAPTION.match(text):
+            return " ".join([_shortened(text), *parts])
+        lines += len(block.lines)
+        is_prose = ends_sentence(text) and len(text.split()) > 7
+        if is_prose or lines > _MOST_TITLE_LINES:
+            last = _SENTENCE_BREAK.split(text)[-1]
+            if not parts and (last.endswith(":") or "table" in last or SCALE_NOTE.search(last)):
+                parts = [_shortened(last)]
+            break
+        parts.insert(0, text)
+        top = block.rect.top
+    return " ".join(parts)
+
+
+def _shortened(text: str) -> str:
+    if len(text) <= _LONGEST:
+        return text
+    start = text[:_LONGEST].rpartition(" ")[0] or text[:_LONGEST]
+    scale = SCALE_NOTE.search(text, len(start))
+    return f"{start} {scale[0]}" if scale else start

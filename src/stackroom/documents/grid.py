@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from statistics import median_high
 
 from stackroom.core.geometry import WordBoxes
@@ -33,6 +34,10 @@ class Cell:
 Row = dict[int, Cell]  # The cells that hold something, by column, from left to right.
 
 
+def filled_cells(cells: Sequence[Cell]) -> Row:
+    return {column: cell for column, cell in enumerate(cells) if cell.text.strip()}
+
+
 def is_amount(cell: Cell) -> bool:
     """A number that could not head a column, as a year or a date could."""
     text = cell.text.strip()
@@ -41,25 +46,26 @@ def is_amount(cell: Cell) -> bool:
 
 def count_title_rows(rows: Sequence[Row]) -> int:
     """Rows above the header: titles, notes, and short lines such as "Exported | 3 May"."""
-    widths = [len(row) for row in rows if len(row) > 1]
-    if not widths:
+    wide = [row for row in rows if len(row) > 1]
+    if not wide:
         return 0
-    usual = median_high(widths)
-    left = min(min(row) for row in rows if len(row) > 1)
-    for index, row in enumerate(rows[: _MAX_TITLE_ROWS + 1]):
-        first = next(iter(row.values()))
-        if len(row) == 1:
-            is_title = min(row) <= left or first.across == 1 or bool(SCALE_NOTE.search(first.text))
-        else:
-            is_short = sum(cell.across for cell in row.values()) == 2 < usual
-            is_title = is_short and list(row) == [left, left + 1] and not first.header
-        if not is_title:
-            return index if len(row) == 1 or _heads(row, rows[index + 1 :]) else _lone(rows)
-    return _lone(rows[:_MAX_TITLE_ROWS])
+    usual = median_high(map(len, wide))
+    edges = min(map(min, wide)), max(map(max, wide))
+    count = len(list(takewhile(lambda row: _is_title(row, usual, *edges), rows[:_MAX_TITLE_ROWS])))
+    if count < len(rows) and _heads(rows[count], rows[count + 1 :]):
+        return count
+    # With no header under them, short lines are the table's own first rows.
+    return min(count, rows.index(wide[0]))
 
 
-def _lone(rows: Sequence[Row]) -> int:
-    return next((index for index, row in enumerate(rows) if len(row) > 1), len(rows))
+def _is_title(row: Row, usual_width: int, left: int, right: int) -> bool:
+    first = row[min(row)]
+    if len(row) == 1:  # Unless it is merged over some of the columns, as "Years ended" is.
+        return min(row) <= left or first.across == 1 or bool(SCALE_NOTE.search(first.text))
+    if first.header or sum(cell.across for cell in row.values()) > 2:
+        return False
+    is_label_and_value = list(row) == [left, left + 1] and usual_width > 2
+    return is_label_and_value or (list(row) == [left, right] and usual_width > 3)
 
 
 def count_header_rows(rows: Sequence[Row]) -> int:
@@ -98,15 +104,16 @@ def _is_lower_tier(rows: Sequence[Row], index: int) -> bool:
     if _is_marked(row):
         return not all(map(_is_marked, below))
     # Merged in the file: a cell above is divided by this row.
-    if any(cell.across > 1 and {column, column + 1} <= set(row) for column, cell in upper.items()):
+    spans = (range(column, column + cell.across) for column, cell in upper.items())
+    if any(len(row.keys() & span) > 1 for span in spans):
         return True
     # Merged only to the eye: labels stand over figures, and one of the two rows has holes.
     over_amounts = [
         column for column in row if any(is_amount(r[column]) for r in below[:5] if column in r)
     ]
-    return len(over_amounts) > 1 and (
-        bool(set(row) - set(upper) - {min(row)}) or (min(row) > min(min(other) for other in below))
-    )
+    fills_holes = bool(row.keys() - upper.keys() - {min(row)})
+    has_no_label = min(row) > min(map(min, below))
+    return len(over_amounts) > 1 and (fills_holes or has_no_label)
 
 
 def column_headers(tiers: Sequence[Row]) -> dict[int, str]:

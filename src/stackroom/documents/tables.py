@@ -14,11 +14,13 @@ from stackroom.documents.grid import (
     column_headers,
     count_header_rows,
     count_title_rows,
+    filled_cells,
 )
 
 __all__ = ["Cell", "is_caption", "table_elements"]
 
 _SAMPLE_ROWS = 200  # The shape is judged from these; the rest of a long table streams.
+_CAPTION_CHARACTERS = 300  # Anything longer is prose.
 _EMPTY = Cell()
 _ON_ONE_LINE = str.maketrans("\t\n\r", "   ")
 
@@ -66,7 +68,7 @@ def table_elements(
 def is_caption(paragraph: str) -> bool:
     """Whether the paragraph just above a table names it, introduces it or gives its scale."""
     named = re.match(r"(?:Tab\w*\.?|Exhibit|Schedule) [\dA-Z]", paragraph, re.IGNORECASE)
-    return len(paragraph) < 300 and bool(
+    return len(paragraph) < _CAPTION_CHARACTERS and bool(
         named or paragraph.endswith(":") or SCALE_NOTE.search(paragraph)
     )
 
@@ -75,7 +77,7 @@ def _filled_rows(rows: Iterable[Sequence[Cell]]) -> Iterator[Row]:
     """A cell merged downwards is repeated, so that each row can be read alone."""
     hanging: Row = {}
     for cells in rows:
-        own = {column: cell for column, cell in enumerate(cells) if cell.text.strip()}
+        own = filled_cells(cells)
         row = dict(sorted((hanging | own).items())) if hanging else own
         hanging = {
             column: replace(cell, down=cell.down - 1)
@@ -87,7 +89,8 @@ def _filled_rows(rows: Iterable[Sequence[Cell]]) -> Iterator[Row]:
 
 
 def _caption(given: str, titles: list[Row], tiers: list[Row], body: list[Row]) -> str:
-    lines = [given, *(" ".join(cell.text for cell in row.values()) for row in titles)]
+    above = (" ".join(cell.text for cell in row.values()) for row in titles)
+    lines = [given, *(line for line in above if len(line) < _CAPTION_CHARACTERS)]
     # A scale note may also sit in the header's corner, or alone just under the header.
     corners = [row[min(row)] for row in tiers + [row for row in body[:1] if len(row) == 1]]
     lines += [cell.text for cell in corners if SCALE_NOTE.search(cell.text)]

@@ -1,0 +1,1 @@
+"""What the Office and OpenDocument readers share."""

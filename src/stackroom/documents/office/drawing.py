@@ -1,0 +1,105 @@
+"""DrawingML: the text, pictures, charts and diagrams that Word, PowerPoint and Excel share."""
+
+import posixpath
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from stackroom.core.elements import Description, Gap, Member
+from stackroom.documents.blocks import Block, Paragraph, Picture, Table, raised
+from stackroom.documents.grid import Cell
+from stackroom.documents.markup import (
+    Node,
+    all_text,
+    attribute,
+    find,
+    find_all,
+    name_of,
+    whole_number,
+)
+from stackroom.documents.office.numbers import show_number
+from stackroom.documents.package import Package
+
+# What Office puts in a file's title when the author has not.
+_DEFAULT_TITLES = {"PowerPoint Presentation", "Word Document", "Slide 1"}
+
+
+def describe(package: Package, pages: int | None = None) -> Description:
+    """No date: a file's creation date is often that of the template or of a copy."""
+    title = all_text(find(package.linked_xml("", "core-properties"), "title")).strip()
+    return Description(title="" if title in _DEFAULT_TITLES else title, pages=pages)
+
+
+def paragraphs(node: Node | None) -> list[str]:
+    return ["".join(map(_run_text, paragraph)) for paragraph in find_all(node, ".//p")]
+
+
+def _run_text(run: Node) -> str:
+    if name_of(run) == "br":
+        return "\n"
+    text = "".join(map(all_text, find_all(run, ".//t")))
+    return raised(text) if whole_number(attribute(find(run, "rPr"), "baseline"), 0) else text
+
+
+def graphic_blocks(package: Package, part: str, graphic: Node) -> Iterator[Block]:
+    """Whatever one drawing in `part` refers to."""
+    labels = (attribute(label, "descr") for label in graphic.iter("{*}docPr", "{*}cNvPr"))
+    alt_text = next(filter(None, labels), "") or attribute(find(graphic, "shape"), "alt")
+    if (embedded := next(graphic.iter("{*}oleObj", "{*}OLEObject"), None)) is not None:
+        # Its picture is only a preview of it.
+        yield embedded_file(package, package.target(part, attribute(embedded, "id")))
+        return
+    for node in graphic.iter(
+        "{*}blip", "{*}imagedata", "{*}chart", "{*}relIds", "{*}videoFile", "{*}audioFile"
+    ):
+        link_id = attribute(node, "embed") or attribute(node, "id") or attribute(node, "dm")
+        target = package.target(part, link_id)
+        if name_of(node) in ("videoFile", "audioFile"):
+            yield Gap(reason="A video or sound recording was not read.")
+        elif name_of(node) in ("blip", "imagedata"):
+            yield Picture(package.read(target) if target in package else None, alt_text)
+        elif target not in package:
+            yield Gap(reason="A chart or diagram is missing from the file.")
+        elif name_of(node) == "chart":
+            yield from _chart_blocks(package.xml(target), alt_text)
+        else:
+            yield from map(Paragraph, paragraphs(package.xml(target)))
+
+
+def embedded_file(package: Package, part: str) -> Member | Gap:
+    if part not in package:
+        return Gap(reason="An object that is linked to another file was not read.")
+    return Member(name=posixpath.basename(part), data=package.read(part))
+
+
+def _chart_blocks(chart: Node, alt_text: str) -> Iterator[Block]:
+    """The values that a chart keeps of its source: a row a category, a column a series."""
+    titles = [_label(title) for title in find_all(chart, ".//title")]
+    caption = "; ".join(dict.fromkeys(filter(None, [*titles, alt_text])))
+    yield Paragraph(caption)
+    groups: dict[tuple[str, ...], list[list[Cell]]] = {}
+    for number, series in enumerate(find_all(chart, ".//ser"), 1):
+        categories = _points(find(series, "cat")) or _points(find(series, "xVal"))
+        if values := _points(find(series, "val")) or _points(find(series, "yVal")):
+            name = Cell(_label(find(series, "tx")) or f"Series {number}", header=True)
+            groups.setdefault(tuple(categories), []).append([name, *map(Cell, values)])
+    for labels, columns in groups.items():
+        rows = zip_longest([Cell(), *map(Cell, labels)], *columns, fillvalue=Cell())
+        yield Table(list(rows), caption, name="chart")
+    if not groups:
+        yield Gap(reason="A chart's values were not read: it stores none, or is of a newer kind.")
+
+
+def _label(node: Node | None) -> str:
+    return " ".join([*paragraphs(node), *map(all_text, find_all(node, ".//v"))]).strip()
+
+
+def _points(source: Node | None) -> list[str]:
+    """A point's labels at several levels, such as year and quarter, are joined."""
+    code = all_text(find(source, ".//formatCode"))
+    points: dict[int, str] = {}
+    for point in find_all(source, ".//pt"):
+        value = all_text(find(point, "v"))
+        shown = show_number(value, attribute(point, "formatCode") or code) if code else value
+        index = whole_number(attribute(point, "idx"), 0)
+        points[index] = f"{shown} {points.get(index, '')}".strip()
+    return [points.get(index, "") for index in range(min(max(points, default=-1) + 1, 2**20))]

@@ -1,0 +1,66 @@
+"""ZIP archives, with or without a password."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from zipfile import ZipInfo
+
+from pyzipper import AESZipFile
+
+from stackroom.core.elements import Member, Part, Tick
+from stackroom.core.errors import UnreadableError
+from stackroom.documents.failures import parsing, password_needed
+from stackroom.documents.package import check_expansion, oversize
+from stackroom.documents.source import ReadOptions
+
+_KIND = "a ZIP archive"
+_ENCRYPTED = 0x1
+_UTF8_NAME = 0x800
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Part]:
+    with parsing(_KIND), AESZipFile(path) as archive:
+        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+        check_expansion(entries)
+        locked = []
+        for entry in entries:
+            member = _member(archive, entry, options)
+            if member.problem == password_needed(options):
+                locked.append(member)
+                yield Tick()
+            else:
+                yield member
+    if locked and len(locked) == len(entries):
+        raise UnreadableError(password_needed(options))
+    yield from locked
+
+
+def _member(archive: AESZipFile, entry: ZipInfo, options: ReadOptions) -> Member:
+    name = _name(entry)
+    if problem := oversize(entry):
+        return Member(name=name, problem=problem)
+    if entry.flag_bits & _ENCRYPTED:
+        for password in options.passwords:
+            # One wrong password in 256 passes the first check, and then looks like damage.
+            with suppress(UnreadableError):
+                return Member(name=name, data=_extract(archive, entry, password.encode()))
+        return Member(name=name, problem=password_needed(options))
+    try:
+        return Member(name=name, data=_extract(archive, entry, None))
+    except UnreadableError as error:
+        return Member(name=name, problem=str(error))
+
+
+def _extract(archive: AESZipFile, entry: ZipInfo, password: bytes | None) -> bytes:
+    with parsing("stored in a way that can be read"), archive.open(entry, pwd=password) as file:
+        # Asking for a size caps what is inflated, whatever the entry declares.
+        return bytes(file.read(entry.file_size + 1))
+
+
+def _name(entry: ZipInfo) -> str:
+    name = entry.filename
+    if not entry.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):  # macOS and Linux write UTF-8 without saying so.
+            name = name.encode("cp437").decode("utf-8")
+    steps = name.replace("\\", "/").split("/")
+    return "/".join(step for step in steps if step not in ("", ".", "..")) or "unnamed"

@@ -1,0 +1,157 @@
+"""Mail messages. Attachments, forwarded messages among them, become members."""
+
+import datetime
+import mimetypes
+import re
+from base64 import b64decode
+from collections.abc import Iterator
+from contextlib import suppress
+from email import message_from_bytes
+from email.errors import CloseBoundaryNotFoundDefect, InvalidBase64LengthDefect
+from email.headerregistry import HeaderRegistry, UnstructuredHeader
+from email.message import EmailMessage
+from email.policy import default
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+from typing import Any, cast
+
+from stackroom.core.elements import Description, Element, Gap, Member, Part
+from stackroom.core.errors import UnreadableError
+from stackroom.documents.dates import find_date
+from stackroom.documents.decoding import decode
+from stackroom.documents.failures import damaged, parsing
+from stackroom.documents.flow import Flow
+from stackroom.documents.readers.html import html_blocks
+from stackroom.documents.readers.rtf import rtf_blocks
+from stackroom.documents.readers.text import text_elements
+from stackroom.documents.source import ReadOptions
+
+_KIND = "a mail message"
+_HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
+_BODY_TYPES = ("text/plain", "text/html", "text/rtf")
+_SEALED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
+# Mail programs name the older character set and write the newer.
+_SUPERSETS = {
+    "iso-8859-1": "cp1252",
+    "gb2312": "gb18030",
+    "shift_jis": "cp932",
+    "ks_c_5601-1987": "cp949",
+}
+
+# Headers are kept as written: the strict parsers rewrite or drop what is malformed.
+_registry = HeaderRegistry()
+for _header in (*_HEADERS, "Sender", "Reply-To", "Message-ID"):
+    _registry.map_to_type(_header, cast("Any", UnstructuredHeader))
+MAIL_POLICY = default.clone(header_factory=_registry, refold_source="none")
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Part]:
+    data = path.read_bytes()
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # Saved again by an editor, as UTF-16.
+        data = decode(data).encode()
+    with parsing(_KIND):
+        message = message_from_bytes(data.lstrip(b"\xef\xbb\xbf \t\r\n"), policy=MAIL_POLICY)
+        if not message.keys():
+            raise damaged(_KIND, "it has no headers")
+        yield from message_parts(message)
+
+
+def message_parts(message: EmailMessage) -> Iterator[Part]:
+    headers = {name: _header_text(message, name) for name in _HEADERS}
+    yield Description(title=headers["Subject"], date=_date(headers["Date"]))
+    for name, value in headers.items():
+        if value:
+            yield Element(kind="text", text=f"{name}: {value}", anchors=((0, f"{name} header"),))
+    yield from _contents(message, Flow())
+
+
+def _header_text(message: EmailMessage, name: str) -> str:
+    """Old mail has 8-bit headers with no character set named."""
+    values = []
+    for key, raw in message.raw_items():
+        if key.lower() == name.lower():
+            if re.search("[\udc80-\udcff]", raw):
+                raw = _text(raw.encode(errors="surrogateescape"), message.get_content_charset())
+            values.append(str(MAIL_POLICY.header_fetch_parse(key, raw)))
+    return " ".join(", ".join(values).split())
+
+
+def _date(text: str) -> datetime.date | None:
+    try:
+        return parsedate_to_datetime(text).date()
+    except (ValueError, OverflowError):
+        return find_date(text)
+
+
+def _text(data: bytes, charset: str | None) -> str:
+    if charset:
+        with suppress(LookupError, UnicodeError):
+            return data.decode(_SUPERSETS.get(charset, charset))
+    return decode(data)
+
+
+def _contents(part: EmailMessage, flow: Flow) -> Iterator[Part]:
+    kind = part.get_content_type()
+    if kind in _SEALED_TYPES:
+        yield Gap(reason="The message is sealed with S/MIME or PGP, so its text was not read.")
+    elif kind == "multipart/alternative" and part.is_multipart():
+        yield from _best_alternative(part, flow)
+    elif kind.startswith("multipart/") and part.is_multipart():
+        for child in part.iter_parts():
+            yield from _contents(cast("EmailMessage", child), flow)
+    elif kind.startswith("multipart/") or (
+        kind in _BODY_TYPES and not part.is_attachment() and not part.get_filename()
+    ):
+        yield from _body(part, flow)
+    else:
+        yield _attachment(part)
+    if _has_defect(part, CloseBoundaryNotFoundDefect):
+        yield Gap(reason="The message is cut short.")
+
+
+def _best_alternative(part: EmailMessage, flow: Flow) -> Iterator[Part]:
+    """The text of the richest version that has any, and the attachments of all."""
+    has_text = False
+    for version in reversed(list(part.iter_parts())):
+        found = list(_contents(cast("EmailMessage", version), flow))
+        yield from (item for item in found if isinstance(item, Member) or not has_text)
+        has_text |= any(isinstance(item, Element) and item.kind != "figure" for item in found)
+
+
+def _has_defect(part: EmailMessage, kind: type[Exception]) -> bool:
+    return any(isinstance(defect, kind) for defect in part.defects)
+
+
+def _payload(part: EmailMessage) -> bytes:
+    return cast("bytes | None", part.get_payload(decode=True)) or b""
+
+
+def _body(part: EmailMessage, flow: Flow) -> Iterator[Part]:
+    data, subtype = _payload(part), part.get_content_subtype()
+    try:
+        if subtype not in ("html", "rtf"):
+            yield from text_elements(_text(data, part.get_content_charset()))
+            return
+        blocks = (
+            rtf_blocks(data)
+            if subtype == "rtf"
+            else html_blocks(_text(data, part.get_content_charset()))
+        )
+        yield from flow.parts(block for block in blocks if not isinstance(block, Description))
+    except UnreadableError as error:
+        yield Gap(reason=f"The message's text was not read: {error}")
+
+
+def _attachment(part: EmailMessage) -> Member:
+    kind = part.get_content_type()
+    name = part.get_filename() or f"attachment{mimetypes.guess_extension(kind) or ''}"
+    name = re.split(r"[/\\]", name)[-1] or "attachment"
+    if not part.is_multipart():
+        data = _payload(part)
+        if _has_defect(part, InvalidBase64LengthDefect):
+            return Member(name=name, problem="The attachment is damaged or cut short.")
+        return Member(name=name, data=data)
+    data = b"".join(inner.as_bytes() for inner in cast("list[EmailMessage]", part.get_payload()))
+    if part.get("Content-Transfer-Encoding", "").lower() == "base64":  # Against the standard.
+        data = b64decode(data + b"==")
+    return Member(name=name, data=data)

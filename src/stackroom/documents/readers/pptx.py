@@ -1,0 +1,114 @@
+"""PowerPoint decks. A slide is a page, with no boxes: only PowerPoint knows where words fall."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from stackroom.core import limits
+from stackroom.core.elements import Element, Gap, Part, Tick
+from stackroom.core.errors import UnreadableError
+from stackroom.documents.blocks import MAX_SPAN, Block, FilledCell, Paragraph, table_blocks
+from stackroom.documents.failures import damaged, parsing
+from stackroom.documents.flow import Flow
+from stackroom.documents.markup import (
+    Node,
+    all_text,
+    attribute,
+    find,
+    find_all,
+    name_of,
+    whole_number,
+)
+from stackroom.documents.office.drawing import describe, graphic_blocks, paragraphs
+from stackroom.documents.package import Package, open_package
+from stackroom.documents.source import ReadOptions
+
+_KIND = "a PowerPoint deck"
+_TITLES = ("title", "ctrTitle")
+_FURNITURE = ("sldNum", "hdr", "ftr", "dt", "sldImg")
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Part]:
+    with open_package(path, _KIND) as package:
+        slides = _slide_parts(package)
+        yield describe(package, pages=len(slides))
+        flow = Flow()
+        for page, slide in enumerate(slides, 1):
+            flow.leave_sections()
+            try:
+                with parsing(_KIND):
+                    blocks = list(_slide_blocks(package, slide))
+            except UnreadableError as error:
+                blocks = [Gap(reason=f"A slide was not read: {error}")]
+            yield from (_on_page(part, page) for part in flow.parts(blocks))
+            yield Tick()
+
+
+def _slide_parts(package: Package) -> list[str]:
+    main = package.main_part()
+    deck = package.xml(main)
+    if name_of(deck) != "presentation":
+        raise damaged(_KIND, "it has no list of slides")
+    entries = find_all(deck, "sldIdLst/sldId")
+    if len(entries) > limits.MAX_PAGES:
+        raise UnreadableError(f"It has more than the limit of {limits.MAX_PAGES:,} slides.")
+    # An entry has two ids; the one in a namespace is the link.
+    link_ids = (value for entry in entries for key, value in entry.items() if "}" in str(key))
+    return [package.target(main, str(link_id)) for link_id in link_ids]
+
+
+def _on_page(part: Part, page: int) -> Part:
+    if isinstance(part, Element):
+        return replace(part, page=page, anchors=())
+    return replace(part, pages=(page,)) if isinstance(part, Gap) else part
+
+
+def _slide_blocks(package: Package, slide: str) -> Iterator[Block]:
+    root = package.xml(slide)
+    shapes = _shapes(find(root, "cSld/spTree"))
+    for shape in sorted(shapes, key=lambda shape: _role(shape) not in _TITLES):
+        yield from _shape_blocks(package, slide, shape)
+    if (background := find(root, "cSld/bg")) is not None:
+        yield from graphic_blocks(package, slide, background)
+    notes = _shapes(find(package.linked_xml(slide, "notesSlide"), "cSld/spTree"))
+    yield from _aside("Notes", [text for shape in notes for text in paragraphs(shape)])
+    comments = package.linked_xml(slide, "comments")
+    remarks = [*map(all_text, find_all(comments, "cm/text")), *paragraphs(comments)]
+    yield from _aside("Comments", remarks)
+
+
+def _aside(heading: str, texts: list[str]) -> Iterator[Block]:
+    if "".join(texts).strip():
+        yield Paragraph(heading, level=2)
+        yield from map(Paragraph, texts)
+
+
+def _shapes(group: Node | None) -> Iterator[Node]:
+    for shape in find_all(group, "*"):
+        if name_of(shape) in ("grpSp", "AlternateContent", "Choice"):
+            yield from _shapes(shape)
+        elif name_of(shape) in ("sp", "pic", "graphicFrame") and _role(shape) not in _FURNITURE:
+            yield shape
+
+
+def _role(shape: Node) -> str:
+    return attribute(find(shape, "*/nvPr/ph"), "type")
+
+
+def _shape_blocks(package: Package, slide: str, shape: Node) -> Iterator[Block]:
+    if (table := find(shape, ".//tbl")) is not None:
+        rows = [list(map(_cell, find_all(row, "tc"))) for row in find_all(table, "tr")]
+        yield from table_blocks(rows)
+    elif _role(shape) in _TITLES:
+        yield Paragraph(" ".join(paragraphs(shape)), level=1)
+    else:
+        yield from map(Paragraph, paragraphs(shape))
+    yield from graphic_blocks(package, slide, shape)
+
+
+def _cell(cell: Node) -> FilledCell:
+    return FilledCell(
+        list(map(Paragraph, paragraphs(cell))),
+        across=min(whole_number(attribute(cell, "gridSpan"), 1), MAX_SPAN),
+        down=whole_number(attribute(cell, "rowSpan"), 1),
+    )

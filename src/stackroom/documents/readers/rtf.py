@@ -1,0 +1,207 @@
+"""Rich Text Format, after version 1.9.1 of its specification."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+
+from stackroom.core.elements import Description, Gap, Part
+from stackroom.documents.blocks import (
+    Block,
+    FilledCell,
+    Paragraph,
+    Picture,
+    placed,
+    raised,
+    table_blocks,
+)
+from stackroom.documents.failures import damaged
+from stackroom.documents.flow import Flow
+from stackroom.documents.office.rtf_syntax import Token, rtf_tokens
+from stackroom.documents.source import ReadOptions
+
+_CHARACTERS = {
+    **dict.fromkeys(("tab", "~", "emspace", "enspace", "nestcell"), " "),
+    **dict.fromkeys(("line", "nestrow"), "\n"),
+    "_": "-",
+    "bullet": "•",
+    "emdash": "—",
+    "endash": "–",
+    "lquote": "‘",
+    "rquote": "’",
+    "ldblquote": "“",
+    "rdblquote": "”",
+}
+# Groups whose text stands apart from the text around them, and what each is.
+_STORIES = {
+    **{f"{margin}{pages}": margin for margin in ("header", "footer") for pages in ("", *"lrf")},
+    "footnote": "footnote",
+    "annotation": "comment",
+    "shptxt": "text box",
+    "dptxbxtext": "text box",
+    "pict": "picture",
+    "title": "title",
+    "objdata": "object",
+}
+_UNREAD = {
+    "fonttbl",
+    "colortbl",
+    "stylesheet",
+    "info",
+    "nonshppict",
+    "shprslt",
+    "sp",
+    "nonesttables",
+    "xe",
+    "tc",
+}
+# "\*" marks a group that readers may skip; these lead to content.
+_OPTIONAL_BUT_READ = {"shpinst", "shppict", "do", *_STORIES}
+
+
+@dataclass(slots=True)
+class _Story:
+    """Text being gathered: the body, or a note or text box inside it."""
+
+    kind: str = ""
+    blocks: list[Block] = field(default_factory=list)
+    text: str = ""
+    asides: list[Block] = field(default_factory=list)
+    level: int | None = None
+    in_table: bool = False
+    cell: list[Block] = field(default_factory=list)
+    row: list[list[Block]] = field(default_factory=list)
+    edges: list[int] = field(default_factory=list)  # The right edge of each of the row's cells.
+    rows: list[dict[int, list[Block]]] = field(default_factory=list)
+
+    def end_paragraph(self) -> None:
+        # \u writes characters beyond 16 bits as two halves.
+        text = self.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if not self.in_table:
+            self.end_table()
+        (self.cell if self.in_table else self.blocks).extend(
+            [Paragraph(text, self.level), *self.asides]
+        )
+        self.text, self.asides = "", []
+
+    def end_cell(self) -> None:
+        self.in_table = True
+        self.end_paragraph()
+        self.row.append(self.cell)
+        self.cell = []
+
+    def end_row(self) -> None:
+        is_ruled = len(set(self.edges)) == len(self.row)
+        self.rows.append(dict(zip(self.edges if is_ruled else count(), self.row, strict=False)))
+        self.row = []
+
+    def end_table(self) -> None:
+        if self.rows:
+            self.blocks += table_blocks(_grid(self.rows))
+            self.rows = []
+
+    def finish(self) -> list[Block]:
+        self.in_table = False
+        self.end_paragraph()
+        return [*self.blocks, *(block for cell in [*self.row, self.cell] for block in cell)]
+
+
+@dataclass(frozen=True, slots=True)
+class _Group:
+    story: _Story
+    unread: bool = False
+    deleted: bool = False
+    is_raised: bool = False
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Part]:
+    return Flow().parts(rtf_blocks(path.read_bytes()))
+
+
+def rtf_blocks(data: bytes) -> Iterator[Block]:
+    if b"{\\rtf" not in data[:64]:
+        raise damaged("an RTF document", "it does not begin as one")
+    body = _Story()
+    groups = [_Group(body)]
+    notes: Counter[str] = Counter()
+    for token in rtf_tokens(data):
+        if token.word == "{":
+            groups.append(groups[-1])
+        elif token.word != "}":
+            groups[-1] = _apply(token, groups[-1])
+        elif len(groups) > 1 and (story := groups.pop().story) is not groups[-1].story:
+            groups[-1].story.asides += _aside(story, notes)
+        if body.blocks:
+            yield from body.blocks
+            body.blocks = []
+    yield from body.finish()
+    if len(groups) > 1:
+        yield Gap(reason="The file is cut short.")
+
+
+def _apply(token: Token, group: _Group) -> _Group:
+    word, story = token.word, group.story
+    if word in _STORIES and (not group.unread or word == "title") and not group.deleted:
+        return _Group(_Story(_STORIES[word]))
+    if word in _UNREAD or (token.optional and word not in _OPTIONAL_BUT_READ):
+        return replace(group, unread=True)
+    if word == "deleted":
+        return replace(group, deleted=token.number != 0)
+    if word in ("super", "nosupersub"):
+        return replace(group, is_raised=word == "super")
+    if word == "plain":
+        return replace(group, deleted=False, is_raised=False)
+    if not group.unread and not group.deleted:
+        story.text += raised(token.text) if group.is_raised else token.text
+        story.text += _CHARACTERS.get(word, "")
+        _lay_out(token, story)
+    return group
+
+
+def _lay_out(token: Token, story: _Story) -> None:
+    match token.word:
+        case "par" | "sect" | "page":
+            story.end_paragraph()
+        case "pard":
+            story.in_table, story.level = False, None
+        case "intbl":
+            story.in_table = True
+        case "outlinelevel" if token.number is not None and token.number < 9:
+            story.level = token.number + 1
+        case "cell":
+            story.end_cell()
+        case "row":
+            story.end_row()
+        case "trowd":
+            story.edges = []
+        case "cellx":
+            story.edges.append(token.number or 0)
+
+
+def _aside(story: _Story, notes: Counter[str]) -> list[Block]:
+    if story.kind == "picture":
+        digits = re.sub(r"[^0-9a-fA-F]", "", story.text)
+        return [Picture(bytes.fromhex(digits[: len(digits) // 2 * 2]))]
+    if story.kind == "title":
+        return [Description(title=story.text.strip())]
+    if story.kind == "object":
+        return [Gap(reason="An embedded object was not read.")]
+    notes[story.kind] += 1
+    is_margin = story.kind in ("header", "footer")
+    return placed(story.finish(), story.kind if is_margin else f"{story.kind} {notes[story.kind]}")
+
+
+def _grid(rows: list[dict[int, list[Block]]]) -> list[list[FilledCell]]:
+    """Cells are placed by their edges in the widest row, which reveals merged ones."""
+    ruler = list(max(rows, key=len))
+    grid = []
+    for row in rows:
+        cells: list[FilledCell] = []
+        for edge, blocks in row.items():
+            nearest = min(range(len(ruler)), key=lambda column: abs(ruler[column] - edge))
+            across = max(1, nearest + 1 - len(cells)) if len(row) < len(ruler) else 1
+            cells += [FilledCell(blocks, across), *[FilledCell()] * (across - 1)]
+        grid.append(cells)
+    return grid

@@ -1,0 +1,30 @@
+"""XLSX, XLS and ODS."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from stackroom.core.elements import Part
+from stackroom.core.errors import UnsupportedError
+from stackroom.documents.failures import parsing
+from stackroom.documents.office.ods import read_ods
+from stackroom.documents.office.xlsx import read_xlsx
+from stackroom.documents.package import open_package
+from stackroom.documents.source import ReadOptions
+
+_KIND = "a workbook"
+
+
+def read(path: Path, options: ReadOptions) -> Iterator[Part]:
+    with path.open("rb") as file:
+        is_package = file.read(2) == b"PK"
+    if not is_package:
+        from stackroom.documents.office.locks import unlocked
+        from stackroom.documents.office.xls import read_xls
+
+        with parsing(_KIND):
+            yield from read_xls(unlocked(path, options))
+        return
+    with open_package(path, _KIND) as package:
+        if "xl/workbook.bin" in package:
+            raise UnsupportedError("Binary workbooks (XLSB) are not read. Save it as XLSX.")
+        yield from read_ods(package) if "content.xml" in package else read_xlsx(package)

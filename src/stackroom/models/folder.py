@@ -131,7 +131,7 @@ class ModelFolder:
         checksum = memo.read_text(encoding="utf-8") if memo.exists() else ""
         if not checksum:
             checksum = hash_file(path)
-            with suppress(OSError):  # A read-only model folder costs only time.
+            with suppress(ModelError):  # A read-only model folder costs only time.
                 _write(memo, checksum)
         return FileRecord(path.name, stat.st_size, checksum)
 
@@ -150,5 +150,8 @@ def _inspect_converted(folder: Path, spec: Spec, verify: bool) -> Status:
 
 
 def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise ModelError(f"Cannot write to the model folder: {error}.") from error

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from stackroom.core.errors import ModelError
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.models.checkpoints import Checkpoint, local_checkpoint, select_files
-from stackroom.models.convert import convert
+from stackroom.models.convert import check_architecture, convert
 from stackroom.models.folder import ModelFolder
 from stackroom.models.manifest import Manifest, combined_checksum, record_files
 from stackroom.models.profiles import Spec
@@ -69,6 +69,7 @@ def _build(spec: Spec, staging: Path, home: Path, on_progress: OnProgress) -> No
     if checkpoint.is_gguf:
         built, files = checkpoint.folder, originals
     else:
+        check_architecture(spec, checkpoint.folder)
         on_progress(Progress(f"Converting {spec.name}"))
         # A fresh name, because the converter of a pull that was killed may still be writing.
         built = staging / f"build-{uuid.uuid4().hex}"
@@ -100,9 +101,11 @@ def _download(
         on_progress(Progress(f"Downloading {spec.name}", before + received, total))
 
     done = 0
-    for name in names:
+    for name in sorted(names, key=lambda name: remote[name].bytes):
         repository.download(remote[name], target / name, partial(report, done))
         done += remote[name].bytes
+        if name == "config.json":
+            check_architecture(spec, target)
     return Checkpoint(target, names)
 
 

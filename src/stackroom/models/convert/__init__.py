@@ -11,7 +11,24 @@ from pathlib import Path
 
 from stackroom.core.errors import ModelError
 from stackroom.models.checkpoints import Checkpoint
+from stackroom.models.layout import read_json
 from stackroom.models.profiles import Spec
+
+
+def check_architecture(spec: Spec, folder: Path) -> None:
+    """Needs only config.json, so that a model can be refused before its weights are fetched."""
+    if spec.kind == "chat":
+        supported, advice = ["llama"], "Use a GGUF file of it: --model chat=owner/name/file.gguf"
+    elif spec.kind == "seq2seq":
+        supported, advice = ["t5", "mt5"], "A reader must be a T5 model, a .gguf file or `chat`."
+    else:
+        return
+    try:
+        family = read_json(folder / "config.json")["model_type"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise ModelError(f"The config.json of {spec.source} names no model_type.") from error
+    if family not in supported:
+        raise ModelError(f"Cannot convert {spec.source}: its architecture is {family}. {advice}")
 
 
 def convert(spec: Spec, checkpoint: Checkpoint, target: Path) -> None:

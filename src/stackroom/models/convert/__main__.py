@@ -8,7 +8,7 @@ from stackroom.core.errors import ModelError
 from stackroom.models.checkpoints import Checkpoint
 
 
-def _convert(kind: str, source: str, target: Path, checkpoint: Checkpoint) -> None:
+def run_converter(kind: str, source: str, target: Path, checkpoint: Checkpoint) -> None:
     match kind:
         case "chat":
             from stackroom.models.convert.llama import convert_llama
@@ -35,7 +35,7 @@ def _convert(kind: str, source: str, target: Path, checkpoint: Checkpoint) -> No
 if __name__ == "__main__":
     kind, source, target, folder, *names = sys.argv[1:]
     try:
-        _convert(kind, source, Path(target), Checkpoint(Path(folder), tuple(names)))
+        run_converter(kind, source, Path(target), Checkpoint(Path(folder), tuple(names)))
     except ModelError as error:
         sys.exit(f"\n{error}")
     except Exception as error:

@@ -17,7 +17,6 @@ _BLOCK = gguf.GGML_QUANT_SIZES[_QUANTISED][0]
 
 def convert_llama(folder: Path, target: Path) -> None:
     config = read_json(folder / "config.json")
-    _require(config.get("model_type") == "llama", f"its architecture is {config.get('model_type')}")
     config.setdefault("num_key_value_heads", config["num_attention_heads"])
     writer = gguf.GGUFWriter(target / "model.gguf", "llama")
     _add_shape(writer, config)

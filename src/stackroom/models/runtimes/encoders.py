@@ -25,8 +25,8 @@ class _Encoder:
     def _tokenizer(self) -> Tokenizer:
         return load_tokenizer(self._folder, truncate_at=self._options.max_tokens)
 
-    def _inputs(self, *texts: str) -> Inputs:
-        encoding = self._tokenizer.encode(*map(encodable, texts))
+    def _inputs(self, text: str, second: str | None = None) -> Inputs:
+        encoding = self._tokenizer.encode(encodable(text), second and encodable(second))
         return {
             "ids": np.array(encoding.ids, np.int64),
             "types": np.array(encoding.type_ids, np.int64),

@@ -41,6 +41,6 @@ class Grammar:
         candidates["id"], candidates["logit"] = ids, logits[ids]
         data = candidates.ctypes.data_as(llama_cpp.llama_token_data_p)
         array = llama_cpp.llama_token_data_array(data, len(ids), -1, False)
-        llama_cpp.llama_sampler_apply(self._sampler, ctypes.byref(array))  # type: ignore[arg-type]
+        llama_cpp.llama_sampler_apply(self._sampler, ctypes.byref(array))
         best = candidates[candidates["logit"].argmax()]
         return int(best["id"]) if np.isfinite(best["logit"]) else None

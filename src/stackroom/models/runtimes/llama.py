@@ -113,7 +113,8 @@ class Llama:
         del self.tokens[length:]
 
     def save(self) -> "ctypes.Array[ctypes.c_uint8]":
-        state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self._context, _SEQUENCE))()
+        size: int = llama_cpp.llama_state_seq_get_size(self._context, _SEQUENCE)
+        state = (ctypes.c_uint8 * size)()
         llama_cpp.llama_state_seq_get_data(self._context, state, len(state), _SEQUENCE)
         return state
 

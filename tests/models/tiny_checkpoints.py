@@ -1,0 +1,105 @@
+"""Checkpoints with random weights, laid out as the real ones are on the hub."""
+
+import json
+import string
+
+import torch
+import transformers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+
+CHATML = (
+    "{% for message in messages %}<|im_start|>{{ message.role }}\n"
+    "{{ message.content }}<|im_end|>\n{% endfor %}"
+    "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
+)
+_LETTERS = string.ascii_lowercase + string.digits + ".,:?"
+
+
+def embedder(folder, pooling="mean_tokens"):
+    _save_bert(transformers.BertModel, folder)
+    modules = [("", "Transformer"), ("1_Pooling", "Pooling"), ("2_Normalize", "Normalize")]
+    listed = [{"path": p, "type": f"sentence_transformers.models.{t}"} for p, t in modules]
+    write_json(folder / "modules.json", listed)
+    write_json(folder / "1_Pooling/config.json", {f"pooling_mode_{pooling}": True})
+    write_json(folder / "sentence_bert_config.json", {"max_seq_length": 48})
+    return folder
+
+
+def reranker(folder):
+    return _save_bert(transformers.BertForSequenceClassification, folder)
+
+
+def t5(folder):
+    pieces = ["<pad>", "</s>", "<unk>", "▁", "▁yes", "▁Yes", "▁no", "▁No", *_LETTERS]
+    tokenizer = transformers.T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=0)
+    config = transformers.T5Config(
+        vocab_size=len(pieces),
+        d_model=32,
+        d_kv=16,
+        d_ff=32,
+        num_layers=1,
+        num_heads=2,
+        decoder_start_token_id=0,
+    )
+    return _save(transformers.T5ForConditionalGeneration, config, tokenizer, folder)
+
+
+def llama(folder):
+    alphabet = [*sorted(pre_tokenizers.ByteLevel.alphabet()), "th", "the"]
+    vocabulary = {piece: index for index, piece in enumerate(alphabet)}
+    backend = Tokenizer(models.BPE(vocabulary, [("t", "h"), ("th", "e")]))
+    backend.pre_tokenizer = pre_tokenizers.Sequence(
+        [pre_tokenizers.Digits(individual_digits=True), pre_tokenizers.ByteLevel(False)]
+    )
+    backend.decoder = decoders.ByteLevel()
+    backend.add_special_tokens(["<|im_start|>", "<|im_end|>"])
+    backend.add_tokens(["<think>", "</think>"])
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_object=backend,
+        bos_token="<|im_start|>",
+        eos_token="<|im_end|>",
+        chat_template=CHATML,
+    )
+    config = transformers.LlamaConfig(
+        vocab_size=len(tokenizer),
+        hidden_size=64,
+        intermediate_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=4,
+        num_key_value_heads=2,
+        max_position_embeddings=512,
+        rope_theta=500.0,
+        initializer_range=0.15,  # Large enough for a mistake in attention to show in the logits.
+        bos_token_id=tokenizer.bos_token_id,
+        eos_token_id=tokenizer.eos_token_id,
+    )
+    return _save(transformers.LlamaForCausalLM, config, tokenizer, folder)
+
+
+def write_json(path, value):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(value))
+
+
+def _save_bert(model_class, folder):
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "[", "]", *_LETTERS]
+    pieces += [f"##{letter}" for letter in _LETTERS]
+    tokenizer = transformers.BertTokenizer(vocab={piece: n for n, piece in enumerate(pieces)})
+    config = transformers.BertConfig(
+        vocab_size=len(pieces),
+        hidden_size=32,
+        intermediate_size=64,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        max_position_embeddings=64,
+        num_labels=1,
+        initializer_range=0.2,
+    )
+    return _save(model_class, config, tokenizer, folder)
+
+
+def _save(model_class, config, tokenizer, folder):
+    torch.manual_seed(0)
+    model_class(config).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder

@@ -1,5 +1,162 @@
 """The values that callers get back. Their fields mirror the command line's JSON."""
 
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
+from stackroom.core.geometry import Box
+
 Kind = Literal["text", "table", "figure"]
+Mode = Literal["hybrid", "lexical", "dense", "image"]
+State = Literal["read", "partial", "failed", "skipped"]
+Effort = Literal["quick", "standard", "deep"]
+Planner = Literal["mcts", "none"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Source:
+    """The exact place of some words."""
+
+    root: str  # The ingested folder's name, which stays the same when the folder moves.
+    doc: str
+    path: str  # The file on disk that holds it; for an attachment, its mail.
+    sha256: str
+    date: datetime.date | None
+    copies: tuple[str, ...]
+    page: int | None
+    page_label: str | None
+    anchor: str | None
+    element: int
+    span: tuple[int, int]  # Characters within the element.
+    ocr: bool
+    ocr_confidence: float | None
+    boxes: tuple[Box, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hit:
+    text: str  # The source's exact words. Tabs part a table row's cells.
+    kind: Kind
+    score: float
+    ranks: Mapping[str, int]  # From 1, in each list that found it.
+    source: Source
+    title: str
+    section: tuple[str, ...]
+    caption: str
+    columns: tuple[str, ...]  # The header over each cell of `text`.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SearchResult:
+    hits: tuple[Hit, ...]
+    pending_vectors: int
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Citation:
+    id: int
+    quote: str
+    source: Source
+    caption: str = ""  # For a table row, as in Hit.
+    columns: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sentence:
+    text: str
+    citations: tuple[int, ...]
+    support: float
+    origin: Literal["written", "quoted", "computed"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Conflict:
+    about: str
+    citations: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Unread:
+    doc: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Usage:
+    seconds: float
+    searches: int
+    prompt_tokens: int  # Of the chat model, cached prefixes included.
+    output_tokens: int
+    memory_hits: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Step:
+    """One search in the planner's tree."""
+
+    id: int
+    parent: int | None
+    origin: str  # What proposed it: "question", "name" or "model".
+    query: str
+    visits: int
+    reward: float
+    chosen: bool  # On the path that the answer was read from.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Answer:
+    question: str
+    status: Literal["answered", "partial", "not_found"]
+    answer: str | None
+    sentences: tuple[Sentence, ...]
+    citations: tuple[Citation, ...]
+    evidence: tuple[Hit, ...]
+    conflicts: tuple[Conflict, ...] = ()
+    unread: tuple[Unread, ...]
+    usage: Usage
+    tree: tuple[Step, ...]
+    pending_vectors: int
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    """One line of the ledger."""
+
+    root: str
+    doc: str
+    path: str
+    state: State
+    reason: str | None
+    pages: int | None
+    unread_pages: tuple[int, ...]
+    sha256: str | None
+    left_out: bool  # On purpose: hidden, or removed by the user.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Status:
+    documents: tuple[Document, ...]
+    pending_vectors: int
+    passages: int
+    roots: Mapping[str, str]  # Name to folder.
+    format: int
+    models: Mapping[str, str | None]  # What made the text and image vectors.
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class IngestResult:
+    """Counts of files on disk, and the ledger's lines for the paths that were ingested."""
+
+    added: int
+    changed: int
+    unchanged: int
+    removed: int
+    parsed: int  # Documents that went through a parser, attachments included.
+    embedded: int
+    pending_vectors: int
+    documents: tuple[Document, ...] = field(repr=False)
+    warnings: tuple[str, ...]

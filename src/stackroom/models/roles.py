@@ -71,6 +71,18 @@ class Completion:
     output_tokens: int
 
 
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    prompt: int = 0
+    output: int = 0
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(self.prompt + other.prompt, self.output + other.output)
+
+    def __sub__(self, other: "Tokens") -> "Tokens":
+        return Tokens(self.prompt - other.prompt, self.output - other.output)
+
+
 class Chat(Protocol):
     def room(self, messages: Sequence[Message]) -> int:
         """Tokens left in the window after this prompt; negative when it does not fit."""

@@ -1,0 +1,3 @@
+from stackroom.cli import main
+
+main(prog_name="stackroom")

@@ -1,0 +1,115 @@
+"""Hits and answers, for a person to read."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.style import Style
+from rich.text import Text
+
+from stackroom import Answer, Citation, Hit, Source, Step
+from stackroom.cli.terminal import counted, show, styled
+from stackroom.core.passages import labelled
+from stackroom.core.terms import key_terms, matching_spans
+
+_EXCERPT = 360  # Characters of a hit shown.
+_CLOSEST = 3
+
+
+def show_hits(hits: Sequence[Hit], query: str, *, explain: bool = False) -> None:
+    if not hits:
+        show("Nothing found.")
+    wanted = key_terms(query)
+    for number, hit in enumerate(hits, start=1):
+        about = " > ".join(dict.fromkeys(filter(None, [*hit.section[-1:], hit.caption])))
+        kind = "" if hit.kind == "text" else f"  {hit.kind}"
+        show(
+            Text.assemble(
+                f"{number}. ", _place(hit.source), styled(f"{kind}  {about}".rstrip(), "dim")
+            )
+        )
+        show(_excerpt(_flat(hit.text, hit.columns) or "(a picture with no words)", wanted), 3)
+        if explain:
+            ranks = ", ".join(f"{name} {rank}" for name, rank in hit.ranks.items())
+            show(styled(f"score {hit.score:.4f}; ranks: {ranks}", "dim"), 3)
+        show()
+
+
+def show_answer(answer: Answer, *, explain: bool) -> None:
+    show()
+    if answer.status == "not_found":
+        show(styled("Not found in the library. The closest passages:", "bold"))
+        show()
+        show_hits(answer.evidence[:_CLOSEST], answer.question)
+    else:
+        _show_cited(answer)
+    if answer.unread:
+        listed = ", ".join(unread.doc for unread in answer.unread[:_CLOSEST])
+        more = ", ..." if len(answer.unread) > _CLOSEST else ""
+        show(styled(f"Not read in full: {listed}{more} (see `stackroom status`)", "yellow"))
+    if explain:
+        _show_tree(answer.tree, None, 0)
+        show()
+    usage = answer.usage
+    show(styled(f"{counted(usage.searches, 'search')}, {usage.seconds:.1f} s", "dim"))
+
+
+def _show_cited(answer: Answer) -> None:
+    doubt = "" if answer.status == "answered" else "Uncertain: "
+    show(styled(f"{doubt}{answer.answer or 'the evidence is incomplete.'}", "bold"))
+    show()
+    for sentence in answer.sentences:
+        text = _flat(sentence.text)
+        marks = "".join(f"[{number}]" for number in sentence.citations)
+        show(
+            styled(f"“{text}” " if sentence.origin == "quoted" else f"{text} ")
+            + Text(marks, "cyan")
+        )
+    show()
+    for citation in answer.citations:
+        _show_citation(citation)
+    show()
+
+
+def _show_citation(citation: Citation) -> None:
+    caption = styled(f"  {citation.caption}".rstrip(), "dim")
+    show(Text.assemble((f"[{citation.id}] ", "cyan"), _place(citation.source), caption))
+    show(styled(f"“{_flat(citation.quote, citation.columns)}”", "italic"), 4)
+
+
+def _show_tree(steps: Sequence[Step], parent: int | None, depth: int) -> None:
+    for step in steps:
+        if step.parent == parent:
+            facts = f"  ({step.origin}; visits {step.visits}, reward {step.reward:.2f})"
+            mark = "* " if step.chosen else "- "
+            show(styled(mark + step.query, "bold" * step.chosen) + styled(facts, "dim"), 2 * depth)
+            _show_tree(steps, step.id, depth + 1)
+
+
+def _place(source: Source) -> Text:
+    where = f"page {source.page}" if source.page else source.anchor
+    if source.page_label and source.page_label != str(source.page):
+        where = f"{where} (printed {source.page_label})"
+    text = styled(f"{source.doc}, {where}" if where else source.doc, "bold")
+    at_page = f"#page={source.page}" if source.page and source.path.endswith(source.doc) else ""
+    text.stylize(Style(link=Path(source.path).as_uri() + at_page))
+    notes = ["read by OCR"] * source.ocr + [f"also in {copy}" for copy in source.copies[:1]]
+    return text + styled(f" ({'; '.join(notes)})" if notes else "", "not bold dim")
+
+
+def _flat(text: str, columns: Sequence[str] = ()) -> str:
+    return " ".join(labelled(text, columns, " | ").split())
+
+
+def _excerpt(text: str, wanted: set[str]) -> Text:
+    """The stretch with the most matched words, and those highlighted."""
+    matches = list(matching_spans(text, wanted))
+    starts = [0, *(text.rfind(" ", 0, max(start - 40, 0)) + 1 for start, _ in matches)]
+    start = max(
+        starts, key=lambda s: sum(s <= first and last <= s + _EXCERPT for first, last in matches)
+    )
+    end = text.find(" ", start + _EXCERPT, start + _EXCERPT + 30)
+    end = end if end > 0 else start + _EXCERPT + 30
+    shown = styled(text)
+    for span in matches:
+        shown.stylize("bold yellow", *span)
+    return Text.assemble("… " * (start > 0), shown[start:end], " …" * (end < len(text)))

@@ -1,0 +1,104 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from stackroom import Library
+from stackroom.core.results import Effort, Mode, Planner
+
+Command = Callable[..., Any]
+
+
+def pairs(
+    context: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, str]:
+    """NAME=VALUE arguments as a mapping."""
+    found = {}
+    for pair in given:
+        name, _, value = pair.partition("=")
+        if not name or not value:
+            raise click.BadParameter(f"{pair!r} is not of the form {option.metavar}.")
+        found[name] = value
+    return found
+
+
+def several(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+settings = several(
+    click.option(
+        "-L",
+        "--library",
+        type=click.Path(file_okay=False, path_type=Path),
+        envvar="STACKROOM_LIBRARY",
+        help="The library's folder.  [default: $STACKROOM_LIBRARY, else ./.stackroom]",
+    ),
+    click.option(
+        "--profile",
+        type=click.Choice(["standard", "compact"]),
+        help="Which models to use.  [default: the best that has been pulled]",
+    ),
+    click.option(
+        "--model",
+        "models",
+        multiple=True,
+        metavar="ROLE=SOURCE",
+        callback=pairs,
+        help="Fill a role (chat, reader, verifier, embedder, reranker, image) from a hub id or a "
+        "local path.",
+    ),
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+doc = click.option(
+    "--doc", multiple=True, metavar="GLOB", help="Only documents whose path or name matches."
+)
+mode = click.option(
+    "--mode",
+    type=click.Choice(get_args(Mode)),
+    default="hybrid",
+    show_default=True,
+    help="All indexes fused and reranked, or one alone.",
+)
+planning = several(
+    click.option(
+        "--effort",
+        type=click.Choice(get_args(Effort)),
+        default="standard",
+        show_default=True,
+        help="How much work a question may take.",
+    ),
+    click.option(
+        "--planner",
+        type=click.Choice(get_args(Planner)),
+        default="mcts",
+        show_default=True,
+        help="How searches are chosen.",
+    ),
+    click.option(
+        "--write/--no-write",
+        default=True,
+        help="Have the chat model write the answer, or only quote the evidence.",
+    ),
+)
+
+
+def with_library(command: Command) -> Command:
+    """Pass the command an open Library in place of the options that describe one."""
+
+    @settings
+    @wraps(command)
+    def run(library: Path | None, profile: str | None, models: dict[str, str], **rest: Any) -> None:
+        with Library(library, profile=profile, models=models) as opened:
+            command(opened, **rest)
+
+    return run

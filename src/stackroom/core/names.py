@@ -1,0 +1,42 @@
+"""Names and identifiers in running text, by their spelling alone."""
+
+import re
+from collections.abc import Iterator
+
+from stackroom.core.terms import STOP_WORDS
+
+_TOKEN = re.compile(r"\w+(?:[-–/&.'’]\w+)*\.?|[^\w\s]|[\t\n]")
+_PARTICLES = frozenset("of the de del della di da du van von der den la le al bin y &".split())  # noqa: SIM905
+
+
+def find_names(text: str) -> list[str]:
+    """Runs of capitalised words ("Port of Hull", "Schedule B", "Shed 9") and codes ("INV-71")."""
+    found = (text[run[0].start() : run[-1].end()].rstrip(".") for run in _runs(text))
+    return list(dict.fromkeys(re.sub(r"['’]s$", "", name) for name in found if len(name) > 1))
+
+
+def _runs(text: str) -> Iterator[list[re.Match[str]]]:
+    run: list[re.Match[str]] = []
+    for token in _TOKEN.finditer(f"{text}\n"):
+        word = token.group()
+        bare = word.rstrip(".")
+        named = _is_code(bare) or (word[0].isupper() and (bool(run) or not _is_ordinary(bare)))
+        numbered = bool(run) and bare.isdigit() and len(bare) < 4 and run[-1].group()[0].isupper()
+        if named or numbered or (run and word in _PARTICLES):
+            run.append(token)
+            ends = numbered or re.search(r"['’]s$|\w{3}\.$", word)
+            if not ends:
+                continue
+        while run and run[-1].group() in _PARTICLES:
+            run.pop()
+        if run:
+            yield run
+        run = []
+
+
+def _is_code(word: str) -> bool:
+    return any(c.isdigit() for c in word) and any(c.isupper() for c in word)
+
+
+def _is_ordinary(word: str) -> bool:
+    return word.lower() in STOP_WORDS and not (len(word) > 1 and word.isupper())

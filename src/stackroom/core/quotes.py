@@ -1,0 +1,23 @@
+"""Some of a passage's words, which keep their place."""
+
+from dataclasses import dataclass
+
+from stackroom.core.passages import Passage
+from stackroom.core.sentences import Span
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Quote:
+    passage: Passage
+    span: Span  # In the passage's element.
+    text: str
+
+    @property
+    def body(self) -> str:
+        """As models read it: a table's cells each follow their header."""
+        return self.passage.body if self.passage.kind == "table" else self.text
+
+    @property
+    def in_context(self) -> str:
+        context = self.passage.context
+        return f"{context}: {self.body}" if context else self.body

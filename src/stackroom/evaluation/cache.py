@@ -1,0 +1,120 @@
+"""Remembering results on disk: finished questions, and calls to models."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from stackroom.models.roles import (
+    Chat,
+    Completion,
+    Embedder,
+    ImageEmbedder,
+    Message,
+    Models,
+    Reader,
+    Reading,
+    Reranker,
+    Tokens,
+    Verifier,
+)
+
+
+def digest(*key: object) -> str:
+    return hashlib.sha256(json.dumps(key, default=repr).encode()).hexdigest()
+
+
+class Cache:
+    """JSON values by key. Each is committed as it is put, so an interruption loses none."""
+
+    def __init__(self, path: Path) -> None:
+        self._db = sqlite3.connect(path, isolation_level=None, timeout=30)
+        self._db.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
+        )
+
+    def get(self, key: str) -> Any:
+        row = self._db.execute("SELECT value FROM results WHERE key = ?", (key,)).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def put(self, key: str, value: object) -> None:
+        self._db.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", (key, json.dumps(value)))
+
+    def close(self) -> None:
+        self._db.close()
+
+
+class CachedModels:
+    """Implements `Models`. A model whose every call is remembered is never loaded."""
+
+    def __init__(self, models: Models, cache: Cache, version: str) -> None:
+        self._models = models
+        self._cache = cache
+        self._identities = models.identities()
+        self._version = version
+        self.chat_tokens = Tokens()
+        self.reranker: Reranker = _CachedRole(self, "reranker")
+        self.reader: Reader = _CachedRole(self, "reader")
+        self.final_reader: Reader = _CachedRole(self, "final_reader")
+        self.verifier: Verifier = _CachedRole(self, "verifier")
+        self.chat: Chat = _CachedRole(self, "chat")
+
+    @property
+    def embedder(self) -> Embedder:
+        return self._models.embedder
+
+    @property
+    def image(self) -> ImageEmbedder | None:
+        return self._models.image
+
+    def identities(self) -> dict[str, str]:
+        return self._identities
+
+    def close(self) -> None:
+        self._models.close()
+
+    def recall(self, role: str, call: Sequence[object], compute: Callable[[Any], object]) -> Any:
+        """A remembered call counts the tokens that it first took, so that costs stay true."""
+        key = digest(self._version, self._identities.get(role), *call)
+        if (stored := self._cache.get(key)) is None:
+            before = self._models.chat_tokens
+            value = compute(getattr(self._models, role))
+            stored = [value, asdict(self._models.chat_tokens - before)]
+            self._cache.put(key, stored)
+        self.chat_tokens += Tokens(**stored[1])
+        return stored[0]
+
+
+class _CachedRole:
+    def __init__(self, owner: CachedModels, role: str) -> None:
+        self._owner = owner
+        self._role = role
+
+    def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        return list(self._call("score", query, list(texts)))
+
+    def read(self, question: str, evidence: Sequence[str]) -> Reading:
+        return Reading(**self._call("read", question, list(evidence)))
+
+    def support(self, claim: str, evidence: Sequence[str]) -> float:
+        return float(self._call("support", claim, list(evidence)))
+
+    def room(self, messages: Sequence[Message]) -> int:
+        return int(self._call("room", list(messages)))
+
+    def complete(
+        self, messages: Sequence[Message], *, max_tokens: int, grammar: str | None = None
+    ) -> Completion:
+        made = self._call("complete", list(messages), max_tokens=max_tokens, grammar=grammar)
+        return Completion(**made)
+
+    def _call(self, method: str, *args: object, **options: object) -> Any:
+        def compute(model: object) -> object:
+            result = getattr(model, method)(*args, **options)
+            return asdict(result) if isinstance(result, Reading | Completion) else result
+
+        return self._owner.recall(self._role, (method, args, options), compute)

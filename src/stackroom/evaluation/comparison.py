@@ -1,0 +1,57 @@
+"""Whether two runs differ by more than chance: a paired bootstrap over their questions."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from stackroom.core.errors import InputError
+from stackroom.core.settings import PathLike
+from stackroom.evaluation.results import Comparison, Difference, Evaluation, Scorecard
+
+_RESAMPLES = 10_000
+
+
+def compare(first: Evaluation | PathLike, second: Evaluation | PathLike) -> Comparison:
+    """Compare two evaluations, or files of their JSON, on the questions that both scored."""
+    (set_a, cards_a), (set_b, cards_b) = _cards(first), _cards(second)
+    if set_a != set_b:
+        raise InputError(f"The runs are of different sets, {set_a} and {set_b}.")
+    others = {card.id: card.metrics for card in cards_b}
+    pairs: dict[str, list[tuple[float, float]]] = {}
+    for card in cards_a:
+        for metric, value in card.metrics.items():
+            if metric in others.get(card.id, {}):
+                pairs.setdefault(metric, []).append((value, others[card.id][metric]))
+    if not pairs:
+        raise InputError("The runs have no scored question in common.")
+    return Comparison(differences=tuple(_difference(*metric) for metric in pairs.items()))
+
+
+def _difference(metric: str, pairs: list[tuple[float, float]]) -> Difference:
+    first, second = np.array(pairs).T
+    gains = second - first
+    random = np.random.default_rng(0)
+    resampled = [random.choice(gains, len(gains)).mean() for _ in range(_RESAMPLES)]
+    low, high = np.quantile(resampled, [0.025, 0.975])
+    return Difference(
+        metric=metric,
+        questions=len(pairs),
+        first=round(float(first.mean()), 4),
+        second=round(float(second.mean()), 4),
+        difference=round(float(gains.mean()), 4),
+        low=round(float(low), 4),
+        high=round(float(high), 4),
+    )
+
+
+def _cards(run: Evaluation | PathLike) -> tuple[str, tuple[Scorecard, ...]]:
+    if isinstance(run, Evaluation):
+        return run.set, run.questions
+    try:
+        saved = json.loads(Path(run).read_bytes())
+        return saved["set"], tuple(Scorecard(**card) for card in saved["questions"])
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(
+            f"{run} is not a run saved by `stackroom eval --json`: {error}."
+        ) from error

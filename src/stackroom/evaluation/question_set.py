@@ -1,0 +1,77 @@
+"""A question set on disk: `corpus/` or `corpus.jsonl`, and `questions.jsonl`."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from stackroom.core.errors import InputError
+from stackroom.documents.decoding import decode
+from stackroom.retrieval.query import checked
+
+Place = tuple[str, int | None]  # A document, and a page of it or None for the whole.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Question:
+    id: str
+    text: str
+    answers: tuple[str, ...]  # Empty when it is unanswerable.
+    evidence: tuple[Place, ...]
+    kind: str
+    doc: str | None  # The one document within which it is asked.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class QuestionSet:
+    name: str
+    corpus: Path
+    questions: tuple[Question, ...]
+
+    def halves(self) -> dict[str, str]:
+        """Each question's half. Documents alternate in name order, taking their questions along."""
+        homes = {q.id: q.doc or (q.evidence[0][0] if q.evidence else q.id) for q in self.questions}
+        half = {doc: "ab"[index % 2] for index, doc in enumerate(sorted(set(homes.values())))}
+        return {id: half[doc] for id, doc in homes.items()}
+
+
+def load_set(folder: Path) -> QuestionSet:
+    path = folder / "questions.jsonl"
+    corpus = next((c for c in (folder / "corpus", folder / "corpus.jsonl") if c.exists()), None)
+    if corpus is None or not path.is_file():
+        raise InputError(
+            f"{folder} is not a question set: it needs questions.jsonl, "
+            "and either a corpus folder or corpus.jsonl."
+        )
+    questions: dict[str, Question] = {}
+    for number, line in enumerate(decode(path.read_bytes()).split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            question = _question(json.loads(line), number)
+        except KeyError as error:
+            raise InputError(f"{path}, line {number}: the field {error} is missing.") from error
+        except (ValueError, TypeError, AttributeError) as error:
+            raise InputError(f"{path}, line {number} is not a question: {error}.") from error
+        if questions.setdefault(question.id, question) is not question:
+            raise InputError(f"{path}, line {number}: the id {question.id!r} is used twice.")
+    if not questions:
+        raise InputError(f"{path} holds no questions.")
+    return QuestionSet(name=folder.name, corpus=corpus, questions=tuple(questions.values()))
+
+
+def _question(fields: dict[str, Any], line: int) -> Question:
+    answers = fields.get("answers") or []
+    return Question(
+        id=str(fields.get("id", line)),
+        text=checked(fields["question"], "question"),
+        answers=tuple(map(str, answers if isinstance(answers, list) else [answers])),
+        evidence=tuple(
+            dict.fromkeys(
+                (str(place["doc"]), None if place.get("page") is None else int(place["page"]))
+                for place in fields.get("evidence") or []
+            )
+        ),
+        kind=str(fields.get("kind", "unspecified")),
+        doc=fields.get("doc"),
+    )

@@ -1,0 +1,1 @@
+"""A library on disk: SQLite, and the indexes derived from it."""

@@ -1,0 +1,224 @@
+"""Parsed content, keyed by hash: elements, passages and members."""
+
+import datetime
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+
+from stackroom.core.elements import Description, Element
+from stackroom.core.geometry import Box, WordBoxes
+from stackroom.core.passages import Cut
+from stackroom.core.results import State
+
+WITHDRAWN = "removed from the library; name the file to `stackroom ingest` to bring it back"
+
+_ANCESTORS = """
+    WITH RECURSIVE chosen(id) AS (
+        SELECT id FROM contents WHERE {}
+        UNION SELECT parent FROM members JOIN chosen ON members.content = chosen.id
+    ) UPDATE contents SET stale = 1 WHERE id IN chosen
+"""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Outcome:
+    state: State
+    reason: str | None = None
+    unread_pages: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Child:
+    name: str
+    content: int
+    is_record: bool = False
+
+
+class Contents:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def find(self, sha256: str, format: str) -> int | None:
+        row = self._db.execute(
+            "SELECT id FROM contents WHERE sha256 = ? AND (format = ? OR withdrawn) AND NOT stale",
+            (sha256, format),
+        ).fetchone()
+        return int(row[0]) if row else None
+
+    def sha256(self, content: int) -> str | None:
+        row = self._db.execute("SELECT sha256 FROM contents WHERE id = ?", (content,)).fetchone()
+        return str(row[0]) if row[0] else None
+
+    def add(
+        self,
+        outcome: Outcome,
+        sha256: str | None = None,
+        format: str | None = None,
+        description: Description | None = None,
+    ) -> int:
+        about = description or Description()
+        row = self._db.execute(
+            "INSERT INTO contents (sha256, format, state, reason, unread_pages, title, date, pages,"
+            " page_labels) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                sha256,
+                format,
+                outcome.state,
+                outcome.reason,
+                _dump(outcome.unread_pages),
+                about.title,
+                about.date and about.date.isoformat(),
+                about.pages,
+                _dump(dict(about.page_labels)),
+            ),
+        ).lastrowid
+        assert row is not None
+        return row
+
+    def add_element(self, content: int, number: int, element: Element) -> None:
+        self._db.execute(
+            "INSERT INTO elements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                content,
+                number,
+                element.kind,
+                element.page,
+                element.ocr,
+                _dump(element.section),
+                element.caption,
+                _dump(element.columns),
+                element.region and _dump(asdict(element.region)),
+                element.text,
+                _dump(element.anchors),
+                element.words.packed,
+                element.picture,
+            ),
+        )
+        if element.ocr:
+            self._db.execute("UPDATE contents SET ocr = 1 WHERE id = ? AND NOT ocr", (content,))
+
+    def add_passages(
+        self, content: int, number: int, element: Element, cuts: Iterable[Cut]
+    ) -> None:
+        self._db.executemany(
+            "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (
+                    content,
+                    number,
+                    element.kind,
+                    element.picture is not None and position == 0,
+                    cut.page,
+                    *cut.span,
+                    cut.context,
+                    _dump(cut.columns),
+                    cut.text,
+                )
+                for position, cut in enumerate(cuts)
+            ),
+        )
+
+    def add_children(self, parent: int, children: Sequence[Child]) -> None:
+        self._db.executemany(
+            "INSERT INTO members VALUES (?, ?, ?, ?)",
+            ((parent, child.name, child.is_record, child.content) for child in children),
+        )
+        self._db.execute(
+            "UPDATE contents SET descendants = ? WHERE id = ?", (self.reach(children), parent)
+        )
+
+    def reach(self, children: Sequence[Child]) -> int:
+        """How many documents these members come to, counting their own members."""
+        query = "SELECT 1 + descendants FROM contents WHERE id = ?"
+        return sum(
+            self._db.execute(query, (child.content,)).fetchone()[0]
+            for child in children
+            if not child.is_record
+        )
+
+    def element(self, content: int, number: int) -> Element:
+        query = "SELECT * FROM elements WHERE content = ? AND number = ?"
+        return _element(self._db.execute(query, (content, number)).fetchone())
+
+    def all_elements(self) -> Iterator[tuple[int, int, str, Element]]:
+        """Content, number, document title and element, in document order."""
+        for row in self._db.execute(
+            "SELECT elements.*, title FROM elements JOIN contents ON content = id"
+            " ORDER BY content, number"
+        ):
+            yield row["content"], row["number"], row["title"], _element(row)
+
+    def description(self, content: int) -> Description:
+        row = self._db.execute("SELECT * FROM contents WHERE id = ?", (content,)).fetchone()
+        return Description(
+            title=row["title"],
+            date=row["date"] and datetime.date.fromisoformat(row["date"]),
+            pages=row["pages"],
+            page_labels={int(page): text for page, text in json.loads(row["page_labels"]).items()},
+        )
+
+    def expire_unread(self) -> None:
+        """Have all that was not read in full parsed again, with the files that hold it."""
+        self._db.execute(_ANCESTORS.format("state != 'read' AND NOT withdrawn"))
+
+    def expire_ocr(self) -> None:
+        self._db.execute(_ANCESTORS.format("ocr"))
+
+    def restore(self, root: str, file: str) -> None:
+        """Have what was withdrawn from this file parsed again."""
+        within = "withdrawn AND id IN (SELECT content FROM documents WHERE root = ? AND file = ?)"
+        self._db.execute(_ANCESTORS.format(within), (root, file))
+
+    def withdraw(self, content: int) -> None:
+        """Keep only the hash, so that no later ingest brings the document back by accident."""
+        self._empty(content)
+        self._db.execute(
+            "UPDATE contents SET state = 'skipped', reason = ?, unread_pages = '[]', title = '',"
+            " date = NULL, pages = NULL, page_labels = '{}', ocr = 0, stale = 0, withdrawn = 1"
+            " WHERE id = ?",
+            (WITHDRAWN, content),
+        )
+
+    def drop_unused(self) -> None:
+        unused = "SELECT id FROM contents WHERE id NOT IN (SELECT content FROM documents)"
+        for (content,) in self._db.execute(unused).fetchall():
+            self._empty(content)
+            self._db.execute("DELETE FROM contents WHERE id = ?", (content,))
+
+    def drop_passages(self) -> None:
+        self._db.execute(
+            "INSERT INTO removals SELECT coalesce(min(id), 0), coalesce(max(id), 0) FROM passages"
+        )
+        self._db.execute("DELETE FROM passages")
+
+    def _empty(self, content: int) -> None:
+        # One content's passages are added together, so their ids are a range of its own.
+        self._db.execute(
+            "INSERT INTO removals SELECT min(id), max(id) FROM passages WHERE content = ?"
+            " GROUP BY content",
+            (content,),
+        )
+        self._db.execute("DELETE FROM passages WHERE content = ?", (content,))
+        self._db.execute("DELETE FROM elements WHERE content = ?", (content,))
+        self._db.execute("DELETE FROM members WHERE parent = ?", (content,))
+
+
+def _dump(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _element(row: sqlite3.Row) -> Element:
+    return Element(
+        kind=row["kind"],
+        text=row["text"],
+        section=tuple(json.loads(row["section"])),
+        page=row["page"],
+        anchors=tuple((offset, anchor) for offset, anchor in json.loads(row["anchors"])),
+        words=WordBoxes(row["words"]),
+        ocr=bool(row["ocr"]),
+        caption=row["caption"],
+        columns=tuple(json.loads(row["columns"])),
+        picture=row["picture"],
+        region=row["region"] and Box(**json.loads(row["region"])),
+    )

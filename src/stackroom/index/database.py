@@ -1,0 +1,121 @@
+"""The SQLite file that is a library's truth: opening it, its format, and its one writer."""
+
+import errno
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from stackroom.core.errors import LibraryError
+
+FORMAT = 1
+DATABASE = "library.sqlite"
+_LOCK = "writer.lock"
+_WAIT_SECONDS = 30
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[sqlite3.Connection]:
+    """One consistent view of the library, whatever a writer does meanwhile."""
+    if not (folder / DATABASE).is_file():
+        raise _missing(folder)
+    # Without a place for its shared-memory file, SQLite must be told that nothing will change.
+    frozen = not os.access(folder, os.W_OK) and not (folder / f"{DATABASE}-wal").exists()
+    with (
+        _explained(folder),
+        closing(_connect(folder, "immutable=1" if frozen else "mode=rw")) as db,
+    ):
+        db.execute("PRAGMA query_only = ON")
+        db.execute("BEGIN")
+        if not _format(db, folder):
+            raise _missing(folder)
+        yield db
+
+
+@contextmanager
+def writing(folder: Path, *, create: bool) -> Iterator[sqlite3.Connection]:
+    """The library's only writer. What it has not committed is rolled back."""
+    from filelock import FileLock, Timeout
+
+    with _explained(folder):
+        if not (folder / DATABASE).is_file():
+            if not create:
+                raise _missing(folder)
+            _claim(folder)
+        try:
+            lock = FileLock(folder / _LOCK).acquire(blocking=False)
+        except Timeout:
+            raise LibraryError(
+                f"Another process is writing to the library at {folder}. "
+                "Try again when it has finished; searching works meanwhile."
+            ) from None
+        with lock, closing(_connect(folder, "mode=rwc")) as db:
+            if not _format(db, folder):
+                schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
+                db.execute("PRAGMA journal_mode = WAL")
+                db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
+            db.execute("PRAGMA secure_delete = ON")
+            yield db
+
+
+def scrub(db: sqlite3.Connection) -> bool:
+    """Leave no deleted bytes in the file or its log. False if a reader still holds them."""
+    db.commit()
+    # secure_delete misses copies of a row that moved between pages before it was deleted.
+    db.execute("VACUUM")
+    busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not busy
+
+
+def _connect(folder: Path, mode: str) -> sqlite3.Connection:
+    db = sqlite3.connect(f"{(folder / DATABASE).as_uri()}?{mode}", uri=True, timeout=_WAIT_SECONDS)
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def _format(db: sqlite3.Connection, folder: Path) -> int:
+    found = int(db.execute("PRAGMA user_version").fetchone()[0])
+    if found > FORMAT:
+        raise LibraryError(
+            f"The library at {folder} has format {found}, and this Stackroom reads up to "
+            f"{FORMAT}. Upgrade Stackroom; the library was left untouched."
+        )
+    return found
+
+
+def _claim(folder: Path) -> None:
+    # A library clears its own subfolders, so it must not share a folder with other files.
+    ours = ("stackroom.toml", _LOCK, DATABASE, ".")
+    if folder.is_dir() and any(not entry.name.startswith(ours) for entry in folder.iterdir()):
+        raise LibraryError(
+            f"{folder} holds other files and is not a library. "
+            "Name a new or empty folder with --library."
+        )
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def _missing(folder: Path) -> LibraryError:
+    return LibraryError(
+        f"There is no library at {folder}. "
+        "Make one with `stackroom ingest FOLDER`, or name another with --library."
+    )
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+        raise
+    except (OSError, sqlite3.DatabaseError) as error:
+        code = getattr(error, "sqlite_errorcode", None)
+        if code == sqlite3.SQLITE_FULL or getattr(error, "errno", None) in DISK_FULL:
+            advice = "The disk is full. Free some space and run the command again to complete it."
+        elif code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            advice = "It is damaged. Restore it from a backup, or delete it and ingest again."
+        else:
+            advice = "Check the folder's permissions and free space, then try again."
+        raise LibraryError(f"Cannot use the library at {folder}: {error}. {advice}") from error

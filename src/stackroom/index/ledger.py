@@ -1,0 +1,170 @@
+"""Which files the library follows, and what became of each document in them."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from unicodedata import normalize
+
+from stackroom.core.results import Document
+
+HIDDEN = "hidden"
+
+_EXPAND = """
+    INSERT INTO documents
+    WITH RECURSIVE tree(doc, content) AS (
+        VALUES (:file, :content)
+        UNION ALL
+        SELECT iif(is_record, name, doc || '/' || name), members.content
+        FROM members JOIN tree ON parent = tree.content
+    ) SELECT :root, :file, doc, content FROM tree
+"""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Root:
+    name: str
+    path: Path
+    device: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class KnownFile:
+    signature: str | None
+    content: int
+    sha256: str | None
+    stale: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Name:
+    """One of the names that a content goes by."""
+
+    root: str
+    folder: str
+    file: str
+    doc: str
+    content: int
+
+    @property
+    def path(self) -> str:
+        return os.path.join(self.folder, self.file)  # noqa: PTH118 (a Path a line is slow)
+
+    def is_named_by(self, pattern: str) -> bool:
+        """Whether a path or glob is exactly this document's, or that of something holding it."""
+        return _matches(pattern, (self.doc, self.file, f"{self.root}/{self.doc}"))
+
+    def is_like(self, pattern: str) -> bool:
+        """More loosely, for filters: in any letter case, and by its last name alone too."""
+        paths = (self.doc, self.file, f"{self.root}/{self.doc}", self.doc.rpartition("/")[2])
+        return _matches(pattern.casefold(), [path.casefold() for path in paths])
+
+
+class Ledger:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def roots(self) -> dict[str, Root]:
+        return {
+            name: Root(name=name, path=Path(os.fsdecode(path)), device=device)
+            for name, path, device in self._db.execute("SELECT * FROM roots ORDER BY name")
+        }
+
+    def save_root(self, root: Root) -> None:
+        self._db.execute(
+            "INSERT OR REPLACE INTO roots VALUES (?, ?, ?)",
+            (root.name, os.fsencode(root.path), root.device),
+        )
+
+    def targets(self) -> list[tuple[str, str]]:
+        """Each root with the file that is followed in it, or with "" for all of them."""
+        return [tuple(row) for row in self._db.execute("SELECT * FROM targets ORDER BY 1, 2")]
+
+    def follow(self, root: str, file: str) -> None:
+        if not file:
+            self._db.execute("DELETE FROM targets WHERE root = ?", (root,))
+        self._db.execute("INSERT OR IGNORE INTO targets VALUES (?, ?)", (root, file))
+
+    def unfollow(self, root: str, file: str) -> None:
+        for known in [file] if file else self.files(root):
+            self.forget(root, known)
+        self._db.execute("DELETE FROM targets WHERE root = ? AND file = ?", (root, file))
+        self._db.execute("DELETE FROM roots WHERE name NOT IN (SELECT root FROM targets)")
+
+    def files(self, root: str) -> dict[str, KnownFile]:
+        rows = self._db.execute(
+            "SELECT file, signature, content, sha256, stale FROM files"
+            " JOIN contents ON content = id WHERE root = ?",
+            (root,),
+        )
+        return {
+            file: KnownFile(signature=signature, content=content, sha256=sha256, stale=bool(stale))
+            for file, signature, content, sha256, stale in rows
+        }
+
+    def link(self, root: str, file: str, content: int, signature: str | None) -> None:
+        """Enter a file, and every document inside it."""
+        self.forget(root, file)
+        self._db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (root, file, signature, content))
+        self._db.execute(_EXPAND, {"root": root, "file": file, "content": content})
+
+    def relink(self, root: str, file: str) -> None:
+        """List a file's documents again, after some lost their members."""
+        query = "SELECT content, signature FROM files WHERE root = ? AND file = ?"
+        self.link(root, file, *self._db.execute(query, (root, file)).fetchone())
+
+    def forget(self, root: str, file: str) -> None:
+        self._db.execute("DELETE FROM files WHERE root = ? AND file = ?", (root, file))
+        self._db.execute("DELETE FROM documents WHERE root = ? AND file = ?", (root, file))
+
+    def names(self, content: int | None = None) -> list[Name]:
+        """A content's names, or all; a file of its own comes before a member."""
+        where, values = ("", ()) if content is None else ("WHERE content = ?", (content,))
+        rows = self._db.execute(
+            "SELECT documents.*, path FROM documents JOIN roots ON root = name"
+            f" {where} ORDER BY doc != file, root, doc, file",
+            values,
+        )
+        return [_name(row) for row in rows]
+
+    def documents(self, *, unread_only: bool = False) -> Iterator[tuple[Name, Document]]:
+        where = "WHERE state != 'read'" if unread_only else ""
+        for row in self._db.execute(
+            "SELECT documents.*, path, state, reason, pages, unread_pages, sha256, withdrawn"
+            " FROM contents JOIN documents ON content = id JOIN roots ON root = name"
+            f" {where} ORDER BY root, file, doc"
+        ):
+            name = _name(row)
+            document = Document(
+                root=name.root,
+                doc=name.doc,
+                path=name.path,
+                state=row["state"],
+                reason=row["reason"],
+                pages=row["pages"],
+                unread_pages=tuple(json.loads(row["unread_pages"])),
+                sha256=row["sha256"],
+                left_out=bool(row["withdrawn"]) or row["reason"] == HIDDEN,
+            )
+            yield name, document
+
+
+def _name(row: sqlite3.Row) -> Name:
+    return Name(
+        root=row["root"],
+        folder=os.fsdecode(row["path"]),
+        file=row["file"],
+        doc=row["doc"],
+        content=row["content"],
+    )
+
+
+def _matches(pattern: str, paths: Iterable[str]) -> bool:
+    pattern = normalize("NFC", pattern).removeprefix("./").rstrip("/")
+    return any(
+        f"{path}/".startswith(f"{pattern}/") or fnmatchcase(path, pattern)
+        for path in (normalize("NFC", path) for path in paths)
+    )

@@ -1,0 +1,93 @@
+"""Reading passages back, and tracing their words to a place."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator
+
+from stackroom.core.elements import Element
+from stackroom.core.passages import Passage
+from stackroom.core.results import Source
+from stackroom.core.sentences import Span
+from stackroom.index.contents import Contents
+from stackroom.index.ledger import Name
+
+_SELECT = """
+    SELECT passages.*, sha256, title FROM passages CROSS JOIN contents ON content = contents.id
+"""
+_LISTED = "(SELECT value FROM json_each(?))"
+
+
+class Passages:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def count(self, after: int = 0) -> int:
+        query = "SELECT count(*) FROM passages WHERE id > ?"
+        return int(self._db.execute(query, (after,)).fetchone()[0])
+
+    def exist(self) -> bool:
+        return self._db.execute("SELECT 1 FROM passages LIMIT 1").fetchone() is not None
+
+    def get(self, ids: Iterable[int]) -> dict[int, Passage]:
+        rows = self._db.execute(f"{_SELECT} WHERE passages.id IN {_LISTED}", (_listed(ids),))
+        return {row["id"]: _passage(row) for row in rows}
+
+    def after(self, last: int) -> Iterator[Passage]:
+        rows = self._db.execute(f"{_SELECT} WHERE passages.id > ? ORDER BY passages.id", (last,))
+        return map(_passage, rows)
+
+    def on_page(self, content: int, page: int | None) -> list[Passage]:
+        query = f"{_SELECT} WHERE content = ? AND page IS ? ORDER BY passages.id"
+        return [_passage(row) for row in self._db.execute(query, (content, page))]
+
+    def ids_in(self, contents: Collection[int]) -> list[int]:
+        query = f"SELECT id FROM passages WHERE content IN {_LISTED}"
+        return [row[0] for row in self._db.execute(query, (_listed(contents),))]
+
+    def source(
+        self, passage: Passage, element: Element, span: Span, name: Name, copies: Iterable[Name]
+    ) -> Source:
+        about = Contents(self._db).description(passage.content)
+        boxes = element.words.boxes(*span)
+        if element.region and span == passage.span:
+            boxes = (element.region,)
+        page = boxes[0].page if boxes else element.page
+        anchors = [anchor for offset, anchor in element.anchors if offset <= span[0]]
+        return Source(
+            root=name.root,
+            doc=name.doc,
+            path=name.path,
+            sha256=passage.sha256,
+            date=about.date,
+            copies=tuple(
+                copy.doc if copy.root == name.root else f"{copy.root}/{copy.doc}" for copy in copies
+            ),
+            page=page,
+            page_label=about.page_labels.get(page) if page else None,
+            anchor=anchors[-1] if anchors else None,
+            element=passage.element,
+            span=span,
+            ocr=element.ocr,
+            ocr_confidence=element.words.confidence(*span) if element.ocr else None,
+            boxes=boxes,
+        )
+
+
+def _listed(ids: Iterable[int]) -> str:
+    return json.dumps(list(ids))
+
+
+def _passage(row: sqlite3.Row) -> Passage:
+    return Passage(
+        id=row["id"],
+        content=row["content"],
+        sha256=row["sha256"],
+        title=row["title"],
+        element=row["element"],
+        kind=row["kind"],
+        page=row["page"],
+        span=(row["start"], row["stop"]),
+        context=row["context"],
+        columns=tuple(json.loads(row["columns"])),
+        text=row["text"],
+    )

@@ -1,0 +1,97 @@
+"""An open library: its tables and indexes together."""
+
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from stackroom.index import database
+from stackroom.index.contents import Contents
+from stackroom.index.ledger import Ledger
+from stackroom.index.lexical import IdRange, LexicalIndex, open_lexical
+from stackroom.index.passages import Passages
+from stackroom.index.vectors import SPACES, Space, VectorIndex
+
+
+class Store:
+    def __init__(self, db: sqlite3.Connection, folder: Path, *, write: bool) -> None:
+        self._db = db
+        self._write = write
+        self.folder = folder
+        # In the library, so that documents' text never lands in a shared temporary folder.
+        self.scratch = folder / "scratch"
+        self.ledger = Ledger(db)
+        self.contents = Contents(db)
+        self.passages = Passages(db)
+        self.vectors = VectorIndex(db, folder)
+
+    @cached_property
+    def lexical(self) -> LexicalIndex:
+        return open_lexical(self.folder, write=self._write)
+
+    def fact(self, name: str) -> str | None:
+        row = self._db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
+        return str(row[0]) if row else None
+
+    def record(self, name: str, value: str) -> bool:
+        """Set a fact, and say whether it had another value before."""
+        before = self.fact(name)
+        self._db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
+        return before not in (None, value)
+
+    def model_of(self, space: Space) -> str | None:
+        """The model that makes this space's vectors."""
+        return self.fact("image" if space == "image" else "embedder")
+
+    def pending_vectors(self) -> int:
+        models = {space: self.model_of(space) for space in SPACES}
+        return sum(len(self.vectors.pending(s, model)) for s, model in models.items() if model)
+
+    def publish(self) -> None:
+        """Commit, and make what is new searchable by its words."""
+        self._db.commit()
+        last = self.lexical.last_id()
+        if self.passages.count(after=last):
+            self.lexical.add(self.passages.after(last))
+
+    def purge(self) -> None:
+        """Erase all that no document refers to, from every file."""
+        shutil.rmtree(self.scratch, ignore_errors=True)  # A killed run leaves its spools.
+        self.contents.drop_unused()
+        self._db.commit()
+        if removed := self._removals():
+            self.lexical.purge(removed, self.passages.get)
+            self.vectors.purge(removed)
+            if database.scrub(self._db):
+                self._db.execute("DELETE FROM removals")
+                self._db.commit()
+
+    def backlog(self) -> tuple[str, ...]:
+        """Warnings about work that an ingest has yet to finish."""
+        notes = []
+        if unindexed := self.passages.count(after=self.lexical.last_id()):
+            notes.append(f"{unindexed:,} passages are not yet in the lexical index")
+        if pending := self.pending_vectors():
+            notes.append(f"{pending:,} vectors are pending, so some passages match by words only")
+        if self._removals():
+            notes.append("Removed text is not yet erased from all of the library's files")
+        return tuple(f"{note}; `stackroom ingest` completes this." for note in notes)
+
+    def _removals(self) -> list[IdRange]:
+        return [(first, last) for first, last in self._db.execute("SELECT * FROM removals")]
+
+    def close(self) -> None:
+        if "lexical" in vars(self):
+            self.lexical.close()
+
+
+@contextmanager
+def open_store(folder: Path, *, write: bool = False, create: bool = False) -> Iterator[Store]:
+    with database.writing(folder, create=create) if write else database.reading(folder) as db:
+        store = Store(db, folder, write=write)
+        try:
+            yield store
+        finally:
+            store.close()

@@ -1,0 +1,89 @@
+"""Cutting elements into passages that follow their structure and fit the embedder."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from stackroom.core.elements import Element
+from stackroom.core.passages import Cut, columns_over
+from stackroom.core.sentences import Span, sentence_spans, trimmed
+from stackroom.models.roles import Embedder
+
+_MOST_TOKENS = 256  # Longer passages blur a vector, and cost the reranker more.
+_CONTEXT_SHARE = 1 / 3
+_SECTION_DEPTH = 3
+
+
+class Cutter:
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._limit = min(embedder.window, _MOST_TOKENS)
+        self._context = lru_cache(maxsize=16)(self._fit_context)
+
+    def cut(self, element: Element, title: str) -> Iterator[Cut]:
+        labels = (title, *element.section[-_SECTION_DEPTH:], element.caption)
+        # A passage that opens with its heading need not be told it.
+        context = self._context(
+            tuple(dict.fromkeys(x for x in labels if x and not element.text.startswith(f"{x}\n")))
+        )
+        for span in _page_spans(element):
+            boxes = element.words.boxes(span[0], span[0] + 1)
+            yield from self._pieces(
+                element, span, boxes[0].page if boxes else element.page, context
+            )
+
+    def _pieces(
+        self, element: Element, span: Span, page: int | None, context: str
+    ) -> Iterator[Cut]:
+        start, end = span
+        text = element.text[start:end]
+        cut = Cut(
+            span=span, page=page, context=context, text=text, columns=columns_over(element, span)
+        )
+        excess = self._tokens(cut.indexed) / self._limit
+        if excess <= 1 or len(text) <= 1:
+            yield cut
+            return
+        parts = math.ceil(excess)
+        middle = start + _boundary(text, len(text) * (parts // 2) // parts)
+        for half in (start, middle), (middle, end):
+            first, last = trimmed(element.text, half)
+            if first < last:
+                yield from self._pieces(element, (first, last), page, context)
+
+    def _fit_context(self, labels: tuple[str, ...]) -> str:
+        longest = max(map(len, labels), default=0)
+        while True:
+            context = " > ".join(label[:longest] for label in labels)
+            if longest <= 1 or self._tokens(context) <= self._limit * _CONTEXT_SHARE:
+                return context
+            longest = longest * 3 // 4
+
+    def _tokens(self, text: str) -> int:
+        return self._embedder.count_tokens([text])[0]
+
+
+def _page_spans(element: Element) -> Iterator[Span]:
+    """One span a page. Each runs on to the end of its last sentence, so none is lost to a break."""
+    starts = [0, *element.words.page_breaks()]
+    sentences = sentence_spans(element.text) if len(starts) > 1 else []
+    for start, end in zip(starts, [*starts[1:], len(element.text)], strict=True):
+        end = next((last for first, last in sentences if first < end < last), end)
+        yield trimmed(element.text, (start, end))
+
+
+def _boundary(text: str, aim: int) -> int:
+    """The strongest break near `aim`: a paragraph or cell, a sentence, a word, or a character."""
+    reach = min(aim, len(text) - aim, 2_000)
+    offset = aim - reach
+    near = text[offset : aim + reach]
+    for ends, share in (
+        ([match.end() for match in re.finditer(r"[\n\t]", near)], 0.4),
+        ([end for _, end in sentence_spans(near)], 0.9),
+        ([match.end() for match in re.finditer(r"\s", near)], 0.9),
+    ):
+        close = [end for end in ends if abs(end - reach) < reach * share]
+        if close:
+            return offset + min(close, key=lambda end: abs(end - reach))
+    return max(aim, 1)

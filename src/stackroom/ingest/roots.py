@@ -1,0 +1,124 @@
+"""From the paths that a user names to the roots that a library follows."""
+
+import itertools
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from stackroom.core.errors import InputError
+from stackroom.index.ledger import Ledger, Root
+from stackroom.ingest.walk import file_hash, label
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """A file or folder to bring in line. It need not exist, if its root does."""
+
+    root: Root
+    path: Path
+
+    @property
+    def prefix(self) -> str:
+        return label(self.path.relative_to(self.root.path))
+
+
+def is_below(file: str, prefix: str) -> bool:
+    return not prefix or f"{file}/".startswith(f"{prefix}/")
+
+
+def existing(path: str | os.PathLike[str]) -> Path:
+    given = Path(path).expanduser()
+    if not given.exists():
+        raise InputError(
+            f"{given} does not exist. If it is on a drive, connect the drive. "
+            "Nothing was removed from the library."
+        )
+    # A link to a file keeps its own name, as it does when its folder is ingested.
+    return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+
+
+def find_scopes(ledger: Ledger, paths: Sequence[Path], moved: Mapping[str, Path]) -> list[Scope]:
+    """Follow these paths from now on. With none, the scopes are all that is followed already."""
+    for name, folder in moved.items():
+        _move(ledger, name, folder)
+    # Outer folders first, so that those inside them become parts of the same root.
+    scopes = [_follow(ledger, path) for path in sorted(set(paths))] or _followed(ledger)
+    if not scopes:
+        raise InputError("The library follows no folder yet. Name one: `stackroom ingest FOLDER`.")
+    for root in {scope.root for scope in scopes}:
+        _require_present(ledger, root)
+    return [
+        scope
+        for scope in scopes
+        if not any(o.root == scope.root and o.path in scope.path.parents for o in scopes)
+    ]
+
+
+def _followed(ledger: Ledger) -> list[Scope]:
+    roots = ledger.roots()
+    return [Scope(roots[name], roots[name].path / file) for name, file in ledger.targets()]
+
+
+def _follow(ledger: Ledger, path: Path) -> Scope:
+    followed = _followed(ledger)
+    for scope in followed:
+        if path.is_relative_to(scope.path):
+            return Scope(scope.root, path)
+    folder = path if path.is_dir() else path.parent
+    root = _root_at(ledger, folder, may_have_moved=path.is_dir())
+    ledger.save_root(root)
+    ledger.follow(root.name, Scope(root, path).prefix)
+    for inner in followed:
+        if inner.root.name != root.name and inner.path.is_relative_to(path):
+            ledger.unfollow(inner.root.name, inner.prefix)
+    return Scope(root, path)
+
+
+def _root_at(ledger: Ledger, folder: Path, *, may_have_moved: bool) -> Root:
+    roots = ledger.roots()
+    for root in roots.values():
+        if root.path == folder:
+            return root
+    for root in roots.values():
+        if may_have_moved and not root.path.exists() and _holds_files_of(ledger, root, folder):
+            return replace(root, path=folder, device=_device(folder))
+    base = label(Path(folder.name)) or "root"
+    names = itertools.chain([base], (f"{base}-{number}" for number in itertools.count(2)))
+    name = next(name for name in names if name not in roots)
+    return Root(name=name, path=folder, device=_device(folder))
+
+
+def _holds_files_of(ledger: Ledger, root: Root, folder: Path) -> bool:
+    """Whether every file of a vanished root is here. With any missing, only the user can tell."""
+    files = {file: known for file, known in ledger.files(root.name).items() if known.sha256}
+    return bool(files) and all(
+        (folder / file).is_file() and file_hash(folder / file) == known.sha256
+        for file, known in files.items()
+    )
+
+
+def _move(ledger: Ledger, name: str, folder: Path) -> None:
+    roots = ledger.roots()
+    if name not in roots:
+        raise InputError(f"The library has no root {name!r}. Its roots: {', '.join(roots)}.")
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder.")
+    ledger.save_root(Root(name=name, path=folder, device=_device(folder)))
+
+
+def _require_present(ledger: Ledger, root: Root) -> None:
+    # An unplugged drive can leave its mount point behind, empty and on another device.
+    if not root.path.is_dir() or (
+        _device(root.path) != root.device and not any(root.path.iterdir())
+    ):
+        raise InputError(
+            f"The folder {root.path} is missing, so nothing was changed. If it is on a drive, "
+            f"connect the drive. If it has moved, run `stackroom ingest --root {root.name}=FOLDER`. "
+            f"If it is gone for good, run `stackroom remove --root {root.name}`."
+        )
+    ledger.save_root(replace(root, device=_device(root.path)))
+
+
+def _device(folder: Path) -> str:
+    return str(folder.stat().st_dev)

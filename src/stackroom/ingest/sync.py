@@ -1,0 +1,141 @@
+"""One run of `ingest`."""
+
+import shutil
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from stackroom.core import limits
+from stackroom.core.progress import OnProgress, Progress
+from stackroom.core.results import IngestResult
+from stackroom.core.settings import usable_cores
+from stackroom.documents.source import ReadOptions
+from stackroom.index.ledger import KnownFile
+from stackroom.index.store import Store
+from stackroom.ingest.cutting import Cutter
+from stackroom.ingest.embedding import adopt_models, embed_pending
+from stackroom.ingest.intake import Intake, Request
+from stackroom.ingest.rereading import expire
+from stackroom.ingest.roots import Scope, is_below
+from stackroom.ingest.walk import Found, walk
+from stackroom.models.roles import Models
+from stackroom.workers.pool import LocalPool
+
+_PUBLISH_SECONDS = 2.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class IngestOptions:
+    vectors: bool
+    retry: bool
+    passwords: tuple[str, ...]
+    ocr_language: str | None  # None keeps the library's.
+    named_files: frozenset[Path]  # Naming a file undoes its removal.
+
+
+def synchronise(
+    store: Store,
+    models: Models,
+    scopes: Sequence[Scope],
+    options: IngestOptions,
+    on_progress: OnProgress,
+) -> IngestResult:
+    cutter = Cutter(models.embedder)
+    language = expire(store, options.ocr_language, retry=options.retry or bool(options.passwords))
+    adopt_models(store, models, cutter)
+    store.publish()
+
+    survey = _Survey(store)
+    for scope in scopes:
+        if scope.path in options.named_files:
+            store.contents.restore(scope.root.name, scope.prefix)
+        survey.compare(scope)
+    with (
+        _scratch(store.scratch) as scratch,
+        LocalPool(usable_cores(), silent_seconds=limits.MAX_SILENT_SECONDS) as pool,
+    ):
+        reading = ReadOptions(scratch=scratch, passwords=options.passwords, ocr_language=language)
+        intake = Intake(store.contents, cutter, pool, reading)
+        published = time.monotonic()
+        for _ in intake.run(survey.requests):
+            on_progress(Progress("Reading", survey.bytes_done, survey.bytes))
+            if time.monotonic() - published > _PUBLISH_SECONDS:
+                store.publish()
+                published = time.monotonic()
+    store.publish()
+    store.purge()
+
+    embedded = embed_pending(store, models, on_progress) if options.vectors else 0
+    prefixes = [(scope.root.name, scope.prefix) for scope in scopes]
+    return IngestResult(
+        added=survey.counts["added"],
+        changed=survey.counts["changed"],
+        unchanged=survey.counts["unchanged"],
+        removed=survey.counts["removed"],
+        parsed=intake.parsed,
+        embedded=embedded,
+        pending_vectors=store.pending_vectors(),
+        documents=tuple(
+            document
+            for name, document in store.ledger.documents()
+            if any(name.root == root and is_below(name.file, prefix) for root, prefix in prefixes)
+        ),
+        warnings=store.backlog(),
+    )
+
+
+class _Survey:
+    """Compares the disk with the ledger, and asks for the files that may differ."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.requests: list[Request] = []
+        self.counts: Counter[str] = Counter()
+        self.bytes = 0
+        self.bytes_done = 0
+
+    def compare(self, scope: Scope) -> None:
+        root, prefix = scope.root.name, scope.prefix
+        known = self._store.ledger.files(root)
+        unseen = {file for file in known if is_below(file, prefix)}
+        exists = scope.path.exists()
+        for found in walk(scope.root.path, scope.path, self._store.folder) if exists else ():
+            unseen.discard(found.file)
+            self._compare(root, found, known.get(found.file))
+            if found.problem and found.problem.state == "failed":
+                # What cannot be listed, such as a link to an unplugged drive, is not gone.
+                unseen = {file for file in unseen if not is_below(file, found.file)}
+        for file in unseen:
+            self._store.ledger.forget(root, file)
+        self.counts["removed"] += len(unseen)
+
+    def _compare(self, root: str, found: Found, known: KnownFile | None) -> None:
+        if found.problem is not None:
+            self._enter(root, found, known, self._store.contents.add(found.problem))
+        elif known and found.signature and known.signature == found.signature and not known.stale:
+            self.counts["unchanged"] += 1
+        else:
+            self.bytes += found.size
+            done = partial(self._enter, root, found, known)
+            self.requests.append(Request(path=found.path, name=found.path.name, done=done))
+
+    def _enter(self, root: str, found: Found, known: KnownFile | None, content: int) -> None:
+        sha256 = self._store.contents.sha256(content)
+        # A file that was never opened is looked at again each time: that costs next to nothing.
+        self._store.ledger.link(root, found.file, content, found.signature if sha256 else None)
+        self.bytes_done += found.size
+        change = "added" if not known else "unchanged" if known.sha256 == sha256 else "changed"
+        self.counts[change] += 1
+
+
+@contextmanager
+def _scratch(folder: Path) -> Iterator[Path]:
+    folder.mkdir(exist_ok=True)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

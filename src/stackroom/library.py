@@ -1,0 +1,195 @@
+"""The Library: the one way in for programs and for the command line."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeVar, cast, get_args
+
+from stackroom.core.errors import InputError
+from stackroom.core.progress import OnProgress, ignore_progress
+from stackroom.core.results import (
+    Answer,
+    Effort,
+    IngestResult,
+    Kind,
+    Mode,
+    Planner,
+    SearchResult,
+    Status,
+)
+from stackroom.core.settings import PathLike, load_settings, require_choice
+from stackroom.index.database import FORMAT
+from stackroom.index.store import open_store
+from stackroom.models.info import ModelInfo
+from stackroom.retrieval.query import checked, parse_query
+from stackroom.retrieval.retriever import Retriever
+from stackroom.retrieval.view import Filters, View
+
+if TYPE_CHECKING:
+    from stackroom.models.roles import Models
+
+Patterns = str | Iterable[str]
+T = TypeVar("T", bound=PathLike)
+
+
+class Library:
+    """A folder of indexes over your documents. Models load on first use and stay until `close`."""
+
+    def __init__(
+        self,
+        path: PathLike | None = None,
+        *,
+        profile: str | None = None,
+        models: Mapping[str, PathLike] | None = None,
+    ) -> None:
+        """`models` points roles at other hub ids, files or folders, as {"chat": "my.gguf"}."""
+        self._settings = load_settings(path, profile=profile, models=models)
+
+    @property
+    def path(self) -> Path:
+        return self._settings.library
+
+    def ingest(
+        self,
+        *paths: PathLike | Iterable[PathLike],
+        vectors: bool = True,
+        retry: bool = False,
+        passwords: Iterable[str] = (),
+        ocr_language: str | None = None,
+        roots: Mapping[str, PathLike] | None = None,
+        on_progress: OnProgress = ignore_progress,
+    ) -> IngestResult:
+        """Bring the library in line with these folders or files; with none, with those it knows.
+
+        `retry` parses again whatever was not read in full. `roots` says where folders have moved.
+        """
+        from stackroom.ingest.roots import existing, find_scopes
+        from stackroom.ingest.sync import IngestOptions, synchronise
+
+        named = [existing(path) for given in paths for path in _each(given)]
+        moved = {name: existing(folder) for name, folder in (roots or {}).items()}
+        options = IngestOptions(
+            vectors=vectors,
+            retry=retry,
+            passwords=tuple(_each(passwords)),
+            ocr_language=ocr_language,
+            named_files=frozenset(filter(Path.is_file, named)),
+        )
+        _ = self._models.embedder  # A missing model is reported before anything is created.
+        with open_store(self.path, write=True, create=bool(named)) as store:
+            scopes = find_scopes(store.ledger, named, moved)
+            return synchronise(store, self._models, scopes, options, on_progress)
+
+    def remove(self, *docs: Patterns, roots: Patterns = ()) -> tuple[str, ...]:
+        """Erase documents and their copies, or whole roots, and return the names that went.
+
+        The files are left alone. A removed document stays out until `ingest` names its file.
+        """
+        from stackroom.ingest.removal import withdraw
+
+        with open_store(self.path, write=True) as store:
+            return withdraw(store, [doc for given in docs for doc in _each(given)], _each(roots))
+
+    def status(self) -> Status:
+        """What was read and what was not."""
+        with open_store(self.path) as store:
+            image = store.model_of("image")
+            return Status(
+                documents=tuple(document for _, document in store.ledger.documents()),
+                pending_vectors=store.pending_vectors(),
+                passages=store.passages.count(),
+                roots={name: str(root.path) for name, root in store.ledger.roots().items()},
+                format=FORMAT,
+                models={"embedder": store.model_of("text"), "image": image},
+                warnings=store.backlog(),
+            )
+
+    def search(
+        self,
+        query: str,
+        *,
+        k: int = 10,
+        doc: Patterns = (),
+        kind: Kind | None = None,
+        mode: Mode = "hybrid",
+    ) -> SearchResult:
+        """The `k` best passages. A phrase in double quotes must appear word for word."""
+        require_choice("mode", mode, get_args(Mode))
+        if k < 1:
+            raise InputError("k must be at least 1.")
+        parsed = parse_query(checked(query, "query"), quotes=True)
+        with self._retriever(doc, kind) as retriever:
+            view = retriever.view
+            return SearchResult(
+                hits=tuple(
+                    view.hit(hit.passage, hit.score, hit.ranks)
+                    for hit in retriever.search(parsed, k, mode)
+                ),
+                pending_vectors=view.store.pending_vectors(),
+                warnings=view.store.backlog(),
+            )
+
+    def ask(
+        self,
+        question: str,
+        *,
+        doc: Patterns = (),
+        effort: Effort = "standard",
+        planner: Planner = "mcts",
+        write: bool = True,
+        on_progress: OnProgress = ignore_progress,
+    ) -> Answer:
+        """A cited answer. Without `write`, its sentences are quotations rather than prose."""
+        from stackroom.research import AskOptions, ask
+
+        require_choice("effort", effort, get_args(Effort))
+        require_choice("planner", planner, get_args(Planner))
+        question = checked(question, "question")
+        options = AskOptions(effort=effort, planner=planner, write=write)
+        with self._retriever(doc, None) as retriever:
+            return ask(question, retriever, self._models, options, on_progress)
+
+    def pull_models(self, on_progress: OnProgress = ignore_progress) -> tuple[ModelInfo, ...]:
+        """Download and convert the profile's models. Nothing else uses the network."""
+        from stackroom.models.pull import pull_models
+
+        pulled = pull_models(self._settings, on_progress)
+        self.close()  # The best profile may now be another.
+        return pulled
+
+    def list_models(self, *, verify: bool = False) -> tuple[ModelInfo, ...]:
+        """Each role of each profile. `verify` checks the files against their checksums."""
+        from stackroom.models.installed import list_models
+
+        return list_models(self._settings, verify=verify)
+
+    def close(self) -> None:
+        if "_models" in vars(self):
+            self._models.close()
+            del self._models
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @cached_property
+    def _models(self) -> "Models":
+        from stackroom.models.installed import InstalledModels
+
+        return InstalledModels(self._settings)
+
+    @contextmanager
+    def _retriever(self, doc: Patterns, kind: Kind | None) -> Iterator[Retriever]:
+        if kind is not None:
+            require_choice("kind", kind, get_args(Kind))
+        with open_store(self.path) as store:
+            yield Retriever(View(store, Filters(docs=_each(doc), kind=kind)), self._models)
+
+
+def _each(given: T | Iterable[T]) -> list[T]:
+    """One string or path, or several."""
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    return list(cast("Iterable[T]", given)) if several else [cast("T", given)]

@@ -1,0 +1,1 @@
+"""Planning the searches that a question needs."""

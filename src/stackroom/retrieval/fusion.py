@@ -1,0 +1,27 @@
+"""Weighted reciprocal-rank fusion (Cormack, Clarke and Büttcher, 2009)."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping
+from typing import TypeVar
+
+K = TypeVar("K", bound=Hashable)
+
+
+def ranks_of(scored: Iterable[tuple[K, float]]) -> dict[K, int]:
+    """Ranks from 1 for items given best first. Equal scores share one; a repeat is passed over."""
+    ranks: dict[K, int] = {}
+    previous, rank = None, 0
+    for item, score in scored:
+        if item not in ranks:
+            score = round(score, 4)  # Sums differ in their last bits with the order of addition.
+            rank = rank if score == previous else len(ranks) + 1
+            ranks[item], previous = rank, score
+    return ranks
+
+
+def fuse(lists: Iterable[tuple[float, Mapping[K, int]]], damping: int) -> dict[K, float]:
+    fused: dict[K, float] = defaultdict(float)
+    for weight, ranks in lists:
+        for item, rank in ranks.items():
+            fused[item] += weight / (damping + rank)
+    return fused

@@ -1,0 +1,69 @@
+"""Asking each index for its own ranked list."""
+
+from collections.abc import Collection
+from functools import cache
+
+from stackroom.core.errors import ModelError
+from stackroom.core.results import Kind
+from stackroom.core.terms import terms
+from stackroom.index.lexical import LexicalQuery, Scored
+from stackroom.index.store import Store
+from stackroom.index.vectors import Space
+from stackroom.models.roles import Models
+from stackroom.retrieval.query import Query
+
+_TEXT_SPACES: tuple[Space, ...] = ("text", "table", "figure")
+
+
+class Indexes:
+    def __init__(self, store: Store, models: Models) -> None:
+        self._store = store
+        self._models = models
+        self._vector = cache(lambda text: models.embedder.embed_query(text))
+        self._ids_in = cache(store.passages.ids_in)
+
+    def lexical(
+        self, query: Query, kind: Kind | None, contents: Collection[int] | None, limit: int
+    ) -> Scored:
+        required = tuple(tuple(terms(phrase)) for phrase in query.exact)
+        wanted = LexicalQuery(
+            optional=query.phrases, required=required, kind=kind, contents=contents
+        )
+        return self._store.lexical.search(wanted, limit)
+
+    def dense(
+        self, text: str, kind: Kind | None, contents: frozenset[int] | None, limit: int
+    ) -> Scored:
+        model = self._store.model_of("text")
+        spaces = [
+            space
+            for space in ((kind,) if kind else _TEXT_SPACES)
+            if model and self._store.vectors.has(space, model)
+        ]
+        if not model or not spaces:
+            return []
+        _require_same("embedder", model, self._models.embedder.identity)
+        among = None if contents is None else self._ids_in(contents)
+        found = [
+            hit
+            for space in spaces
+            for hit in self._store.vectors.search(space, model, self._vector(text), limit, among)
+        ]
+        return sorted(found, key=lambda hit: -hit[1])[:limit]
+
+    def image(self, text: str, contents: frozenset[int] | None, limit: int) -> Scored:
+        model, installed = self._store.model_of("image"), self._models.image
+        if not model or not installed or not self._store.vectors.has("image", model):
+            return []
+        _require_same("image", model, installed.identity)
+        among = None if contents is None else self._ids_in(contents)
+        return self._store.vectors.search("image", model, installed.embed_query(text), limit, among)
+
+
+def _require_same(role: str, recorded: str, installed: str) -> None:
+    if recorded != installed:
+        raise ModelError(
+            f"The library's vectors were made by {recorded}, but the {role} model is now "
+            f"{installed}. Choose the first with --model {role}=..., or run `stackroom ingest` "
+            "to make new vectors. `stackroom search --mode lexical` needs neither."
+        )

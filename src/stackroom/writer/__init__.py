@@ -1,0 +1,1 @@
+"""Writing from quotes, and checking what was written."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from stackroom.documents.pages.lines import Run, joined
 
 _VALUE = re.compile(
-    r"[-−–+±~<>≤≥(\s]*(?:[A-Z]{0,2}[$€£¥]|[A-Z]{3}\s)?[-−–(\s]*"
+    r"[-−–\ufffd+±~<>≤≥(\s]*(?:[A-Z]{0,2}[$€£¥]|[A-Z]{3}\s)?[-−–(\s]*"
     r"(?:\d[\d.,'\s]*(?:e[-+]?\d+)?|\.\d+|[-—–−]+|n/?[am]|\*+)"
     r"[\s)]*(?:%|x|[kmb]n?|bps|pts?|[$€£¥¢])?[\s)]*(?:\(\w\)|[*†‡]+|±\s?[\d.]+)?",
     re.IGNORECASE,
@@ -14,7 +14,7 @@ _VALUE = re.compile(
 _YEAR = r"(?:19|20)\d\d"
 _ONLY_YEAR = re.compile(rf"{_YEAR}(?:\s?[-–]\s?\d\d+)?\s?(?:\(\w\)|\*+)?")
 _PERIOD = re.compile(rf"(?<![\d,.]){_YEAR}(?!\d)|\b(?:Q[1-4]|H[12]|FY\s?\d\d)\b")
-_BULLET = r"[•·▪■□◦○●◆◇►▶➢➤✓✔☐☒*§o\ufffd\ue000-\uf8ff]"
+_BULLET = r"[•·▪■□◦○●◆◇►▶➢➤✓✔☐☒*¢§o\ufffd\ue000-\uf8ff]"
 _NUMBERING = r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})[.)]|\[\d+\]|\d{1,2}(?:\.\d{1,2})+\.?"
 _MARKER = re.compile(rf"{_BULLET}|[-–—]|{_NUMBERING}")
 _ITEM = re.compile(rf"(?:{_BULLET}|[-–]|{_NUMBERING})\s|[•▪■●]")

@@ -1,7 +1,7 @@
 """Reading order: cuts a page at the gutters between columns of text."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
@@ -136,9 +136,14 @@ def _are_columns(items: Sequence[Item], x: float) -> bool:
 
 def _drawn_apart(left: list[Run], right: list[Run]) -> bool:
     """Programs draw a table row by row, but finish one column of text before the next."""
-    order = sorted((run.tokens[0].order, n) for n, side in enumerate((left, right)) for run in side)
-    switches = sum(one[1] != other[1] for one, other in pairwise(order))
-    return switches <= 1 + min(len(left), len(right)) // 6
+    sided = [(run, side) for side, runs in enumerate((left, right)) for run in runs]
+
+    def switches(key: Callable[[Run], float]) -> int:
+        ordered = sorted(sided, key=lambda pair: key(pair[0]))
+        return sum(one[1] != other[1] for one, other in pairwise(ordered))
+
+    drawn = switches(lambda run: run.tokens[0].order)
+    return 3 * drawn <= switches(lambda run: round(run.bottom / 3))
 
 
 def _in_step(items: Sequence[Item], x: float) -> bool:

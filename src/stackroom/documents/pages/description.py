@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from stackroom.core.elements import Description
 from stackroom.documents.dates import find_date
@@ -13,10 +14,14 @@ from stackroom.documents.pages.spelling import plain_text
 _JUNK = re.compile(
     r"^\W*(?:untitled|anonymous|unknown|unspecified|none|title|no title|(?:word )?document|slide"
     r"|scan(?:ned)?(?: document| image)?|image|layout|print|(?:powerpoint )?presentation|book|sheet"
-    r"|table of contents|contents)[\W\d]*$|^microsoft \w+ - |\.[a-z]{2,4}$|\\|\w_\w+_\w|\ufffd",
+    r"|(?:table of )?contents|for immediate release)[\W\d]*$"
+    r"|:$|^microsoft \w+ - |\.[a-z]{2,4}$|\\|\w_\w+_\w|\ufffd",
     re.IGNORECASE,
 )
 _DATELINE = re.compile(r"\b(?:dated?|issued|published|filed|revised|updated)\b", re.IGNORECASE)
+_REGISTRANT = re.compile(r"\(exact name of (?:the )?registrant", re.IGNORECASE)
+_FORM = re.compile(r"\b(?:FORM|Form) \d+-[A-Z]\b")
+_PERIOD = re.compile(r"(?:fiscal year|quarterly period) ended \w+ \d+, \d{4}", re.IGNORECASE)
 _LONGEST_TITLE = 160
 _LONGEST_DATELINE = 100
 
@@ -25,8 +30,9 @@ def describe(known: Description, first_page: Sequence[Block]) -> Description:
     """Improves on a file's metadata with what its first page says."""
     paragraphs = [block for block in first_page if isinstance(block, Paragraph)]
     title = " ".join(known.title.split())
+    title = title if _is_sensible(title) else _most_prominent(paragraphs)
     return Description(
-        title=title if _is_sensible(title) else _most_prominent(paragraphs),
+        title=_filing_title(paragraphs) or title,
         date=_stated_date(paragraphs) or known.date,
         pages=known.pages,
         page_labels=known.page_labels,
@@ -34,13 +40,17 @@ def describe(known: Description, first_page: Sequence[Block]) -> Description:
 
 
 def _is_sensible(title: str) -> bool:
-    letters = sum(map(str.isalpha, title))
-    is_code = " " not in title and bool(re.search(r"[\d_]", title)) and title.isascii()
-    return (
-        max(3, len(title) / 3) < letters
-        and len(title) <= _LONGEST_TITLE
-        and not (is_code or _JUNK.search(title))
-    )
+    is_code = " " not in title and title.isascii() and bool(re.search(r"[\d_]", title))
+    is_worded = sum(map(str.isalpha, title)) > max(3, len(title) / 4)
+    return is_worded and len(title) <= _LONGEST_TITLE and not (is_code or _JUNK.search(title))
+
+
+def _filing_title(paragraphs: Sequence[Paragraph]) -> str:
+    """On a securities filing's standard cover, the largest text names only the regulator."""
+    lines = [line.text for paragraph in paragraphs for line in paragraph.lines]
+    filer = [name for name, note in pairwise(lines) if _REGISTRANT.match(note)]
+    found = (pattern.search(" ".join(lines)) for pattern in (_FORM, _PERIOD))
+    return " ".join([filer[0], *(match[0] for match in found if match)]) if filer else ""
 
 
 def _most_prominent(paragraphs: Sequence[Paragraph]) -> str:

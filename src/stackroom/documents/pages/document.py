@@ -73,7 +73,7 @@ def read_pages(pages: Pages, metadata: Description) -> Iterator[Part]:
 
 def _figure(pages: Pages, sheet: Sheet, figure: Figure, vocabulary: Vocabulary) -> Element:
     place = sheet.frame.place(figure.rect)
-    unread = figure.raster and not figure.labels and not sheet.scanned
+    unread = figure.raster and not (sheet.scanned or any(map(figure.rect.holds, sheet.tokens)))
     recognised = pages.recognise(sheet.number, place) if unread else ()
     lines = [figure.caption, *([label] for label in (*figure.labels, *recognised))]
     text, words = spell([line for line in lines if line], vocabulary)

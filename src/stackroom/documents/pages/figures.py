@@ -88,7 +88,7 @@ def _with_labels_nearby(rect: Rect, inside: list[Run], runs: list[Run]) -> list[
     ]
     labels = set(map(id, inside))
     for _ in range(2):
-        reached = [run for run in nearby if rect.grown(1.2 * run.size).touches(run)]
+        reached = [run for run in nearby if rect.grown(1.6 * run.size).touches(run)]
         labels.update(map(id, reached))
         rect = bounds([rect, *reached])
     return [run for run in runs if id(run) in labels]

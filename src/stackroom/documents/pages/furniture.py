@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Self
 
 from stackroom.documents.pages.cells import FIGURE_CAPTION
 from stackroom.documents.pages.lines import Run, find_lines, find_runs, joined
-from stackroom.documents.pages.shapes import Rect, overlap_y
+from stackroom.documents.pages.shapes import Rect, overlap_x, overlap_y
 from stackroom.documents.pages.sheet import Sheet
 
 _MARGIN = 0.12  # The share of a page's height in which headers and footers stand.
@@ -38,7 +37,8 @@ class Draft:
     sheet: Sheet
     runs: Sequence[Run]
     edges: Sequence[_Edge]
-    marks: frozenset[tuple[int, ...]]
+    marks: frozenset[tuple[int, ...]]  # Its pictures and curves.
+    stamp: str
 
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
@@ -48,7 +48,7 @@ class Draft:
         marks = frozenset(
             _mark(rect, sheet) for rect in (*sheet.artwork.pictures, *sheet.artwork.curves)
         )
-        return cls(sheet, runs, edges, marks)
+        return cls(sheet, runs, edges, marks, _stamp(sheet))
 
 
 def without_furniture(
@@ -62,26 +62,49 @@ def without_furniture(
                 break
             band += edge.runs
             # A line close to the text is part of it, as a repeated table header is.
-            if edge.clear:
+            if edge.clear or _PAGE_NUMBER.fullmatch(edge.pattern):
                 dropped.update(map(id, band))
     runs = [run for run in page.runs if id(run) not in dropped]
-    return _without_logos(page, others), runs or list(page.runs)
+    sheet = _without_logos(page, others)
+    if page.stamp and _recurs([page.stamp == other.stamp for other in others]):
+        sheet = replace(sheet, sideways=())
+    return sheet, runs or list(page.runs)
+
+
+def _recurs(on_others: Sequence[bool]) -> bool:
+    """On two other pages, or on one in a very short document."""
+    return sum(on_others) >= max(1, min(2, len(on_others) // 2))
+
+
+def _stamp(sheet: Sheet) -> str:
+    """The sideways text, if all of it is in a side margin."""
+    in_margin = all(
+        t.place[2] < _MARGIN / 2 or t.place[0] > 1 - _MARGIN / 2 for t in sheet.sideways
+    )
+    return " ".join(token.text for token in sheet.sideways) if in_margin else ""
 
 
 def _edges(lines: list[list[Run]], sheet: Sheet, *, at_top: bool) -> Iterator[_Edge]:
-    for runs, inner in pairwise([*lines[: _MOST_LINES + 1], None][: _MOST_LINES + 1]):
-        if not runs:
-            return
+    for runs, inner in zip(lines[:_MOST_LINES], [*lines[1:], []], strict=False):
         line = joined(runs)
         text = line.text.lower()
         depth = line.top if at_top else sheet.frame.height - line.bottom
         gap = -overlap_y(line, inner[0]) / line.size if inner else float("inf")
         # Cells that stand over other cells are a table's first or last row.
-        is_row = inner is not None and min(len(runs), len(inner)) > 1 and gap < 2.5
-        is_row = is_row and inner is not None and len(inner) > 2 - (len(runs) == 2 and gap < 1.2)
-        pattern, numbers = _NUMBER.sub("#", text), _NUMBER.findall(text)
-        clear = gap > 0.7 and not (is_row and len(runs) >= len(inner or ()))
-        yield _Edge(runs, line, pattern, numbers, at_top, depth / sheet.frame.height, clear)
+        is_row = len(runs) == len(inner) > 1 and all(map(_aligned, runs, inner))
+        yield _Edge(
+            runs=runs,
+            line=line,
+            pattern=_NUMBER.sub("#", text),
+            numbers=_NUMBER.findall(text),
+            at_top=at_top,
+            depth=depth / sheet.frame.height,
+            clear=gap > (2.5 if is_row or min(len(runs), len(inner)) > 3 else 0.7),
+        )
+
+
+def _aligned(one: Run, other: Run) -> bool:
+    return overlap_x(one, other) > 0 and not other.is_long
 
 
 def _is_furniture(edge: _Edge, page: Draft, others: Sequence[Draft], body_size: float) -> bool:
@@ -97,7 +120,7 @@ def _is_furniture(edge: _Edge, page: Draft, others: Sequence[Draft], body_size: 
         return bool(twins) and (not edge.at_top or edge.depth < _MARGIN)
     counts_pages = any(twin.numbers != edge.numbers for twin in twins.values())
     twins = {n: twin for n, twin in twins.items() if abs(twin.depth - edge.depth) < 0.015}
-    if edge.depth > _MARGIN or len(twins) < max(1, min(2, len(others) // 2)):
+    if edge.depth > _MARGIN or not _recurs([other.sheet.number in twins for other in others]):
         return False
     if counts_pages:  # So does "Invoice 7" on page 7, but that stands further in, or stands out.
         is_numbered = "page" in edge.pattern or len(edge.runs) > 1 or not edge.at_top
@@ -127,7 +150,7 @@ def _without_logos(page: Draft, others: Sequence[Draft]) -> Sheet:
 
     def is_content(rect: Rect) -> bool:
         mark = _mark(rect, sheet)
-        if sum(mark in other.marks for other in others) < max(1, min(2, len(others) // 2)):
+        if not _recurs([mark in other.marks for other in others]):
             return True
         if any(rect.grown(4 * caption.size).touches(caption) for caption in captions):
             return True

@@ -51,7 +51,10 @@ class Outline:
         text = paragraph.text
         if len(text) > _LONGEST or len(paragraph.lines) > 4 or text[0].islower():
             return False
-        if 2 * sum(map(str.isalpha, text)) < max(4, len(text.replace(" ", ""))) or text[0] in "(•":
+        if (
+            2 * sum(map(str.isalpha, text)) < max(4, len(text.replace(" ", "")))
+            or text[0] in "(•¢*"
+        ):
             return False
         if TABLE_CAPTION.match(text) or FIGURE_CAPTION.match(text) or text[-1] in ",;":
             return False

@@ -48,7 +48,7 @@ def straighten(image: Image.Image, frame: Frame, turns: int) -> Scan:
     image = image.rotate(-degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)
     frame = frame.turned(degrees)
     scan = Scan(image=image, frame=frame, turns=turns, letter=letter, letters=len(marks), rules=[])
-    return _without_rules(scan, paper) if paper > 160 else scan
+    return _without_rules(scan) if paper > 160 else scan
 
 
 def _size(frame: Frame, scale: float) -> tuple[int, int]:
@@ -87,20 +87,22 @@ def _skew(marks: Array, letter: float) -> float:
     return best if abs(best) > 0.15 and sharpness(best) > 1.1 * sharpness(0) else 0
 
 
-def _without_rules(scan: Scan, paper: int) -> Scan:
+def _without_rules(scan: Scan) -> Scan:
     """Tesseract takes a table's lines for letters, or skips the cells that they enclose."""
     pixels = np.array(scan.image)
-    ink = (pixels < 0.8 * paper).astype(np.uint8)
     letter = max(4, round(scan.letter))
+    paper = cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, np.ones((letter // 2 | 1,) * 2, np.uint8))
+    ink = (pixels < 0.86 * paper).astype(np.uint8)
     rules = []
     for shape in ((1, 6 * letter + 1), (4 * letter + 1, 1)):
-        strokes = np.asarray(
-            cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)), np.uint8
-        )
+        opened = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        strokes = cv2.dilate(opened, np.ones((3, 3), np.uint8)).astype(np.uint8)
         for left, top, width, height in _marks(strokes).astype(np.intp).tolist():
-            part = np.s_[max(0, top - 1) : top + height + 1, max(0, left - 1) : left + width + 1]
-            thickness = strokes[part].sum() / max(width, height)
-            if thickness < 0.4 * letter and min(width, height) < letter:
+            rows = slice(max(0, top - letter // 3), top + height + letter // 3)
+            part = rows, slice(max(0, left - letter // 3), left + width + letter // 3)
+            on_it = strokes[part] > 0
+            # Blurred small print also runs together, but has ink all along its sides.
+            if min(width, height) < letter and ink[part][~on_it].sum() < 0.15 * (~on_it).sum():
                 rules.append(Rect(left, top, left + width, top + height))
-                pixels[part][cv2.dilate(strokes[part], np.ones((3, 3), np.uint8)) > 0] = paper
+                pixels[part][on_it] = paper[part][on_it]
     return replace(scan, image=Image.fromarray(pixels), rules=rules)

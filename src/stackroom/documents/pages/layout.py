@@ -26,6 +26,7 @@ def lay_out(sheet: Sheet, runs: Sequence[Run]) -> list[list[Block]]:
     figures = find_figures(sheet, runs, [table.rect for table in tables])
     taken = {id(token) for f in figures for run in (*f.caption, *f.labels) for token in run.tokens}
     runs = [run for run in runs if id(run.tokens[0]) not in taken]
+    figures = [replace(f, labels=[joined(line) for line in find_lines(f.labels)]) for f in figures]
     figures, sideways = _share_out_sideways(sheet, figures)
 
     items: list[Item] = [*runs, *tables, *figures]

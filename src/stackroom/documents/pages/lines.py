@@ -7,7 +7,6 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from stackroom.documents.pages.scripts import UNSPACED
 from stackroom.documents.pages.shapes import Rect
 from stackroom.documents.pages.sheet import Token
 
@@ -122,9 +121,12 @@ def _parts(words: list[Token], gaps: list[float], n: int) -> bool:
         return True
     if gap < _WORD_GAP:
         return False
+    has_case = (one + other).lower() != (one + other).upper()
+    if not has_case or abs(words[n + 1].order - words[n].order) != 1:
+        return True
     # A justified line's spaces are all alike, but a gutter is wider than the spaces beside it.
-    beside = gaps[max(0, n - 1) : n] + gaps[n + 1 : n + 2]
-    alike = [abs(space - gap) < 0.12 for space in beside]
-    return not (any(alike) and (one + other).lower() != (one + other).upper()) or bool(
-        UNSPACED.match(one)
-    )
+    beside = [space for space in gaps[max(0, n - 1) : n] + gaps[n + 1 : n + 2] if space < 1.3 * gap]
+    stretch = 1.15 if words[n].confidence == 100 else 1.6  # OCR's boxes are less exact.
+    if len(beside) == 2 and one[-1] in ".,;:!?" and other[0].isalpha():
+        stretch = 2.2  # A typist's two spaces.
+    return gap > stretch * max(beside, default=0)

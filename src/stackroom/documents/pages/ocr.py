@@ -6,7 +6,7 @@ from statistics import median
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from stackroom.core.errors import InputError
 from stackroom.documents.pages import rapid, tesseract
@@ -111,7 +111,21 @@ def _tesseract_reads(language: str) -> bool:
 def _by_tesseract(scan: "Scan", language: str) -> Reading:
     if not _tesseract_reads(language):
         return Reading()
-    return tesseract.read(scan.image, language, scattered=False)
+    reading = tesseract.read(scan.image, language, scattered=False)
+    if reading.sure_share < _POOR_SHARE:
+        return reading
+    # Its search for columns passes over lone cells, so what it left gets a second look.
+    rest = scan.image.copy()
+    paper = int(np.argmax(rest.histogram()))
+    for word in reading.words:
+        ImageDraw.Draw(rest).rectangle(word.rect.grown(0.15 * word.size), fill=paper)
+    usual = median(word.size for word in reading.words)
+    missed = [
+        word
+        for word in tesseract.read(rest, language, scattered=True).words
+        if word.confidence > 85 and word.size > 0.6 * usual and any(map(str.isalnum, word.text))
+    ]
+    return Reading([*reading.words, *missed], reading.pictures)
 
 
 def _is_good(reading: Reading) -> bool:
@@ -119,23 +133,19 @@ def _is_good(reading: Reading) -> bool:
 
 
 def _without_noise(reading: Reading) -> list[Sighting]:
-    """Leaves, bricks and specks come out as short, doubtful words with no clear ones beside them."""
+    """Leaves, bricks and specks come out as short, doubtful words with no clear ones by them."""
     sure = [word for word in reading.words if word.confidence >= SURE]
-    if not any(sum(map(str.isalnum, word.text)) > 2 for word in sure) and len(sure) < 4:
+    if len(sure) < 4 and not any(sum(map(str.isalnum, word.text)) > 2 for word in sure):
         return []
-    return [
-        word
-        for word in reading.words
-        if word.confidence >= SURE
-        or (
-            any(map(str.isalnum, word.text))
-            and (
-                (word.confidence > 40 and len(word.text) > 2)
-                or any(word.rect.grown(word.size / 2).touches(other.rect) for other in sure)
-                or (word.confidence > 20 and any(map(str.isdigit, word.text)))
-            )
-        )
-    ]
+    return [word for word in reading.words if word.confidence >= SURE or _is_likely(word, sure)]
+
+
+def _is_likely(word: Sighting, sure: Sequence[Sighting]) -> bool:
+    if not word.text.strip("|_~=-—'‘’`\\/[]{}"):
+        return False
+    if word.confidence > 40 and (len(word.text) > 2 or word.text.isdigit()):
+        return True
+    return any(word.rect.grown(word.size / 2).touches(other.rect) for other in sure)
 
 
 def _tokens(words: Sequence[Sighting], scan: "Scan", number: int) -> list[Token]:
@@ -148,7 +158,7 @@ def _tokens(words: Sequence[Sighting], scan: "Scan", number: int) -> list[Token]
         zip(words, rects.tolist(), scan.frame.places(rects).tolist(), strict=True)
     ):
         # Sizes are estimates, so only a clear difference counts as one.
-        size = usual if 0.72 < word.size / usual < 1.3 else word.size
+        size = usual if 0.72 < word.size / usual < 1.33 else word.size
         size *= scan.frame.height / scan.image.height
         confidence = min(99, word.confidence)
         left, top, right, bottom = rect

@@ -10,6 +10,7 @@ from stackroom.documents.pages.lines import Run, continues_sentence, would_fit
 from stackroom.documents.pages.scripts import UNSPACED, reads_right_to_left
 from stackroom.documents.pages.shapes import bounds, overlap_x
 
+_FIELD = re.compile(r"[A-Z]\w*(?: \w+){0,3}: ")  # As in "Date: 3 May".
 _SENTENCE_END = re.compile(r"[.!?:;。！？：；؟][\"'”’)\]]*\s?\d{0,2}$")
 
 
@@ -50,7 +51,7 @@ def _stacks(lines: Sequence[Run]) -> Iterator[Sequence[Run]]:
 
 
 def _style_changes(above: Run, below: Run) -> bool:
-    if above.is_long and below.text[0].islower():
+    if (above.is_long and (below.text[0].islower() or above.text[-1] == "-")) or _is_tag(above):
         return False
     return above.bold != below.bold or abs(above.size - below.size) > 0.1 * below.size
 
@@ -61,8 +62,10 @@ def _starts_afresh(lines: Sequence[Run], n: int, edge: float) -> bool:
     short = would_fit(line, above, edge)
     if starts_item(line.text):
         return closed or short or not line.text[0].isalnum() or starts_item(above.text)
-    if line.text[0].islower():
+    if line.text[0].islower() or _is_tag(above):
         return False
+    if _FIELD.match(above.text) and _FIELD.match(line.text):
+        return True
     if FIGURE_CAPTION.match(line.text) or TABLE_CAPTION.match(line.text):
         return closed or short
     if closed:
@@ -71,6 +74,11 @@ def _starts_afresh(lines: Sequence[Run], n: int, edge: float) -> bool:
     centred = abs(line.left + line.right - above.left - above.right) < 2 * line.size
     is_stub = above.width < (0.9 if UNSPACED.match(line.text) else 0.6) * (edge - above.left)
     return short and is_stub and not centred and not line.bold
+
+
+def _is_tag(line: Run) -> bool:
+    """A table's number alone on a line, with its title to follow."""
+    return bool(TABLE_CAPTION.fullmatch(line.text.rstrip(".:")))
 
 
 def _mirrored(line: Run) -> Run:

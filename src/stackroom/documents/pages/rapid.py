@@ -63,15 +63,20 @@ def _legibility(samples: list[Image.Image], turns: int) -> float:
 
 
 def _words(line: Any, scale: float) -> Iterator[Sighting]:
-    for text, score, corners in line:
-        box = np.array(corners) * scale
-        rect = Rect(*box.min(0).tolist(), *box.max(0).tolist())
+    boxes = np.array([corners for _, _, corners in line]).reshape(-1, 4, 2) * scale
+    lefts, rights = boxes[:, :, 0].min(1), boxes[:, :, 0].max(1)
+    tops, bottoms = boxes[:, :, 1].min(1), boxes[:, :, 1].max(1)
+    heights = bottoms - tops
+    # Words are placed only roughly within a line, so all but its clear gaps are made even.
+    gaps = lefts[1:] - rights[:-1]
+    slack = np.where(abs(gaps) < 0.9 * heights[1:], (gaps - 0.12 * heights[1:]) / 2, 0)
+    lefts[1:] -= slack
+    rights[:-1] += slack
+    rects = np.column_stack((lefts, tops + 0.1 * heights, rights, bottoms - 0.1 * heights))
+    for (text, score, _), rect in zip(line, map(Rect._make, rects.tolist()), strict=True):
         if text.strip() and rect.height > 0:
             # Its scores crowd near 1; the power spreads them like Tesseract's.
             confidence = round(100 * score**3)
-            rect = rect._replace(
-                top=rect.top + 0.1 * rect.height, bottom=rect.bottom - 0.1 * rect.height
-            )
             yield Sighting(text=text.strip(), rect=rect, size=rect.height, confidence=confidence)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from stackroom.documents.grid import SCALE_NOTE
 from stackroom.documents.pages.blocks import Block, Paragraph, Row, Table
-from stackroom.documents.pages.cells import TABLE_CAPTION
+from stackroom.documents.pages.cells import TABLE_CAPTION, names_period, starts_item
 from stackroom.documents.pages.paragraphs import ends_sentence
 from stackroom.documents.pages.spelling import plain_text
 from stackroom.documents.pages.table_columns import column_of
@@ -68,17 +68,21 @@ def _titles(before: Sequence[Block], top: float) -> str:
     parts: list[str] = []
     lines = 0
     for block in reversed(before):
-        if not isinstance(block, Paragraph) or top - block.rect.bottom > 5 * block.size:
+        if not isinstance(block, Paragraph):
+            break
+        is_named = any(part[0] != "(" and not names_period(part) for part in parts)
+        if top - block.rect.bottom > (1.5 if is_named and not block.bold else 5) * block.size:
             break
         text = plain_text(block.lines)
         if TABLE_CAPTION.match(text):
             return " ".join([_shortened(text), *parts])
         lines += len(block.lines)
-        is_prose = ends_sentence(text) and len(text.split()) > 7
-        if is_prose or lines > _MOST_TITLE_LINES:
+        is_prose = (ends_sentence(text) and len(text.split()) > 7) or len(text) > _LONGEST
+        if is_prose or lines > _MOST_TITLE_LINES or (starts_item(text) and not block.bold):
             last = _SENTENCE_BREAK.split(text)[-1]
-            if not parts and (last.endswith(":") or "table" in last or SCALE_NOTE.search(last)):
-                parts = [_shortened(last)]
+            leads_up = last.endswith(":") or "table" in last or SCALE_NOTE.search(last)
+            if leads_up and not is_named:
+                parts.insert(0, _shortened(last))
             break
         parts.insert(0, text)
         top = block.rect.top

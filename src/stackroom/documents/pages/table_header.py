@@ -101,24 +101,25 @@ def _columns_under(extent: Rect, others: list[Run], columns: Sequence[Rect]) -> 
 def _equal_groups(cells: list[Run], columns: Sequence[Rect], below: list[list[Run]]) -> list[range]:
     """The value columns shared out evenly, if the labels below repeat or are all periods."""
     count = len(columns) - 1
-    if not cells or count % len(cells) or count == len(cells):
+    labels = [" ".join(cell.text for cell in stack) for stack in below[1:]]
+    if not cells or count % len(cells) or count == len(cells) or not all(labels):
         return []
     each = count // len(cells)
     groups = [range(start, start + each) for start in range(1, count + 1, each)]
-    if any(
-        column_of(cell, columns) not in group for cell, group in zip(cells, groups, strict=True)
-    ):
+    pairs = list(zip(cells, groups, strict=True))
+    if any(column_of(cell, columns) not in group for cell, group in pairs):
         return []
-    labels = [" ".join(cell.text for cell in stack) for stack in below[1:]]
     repeats = len(cells) > 1 and labels[:each] * len(cells) == labels
     periods = sum(map(names_period, labels)) > max(1, count / 2)
-    centred = all(
-        abs(columns[group[0]].left + columns[group[-1]].right - cell.left - cell.right)
-        < 4 * cell.size
-        and (each == 2 or len(cells) > 1 or names_period(cell.text))
-        for cell, group in zip(cells, groups, strict=True)
-    )
-    return groups if all(labels) and (repeats or periods or centred) else []
+    centred = all(_is_centred(cell, columns[group.start : group.stop]) for cell, group in pairs)
+    return groups if repeats or periods or centred else []
+
+
+def _is_centred(cell: Run, group: Sequence[Rect]) -> bool:
+    """Over the whole group, rather than the top line of its middle column's header."""
+    is_stacked = any(c.left - 2 < cell.left and cell.right < c.right + 2 for c in group)
+    offset = group[0].left + group[-1].right - cell.left - cell.right
+    return abs(offset) < 4 * cell.size and (names_period(cell.text) or not is_stacked)
 
 
 def _covered(cell: Run, columns: Sequence[Rect]) -> range:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 
 from stackroom.documents.pages.blocks import Table
 from stackroom.documents.pages.cells import TABLE_CAPTION, cells_of, is_value, names_period
@@ -127,7 +128,7 @@ def _has_values(line: Line) -> bool:
 
 
 def _table(lines: Sequence[Line], region: Rect, ruling: Ruling, *, gridded: bool) -> Table | None:
-    count, sure = _count_header_lines(lines, ruling, gridded=gridded)
+    count, sure = _count_header_lines(lines, ruling)
     columns = ruled_columns(lines, ruling, region) if gridded else []
     columns = columns or aligned_columns(lines[:count], lines[count:])
     if len(columns) < 2 or not (gridded or _line_up(lines, columns)):
@@ -146,33 +147,52 @@ def _table(lines: Sequence[Line], region: Rect, ruling: Ruling, *, gridded: bool
 
 
 def _line_up(lines: Sequence[Line], columns: Sequence[Rect]) -> bool:
-    """Tells cells from the chance gaps of loosely set prose and scattered labels."""
+    """Tells cells from the chance gaps of formulas, loosely set prose and scattered labels."""
     rows = [line for line in lines if len(line) > 1]
     neat = sum(len({column_of(cell, columns) for cell in row}) == len(row) for row in rows)
     if neat < max(2, 0.6 * len(rows)):
         return False
-    gaps = [(b.left - a.right) / a.size for row in rows for a, b in pairwise(row)]
-    return any(map(_has_values, rows)) or max(gaps) > 1.5 or len(rows) > 0.7 * len(lines) > 2
+    if sum(map(_has_values, rows)) > len(rows) / 3:
+        return True
+    unaccompanied = sum(len(line) == 1 and line[0].left < columns[0].right for line in lines)
+    gap = median(max((b.left - a.right) / a.size for a, b in pairwise(row)) for row in rows)
+    mid_sentence = sum(row[1].text[0].islower() for row in rows) / len(rows)
+    return unaccompanied <= len(rows) and (gap > 2 or (len(rows) > 2 and mid_sentence < 0.4))
 
 
-def _count_header_lines(
-    lines: Sequence[Line], ruling: Ruling, *, gridded: bool
-) -> tuple[int, bool]:
+def _count_header_lines(lines: Sequence[Line], ruling: Ruling) -> tuple[int, bool]:
     """How many lines the header takes, and whether anything but their place marks them out."""
     first = next(n for n, line in enumerate(lines) if len(line) > 1)
-    valued = next((n for n, line in enumerate(lines) if _starts_body(line)), None)
-    if valued == first:
+    valued = next((n for n, line in enumerate(lines) if _has_values(line)), None)
+    if valued == first or all(line[0].text[-1] == ":" for line in lines[first : first + 2]):
         return 0, True
+    if valued is None or valued > _MOST_HEADER_LINES + _MOST_LABEL_LINES:
+        return _count_worded_header(lines, first, ruling)
+    count = valued
+    while count > first + 1 and _leads_row(lines, count - 1, valued, ruling):
+        count -= 1
     margin = min(line[0].left + 4 * line[0].size for line in lines)
-    if valued is not None and valued <= _MOST_HEADER_LINES + _MOST_LABEL_LINES:
-        count = valued
-        while _is_label(lines[count - 1], lines[valued]):
-            count -= 1
-        labelled = sum(len(line) > 1 and line[0].left < margin for line in lines[:count])
-        ruled = [n for n in range(first + 1, count) if _ruled_across(lines, n, ruling)]
-        if count <= _MOST_HEADER_LINES and labelled <= 2 and not (gridded and len(ruled) > 1):
-            return count, True
-    return _count_worded_header(lines, first, ruling)
+    labelled = [n for n in range(first, count) if len(lines[n]) > 1 and lines[n][0].left < margin]
+    for n in labelled[1:]:  # More header, or a first row that happens to hold no number?
+        label = lines[n][0].text
+        goes_on = label[0].islower() or "(" in label or any(names_period(c.text) for c in lines[n])
+        is_set_off = _breaks(lines, count, ruling) - _breaks(lines, n, ruling)
+        if not (is_set_off or (goes_on and n == count - 1)):
+            return _count_worded_header(lines, first, ruling)
+    if count > _MOST_HEADER_LINES:
+        return _count_worded_header(lines, first, ruling)
+    return count, True
+
+
+def _leads_row(lines: Sequence[Line], n: int, valued: int, ruling: Ruling) -> bool:
+    """Whether the nth line is a label before the first values, or the top of their row."""
+    line, row = lines[n], lines[valued]
+    if len(line) == 1 and line[0].left < max(row[0].right, row[0].left + 2 * row[0].size):
+        return True
+    if lines[n + 1][0].top < line[0].bottom - 0.4 * line[0].size and n + 1 == valued:
+        return True
+    ruled = [m for m in range(1, valued + 1) if _ruled_across(lines, m, ruling)]
+    return bool(ruling.walls(line[0])) and bool(ruled) and ruled[-1] <= n
 
 
 def _count_worded_header(lines: Sequence[Line], first: int, ruling: Ruling) -> tuple[int, bool]:
@@ -181,24 +201,24 @@ def _count_worded_header(lines: Sequence[Line], first: int, ruling: Ruling) -> t
     bold = [all(cell.bold for cell in line) for line in lines]
     if bold[first] and (plain := [n for n in ends if not bold[n]]):
         return plain[0], True
-    if len(lines[first]) == 2 and (lines[first][0].text.endswith(":") or not ruling.across):
+    marked = [n for n in ends if _breaks(lines, n, ruling)]
+    if max(map(len, lines)) == 2 and not marked:
         return 0, True  # Names and their values.
-    ruled = [n for n in ends if _ruled_across(lines, n, ruling)]
-    return min(ruled, default=first + 1), False
+    gaps = [below[0].top - above[0].bottom for above, below in pairwise(lines)]
+    is_one_band = marked and max(gaps[first : marked[0] - 1], default=0) < gaps[marked[0] - 1]
+    return marked[0] if is_one_band else first + 1, False
 
 
-def _starts_body(line: Line) -> bool:
-    values = sum(is_value(cell.text) for cell in line[1:])
-    return values > 0 and (
-        values > 1
-        or not any(names_period(cell.text) for cell in line[1:])
-        or names_period(line[0].text)
-        or len(line) > 5
-    )
-
-
-def _is_label(line: Line, row: Line) -> bool:
-    return len(line) == 1 and line[0].left < max(row[0].right, row[0].left + 2 * row[0].size)
+def _breaks(lines: Sequence[Line], n: int, ruling: Ruling) -> set[str]:
+    """What sets the nth line off from the one above."""
+    above, line = lines[n - 1][-1], lines[n][-1]
+    signs = {
+        "plainer": above.bold > line.bold,
+        "smaller": above.size > 1.1 * line.size,
+        "shading": ruling.shaded_apart(above, line),
+        "rule": _ruled_across(lines, n, ruling),
+    }
+    return {sign for sign, shows in signs.items() if shows}
 
 
 def _ruled_across(lines: Sequence[Line], n: int, ruling: Ruling) -> bool:

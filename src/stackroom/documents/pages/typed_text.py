@@ -68,7 +68,7 @@ def _tokens(page: pdfium.PdfPage, layer: int, count: int, number: int) -> list[T
         sizes.tolist(),
         _boldness(layer, firsts),
         turns.tolist(),
-        firsts,
+        range(len(texts)),
         repeat(number),
         repeat(100),
         places.tolist(),
@@ -103,7 +103,12 @@ def _word_starts(codes: NDArray[np.uint32], positions: _Indices, edges: Array) -
     gaps = np.maximum(edges[1:, :2] - edges[:-1, 2:], edges[:-1, :2] - edges[1:, 2:]).max(1)
     extents = (edges[:, 2:] - edges[:, :2]).max(1)
     alone = np.logical_or.reduce([(codes >= a) & (codes <= b) for a, b in UNSPACED_RANGES])
-    breaks = (np.diff(positions) > 1) | (gaps > 0.4 * np.maximum(extents[1:], extents[:-1]))
+    # pdfium also reports a blank that takes no room, as where a link starts inside a word.
+    letters = (codes[1:] >= ord("a")) & (codes[1:] <= ord("z")) & (codes[:-1] != ord("f"))
+    abutting = letters & (np.abs(gaps) < 0.01 * extents[1:])
+    breaks = ((np.diff(positions) > 1) & ~abutting) | (
+        gaps > 0.4 * np.maximum(extents[1:], extents[:-1])
+    )
     breaks |= alone[1:] | alone[:-1] | (codes[:-1] == _LINE_END_HYPHEN)
     return np.flatnonzero(np.concatenate(([True], breaks)))
 

@@ -47,7 +47,7 @@ def test_the_converted_model_gives_the_logits_of_transformers(models, checkpoint
         model = transformers.AutoModelForCausalLM.from_pretrained(checkpoints["chat"])
         expected = model(**inputs).logits[0, -1].numpy()
 
-    assert models.chat.room(HELLO) == 512 - inputs["input_ids"].shape[1]
+    assert models.chat.room(HELLO) == 1024 - inputs["input_ids"].shape[1]
     assert np.abs(models.chat.next_logits(HELLO) - expected).max() < 0.15 * expected.std()
 
 
@@ -74,9 +74,9 @@ def test_the_grammar_takes_the_best_allowed_token_however_unlikely(vocabulary, p
 
 def test_the_window_can_be_filled_but_not_overflowed(models):
     room = models.chat.room(HELLO)
-    endless = "root ::= [a-c]{600}"
+    endless = "root ::= [a-c]{1100}"
     assert models.chat.complete(HELLO, max_tokens=room, grammar=endless).output_tokens == room
-    with pytest.raises(ModelError, match="window of 512"):
+    with pytest.raises(ModelError, match="window of 1024"):
         models.chat.complete(HELLO, max_tokens=room + 1)
     assert models.chat.room([Message("user", "x" * 9000)]) < 0
 

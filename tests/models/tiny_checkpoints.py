@@ -67,7 +67,7 @@ def llama(folder):
         num_hidden_layers=2,
         num_attention_heads=4,
         num_key_value_heads=2,
-        max_position_embeddings=512,
+        max_position_embeddings=1024,
         rope_theta=500.0,
         initializer_range=0.15,  # Large enough for a mistake in attention to show in the logits.
         bos_token_id=tokenizer.bos_token_id,

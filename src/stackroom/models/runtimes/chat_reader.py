@@ -31,8 +31,14 @@ class ChatReader:
         return share_of_yes(logits, tokens("yes", "Yes"), tokens("no", "No"))
 
     def _messages(self, name: str, evidence: Sequence[str], **values: str) -> list[Message]:
+        # Small models follow examples given as earlier turns far better than an instruction.
+        system, *examples = render(__package__, f"{name}_examples").split("\n---\n")
+        opening = [Message("system", system)]
+        for request, reply in zip(examples[::2], examples[1::2], strict=True):
+            opening += [Message("user", request), Message("assistant", reply)]
+
         def fill(text: str) -> list[Message]:
-            return [Message("user", render(__package__, name, evidence=text, **values))]
+            return [*opening, Message("user", render(__package__, name, evidence=text, **values))]
 
         def fits(text: str) -> bool:
             return self._chat.room(fill(text)) >= ANSWER_TOKENS

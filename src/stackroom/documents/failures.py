@@ -1,5 +1,6 @@
 """Words for the ways a file can fail."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,6 +20,8 @@ def parsing(kind: str) -> Iterator[None]:
     except (StackroomError, MemoryError):
         raise
     except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise  # A full disk is no fault of the file's.
         raise damaged(kind, str(error) or type(error).__name__) from error
 
 

@@ -1,7 +1,6 @@
 """Gives a flowing document's blocks their sections, anchors and captions."""
 
 import hashlib
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,12 +8,12 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from stackroom.core.elements import Element, Gap, Part
-from stackroom.core.errors import UnreadableError
 from stackroom.documents.blocks import Block, Paragraph, Picture, Table
+from stackroom.documents.embedded import Seen, look_at
 from stackroom.documents.outline import Outline
+from stackroom.documents.source import ReadOptions
 from stackroom.documents.tables import is_caption, table_elements
 
-_ICON_PIXELS = 48  # Bullets, rules and icons are thinner than this.
 _ANCHOR_HEADING_CHARACTERS = 80
 _FIGURE_LABEL = re.compile(r"(?:Fig(?:ure|\.)?|Abb(?:ildung|\.)|Chart|Photo) \d", re.IGNORECASE)
 _TABLE_LABEL = re.compile(r"Tab\w*\.? \d", re.IGNORECASE)
@@ -25,7 +24,8 @@ _NOTHING = Paragraph("")
 class Flow:
     """One document being read from start to end."""
 
-    def __init__(self) -> None:
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
         self._outline = Outline()
         self._heading = ""  # As anchors name it.
         self._headings_seen: set[str] = set()
@@ -113,22 +113,19 @@ class Flow:
         if digest in self._pictures_seen:  # A logo, most likely.
             return
         self._pictures_seen.add(digest)
-        picture = problem = None
-        try:
-            picture = _stored_picture(block.data) if block.data else None
-        except UnreadableError as error:
-            problem = str(error)
-        if picture or text or problem:
+        seen = look_at(block.data, self._options) if block.data else Seen()
+        if seen.picture or text or seen.problem:
             anchor = self._next("figure")
             yield Element(
                 kind="figure",
-                text=text,
+                text="\n".join(filter(None, (text, seen.words))),
                 section=self._outline.section,
                 anchors=((0, anchor),),
-                picture=picture,
+                ocr=bool(seen.words),
+                picture=seen.picture,
             )
-            if problem:
-                yield Gap(reason=f"The picture at {anchor} was not read: {problem}")
+            if seen.problem:
+                yield Gap(reason=f"The picture at {anchor} was not fully read. {seen.problem}")
 
 
 def _caption(block: Table | Picture, before: Block, after: Block) -> Paragraph:
@@ -142,15 +139,3 @@ def _caption(block: Table | Picture, before: Block, after: Block) -> Paragraph:
         if labelled or (near.is_caption and not other.match(near.text)):
             return near
     return above if is_table and is_caption(above.text.strip()) else _NOTHING
-
-
-def _stored_picture(data: bytes) -> bytes | None:
-    from stackroom.documents.pages.picture_file import open_picture, picture_page
-    from stackroom.documents.pages.render import as_picture
-
-    if data[40:44] == b" EMF" or data.startswith(
-        (b"\xd7\xcd\xc6\x9a", b"\1\0\t\0", b"<", b"VCLMTF")
-    ):
-        raise UnreadableError("It is a vector drawing.")
-    with open_picture(io.BytesIO(data)) as file:
-        return as_picture(picture_page(file, 1)) if min(file.size) >= _ICON_PIXELS else None

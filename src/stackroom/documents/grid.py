@@ -60,8 +60,9 @@ def count_title_rows(rows: Sequence[Row]) -> int:
 
 def _is_title(row: Row, usual_width: int, left: int, right: int) -> bool:
     first = row[min(row)]
-    if len(row) == 1:  # Unless it is merged over some of the columns, as "Years ended" is.
-        return min(row) <= left or first.across == 1 or bool(SCALE_NOTE.search(first.text))
+    if len(row) == 1:  # Unless it stands over some of the columns, as "Years ended" is.
+        heads_columns = min(row) > left and (first.across > 1 or first.header)
+        return not heads_columns or bool(SCALE_NOTE.search(first.text))
     if first.header or sum(cell.across for cell in row.values()) > 2:
         return False
     is_label_and_value = list(row) == [left, left + 1] and usual_width > 2
@@ -84,13 +85,22 @@ def _is_marked(row: Row) -> bool:
 def _heads(row: Row, below: Sequence[Row]) -> bool:
     if _is_marked(row):
         return True
-    if len(row) == 2 and row[min(row)].text.rstrip().endswith(":"):  # A form's label and value.
+    if _is_form(row, below):
         return False
     for column, cell in row.items():
         under = [other[column] for other in below if column in other]
         if is_amount(cell) or (under and all(map(_is_period, [cell, *under]))):
             return False
     return True
+
+
+def _is_form(row: Row, below: Sequence[Row]) -> bool:
+    """Labels beside their values, which unlike a column's are of mixed kinds."""
+    if len(row) != 2 or any(len(other) > 2 for other in below):
+        return False
+    values = [other[max(row)] for other in below if max(row) in other]
+    is_mixed = 0 < sum(map(is_amount, values)) <= len(values) / 2
+    return is_mixed or row[min(row)].text.rstrip().endswith(":")
 
 
 def _is_period(cell: Cell) -> bool:

@@ -20,8 +20,9 @@ def stream_xml(file: IO[bytes], *names: str) -> Iterator[Node]:
     for _, node in etree.iterparse(file, tag=tags, resolve_entities=False, no_network=True):
         yield node
         node.clear()
-        while (previous := node.getprevious()) is not None and previous.tag == node.tag:
-            node.getparent().remove(previous)
+        parent, previous = node.getparent(), node.getprevious()
+        if parent is not None and previous is not None and previous.tag == node.tag:
+            parent.remove(previous)
 
 
 def name_of(node: Node) -> str:

@@ -1,13 +1,29 @@
 """A sheet of cells, which may hold several tables one under another."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice
+from dataclasses import dataclass
+from itertools import groupby, islice
 
 from stackroom.core.elements import Element
-from stackroom.documents.grid import Cell, Row, count_header_rows, filled_cells, is_amount
+from stackroom.documents.grid import (
+    Cell,
+    Row,
+    count_header_rows,
+    count_title_rows,
+    filled_cells,
+    is_amount,
+)
 from stackroom.documents.tables import table_elements
 
 _PEEK_ROWS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    cells: Sequence[Cell]
+    filled: Row
+    after_gap: bool
 
 
 def cell_name(sheet: str, row: int, column: int) -> str:
@@ -32,34 +48,48 @@ def sheet_elements(rows: Iterable[Sequence[Cell]], sheet: str = "") -> Iterator[
 def _numbered_by_table(rows: Iterable[Sequence[Cell]]) -> Iterator[tuple[int, Sequence[Cell]]]:
     """Empty rows alone part nothing, but a new header after them starts a new table."""
     table = 0
-    last: Row = {}
-    held: list[Sequence[Cell]] = []  # Lone cells, which are a title if a new header follows.
-    for is_filled, run in groupby(rows, key=lambda row: any(cell.text.strip() for cell in row)):
-        if not is_filled:
-            continue
-        start = list(islice(run, _PEEK_ROWS))
-        wide = [row for row in map(filled_cells, start) if len(row) > 1]
-        if not wide and len(held) + len(start) < _PEEK_ROWS:
-            held += start
-            continue
-        titled = bool(held) or len(filled_cells(start[0])) == 1
-        table += bool(last) and _starts_table(wide, last, titled)
-        for row in chain(held, start, run):
-            last = cells if len(cells := filled_cells(row)) > 1 else last
-            yield table, row
-        held = []
-    yield from ((table, row) for row in held)
+    head: list[Row] = []  # The current table's first rows.
+    has_figures = False
+    lines = _filled_lines(rows)
+    ahead = deque(islice(lines, _PEEK_ROWS))
+    while ahead:
+        line = ahead[0]
+        is_figures = any(map(is_amount, line.filled.values()))
+        may_start = has_figures and line.after_gap and not is_figures
+        if may_start and _starts_table([other.filled for other in ahead], head):
+            table, head, has_figures = table + 1, [], False
+        if len(head) < _PEEK_ROWS:
+            head.append(line.filled)
+        has_figures |= is_figures
+        yield table, ahead.popleft().cells
+        ahead.extend(islice(lines, 1))
 
 
-def _starts_table(rows: list[Row], last: Row, titled: bool) -> bool:
-    depth = count_header_rows(rows)
-    if not depth or not any(map(is_amount, last.values())):
+def _filled_lines(rows: Iterable[Sequence[Cell]]) -> Iterator[_Line]:
+    after_gap = False
+    for cells in rows:
+        if filled := filled_cells(cells):
+            yield _Line(cells, filled, after_gap)
+        after_gap = not filled
+
+
+def _starts_table(rows: list[Row], previous_head: list[Row]) -> bool:
+    titles = count_title_rows(rows)
+    body = titles + count_header_rows(rows[titles:])
+    if body == titles or any(is_amount(cell) for row in rows[:body] for cell in row.values()):
+        return False
+    header = rows[body - 1]
+    if not titles and _texts(header) in map(_texts, previous_head):  # Repeated for printing.
         return False
     labels = [
         cell.text
-        for column, cell in rows[depth - 1].items()
-        if column in rows[depth] and is_amount(rows[depth][column])
+        for column, cell in header.items()
+        if any(column in row and is_amount(row[column]) for row in rows[body : body + 2])
     ]
-    # A row of "n/a" or dashes is not a header, and one odd word in a column of figures is not.
-    enough = 1 if titled or rows[0].keys() - last.keys() else 2
-    return len(set(labels)) == len(labels) >= enough
+    # A row of "n/a" or dashes is not a header, and nor is one odd word in a column of figures.
+    is_reshaped = len(header) != max(map(len, previous_head))
+    return len(set(labels)) == len(labels) >= (1 if titles or is_reshaped else 2)
+
+
+def _texts(row: Row) -> list[str]:
+    return [cell.text for cell in row.values()]

@@ -12,15 +12,16 @@ from stackroom.documents.markup import Node, attribute, name_of, stream_xml
 from stackroom.documents.office.opendocument import Content, cells_of, count, describe
 from stackroom.documents.package import Package
 from stackroom.documents.sheets import cell_comment, cell_name, sheet_elements
+from stackroom.documents.source import ReadOptions
 from stackroom.documents.tables import Cell
 
 _MAX_COLUMNS = 16_384
 _MAX_REPEATED_CELLS = 1_000_000  # A few bytes can ask for a row to be repeated without end.
 
 
-def read_ods(package: Package) -> Iterator[Part]:
+def read_ods(package: Package, options: ReadOptions) -> Iterator[Part]:
     yield describe(package)
-    flow = Flow()
+    flow = Flow(options)
     nodes = stream_xml(package.open("content.xml"), "table-row", "shapes")
     for name, sheet_nodes in groupby(nodes, key=_sheet_name):
         sheet = _Sheet(name, Content(package))

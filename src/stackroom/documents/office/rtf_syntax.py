@@ -11,6 +11,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)|[\r\n\0]")
+_HEADING_STYLE = re.compile(rb"\{\\s(\d{1,5})\\[^{};]*[Hh]eading (\d)[;,]")
 # A font's character set, as a Windows code page.
 _CODE_PAGES = {
     77: "mac_roman",
@@ -49,6 +50,7 @@ def rtf_tokens(data: bytes) -> Iterator[Token]:
     known = {name[2:].encode(): name for name in _CODE_PAGES.values()} | {b"65001": "utf-8"}
     default = known.get(declared[1], "cp1252") if declared else "cp1252"
     fonts: dict[int | None, str] = {}
+    headings = {int(style): int(level) for style, level in _HEADING_STYLE.findall(data)}
     groups = [_Encoding()]
     position = skip = 0
     while match := _TOKEN.search(data, position):
@@ -69,6 +71,8 @@ def rtf_tokens(data: bytes) -> Iterator[Token]:
                 groups[-1] = replace(groups[-1], font=number)
             case "fcharset":
                 fonts[groups[-1].font] = _CODE_PAGES.get(number, default if number else "cp1252")
+            case "s" if number in headings:
+                token = Token("outlinelevel", headings[number] - 1)
             case "uc":
                 groups[-1] = replace(groups[-1], stand_ins=max(0, number))
             case "u":

@@ -23,6 +23,7 @@ from stackroom.documents.office.drawing import describe, embedded_file, graphic_
 from stackroom.documents.office.numbers import BUILT_IN_FORMATS, show_number
 from stackroom.documents.package import Package
 from stackroom.documents.sheets import cell_comment, cell_name, sheet_elements
+from stackroom.documents.source import ReadOptions
 from stackroom.documents.tables import Cell
 
 _REFERENCE = re.compile(r"([A-Z]{1,3})(\d+)")
@@ -39,7 +40,7 @@ class _Workbook:
     from_1904: bool
 
 
-def read_xlsx(package: Package) -> Iterator[Part]:
+def read_xlsx(package: Package, options: ReadOptions) -> Iterator[Part]:
     main = package.main_part()
     root = package.xml(main)
     if name_of(root) != "workbook":
@@ -53,7 +54,7 @@ def read_xlsx(package: Package) -> Iterator[Part]:
                 yield Tick()
     from_1904 = attribute(find(root, "workbookPr"), "date1904") in ("1", "true")
     book = _Workbook(package, strings, _formats(package.linked_xml(main, "styles")), from_1904)
-    flow = Flow()
+    flow = Flow(options)
     for sheet in find_all(root, "sheets/sheet"):
         name, part = attribute(sheet, "name"), package.target(main, attribute(sheet, "id"))
         if part not in package:

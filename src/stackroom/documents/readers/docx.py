@@ -47,7 +47,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
         if body is None:
             raise damaged(_KIND, "it has no body")
         yield describe(package)
-        document, flow = _Document(package, main), Flow()
+        document, flow = _Document(package, main), Flow(options)
         yield from flow.parts(document.blocks(body, main))
         flow.leave_sections()
         yield from flow.parts(document.margins())

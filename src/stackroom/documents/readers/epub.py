@@ -33,7 +33,9 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
             title=all_text(find(book, ".//title")).strip(),
             date=find_date(all_text(find(book, ".//date"))),
         )
-        yield from Flow().parts(block for part in chapters for block in _chapter(package, part))
+        yield from Flow(options).parts(
+            block for part in chapters for block in _chapter(package, part)
+        )
 
 
 def _encrypted(package: Package) -> set[str]:

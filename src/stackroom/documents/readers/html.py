@@ -47,7 +47,7 @@ _DATE_TAGS = re.compile(r"(dc\.|dcterms\.|article:)?(date|published_time|issued)
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
-    return Flow().parts(html_blocks(decode_page(path.read_bytes())))
+    return Flow(options).parts(html_blocks(decode_page(path.read_bytes())))
 
 
 def decode_page(data: bytes) -> str:
@@ -60,7 +60,8 @@ def decode_page(data: bytes) -> str:
 def html_blocks(page: str, pictures: PictureSource = lambda _: None) -> Iterator[Block]:
     """`pictures` gives the bytes of a picture that travels with the page, by its address."""
     # Pages often go on after their closing tags, and XHTML closes empty elements in place.
-    page = re.sub(r"(?i)</(?:body|html)\s*>|<(?:title|script|style)\b[^<>]*/>", "", page)
+    page = re.sub(r"(?i)</(?:body|html)\s*>", "<br>", page)
+    page = re.sub(r"(?i)<(?:title|script|style)\b[^<>]*/>", "", page)
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
     root = etree.fromstring(f"{page}<p>".encode(errors="replace"), parser)
     etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)

@@ -53,16 +53,16 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
         message = message_from_bytes(data.lstrip(b"\xef\xbb\xbf \t\r\n"), policy=MAIL_POLICY)
         if not message.keys():
             raise damaged(_KIND, "it has no headers")
-        yield from message_parts(message)
+        yield from message_parts(message, options)
 
 
-def message_parts(message: EmailMessage) -> Iterator[Part]:
+def message_parts(message: EmailMessage, options: ReadOptions) -> Iterator[Part]:
     headers = {name: _header_text(message, name) for name in _HEADERS}
     yield Description(title=headers["Subject"], date=_date(headers["Date"]))
     for name, value in headers.items():
         if value:
             yield Element(kind="text", text=f"{name}: {value}", anchors=((0, f"{name} header"),))
-    yield from _contents(message, Flow())
+    yield from _contents(message, Flow(options))
 
 
 def _header_text(message: EmailMessage, name: str) -> str:

@@ -16,7 +16,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     with open_package(path, "an OpenDocument text") as package:
         yield describe(package)
         root = package.xml("content.xml")
-        content, flow = Content(package, find(root, "automatic-styles")), Flow()
+        content, flow = Content(package, find(root, "automatic-styles")), Flow(options)
         yield from flow.parts(content.blocks(root))
         flow.leave_sections()
         styles = package.xml("styles.xml") if "styles.xml" in package else None

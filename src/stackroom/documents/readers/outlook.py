@@ -58,7 +58,9 @@ class _Tag(IntEnum):
 class _Item:
     """The properties of a message, a recipient or an attachment."""
 
-    def __init__(self, file: olefile.OleFileIO, folder: str, charset: str = "cp1252") -> None:
+    def __init__(
+        self, file: "olefile.OleFileIO[str]", folder: str, charset: str = "cp1252"
+    ) -> None:
         self._file = file
         self._folder = folder
         table = self._stream(_PROPERTIES)
@@ -108,7 +110,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
         if not file.exists(_PROPERTIES):
             raise damaged(_KIND, "it has no properties")
         gaps: list[Gap] = []
-        yield from message_parts(_message(_Item(file, ""), gaps))
+        yield from message_parts(_message(_Item(file, ""), gaps), options)
         yield from gaps
 
 

@@ -32,7 +32,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     with open_package(path, _KIND) as package:
         slides = _slide_parts(package)
         yield describe(package, pages=len(slides))
-        flow = Flow()
+        flow = Flow(options)
         for page, slide in enumerate(slides, 1):
             flow.leave_sections()
             try:

@@ -74,6 +74,7 @@ class _Story:
     cell: list[Block] = field(default_factory=list)
     row: list[list[Block]] = field(default_factory=list)
     edges: list[int] = field(default_factory=list)  # The right edge of each of the row's cells.
+    merged: set[int] = field(default_factory=set)  # Cells that continue the one above.
     rows: list[dict[int, list[Block]]] = field(default_factory=list)
 
     def end_paragraph(self) -> None:
@@ -93,6 +94,10 @@ class _Story:
         self.cell = []
 
     def end_row(self) -> None:
+        above = self.rows[-1] if self.rows else {}
+        for index, (edge, cell) in enumerate(zip(self.edges, self.row, strict=False)):
+            if index in self.merged:
+                cell += [b for b in above.get(edge, []) if isinstance(b, Paragraph) and not b.place]
         is_ruled = len(set(self.edges)) == len(self.row)
         self.rows.append(dict(zip(self.edges if is_ruled else count(), self.row, strict=False)))
         self.row = []
@@ -117,7 +122,7 @@ class _Group:
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
-    return Flow().parts(rtf_blocks(path.read_bytes()))
+    return Flow(options).parts(rtf_blocks(path.read_bytes()))
 
 
 def rtf_blocks(data: bytes) -> Iterator[Block]:
@@ -175,7 +180,9 @@ def _lay_out(token: Token, story: _Story) -> None:
         case "row":
             story.end_row()
         case "trowd":
-            story.edges = []
+            story.edges, story.merged = [], set()
+        case "clvmrg":
+            story.merged.add(len(story.edges))
         case "cellx":
             story.edges.append(token.number or 0)
 
@@ -195,7 +202,7 @@ def _aside(story: _Story, notes: Counter[str]) -> list[Block]:
 
 def _grid(rows: list[dict[int, list[Block]]]) -> list[list[FilledCell]]:
     """Cells are placed by their edges in the widest row, which reveals merged ones."""
-    ruler = list(max(rows, key=len))
+    ruler = [*max(rows, key=lambda row: len(row))]
     grid = []
     for row in rows:
         cells: list[FilledCell] = []

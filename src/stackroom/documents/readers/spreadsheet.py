@@ -27,4 +27,5 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     with open_package(path, _KIND) as package:
         if "xl/workbook.bin" in package:
             raise UnsupportedError("Binary workbooks (XLSB) are not read. Save it as XLSX.")
-        yield from read_ods(package) if "content.xml" in package else read_xlsx(package)
+        reader = read_ods if "content.xml" in package else read_xlsx
+        yield from reader(package, options)

@@ -1,0 +1,52 @@
+"""Pictures inside other documents, which may be screenshots or pasted scans."""
+
+import re
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from stackroom.core.elements import Element, Gap
+from stackroom.core.errors import UnreadableError
+from stackroom.documents.source import ReadOptions
+
+_ICON_PIXELS = 48  # Bullets, rules and icons are thinner than this.
+_LEGIBLE_PIXELS = 400  # A smaller picture is not worth the seconds that OCR takes.
+_VECTOR = re.compile(rb".{40} EMF|\xd7\xcd\xc6\x9a|\x01\0\t\0|VCLMTF|\s*<", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    picture: bytes | None = None
+    words: str = ""
+    problem: str = ""
+
+
+def look_at(data: bytes, options: ReadOptions) -> Seen:
+    if _VECTOR.match(data):
+        return Seen(problem="It is a vector drawing (EMF, WMF or SVG).")
+    with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
+        path = Path(folder, "picture")
+        path.write_bytes(data)
+        try:
+            return _look_at_file(path, options)
+        except UnreadableError as error:
+            return Seen(problem=str(error))
+
+
+def _look_at_file(path: Path, options: ReadOptions) -> Seen:
+    from stackroom.documents.pages.picture_file import open_picture, picture_page
+    from stackroom.documents.pages.render import as_picture
+
+    with open_picture(path) as file:
+        if min(file.size) < _ICON_PIXELS:
+            return Seen()
+        stored = as_picture(picture_page(file, 1))
+        if max(file.size) < _LEGIBLE_PIXELS:
+            return Seen(stored)
+
+    from stackroom.documents.readers import picture
+
+    parts = list(picture.read(path, options))
+    texts = (part.text for part in parts if isinstance(part, Element) and part.text)
+    problems = (part.reason for part in parts if isinstance(part, Gap))
+    return Seen(stored, "\n".join(dict.fromkeys(texts)), next(problems, ""))

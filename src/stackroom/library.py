@@ -10,6 +10,7 @@ from stackroom.core.errors import InputError
 from stackroom.core.progress import OnProgress, ignore_progress
 from stackroom.core.results import (
     Answer,
+    Backend,
     Effort,
     IngestResult,
     Kind,
@@ -57,6 +58,7 @@ class Library:
         retry: bool = False,
         passwords: Iterable[str] = (),
         ocr_language: str | None = None,
+        lexical: Backend | None = None,
         roots: Mapping[str, PathLike] | None = None,
         on_progress: OnProgress = ignore_progress,
     ) -> IngestResult:
@@ -67,6 +69,8 @@ class Library:
         from stackroom.ingest.roots import existing, find_scopes
         from stackroom.ingest.sync import IngestOptions, synchronise
 
+        if lexical is not None:
+            require_choice("lexical back end", lexical, get_args(Backend))
         named = [existing(path) for given in paths for path in _each(given)]
         moved = {name: existing(folder) for name, folder in (roots or {}).items()}
         options = IngestOptions(
@@ -74,6 +78,7 @@ class Library:
             retry=retry,
             passwords=tuple(_each(passwords)),
             ocr_language=ocr_language,
+            lexical=lexical,
             named_files=frozenset(filter(Path.is_file, named)),
         )
         _ = self._models.embedder  # A missing model is reported before anything is created.
@@ -101,6 +106,7 @@ class Library:
                 passages=store.passages.count(),
                 roots={name: str(root.path) for name, root in store.ledger.roots().items()},
                 format=FORMAT,
+                lexical=store.backend,
                 models={"embedder": store.model_of("text"), "image": image},
                 warnings=store.backlog(),
             )

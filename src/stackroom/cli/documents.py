@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from stackroom import Document, Library, to_json
 from stackroom.cli import options
 from stackroom.cli.terminal import counted, progress, show, show_table, styled, warn
+from stackroom.core.results import Backend
 from stackroom.documents.decoding import decode
 
 _COLOURS = {"read": "green", "partial": "yellow", "failed": "red", "skipped": "dim"}
@@ -31,6 +33,11 @@ _LISTED = 40  # Lines of the ledger shown unasked.
     help="The language of scans, as deu or eng+fra. The library remembers it.  [default: eng]",
 )
 @click.option(
+    "--lexical",
+    type=click.Choice(get_args(Backend)),
+    help="The lexical index's back end. The library remembers it.  [default: tantivy]",
+)
+@click.option(
     "--root",
     "roots",
     multiple=True,
@@ -48,6 +55,7 @@ def ingest(
     retry: bool,
     passwords: Path | None,
     ocr_language: str | None,
+    lexical: Backend | None,
     roots: dict[str, str],
     as_json: bool,
 ) -> None:
@@ -61,6 +69,7 @@ def ingest(
             if passwords
             else (),
             ocr_language=ocr_language,
+            lexical=lexical,
             roots=roots,
             on_progress=on_progress,
         )
@@ -95,7 +104,7 @@ def status(library: Library, everything: bool, as_json: bool) -> None:
     show(f"Passages: {found.passages:,}, with {counted(found.pending_vectors, 'vector')} pending.")
     for name, folder in found.roots.items():
         show(f"Root {name}: {folder}")
-    show(f"Library: {library.path}, format {found.format}")
+    show(f"Library: {library.path}, format {found.format}, on {found.lexical}")
     show(f"Embedder: {found.models['embedder'] or 'none'}")
     show(f"Image model: {found.models['image'] or 'none; figures are found by their words'}")
 
@@ -147,5 +156,5 @@ def _show_ledger(documents: Sequence[Document], most: int) -> None:
 
 
 def _tally(documents: Sequence[Document]) -> str:
-    counts = Counter(document.state for document in documents)
+    counts: Counter[str] = Counter(document.state for document in documents)
     return ", ".join(f"{counts[state]:,} {state}" for state in _COLOURS)

@@ -10,6 +10,7 @@ from stackroom.core.geometry import Box
 Kind = Literal["text", "table", "figure"]
 Mode = Literal["hybrid", "lexical", "dense", "image"]
 State = Literal["read", "partial", "failed", "skipped"]
+Backend = Literal["tantivy", "lucene"]
 Effort = Literal["quick", "standard", "deep"]
 Planner = Literal["mcts", "none"]
 
@@ -143,6 +144,7 @@ class Status:
     passages: int
     roots: Mapping[str, str]  # Name to folder.
     format: int
+    lexical: str  # The back end.
     models: Mapping[str, str | None]  # What made the text and image vectors.
     warnings: tuple[str, ...]
 

@@ -42,7 +42,12 @@ class LexicalIndex(Protocol):
     def close(self) -> None: ...
 
 
-def open_lexical(library: Path, *, write: bool) -> LexicalIndex:
+def open_lexical(library: Path, backend: str, *, write: bool) -> LexicalIndex:
+    """Each back end keeps its files in a folder of its own name."""
+    if backend == "lucene":
+        from stackroom.index.lucene_index import LuceneIndex
+
+        return LuceneIndex(library / backend, write=write)
     from stackroom.index.tantivy_index import TantivyIndex
 
-    return TantivyIndex(library / "tantivy", write=write)
+    return TantivyIndex(library / backend, write=write)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 import faiss
 import numpy as np
@@ -17,7 +18,7 @@ Ids = NDArray[np.int64]
 class Segment:
     def __init__(self, path: Path) -> None:
         # Plain IO_FLAG_MMAP would read the whole file.
-        self._index = faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC)
+        self._index = cast("faiss.IndexIDMap", faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC))
 
     def search(self, query: Vectors, limit: int, among: Sequence[int] | None) -> Scored:
         options = faiss.SearchParameters()

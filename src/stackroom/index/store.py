@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import get_args
 
+from stackroom.core.results import Backend
 from stackroom.index import database
 from stackroom.index.contents import Contents
 from stackroom.index.ledger import Ledger
@@ -29,7 +31,11 @@ class Store:
 
     @cached_property
     def lexical(self) -> LexicalIndex:
-        return open_lexical(self.folder, write=self._write)
+        return open_lexical(self.folder, self.backend, write=self._write)
+
+    @property
+    def backend(self) -> str:
+        return self.fact("lexical") or "tantivy"
 
     def fact(self, name: str) -> str | None:
         row = self._db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
@@ -59,6 +65,8 @@ class Store:
     def purge(self) -> None:
         """Erase all that no document refers to, from every file."""
         shutil.rmtree(self.scratch, ignore_errors=True)  # A killed run leaves its spools.
+        for unused in set(get_args(Backend)) - {self.backend}:
+            shutil.rmtree(self.folder / unused, ignore_errors=True)
         self.contents.drop_unused()
         self._db.commit()
         if removed := self._removals():

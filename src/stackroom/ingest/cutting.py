@@ -10,7 +10,8 @@ from stackroom.core.passages import Cut, columns_over
 from stackroom.core.sentences import Span, sentence_spans, trimmed
 from stackroom.models.roles import Embedder
 
-_MOST_TOKENS = 256  # Longer passages blur a vector, and cost the reranker more.
+_WHOLE_TOKENS = 448  # What fits beside a question in the reranker's window is left in one piece.
+_PIECE_TOKENS = 256  # What must be cut is cut smaller: long passages blur a vector.
 _CONTEXT_SHARE = 1 / 3
 _SECTION_DEPTH = 3
 
@@ -18,7 +19,8 @@ _SECTION_DEPTH = 3
 class Cutter:
     def __init__(self, embedder: Embedder) -> None:
         self._embedder = embedder
-        self._limit = min(embedder.window, _MOST_TOKENS)
+        self._whole = min(embedder.window, _WHOLE_TOKENS)
+        self._piece = min(embedder.window, _PIECE_TOKENS)
         self._context = lru_cache(maxsize=16)(self._fit_context)
 
     def cut(self, element: Element, title: str) -> Iterator[Cut]:
@@ -29,34 +31,33 @@ class Cutter:
         )
         for span in _page_spans(element):
             boxes = element.words.boxes(span[0], span[0] + 1)
-            yield from self._pieces(
-                element, span, boxes[0].page if boxes else element.page, context
-            )
+            page = boxes[0].page if boxes else element.page
+            yield from self._pieces(element, span, page, context, self._whole)
 
     def _pieces(
-        self, element: Element, span: Span, page: int | None, context: str
+        self, element: Element, span: Span, page: int | None, context: str, limit: int
     ) -> Iterator[Cut]:
         start, end = span
         text = element.text[start:end]
         cut = Cut(
             span=span, page=page, context=context, text=text, columns=columns_over(element, span)
         )
-        excess = self._tokens(cut.indexed) / self._limit
-        if excess <= 1 or len(text) <= 1:
+        tokens = self._tokens(cut.indexed)
+        if tokens <= limit or len(text) <= 1:
             yield cut
             return
-        parts = math.ceil(excess)
+        parts = math.ceil(tokens / self._piece)
         middle = start + _boundary(text, len(text) * (parts // 2) // parts)
         for half in (start, middle), (middle, end):
             first, last = trimmed(element.text, half)
             if first < last:
-                yield from self._pieces(element, (first, last), page, context)
+                yield from self._pieces(element, (first, last), page, context, self._piece)
 
     def _fit_context(self, labels: tuple[str, ...]) -> str:
         longest = max(map(len, labels), default=0)
         while True:
             context = " > ".join(label[:longest] for label in labels)
-            if longest <= 1 or self._tokens(context) <= self._limit * _CONTEXT_SHARE:
+            if longest <= 1 or self._tokens(context) <= self._piece * _CONTEXT_SHARE:
                 return context
             longest = longest * 3 // 4
 

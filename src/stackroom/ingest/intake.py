@@ -35,7 +35,7 @@ _CHANGED = Outcome(state="failed", reason="changed while it was being read; inge
 class Allowance:
     """Bytes that one file on disk may still expand to."""
 
-    left: int = limits.MAX_ARCHIVE_BYTES
+    left: int = field(default_factory=lambda: limits.MAX_ARCHIVE_BYTES)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -117,7 +117,10 @@ class Intake:
             return self._release(job, self._contents.add(_CHANGED))
         if not parsed.members:
             return self._finish(job, parsed)
-        request.allowance.left -= sum(member.size for member in parsed.members)
+        size = sum(member.size for member in parsed.members)
+        if size > request.allowance.left:  # Archives unpacked side by side share the allowance.
+            return self._finish(job, Parsed(outcome=TOO_EXPANSIVE))
+        request.allowance.left -= size
         for member in reversed(parsed.members):
             done = partial(self._member_done, job, parsed, member.name)
             if member.problem is not None:

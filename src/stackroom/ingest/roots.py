@@ -114,7 +114,7 @@ def _require_present(ledger: Ledger, root: Root) -> None:
     ):
         raise InputError(
             f"The folder {root.path} is missing, so nothing was changed. If it is on a drive, "
-            f"connect the drive. If it has moved, run `stackroom ingest --root {root.name}=FOLDER`. "
+            f"connect it. If it has moved, run `stackroom ingest --root {root.name}=FOLDER`. "
             f"If it is gone for good, run `stackroom remove --root {root.name}`."
         )
     ledger.save_root(replace(root, device=_device(root.path)))

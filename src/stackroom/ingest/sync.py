@@ -11,7 +11,7 @@ from pathlib import Path
 
 from stackroom.core import limits
 from stackroom.core.progress import OnProgress, Progress
-from stackroom.core.results import IngestResult
+from stackroom.core.results import Backend, IngestResult
 from stackroom.core.settings import usable_cores
 from stackroom.documents.source import ReadOptions
 from stackroom.index.ledger import KnownFile
@@ -34,6 +34,7 @@ class IngestOptions:
     retry: bool
     passwords: tuple[str, ...]
     ocr_language: str | None  # None keeps the library's.
+    lexical: Backend | None  # So does this.
     named_files: frozenset[Path]  # Naming a file undoes its removal.
 
 
@@ -44,6 +45,9 @@ def synchronise(
     options: IngestOptions,
     on_progress: OnProgress,
 ) -> IngestResult:
+    if options.lexical is not None:
+        store.record("lexical", options.lexical)
+    _ = store.lexical  # A back end that cannot start is reported before the choice is committed.
     cutter = Cutter(models.embedder)
     language = expire(store, options.ocr_language, retry=options.retry or bool(options.passwords))
     adopt_models(store, models, cutter)

@@ -1,0 +1,52 @@
+"""Small documents for tests, and ways of looking at a library."""
+
+import io
+import json
+import zipfile
+
+from reportlab.pdfgen.canvas import Canvas
+
+from stackroom.index.store import open_store
+
+
+def pdf(*pages, password=None):
+    """Each page is a list of lines."""
+    data = io.BytesIO()
+    canvas = Canvas(data, invariant=True, encrypt=password)
+    for lines in pages:
+        for row, line in enumerate(lines):
+            canvas.drawString(72, 740 - 14 * row, line)
+        canvas.showPage()
+    canvas.save()
+    return data.getvalue()
+
+
+def archive(members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as packed:
+        for name, content in members.items():
+            packed.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()
+
+
+def lines(*objects):
+    return "".join(json.dumps(each) + "\n" for each in objects)
+
+
+def docs(library, query, **options):
+    return [hit.source.doc for hit in library.search(query, **options).hits]
+
+
+def ledger(library):
+    return {document.doc: document for document in library.status().documents}
+
+
+def files_holding(library, word):
+    files = [path for path in library.path.rglob("*") if path.is_file()]
+    holding = [path.name for path in files if word.encode() in path.read_bytes().lower()]
+    # Tantivy's terms are compressed. Its statistics still count deleted documents, which shows
+    # a term in a live segment; and any other segment's files should be gone.
+    with open_store(library.path) as store:
+        holding += ["a live segment"] * (store.lexical.frequency(word) > 0)
+    listed = (library.path / "tantivy" / "meta.json").read_text().replace("-", "")
+    return holding + [p.name for p in files if p.suffix == ".term" and p.stem not in listed]

@@ -1,0 +1,140 @@
+import os
+import sys
+
+import pytest
+
+from stackroom.core import limits
+from stackroom.core.elements import Element, Gap
+from stackroom.workers.pool import LocalPool
+from tests.files import archive, docs, ledger, pdf
+from tests.workers.tasks import treacherous_parse
+
+GOOD = {"good.txt": "The tide gauge was repaired."}
+
+
+def test_every_file_has_a_line_in_the_ledger(stocked):
+    library = stocked(
+        GOOD
+        | {
+            "torn.pdf": pdf(["Some words."])[:200],
+            "empty.txt": b"",
+            "program.bin": b"\x7fELF\x00\x01" * 50,
+            ".git/config": "[core]",
+        }
+    )
+    found = ledger(library)
+    assert {doc: line.state for doc, line in found.items()} == {
+        "good.txt": "read",
+        "torn.pdf": "failed",
+        "empty.txt": "skipped",
+        "program.bin": "skipped",
+        ".git": "skipped",
+    }
+    assert all(line.reason for line in found.values() if line.state != "read")
+    assert docs(library, "gauge") == ["good.txt"]
+
+
+def test_gaps_and_a_parser_that_fails_midway_leave_a_partial_document(stocked, monkeypatch):
+    def read(*arguments):
+        yield Element(kind="text", text="The first page.", page=1)
+        yield from (Gap(reason="illegible", pages=(page,)) for page in (2, 3, 4, 9))
+        raise KeyError("xref")
+
+    monkeypatch.setattr("stackroom.ingest.parse.read_document", read)
+    line = ledger(stocked(GOOD))["good.txt"]
+    assert (line.state, line.unread_pages) == ("partial", (2, 3, 4, 9))
+    assert line.reason == "pages 2-4, 9: illegible; the parser failed (KeyError: 'xref')"
+
+
+def test_a_crash_costs_only_its_file_even_inside_an_archive(stocked, monkeypatch):
+    monkeypatch.setattr("stackroom.ingest.sync.LocalPool", LocalPool)
+    monkeypatch.setattr("stackroom.ingest.intake.parse", treacherous_parse)
+    packed = archive({"bad.txt": "crash here too", "fine.txt": "Herons nest here."})
+    found = ledger(stocked(GOOD | {"bad.txt": "crash here", "z.zip": packed}))
+    assert {doc for doc, line in found.items() if line.state == "read"} == {
+        "good.txt",
+        "z.zip",
+        "z.zip/fine.txt",
+    }
+    assert "the parser crashed" in found["z.zip/bad.txt"].reason
+
+
+def test_a_file_that_changes_while_it_is_parsed_is_not_kept(stocked, folder, monkeypatch):
+    def read(path, *rest):
+        path.write_text("Something else entirely.")
+        yield Element(kind="text", text="Half old, half new.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("stackroom.ingest.parse.read_document", read)
+        library = stocked(GOOD)
+    assert "changed while" in ledger(library)["good.txt"].reason
+    library.ingest()
+    assert library.search("entirely").hits[0].text == "Something else entirely."
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs links, pipes and raw names")
+def test_links_pipes_and_undecodable_names(stocked, folder, tmp_path):
+    (folder / "sub").mkdir()
+    (folder / "sub" / "loop").symlink_to(folder)
+    (folder / "alias").symlink_to(folder / "sub")
+    (folder / "knot").symlink_to(folder / "knot")
+    os.mkfifo(folder / "pipe")
+    found = ledger(stocked({"sub/a.txt": "Tides.", os.fsdecode(b"caf\xe9.txt"): "Coffee."}))
+    assert {doc: line.state for doc, line in found.items()} == {
+        "sub/a.txt": "read",
+        "caf\\xe9.txt": "read",
+        "sub/loop": "skipped",
+        "alias": "skipped",
+        "pipe": "skipped",
+        "knot": "failed",
+    }
+
+
+def test_documents_behind_a_link_to_an_unplugged_drive_are_kept(stocked, folder, tmp_path):
+    drive = tmp_path / "drive"
+    drive.mkdir()
+    (folder / "link").symlink_to(drive)
+    library = stocked({"link/a.txt": "Tides."})
+    drive.rename(tmp_path / "unplugged")
+    assert library.ingest().removed == 0
+    assert ledger(library)["link"].state == "failed"
+
+
+def test_a_members_name_never_becomes_a_path(stocked, tmp_path):
+    names = ["../../escaped.txt", str(tmp_path / "absolute.txt")]
+    library = stocked({"z.zip": archive({name: f"Member {len(name)}." for name in names})})
+    assert len(docs(library, "member", mode="lexical")) == 2
+    assert list(tmp_path.rglob("*.txt")) == []
+
+
+def test_nesting_past_the_limit_is_refused(stocked):
+    packed = b"Innermost."
+    for level in range(limits.MAX_NESTING + 2):
+        packed = archive({f"{level}.zip": packed})
+    failed = [line for line in ledger(stocked({"z.zip": packed})).values() if line.state != "read"]
+    assert ["nested more than" in line.reason for line in failed] == [True]
+
+
+def test_a_bomb_of_identical_archives_is_refused(stocked, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ARCHIVE_MEMBERS", 200)
+    packed = b"Innermost."
+    for _ in range(3):
+        packed = archive({f"{copy}.zip": packed for copy in range(8)})
+    found = ledger(stocked({"z.zip": packed}))
+    assert list(found) == ["z.zip"]
+    assert "expands past the limit" in found["z.zip"].reason
+
+
+def test_expansion_is_counted_across_nested_archives(stocked, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ARCHIVE_BYTES", 5_000)
+    inner = {f"{n}.zip": archive({"a.txt": f"word{n} " * 500}) for n in range(2)}
+    found = ledger(stocked({"z.zip": archive(inner)}))
+    assert sum(doc.endswith("a.txt") for doc in found) == 1
+    assert sum("expands past the limit" in str(line.reason) for line in found.values()) == 1
+
+
+def test_an_oversized_file_is_refused_unopened(stocked, folder, monkeypatch):
+    with (folder / "huge.txt").open("wb") as file:
+        file.truncate(limits.MAX_FILE_BYTES + 1)
+    monkeypatch.setattr("stackroom.ingest.intake.file_hash", pytest.fail)
+    assert "larger than the limit of 2 GiB" in ledger(stocked({}))["huge.txt"].reason

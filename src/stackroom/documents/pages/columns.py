@@ -10,10 +10,11 @@ from stackroom.documents.pages.blocks import Figure, Table
 from stackroom.documents.pages.cells import is_value
 from stackroom.documents.pages.lines import Run, continues_sentence, find_lines
 from stackroom.documents.pages.scripts import reads_right_to_left
-from stackroom.documents.pages.shapes import Placed, Rect, bounds
+from stackroom.documents.pages.shapes import Placed, Rect, bounds, overlap_x
 
 Item = Run | Table | Figure
 _NARROWEST_COLUMN = 6  # Ems.
+_DEEPEST_ROW = 250  # Points.
 _MOST_GUTTERS_TRIED = 12
 
 
@@ -73,8 +74,9 @@ def _gutters_at(x: float, items: Sequence[Item], rules: Sequence[Rect]) -> Itera
             stretch += band
             continue
         if stretch and _are_columns(stretch, x):
-            _, top, _, bottom = bounds([extent(item) for item in stretch])
-            yield _Gutter(x, top, bottom)
+            rect = bounds([extent(item) for item in stretch])
+            if not _is_ruled_row(rect, crossing):
+                yield _Gutter(x, rect.top, rect.bottom)
         stretch = []
 
 
@@ -110,6 +112,13 @@ def _is_tabular(left: list[Run], right: list[Run]) -> bool:
         return False
     figures = sum(is_value(run.text) for run in right)
     return figures > 0.3 * len(right) and _share_level(right, left) > 0.8 and not _is_prose(left)
+
+
+def _is_ruled_row(rect: Rect, rules: Sequence[Rect]) -> bool:
+    """Whether a shallow stretch lies between two of a series of rules, as a table's row does."""
+    wide = [rule for rule in rules if overlap_x(rule, rect) > 0.9 * rect.width]
+    is_between = all(any(abs(r.top - y) < 25 for r in wide) for y in (rect.top, rect.bottom))
+    return len(wide) > 2 and is_between and rect.height < _DEEPEST_ROW
 
 
 def _are_columns(items: Sequence[Item], x: float) -> bool:

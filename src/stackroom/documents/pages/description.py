@@ -3,11 +3,14 @@
 import datetime
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from stackroom.core.elements import Description
 from stackroom.documents.dates import find_date
 from stackroom.documents.pages.blocks import Block, Paragraph
+from stackroom.documents.pages.lines import Run, find_lines, joined
+from stackroom.documents.pages.paragraphs import ends_sentence
 from stackroom.documents.pages.spelling import plain_text
 
 # What programs write when nobody gave a title.
@@ -15,28 +18,29 @@ _JUNK = re.compile(
     r"^\W*(?:untitled|anonymous|unknown|unspecified|none|title|no title|(?:word )?document|slide"
     r"|scan(?:ned)?(?: document| image)?|image|layout|print|(?:powerpoint )?presentation|book|sheet"
     r"|(?:table of )?contents|for immediate release)[\W\d]*$"
-    r"|:$|^microsoft \w+ - |\.[a-z]{2,4}$|\\|\w_\w+_\w|\ufffd",
+    r"|^•|:$|^microsoft \w+ - |\.[a-z]{2,4}$|\\|\w_\w+_\w|\ufffd",
     re.IGNORECASE,
 )
-_DATELINE = re.compile(r"\b(?:dated?|issued|published|filed|revised|updated)\b", re.IGNORECASE)
+_LABELLED_DATE = re.compile(
+    r"(?:^|\b(?=[\w ]{4,20}:))(?<!due )(?<!birth )(?<!expiry )"
+    r"(?:dated?|datum|fecha|issued|published|revised|updated)\b(?! of birth).{6,32}",
+    re.IGNORECASE,
+)
+_DATELINE = re.compile(r"[^–—]{0,50}\d{4}\)? ?(?:[–—]|--)")  # As in "Oslo, 3 May 2021 – ".
 _REGISTRANT = re.compile(r"\(exact name of (?:the )?registrant", re.IGNORECASE)
 _FORM = re.compile(r"\b(?:FORM|Form) \d+-[A-Z]\b")
-_PERIOD = re.compile(r"(?:fiscal year|quarterly period) ended \w+ \d+, \d{4}", re.IGNORECASE)
+_PERIOD = re.compile(r"(?:fiscal year|quarterly period) ended \w+ \d+ ?, ?\d{4}", re.IGNORECASE)
 _LONGEST_TITLE = 160
-_LONGEST_DATELINE = 100
 
 
-def describe(known: Description, first_page: Sequence[Block]) -> Description:
-    """Improves on a file's metadata with what its first page says."""
-    paragraphs = [block for block in first_page if isinstance(block, Paragraph)]
+def describe(known: Description, blocks: Sequence[Block], runs: Sequence[Run]) -> Description:
+    """Improves on a file's metadata with the blocks and runs of its first page."""
+    paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
+    lines = [plain_text([joined(line)]) for line in find_lines(runs)]
     title = " ".join(known.title.split())
     title = title if _is_sensible(title) else _most_prominent(paragraphs)
-    return Description(
-        title=_filing_title(paragraphs) or title,
-        date=_stated_date(paragraphs) or known.date,
-        pages=known.pages,
-        page_labels=known.page_labels,
-    )
+    date = _stated_date(paragraphs, lines) or known.date
+    return replace(known, title=_filing_title(lines) or title, date=date)
 
 
 def _is_sensible(title: str) -> bool:
@@ -45,9 +49,8 @@ def _is_sensible(title: str) -> bool:
     return is_worded and len(title) <= _LONGEST_TITLE and not (is_code or _JUNK.search(title))
 
 
-def _filing_title(paragraphs: Sequence[Paragraph]) -> str:
+def _filing_title(lines: Sequence[str]) -> str:
     """On a securities filing's standard cover, the largest text names only the regulator."""
-    lines = [line.text for paragraph in paragraphs for line in paragraph.lines]
     filer = [name for name, note in pairwise(lines) if _REGISTRANT.match(note)]
     found = (pattern.search(" ".join(lines)) for pattern in (_FORM, _PERIOD))
     return " ".join([filer[0], *(match[0] for match in found if match)]) if filer else ""
@@ -72,15 +75,15 @@ def _most_prominent(paragraphs: Sequence[Paragraph]) -> str:
     return plain_text(best.lines) if best else ""
 
 
-def _stated_date(paragraphs: Sequence[Paragraph]) -> datetime.date | None:
-    """A date on a line of its own or a short one. One in running prose is what it is about."""
-    lines = [
+def _stated_date(paragraphs: Sequence[Paragraph], lines: Sequence[str]) -> datetime.date | None:
+    """A date that is labelled or stands apart. One in running prose is what the text is about."""
+    labelled = [match[0] for line in lines for match in _LABELLED_DATE.finditer(line)]
+    apart = [
         plain_text([line])
         for paragraph in paragraphs
-        if len(paragraph.lines) < 3 or not any(line.is_long for line in paragraph.lines[1:])
+        if not any(line.is_long for line in paragraph.lines[2:])
+        and not (ends_sentence(paragraph.text) and len(paragraph.text.split()) > 6)
         for line in paragraph.lines
-        if len(line.text) <= _LONGEST_DATELINE
-        and not (line.text[-1] == "." and len(line.tokens) > 6)
     ]
-    lines.sort(key=lambda line: not _DATELINE.search(line))
-    return next(filter(None, map(find_date, lines)), None)
+    datelines = [match[0] for p in paragraphs if (match := _DATELINE.match(p.text))]
+    return next(filter(None, map(find_date, [*labelled, *datelines, *apart])), None)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Protocol
 
 from PIL import Image
@@ -63,7 +64,7 @@ def read_pages(pages: Pages, metadata: Description) -> Iterator[Part]:
             sheet, runs = without_furniture(draft, [*read, *ahead], flow.outline.body_size)
             columns = lay_out(sheet, runs)
             if not read:
-                yield describe(metadata, [block for column in columns for block in column])
+                yield describe(metadata, list(chain.from_iterable(columns)), draft.runs)
             if sheet.doubt:
                 yield Gap(reason=sheet.doubt, pages=(sheet.number,))
             yield from flow.page(sheet, columns)

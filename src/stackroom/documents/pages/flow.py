@@ -1,5 +1,6 @@
 """Blocks into elements, following paragraphs, tables and sections from page to page."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from stackroom.documents.pages.spelling import Vocabulary, ends_in_hyphen, spell
 from stackroom.documents.pages.table_captions import as_continuation, caption_of, with_notes
 
 FigureMaker = Callable[[Sheet, Figure], Element]
+_CONTINUED = re.compile(r"\bcont(?:inued|['’]?d|\.)", re.IGNORECASE)
 _MOST_ASIDES = 2  # Paragraphs, such as footnotes, between the parts of one table.
 
 
@@ -114,15 +116,20 @@ class Flow:
             ocr=sheet.scanned,
         )
 
+    def _is_title(self, paragraph: Paragraph) -> bool:
+        return self.outline.is_heading(paragraph) or bool(TABLE_CAPTION.match(paragraph.text))
+
     def _table(
         self, table: Table, sheet: Sheet, before: Sequence[Block], after: Sequence[Block]
     ) -> list[Element]:
         caption = caption_of(table, before, after)
         last = self._last_table
         if last and _resumes(last, table, sheet, before):
-            rest = as_continuation(table, last.table)
-            if rest and (not caption or not rest.header_rows or "continued" in caption.lower()):
-                table, caption = rest, last.caption
+            titled = any(isinstance(b, Paragraph) and self._is_title(b) for b in before[-2:])
+            is_same = not titled or caption in last.caption or _CONTINUED.search(caption)
+            if is_same and (rest := as_continuation(table, last.table)):
+                is_new = rest.header_rows and caption and not _CONTINUED.search(caption)
+                table, caption = rest, caption if is_new else last.caption
         caption = with_notes(caption or "".join(self.outline.path[-1:]), table)
         self._last_table = _LastTable(table, caption, sheet.number)
         elements = []

@@ -1,12 +1,13 @@
 """Prepares a scan for OCR: straightened, scaled to suit its type, with its rules lifted off."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFilter
 
+from stackroom.documents.pages.recognition import Reading, Scan
 from stackroom.documents.pages.shapes import Array, Frame, Rect
 
 _Pixels = NDArray[np.uint8]
@@ -15,20 +16,6 @@ _MOST_PIXELS = 16_000_000
 _MOST_SKEW = 12  # Degrees.
 
 cv2.setNumThreads(1)  # Files are read in parallel already.
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Scan:
-    image: Image.Image
-    frame: Frame  # The image fills it.
-    turns: int
-    letter: float  # The usual height of a letter, in pixels.
-    letters: int  # How many marks are shaped like one.
-    rules: list[Rect]  # In pixels.
-
-    def points(self, pixels: Array) -> Array:
-        across, down = self.frame.width / self.image.width, self.frame.height / self.image.height
-        return pixels.reshape(-1, 4) * (across, down, across, down)
 
 
 def straighten(image: Image.Image, frame: Frame, turns: int) -> Scan:
@@ -44,11 +31,29 @@ def straighten(image: Image.Image, frame: Frame, turns: int) -> Scan:
     if not 0.7 < zoom < 1.2:
         image = image.resize(_size(frame, scale * zoom), Image.Resampling.LANCZOS)
         letter *= zoom
+    if zoom > 2:  # Enlarged letters run together, and Tesseract then skips whole words.
+        image = image.filter(ImageFilter.UnsharpMask(radius=zoom, percent=100, threshold=0))
     paper = int(np.argmax(image.histogram()))
     image = image.rotate(-degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)
     frame = frame.turned(degrees)
     scan = Scan(image=image, frame=frame, turns=turns, letter=letter, letters=len(marks), rules=[])
     return _without_rules(scan) if paper > 160 else scan
+
+
+def remainder(scan: Scan, reading: Reading) -> tuple[Image.Image, float]:
+    """The image without the words that were read, and the width of the print that is left."""
+    rest = scan.image.copy()
+    paper = int(np.argmax(rest.histogram()))
+    for word in reading.words:
+        ImageDraw.Draw(rest).rectangle(word.rect.grown(0.15 * word.size), fill=paper)
+    ink = (abs(np.asarray(rest, np.int16) - paper) > 80).astype(np.uint8)
+    marks = [Rect(x, y, x + width, y + height) for x, y, width, height in _marks(ink).tolist()]
+    return rest, sum(
+        mark.width
+        for mark in marks
+        if 0.7 < mark.height / scan.letter < 2.2
+        and not any(picture.holds(mark) for picture in reading.pictures)
+    )
 
 
 def _size(frame: Frame, scale: float) -> tuple[int, int]:

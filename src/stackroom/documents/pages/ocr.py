@@ -1,26 +1,25 @@
 """Reads the words in an image, with whichever engine makes more of it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from statistics import median
-from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from stackroom.core.errors import InputError
 from stackroom.documents.pages import rapid, tesseract
-from stackroom.documents.pages.recognition import SURE, Reading, Sighting
-from stackroom.documents.pages.shapes import Frame, Rect
+from stackroom.documents.pages.recognition import SURE, Reading, Scan, Sighting
+from stackroom.documents.pages.shapes import Frame
 from stackroom.documents.pages.sheet import Artwork, Sheet, Token
-
-if TYPE_CHECKING:
-    from stackroom.documents.pages.ink import Scan
 
 _GOOD_SHARE = 0.88  # Of characters read with confidence; below it the other engine has a try.
 _POOR_SHARE = 0.6  # Below it the page is reported.
-_PAGE_OF_WORDS = 80  # Fewer are a slide or a sign, where Tesseract misses text without knowing.
+_MOST_PASSED_OVER = 0.03
+_PAGE_OF_WORDS = 80  # Fewer are a slide, a sign or a photo.
 _PAGE_OF_LETTERS = 300
+_POORLY_READ = "OCR could read little of the page: check its quality and the OCR language."
 
 
 def ocr_engines() -> str:
@@ -31,10 +30,9 @@ def ocr_engines() -> str:
 
 def check_language(language: str) -> None:
     """Refuses a language setting that no one installed engine can read."""
-    codes = language.split("+")
-    if _tesseract_reads(language) or rapid.LANGUAGES.issuperset(codes):
+    if tesseract.knows(language) or rapid.knows(language):
         return
-    missing = [code for code in codes if code not in tesseract.languages()]
+    missing = [code for code in language.split("+") if code not in tesseract.languages()]
     packages = " ".join(f"tesseract-ocr-{code.replace('_', '-')}" for code in missing)
     known = ", ".join(sorted(tesseract.languages() | rapid.LANGUAGES))
     raise InputError(
@@ -48,88 +46,72 @@ def read_scan(image: Image.Image, frame: Frame, number: int, language: str) -> S
     scan, reading = _best_reading(image, frame, language)
     tokens = _tokens(_without_noise(reading), scan, number)
     is_picture = len(tokens) < _PAGE_OF_WORDS or scan.frame.width > scan.frame.height
-    pictures = [] if is_picture else _illustrations(reading, scan)
-    is_poor = len(reading.words) > 15 and reading.sure_share < _POOR_SHARE
+    least = 0.03 * scan.image.width * scan.image.height
+    pictures = [] if is_picture else [rect for rect in reading.pictures if rect.area > least]
     return Sheet(
         number=number,
         frame=scan.frame,
         tokens=tokens,
-        artwork=Artwork(rules=_in_points(scan.rules, scan) if tokens else (), pictures=pictures),
+        artwork=Artwork(rules=scan.in_points(scan.rules), pictures=scan.in_points(pictures)),
         scanned=True,
-        is_picture=is_picture and not _is_blank(image),
-        doubt="OCR could read little of the page: check its language and quality." * is_poor,
+        is_picture=is_picture and (bool(tokens) or not _is_blank(image)),
+        doubt=_POORLY_READ if _is_poor(reading) else "",
     )
 
 
-def read_labels(image: Image.Image, frame: Frame, number: int, language: str) -> list[Token]:
-    """The clear words in a figure, at less cost than a page is given."""
-    scan = _straighten(image, frame, 0)
-    if rapid.LANGUAGES.issuperset(language.split("+")):
-        reading = rapid.read(scan.image, scan.letter)
-    else:
-        reading = tesseract.read(scan.image, language, scattered=True)
-    return _tokens(
-        [word for word in _without_noise(reading) if word.confidence >= SURE], scan, number
-    )
+def _best_reading(image: Image.Image, frame: Frame, language: str) -> tuple[Scan, Reading]:
+    from stackroom.documents.pages.ink import straighten  # OpenCV is slow to import.
 
-
-def _best_reading(image: Image.Image, frame: Frame, language: str) -> tuple["Scan", Reading]:
     check_language(language)
-    scan = _straighten(image, frame, 0)
-    turns = rapid.find_turns(scan.image) if scan.letters < _PAGE_OF_LETTERS else 0
-    if turns is None:
-        return scan, Reading()
-    if turns:
-        scan = _straighten(image, frame, turns)
-    first = _by_tesseract(scan, language)
-    if _is_good(first):
-        return scan, first
-    if first.sure_share < _POOR_SHARE and scan.letters >= _PAGE_OF_LETTERS:
+    scan = straighten(image, frame, 0)
+    # Tesseract is the quicker on a page of print, but overlooks text on slides and signs.
+    is_print = scan.letters >= _PAGE_OF_LETTERS
+    first = _by_tesseract(scan, language) if is_print else Reading()
+    if first.sure_share < _GOOD_SHARE:
         turns = rapid.find_turns(scan.image)
         if turns is None and not first.sure_characters:
             return scan, Reading()
         if turns:
-            scan = _straighten(image, frame, (scan.turns + turns) % 4)
-            first = _by_tesseract(scan, language)
-    if _is_good(first) or not rapid.LANGUAGES.issuperset(language.split("+")):
+            scan = straighten(image, frame, turns)
+            first = _by_tesseract(scan, language) if is_print else Reading()
+    if _is_good(first) and len(first.words) >= _PAGE_OF_WORDS:
         return scan, first
-    second = rapid.read(scan.image, scan.letter)
-    is_better = second.sure_characters > first.sure_characters or first.sure_share < _POOR_SHARE
-    return scan, Reading(second.words, first.pictures) if is_better and second.words else first
+    second = rapid.read(scan.image, scan.letter) if rapid.knows(language) else Reading()
+    if not is_print and (_is_poor(second) or not rapid.knows(language)):
+        first = _by_tesseract(scan, language)
+    best = max(first, second, key=lambda reading: reading.sure_characters * reading.sure_share)
+    return scan, replace(best, pictures=first.pictures)
 
 
-def _straighten(image: Image.Image, frame: Frame, turns: int) -> "Scan":
-    from stackroom.documents.pages.ink import straighten  # OpenCV is slow to import.
+def _by_tesseract(scan: Scan, language: str) -> Reading:
+    from stackroom.documents.pages.ink import remainder
 
-    return straighten(image, frame, turns)
-
-
-def _tesseract_reads(language: str) -> bool:
-    return tesseract.languages().issuperset(language.split("+"))
-
-
-def _by_tesseract(scan: "Scan", language: str) -> Reading:
-    if not _tesseract_reads(language):
+    if not tesseract.knows(language):
         return Reading()
     reading = tesseract.read(scan.image, language, scattered=False)
     if reading.sure_share < _POOR_SHARE:
         return reading
-    # Its search for columns passes over lone cells, so what it left gets a second look.
-    rest = scan.image.copy()
-    paper = int(np.argmax(rest.histogram()))
-    for word in reading.words:
-        ImageDraw.Draw(rest).rectangle(word.rect.grown(0.15 * word.size), fill=paper)
+    rest, unread = remainder(scan, reading)
+    passed_over = unread / sum(word.rect.width for word in reading.words)
+    if not unread:
+        return reading
+    # Its search for columns skips lone cells, so what it left gets a second look.
     usual = median(word.size for word in reading.words)
     missed = [
         word
         for word in tesseract.read(rest, language, scattered=True).words
         if word.confidence > 85 and word.size > 0.6 * usual and any(map(str.isalnum, word.text))
     ]
-    return Reading([*reading.words, *missed], reading.pictures)
+    return Reading([*reading.words, *missed], reading.pictures, passed_over)
 
 
 def _is_good(reading: Reading) -> bool:
-    return reading.sure_share >= _GOOD_SHARE and len(reading.words) >= _PAGE_OF_WORDS
+    return reading.sure_share >= _GOOD_SHARE and reading.passed_over <= _MOST_PASSED_OVER
+
+
+def _is_poor(reading: Reading) -> bool:
+    """A few doubtful characters are more likely a photo's texture than lost text."""
+    return sum(len(word.text) for word in reading.words) > 40 and reading.sure_share < _POOR_SHARE
 
 
 def _without_noise(reading: Reading) -> list[Sighting]:
@@ -137,6 +119,8 @@ def _without_noise(reading: Reading) -> list[Sighting]:
     sure = [word for word in reading.words if word.confidence >= SURE]
     if len(sure) < 4 and not any(sum(map(str.isalnum, word.text)) > 2 for word in sure):
         return []
+    if reading.sure_share < _POOR_SHARE:
+        return sure
     return [word for word in reading.words if word.confidence >= SURE or _is_likely(word, sure)]
 
 
@@ -148,47 +132,30 @@ def _is_likely(word: Sighting, sure: Sequence[Sighting]) -> bool:
     return any(word.rect.grown(word.size / 2).touches(other.rect) for other in sure)
 
 
-def _tokens(words: Sequence[Sighting], scan: "Scan", number: int) -> list[Token]:
+def _tokens(words: Sequence[Sighting], scan: Scan, number: int) -> list[Token]:
     if not words:
         return []
-    rects = scan.points(np.array([word.rect for word in words]))
+    rects = scan.in_points([word.rect for word in words])
+    places = scan.frame.places(np.array(rects)).tolist()
     usual = median(word.size for word in words)
-    tokens = []
-    for order, (word, rect, place) in enumerate(
-        zip(words, rects.tolist(), scan.frame.places(rects).tolist(), strict=True)
-    ):
-        # Sizes are estimates, so only a clear difference counts as one.
-        size = usual if 0.72 < word.size / usual < 1.33 else word.size
-        size *= scan.frame.height / scan.image.height
-        confidence = min(99, word.confidence)
-        left, top, right, bottom = rect
-        tokens.append(
-            Token(
-                word.text,
-                left,
-                top,
-                right,
-                bottom,
-                size,
-                False,
-                scan.turns,
-                order,
-                number,
-                confidence,
-                place,
-            )
+    # Sizes are estimates, so only a clear difference counts as one.
+    sizes = [usual if 0.72 < word.size / usual < 1.33 else word.size for word in words]
+    return [
+        Token(
+            word.text,
+            *rects[order],
+            size=sizes[order] * scan.frame.height / scan.image.height,
+            bold=False,
+            turns=scan.turns,
+            order=order,
+            page=number,
+            confidence=min(99, word.confidence),
+            place=places[order],
         )
-    return tokens
+        for order, word in enumerate(words)
+    ]
 
 
 def _is_blank(image: Image.Image) -> bool:
-    return float(np.ptp(np.asarray(image.convert("L").resize((64, 64))))) < 8
-
-
-def _illustrations(reading: Reading, scan: "Scan") -> list[Rect]:
-    least = 0.03 * scan.image.width * scan.image.height
-    return _in_points([rect for rect in reading.pictures if rect.area > least], scan)
-
-
-def _in_points(rects: Sequence[Rect], scan: "Scan") -> list[Rect]:
-    return [Rect(*edges) for edges in scan.points(np.array(rects)).tolist()]
+    darkest, lightest = np.percentile(np.asarray(image.convert("L").resize((64, 64))), (0, 100))
+    return bool(darkest > 200 and lightest - darkest < 8)

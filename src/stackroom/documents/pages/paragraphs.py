@@ -1,8 +1,10 @@
 """The lines of one column into paragraphs."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median_low
 
 from stackroom.documents.pages.blocks import Paragraph
 from stackroom.documents.pages.cells import FIGURE_CAPTION, TABLE_CAPTION, starts_item
@@ -34,20 +36,24 @@ def find_paragraphs(lines: Sequence[Run]) -> Iterator[Paragraph]:
 
 def _stacks(lines: Sequence[Run]) -> Iterator[Sequence[Run]]:
     """Evenly spaced lines in one style."""
-    gaps = [(below.top - above.bottom) / below.size for above, below in pairwise(lines)]
-    wrapped = sorted(
-        gap
-        for gap, (above, below) in zip(gaps, pairwise(lines), strict=True)
-        if above.is_long and not ends_sentence(above.text) and continues_sentence(below)
-    )
-    leading = min(1.6, max(0, wrapped[len(wrapped) // 2])) if wrapped else 0.2
+    wraps: dict[int, list[float]] = defaultdict(list)  # The gaps inside sentences, by type size.
+    for above, below in pairwise(lines):
+        if above.is_long and not ends_sentence(above.text) and continues_sentence(below):
+            wraps[round(below.size)].append(_gap(above, below))
+    leading = {size: min(1.6, max(0, median_low(gaps))) for size, gaps in wraps.items()}
     cuts = [
-        n + 1
-        for n, (above, below) in enumerate(pairwise(lines))
-        if gaps[n] > leading + 0.35 or overlap_x(above, below) < 0 or _style_changes(above, below)
+        n
+        for n, (above, below) in enumerate(pairwise(lines), 1)
+        if _gap(above, below) > leading.get(round(below.size), 0.2) + 0.35
+        or overlap_x(above, below) < 0
+        or _style_changes(above, below)
     ]
     for start, end in pairwise([0, *cuts, len(lines)]) if lines else ():
         yield lines[start:end]
+
+
+def _gap(above: Run, below: Run) -> float:
+    return (below.top - above.bottom) / below.size
 
 
 def _style_changes(above: Run, below: Run) -> bool:

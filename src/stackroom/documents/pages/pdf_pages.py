@@ -13,7 +13,7 @@ from PIL import Image
 from stackroom.core.errors import UnreadableError
 from stackroom.documents.pages import ocr
 from stackroom.documents.pages.artwork import read_artwork
-from stackroom.documents.pages.lines import Run, find_runs
+from stackroom.documents.pages.lines import Run, find_lines, find_runs, joined
 from stackroom.documents.pages.pdf_file import open_pdf
 from stackroom.documents.pages.render import PICTURE_PIXELS, WHOLE_PAGE, render_part
 from stackroom.documents.pages.shapes import Frame, Rect, affine
@@ -73,7 +73,8 @@ class PdfPages:
         image = render_part(page, place, _OCR_PIXELS / max(width, height))
         to_page = affine(1 / width, 0, 0, 1 / height, place.left, place.top)
         frame = Frame(place.width * width, place.height * height, to_page)
-        return find_runs(ocr.read_labels(image, frame, number, self._options.ocr_language), ())
+        tokens = ocr.read_scan(image, frame, number, self._options.ocr_language).tokens
+        return [joined(line) for line in find_lines(find_runs(tokens, ()))]
 
     def _load(self, number: int) -> pdfium.PdfPage:
         if self._page and self._page[0] != number:

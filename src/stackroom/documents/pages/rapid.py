@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from stackroom.documents.pages.recognition import Reading, Sighting
+from stackroom.documents.pages.scripts import UNSPACED
 from stackroom.documents.pages.shapes import Rect
 
 # Its model has the letters of these languages, given by Tesseract's codes.
@@ -21,6 +22,10 @@ _READING_PIXELS = 1_600
 _SAMPLE_LINES = 3
 
 
+def knows(language: str) -> bool:
+    return LANGUAGES.issuperset(language.split("+"))
+
+
 def read(image: Image.Image, letter: float) -> Reading:
     """`letter` is the usual height of a letter in pixels."""
     # The cost goes with the pixels, and letters 10 high are enough.
@@ -30,7 +35,8 @@ def read(image: Image.Image, letter: float) -> Reading:
     if not getattr(result, "txts", None):
         return Reading()
     scale = image.width / small.width
-    return Reading([word for line in result.word_results for word in _words(line, scale)])
+    lines = map(_whole_words, result.txts, result.word_results)
+    return Reading([word for line in lines for word in _words(line, scale)])
 
 
 def find_turns(image: Image.Image) -> int | None:
@@ -60,6 +66,22 @@ def _legibility(samples: list[Image.Image], turns: int) -> float:
     result = _engine().recognize_txt(turned)
     score = sum(len(text) * s**4 for text, s in zip(result.txts, result.scores, strict=True))
     return float(score * (1.3 if turns == 0 else 1))  # Most pictures are the right way up.
+
+
+def _whole_words(text: str, pieces: Any) -> list[Any]:
+    """It also parts a word at wide letters, though its text of the line has no space there."""
+    words: list[Any] = []
+    position = 0
+    for piece, score, corners in pieces:
+        start = text.find(piece, position)
+        if words and start == position and not UNSPACED.search(words[-1][0] + piece):
+            earlier, earlier_score, (top_left, _, _, bottom_left) = words.pop()
+            whole = [top_left, corners[1], corners[2], bottom_left]
+            words.append((earlier + piece, min(score, earlier_score), whole))
+        else:
+            words.append((piece, score, corners))
+        position = start + len(piece)
+    return words
 
 
 def _words(line: Any, scale: float) -> Iterator[Sighting]:
@@ -96,6 +118,7 @@ def _engine() -> Any:
         params={
             "Global.log_level": "critical",
             "Global.use_cls": False,
+            "Global.text_score": 0.0,  # Doubtful lines count towards reporting a page.
             "Det.model_path": str(models / "PP-OCRv6_det_small.onnx"),
             "Det.limit_side_len": 32,
             "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),

@@ -67,7 +67,7 @@ def spell(
                     ):
                         text = text[:-1]
                         words[-1] = Word(words[-1][0], len(text), *words[-1][2:])
-                elif last and _spaced(last, token):
+                elif last and _spaced(last, token, wrapped=token is tokens[0]):
                     text += " "
                 start = len(text)
                 text += token.text
@@ -78,20 +78,21 @@ def spell(
     return text, WordBoxes.of(words)
 
 
-def _spaced(one: Token, other: Token) -> bool:
+def _spaced(one: Token, other: Token, *, wrapped: bool) -> bool:
     end, start = one.text[-1], other.text[0]
     gap = (other.left - one.right) / other.size
     if end >= "\u2e80" or start >= "\u2e80":
         unspaced = bool(UNSPACED.match(end)) + bool(UNSPACED.match(start))
         return gap > (-float("inf"), 0.2, 1.5)[unspaced]
+    if len(one.text) == 1 and one.size > 2 * other.size and end.isupper():
+        return False  # A drop capital.
+    if wrapped:
+        return True
     if start in ",.;:)%" and abs(gap) < 0.12:
         return False
     if other.text in (")", "%", ")%", "%)"):
         return not (end.isdigit() or end in ")%")
-    if one.text in ("$", "€", "£", "¥", "(", "$(") and (start.isdigit() or start in "(—–-"):
-        return False
-    is_drop_cap = len(one.text) == 1 and one.size > 2 * other.size and end.isupper()
-    return not is_drop_cap
+    return not (one.text in ("$", "€", "£", "¥", "(", "$(") and start in "0123456789(—–-")
 
 
 def _in_logical_order(lines: Sequence[Run]) -> Iterable[Sequence[Token]]:

@@ -63,7 +63,8 @@ def _stretches(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
         end = group[-1] + 1
         while end < limit and _trails(lines[end][0], lines[end - 1], lines[group[-1]]):
             end += 1
-        if len(group) > 1:
+        # A single row at the head of a column is what a break left over.
+        if len(group) > 1 or (group == [0] and len(lines[0]) > 2 and _has_values(lines[0])):
             yield group[0], end
 
 
@@ -118,6 +119,11 @@ def _header_start(lines: Sequence[Line], start: int, limit: int) -> int:
             break
         if TABLE_CAPTION.match(cell.text) or (cell.left < edge < cell.right):
             break
+        is_centred = (
+            abs(cell.left + cell.right - labelled[0].left - labelled[-1].right) < 3 * cell.size
+        )
+        if is_centred and gap > 0.4 * cell.size and not names_period(cell.text):
+            break  # The table's title.
         if cell.left >= edge or (cell.top > lines[start][0].top - cell.size):
             top = n
     return top
@@ -150,7 +156,7 @@ def _line_up(lines: Sequence[Line], columns: Sequence[Rect]) -> bool:
     """Tells cells from the chance gaps of formulas, loosely set prose and scattered labels."""
     rows = [line for line in lines if len(line) > 1]
     neat = sum(len({column_of(cell, columns) for cell in row}) == len(row) for row in rows)
-    if neat < max(2, 0.6 * len(rows)):
+    if neat < 0.6 * len(rows):
         return False
     if sum(map(_has_values, rows)) > len(rows) / 3:
         return True

@@ -27,6 +27,10 @@ def languages() -> frozenset[str]:
     return frozenset(listing.stdout.decode(errors="replace").splitlines()[1:]) - {"osd"}
 
 
+def knows(language: str) -> bool:
+    return languages().issuperset(language.split("+"))
+
+
 def read(image: Image.Image, language: str, *, scattered: bool) -> Reading:
     """`scattered` looks for words anywhere, rather than for columns of text."""
     data = io.BytesIO()
@@ -55,7 +59,7 @@ def read(image: Image.Image, language: str, *, scattered: bool) -> Reading:
 
 def _words(line: ElementTree.Element) -> Iterator[Sighting]:
     about = _properties(line)
-    start, line_top, _, line_bottom = about["bbox"]
+    start, line_top, end, line_bottom = about["bbox"]
     slope, offset = about.get("baseline", (0, 0))
     size = min(about["x_size"][0], 1.4 * (line_bottom - line_top))
     for node in line:
@@ -64,7 +68,8 @@ def _words(line: ElementTree.Element) -> Iterator[Sighting]:
         left, _, right, _ = word["bbox"]
         baseline = line_bottom + offset + slope * (left - start)
         # Sideways lines count as unread, so that the page is turned and read again.
-        confidence = 0 if "textangle" in about else round(word["x_wconf"][0])
+        is_sideways = "textangle" in about or line_bottom - line_top > 2 * (end - start)
+        confidence = 0 if is_sideways else round(word["x_wconf"][0])
         if text and size > 0:
             rect = Rect(left, baseline - 0.85 * size, right, baseline + 0.25 * size)
             yield Sighting(text=text, rect=rect, size=1.08 * size, confidence=confidence)

@@ -26,7 +26,7 @@ _font_name = by_address(raw.FPDFFont_GetBaseFontName, c_int, c_void_p, c_void_p,
 
 _BLANKS = (9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x3000, 0xFEFF)
 _LINE_END_HYPHEN = 2  # What pdfium puts in its place.
-_LEADER = re.compile(rb"\.(?: ?\.){4,}")
+_LEADER = re.compile(rb"\.(?: ?\.){4,}|_{8,}")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|[-,.]bd?\b", re.IGNORECASE)
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
 _Indices = NDArray[np.intp]

@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PIL import ExifTags, Image
+from PIL import Image
 
 from stackroom.core.elements import Description, Part
-from stackroom.documents.dates import find_date
 from stackroom.documents.pages.document import read_pages
 from stackroom.documents.pages.lines import Run
 from stackroom.documents.pages.ocr import read_scan
-from stackroom.documents.pages.picture_file import count_pages, open_picture, picture_page
+from stackroom.documents.pages.picture_file import (
+    count_pages,
+    date_taken,
+    open_picture,
+    picture_page,
+)
 from stackroom.documents.pages.shapes import Frame, Rect
 from stackroom.documents.pages.sheet import Sheet
 from stackroom.documents.source import ReadOptions
@@ -22,9 +26,7 @@ _LONG_SIDE = 792  # Layout thinks in points, and a picture's stated resolution m
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     with open_picture(path) as file:
         pages = _PicturePages(file, count_pages(file), options.ocr_language)
-        taken = file.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal, "")
-        date = find_date(str(taken).replace(":", "-", 2))
-        yield from read_pages(pages, Description(date=date, pages=len(pages)))
+        yield from read_pages(pages, Description(date=date_taken(file), pages=len(pages)))
 
 
 @dataclass(frozen=True, slots=True)

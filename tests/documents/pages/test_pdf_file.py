@@ -1,0 +1,119 @@
+import datetime
+
+import pypdfium2 as pdfium
+import pytest
+
+from stackroom.core.errors import InputError, UnreadableError
+from stackroom.documents.pages import document
+from stackroom.documents.pages.render import render_page
+from tests.documents.pages.drawing import BOLD, Drawing, Reading, prose, red_ink, share_inside
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+@pytest.mark.parametrize("offset_box", ["set_cropbox", "set_mediabox"])
+def test_a_words_ink_is_inside_its_box(page, tmp_path, rotation, offset_box):
+    page.text(200, 300, "The secret word is")
+    page.canvas.setFillColorRGB(1, 0, 0)
+    page.text(284, 300, "marzipan")
+    page.canvas.setFillColorRGB(0, 0, 0)
+    page.text(10, 20, "cropped away")
+    moved = tmp_path / "moved.pdf"
+    with pdfium.PdfDocument(page.save()) as file:
+        getattr(file[0], offset_box)(120, 210, 560, 700)
+        file[0].set_rotation(rotation)
+        file.save(moved)
+
+    reading = Reading(moved)
+    [box] = reading.boxes("marzipan")
+    assert reading.texts == ["The secret word is marzipan"]
+    assert share_inside(red_ink(render_page(moved, 1, scale=2)), box) == 1
+    assert (box.right - box.left) * (box.bottom - box.top) * 440 * 490 < 45 * 14
+
+
+def test_a_password_is_asked_for_and_tried(tmp_path):
+    page = Drawing(tmp_path / "locked.pdf", encrypt="sesame")
+    page.text(72, 100, "Hidden treasure")
+    with pytest.raises(UnreadableError, match="supply its password"):
+        Reading(page.save())
+    with pytest.raises(UnreadableError, match="none of the passwords"):
+        Reading(page.path, passwords=("wrong",))
+    assert Reading(page.path, passwords=("wrong", "sesame")).texts == ["Hidden treasure"]
+
+
+@pytest.mark.parametrize("data", [b"", b"%PDF-1.7\nnothing more"])
+def test_a_corrupt_file_is_refused(tmp_path, data):
+    (tmp_path / "bad").write_bytes(data)
+    with pytest.raises(UnreadableError, match="corrupt"):
+        Reading(tmp_path / "bad")
+
+
+def test_a_corrupt_page_costs_only_itself(page):
+    for word in ("first", "second", "third"):
+        page.text(72, 300, f"The {word} page.")
+        page.next_page()
+    data = page.save().read_bytes()
+    page.path.write_bytes(data.replace(b"[ 3 0 R 4 0 R", b"[ 3 0 R 0 0 R"))
+
+    reading = Reading(page.path)
+    assert reading.texts == ["The first page.", "The third page."]
+    assert [gap.pages for gap in reading.gaps] == [(2,)]
+
+
+def test_too_many_pages_are_refused(page, monkeypatch):
+    monkeypatch.setattr(document, "MAX_PAGES", 2)
+    for _ in range(3):
+        page.next_page()
+    with pytest.raises(UnreadableError, match="3 pages; the limit is 2"):
+        page.read()
+
+
+def test_a_long_file_is_read_to_its_end(page):
+    for number in range(1, 206):
+        page.text(72, 100, f"Entry {number} is the only line here.")
+        page.next_page()
+    assert [(e.page, e.text.split()[1]) for e in page.read().elements] == [
+        (number, str(number)) for number in range(1, 206)
+    ]
+
+
+def test_rendering_a_missing_page_names_the_range(page):
+    page.next_page()
+    with pytest.raises(InputError, match="no page 2"):
+        render_page(page.save(), 2, scale=1)
+
+
+@pytest.mark.parametrize(
+    ("metadata", "title"),
+    [
+        ("Harbour Survey 2021", "Harbour Survey 2021"),
+        ("untitled", "The State of the Harbour"),
+        ("Microsoft Word - draft3.doc", "The State of the Harbour"),
+        ("0000764478-23-000006", "The State of the Harbour"),
+    ],
+)
+def test_the_title_is_the_metadatas_unless_that_is_junk(page, metadata, title):
+    page.canvas.setTitle(metadata)
+    page.text(72, 100, "The State of the Harbour", size=20, font=BOLD)
+    page.paragraph(72, 140, prose("quay"))
+    assert page.read().description.title == title
+
+
+def test_a_filing_is_titled_by_its_filer(page):
+    page.text(306, 80, "SECURITIES AND EXCHANGE COMMISSION", size=20, align="centre")
+    lines = ["FORM 10-K", "Quay Corp.", "(Exact name of registrant as specified in its charter)"]
+    page.lines(306, 120, lines, align="centre")
+    assert page.read().description.title == "Quay Corp. FORM 10-K"
+
+
+def test_the_date_is_the_stated_one_not_one_that_is_mentioned(page):
+    page.paragraph(72, 100, "The wall fell on 2 January 1999 in a storm. " + prose("wall"))
+    page.lines(72, 200, ["Due date: 9 June 2021", "Date: 14 March 2021"])
+    assert page.read().description.date == datetime.date(2021, 3, 14)
+
+
+def test_page_labels_are_kept(page):
+    page.canvas.addPageLabel(0, style="ROMAN_LOWER")
+    page.next_page()
+    page.next_page()
+    description = page.read().description
+    assert (description.pages, description.page_labels) == (2, {1: "i", 2: "ii"})

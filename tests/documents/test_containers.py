@@ -1,5 +1,6 @@
 import datetime
 import io
+import re
 import struct
 from email.message import EmailMessage
 
@@ -56,11 +57,17 @@ def test_only_the_richest_version_is_read(read):
 
 
 def test_old_mail_with_no_character_set(read):
-    raw = "From: Smith, J.; <j@>\nSubject: Café bill\nDate: soon\n\nThe bill for the rope is £5.".encode(
-        "cp1252"
-    )
-    expected = "From: Smith, J.; <j@>\nDate: soon\nSubject: Café bill\nThe bill for the rope is £5."
+    raw = "From: Smith, J.; <j@>\nSubject: Café bill\nDate: soon\n\nIt is £5.".encode("cp1252")
+    expected = "From: Smith, J.; <j@>\nDate: soon\nSubject: Café bill\nIt is £5."
     assert text_of(read("a.eml", raw)) == expected
+
+
+@pytest.mark.parametrize("ending", [b"\r", b"\r\n", b" \n"])
+def test_line_endings_do_not_change_a_message(read, ending):
+    message = letter()
+    message.add_attachment(b"Quote", "application", "pdf", filename="a.pdf")
+    raw = re.sub(rb"(?<=.)\n" if ending == b" \n" else rb"\n", ending, bytes(message))
+    assert read("a.eml", raw) == read("a.eml", bytes(message))
 
 
 def test_sealed_and_cut_mail_is_partial(read):

@@ -1,4 +1,7 @@
 import io
+import socketserver
+import sys
+import threading
 
 import docx
 import pytest
@@ -6,6 +9,7 @@ from docx.oxml import parse_xml
 from msoffcrypto.format.ooxml import OOXMLFile
 from PIL import Image, ImageDraw, ImageFont
 
+from stackroom.core import limits
 from stackroom.core.elements import Gap
 from stackroom.core.errors import UnreadableError, UnsupportedError
 from stackroom.documents.readers import legacy_office
@@ -21,6 +25,7 @@ from tests.documents.reading import (
     zipped,
 )
 
+LINKS = "word/_rels/document.xml.rels"
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
@@ -34,6 +39,16 @@ def word_file(*paragraphs):
     for inside in paragraphs:
         document.element.body.append(parse_xml(f'<w:p {W} xmlns:mc="mc">{inside}</w:p>'))
     return saved(document)
+
+
+def word_file_linking_to(address):
+    document = docx.Document(io.BytesIO(word_file(run("Rent is due"))))
+    document.add_paragraph().add_run().add_picture(io.BytesIO(png()))
+    files = unzipped(saved(document))
+    files["word/document.xml"] = files["word/document.xml"].replace(b"r:embed", b"r:link")
+    link = f'{address}" TargetMode="External'.encode()
+    files[LINKS] = files[LINKS].replace(b"media/image1.png", link)
+    return zipped(files)
 
 
 def open_document(body, **more):
@@ -63,8 +78,7 @@ def test_a_footnote_follows_its_paragraph(read):
     note = f'<w:footnote w:id="7"><w:p>{run("Net of tax")}</w:p></w:footnote>'
     files["word/f.xml"] = f"<w:footnotes {W}>{note}</w:footnotes>"
     link = b'<Relationship Id="n" Type="x/footnotes" Target="f.xml"/></Relationships>'
-    links = "word/_rels/document.xml.rels"
-    files[links] = files[links].replace(b"</Relationships>", link)
+    files[LINKS] = files[LINKS].replace(b"</Relationships>", link)
     parts = read("a.docx", zipped(files))
     assert text_of(parts) == "Terms\nRent\nNet of tax\nNext"
     assert anchor_of("Net", parts) == "Terms > footnote 1"
@@ -144,7 +158,8 @@ def test_rtf(read):
         rb"{\rtf1\ansi{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset204 B;}}{\*\generator x;}"
         rb"\pard\outlinelevel0 Terms\par\pard Caf\'e9 {\f1\'c4\'e0} \u8364?5{\deleted  old}"
         rb"{\footnote\pard Net} \{due\}\par"
-        rb"\trowd\cellx10\cellx20\intbl Item\cell Cost\cell\row\intbl Tar\cell 5\cell\row\pard End}",
+        rb"\trowd\cellx10\cellx20\intbl Item\cell Cost\cell\row"
+        rb"\intbl Tar\cell 5\cell\row\pard End}",
     )
     assert only("text", parts)[0].text == "Terms\nCafé Да €5 {due}\nNet"
     assert anchor_of("Net", parts) == "Terms > footnote 1"
@@ -166,10 +181,34 @@ def test_doc_without_libreoffice_says_so(read, monkeypatch):
         read("a.doc", compound_file({"WordDocument": b"text"}))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+def test_a_conversion_that_hangs_is_stopped(read, monkeypatch, tmp_path):
+    program = tmp_path / "soffice"
+    program.write_text("#!/bin/sh\nsleep 600\n")
+    program.chmod(0o700)
+    monkeypatch.setattr(legacy_office, "find_libreoffice", lambda: str(program))
+    monkeypatch.setattr(limits, "MAX_SILENT_SECONDS", 0.3)
+    with pytest.raises(UnreadableError, match="did not convert"):
+        read("a.doc", compound_file({"WordDocument": b"\xec\xa5" + bytes(2000)}))
+
+
 @pytest.mark.skipif(not legacy_office.find_libreoffice(), reason="LibreOffice is not installed")
-def test_doc_through_libreoffice(read, tmp_path):
-    source = tmp_path / "made" / "a.docx"
-    source.parent.mkdir()
-    source.write_bytes(word_file(run("Rent is due")))
-    old = legacy_office._convert(legacy_office.find_libreoffice(), source, "doc")
-    assert anchor_of("Rent is due", read("a.doc", old.read_bytes())) == "Terms > paragraph 1"
+def test_libreoffice_reads_a_doc_and_fetches_none_of_its_links(read, tmp_path):
+    requests = []
+
+    class Recorder(socketserver.BaseRequestHandler):
+        def handle(self):
+            requests.append(self.request.recv(100))
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Recorder) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_address[1]}/a.png"
+        source = tmp_path / "made" / "a.docx"
+        source.parent.mkdir()
+        source.write_bytes(word_file_linking_to(address))
+        old = legacy_office._convert(legacy_office.find_libreoffice(), source, "doc").read_bytes()
+        parts = read("a.doc", old)
+        server.shutdown()
+    assert address.encode("utf-16-le") in old or address.encode() in old
+    assert anchor_of("Rent is due", parts) == "Terms > paragraph 1"
+    assert requests == []

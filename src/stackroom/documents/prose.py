@@ -7,7 +7,7 @@ from dataclasses import replace
 from stackroom.core.elements import Description, Element, Gap, Member, Part, Record
 
 _RUN_CHARACTERS = 6_000
-_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\xa0\ud800-\udfff\ufffe\uffff]")
 
 
 def join_prose(parts: Iterable[Part]) -> Iterator[Part]:
@@ -75,8 +75,8 @@ def _is_heading(element: Element) -> bool:
 
 
 def _safe(text: str) -> str:
-    """One character for one, so that offsets hold."""
-    return _UNSAFE.sub(lambda match: " " if match[0] < "\xa0" else "\ufffd", text)
+    """One character for one, so that offsets hold. A no-break space becomes a plain one too."""
+    return _UNSAFE.sub(lambda match: " " if match[0] <= "\xa0" else "\ufffd", text)
 
 
 def _storable(part: Part) -> Part:

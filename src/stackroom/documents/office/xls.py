@@ -47,12 +47,12 @@ def _rows(book: xlrd.Book, sheet: xlrd.sheet.Sheet) -> Iterator[list[Cell]]:
 
 def _shown(book: xlrd.Book, cell: xlrd.sheet.Cell) -> str:
     if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
-        key = book.xf_list[cell.xf_index].format_key
+        key = book.xf_list[cell.xf_index or 0].format_key
         stored = book.format_map[key].format_str if key in book.format_map else ""
         code = BUILT_IN_FORMATS.get(key) or stored or ""
         return show_number(cell.value, code, from_1904=bool(book.datemode))
     if cell.ctype == xlrd.XL_CELL_BOOLEAN:
         return "TRUE" if cell.value else "FALSE"
     if cell.ctype == xlrd.XL_CELL_ERROR:
-        return str(xlrd.error_text_from_code.get(cell.value, "#ERROR"))
+        return str(xlrd.error_text_from_code.get(int(cell.value), "#ERROR"))
     return " ".join(str(cell.value).split())

@@ -15,6 +15,7 @@ from stackroom.core import limits
 from stackroom.core.elements import Part, Tick
 from stackroom.core.errors import UnreadableError, UnsupportedError
 from stackroom.documents.failures import damaged, parsing
+from stackroom.documents.office.libreoffice_profile import write_profile
 from stackroom.documents.source import ReadOptions
 
 _KIND = "a Word document or a presentation"
@@ -24,15 +25,6 @@ _PROGRAMS = (
     "/Applications/LibreOffice.app/Contents/MacOS/soffice",
     r"C:\Program Files\LibreOffice\program\soffice.exe",
 )
-# No macros, and nothing fetched for a document that links to pictures or other files.
-_PROFILE = """<?xml version="1.0" encoding="UTF-8"?>
-<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Common/Security/Scripting">
-<prop oor:name="DisableMacrosExecution"><value>true</value></prop>
-<prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
-</item>
-</oor:items>
-"""
 
 
 def find_libreoffice() -> str | None:
@@ -77,8 +69,7 @@ def _suffix(path: Path) -> str:
 
 def _convert(program: str, source: Path, target: str) -> Path:
     profile = source.with_name("profile")
-    (profile / "user").mkdir(parents=True)
-    (profile / "user" / "registrymodifications.xcu").write_text(_PROFILE, encoding="utf-8")
+    write_profile(profile)
     command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]
     command += ["--convert-to", target, "--outdir", str(source.parent), str(source)]
     seconds = limits.MAX_SILENT_SECONDS * 2 / 3

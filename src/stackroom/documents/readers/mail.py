@@ -28,6 +28,7 @@ from stackroom.documents.source import ReadOptions
 
 _KIND = "a mail message"
 _HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
+_ENCODING = "Content-Transfer-Encoding"
 _BODY_TYPES = ("text/plain", "text/html", "text/rtf")
 _SEALED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 # Mail programs name the older character set and write the newer.
@@ -49,6 +50,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     data = path.read_bytes()
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # Saved again by an editor, as UTF-16.
         data = decode(data).encode()
+    if b"\n" not in data:  # Classic Mac OS.
+        data = data.replace(b"\r", b"\n")
     with parsing(_KIND):
         message = message_from_bytes(data.lstrip(b"\xef\xbb\xbf \t\r\n"), policy=MAIL_POLICY)
         if not message.keys():
@@ -123,6 +126,8 @@ def _has_defect(part: EmailMessage, kind: type[Exception]) -> bool:
 
 
 def _payload(part: EmailMessage) -> bytes:
+    if encoding := part[_ENCODING]:  # With a stray space after it, it would go undecoded.
+        part.replace_header(_ENCODING, encoding.strip())
     return cast("bytes | None", part.get_payload(decode=True)) or b""
 
 
@@ -152,6 +157,6 @@ def _attachment(part: EmailMessage) -> Member:
             return Member(name=name, problem="The attachment is damaged or cut short.")
         return Member(name=name, data=data)
     data = b"".join(inner.as_bytes() for inner in cast("list[EmailMessage]", part.get_payload()))
-    if part.get("Content-Transfer-Encoding", "").lower() == "base64":  # Against the standard.
+    if part.get(_ENCODING, "").lower() == "base64":  # Against the standard.
         data = b64decode(data + b"==")
     return Member(name=name, data=data)

@@ -16,8 +16,10 @@ _ESCAPED = re.compile(rb">+From ")
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
-    with path.open("rb") as file:
-        for number, message in enumerate(_messages(file), 1):
+    # Latin-1 keeps every byte, and text mode knows every kind of line ending.
+    with path.open(encoding="latin-1", newline="") as file:
+        lines = (line.encode("latin-1") for line in file)
+        for number, message in enumerate(_messages(lines), 1):
             yield Member(name=f"{number}.eml", data=message)
 
 

@@ -25,7 +25,7 @@ from stackroom.documents.source import ReadOptions
 
 _KIND = "a PowerPoint deck"
 _TITLES = ("title", "ctrTitle")
-_FURNITURE = ("sldNum", "hdr", "ftr", "dt", "sldImg")
+_FURNITURE = ("sldNum", "hdr", "dt", "sldImg")
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
@@ -102,7 +102,8 @@ def _shape_blocks(package: Package, slide: str, shape: Node) -> Iterator[Block]:
     elif _role(shape) in _TITLES:
         yield Paragraph(" ".join(paragraphs(shape)), level=1)
     else:
-        yield from map(Paragraph, paragraphs(shape))
+        place = "footer" if _role(shape) == "ftr" else ""
+        yield from (Paragraph(text, place=place) for text in paragraphs(shape))
     yield from graphic_blocks(package, slide, shape)
 
 

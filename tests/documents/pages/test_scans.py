@@ -17,8 +17,8 @@ def engines(request, monkeypatch):
         monkeypatch.setattr(tesseract, "languages", frozenset)
 
 
-def sign(text):
-    image = Image.new("RGB", (700, 200), "white")
+def sign(text, height=200):
+    image = Image.new("RGB", (700, height), "white")
     ImageDraw.Draw(image).text((40, 70), text, "black", ImageFont.load_default(48))
     return image
 
@@ -65,7 +65,7 @@ def test_scanned_columns_and_tables_are_laid_out_like_typed_ones(page, tmp_path,
 def test_ocr_is_decided_page_by_page(page):
     page.paragraph(72, 100, prose("cover"))
     page.next_page()
-    page.picture(sign("The scanned letter").resize((700, 400)), 0, 0, 612, 700)
+    page.picture(sign("The scanned letter", height=800), 0, 0, 612, 700)
     page.text(450, 770, "EXHIBIT-00417")
     page.next_page()
     page.next_page()
@@ -96,7 +96,7 @@ def test_a_list_of_codes_is_not_taken_for_garble(page):
 
 def test_an_illegible_scan_is_reported(page, tmp_path):
     page.paragraph(72, 100, prose("quay", 6))
-    smudged = page.scanned(1.5).crop((0, 100, 918, 400)).filter(ImageFilter.GaussianBlur(2.6))
+    smudged = page.scanned(1.5).crop((0, 100, 918, 400)).filter(ImageFilter.GaussianBlur(2))
     assert [gap.pages for gap in read_picture(tmp_path, smudged).gaps] == [(1,)]
 
 

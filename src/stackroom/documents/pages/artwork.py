@@ -29,9 +29,9 @@ _segment = by_address(raw.FPDFPath_GetPathSegment, _P, _P, c_int)
 _segment_type = by_address(raw.FPDFPathSegment_GetType, c_int, _P)
 _segment_point = by_address(raw.FPDFPathSegment_GetPoint, c_int, _P, _P, _P)
 
-_THICKEST_RULE = 3.2  # Points.
+_THICKEST_RULE = 2.3  # Points.
 _MOST_SEGMENTS = 4_000  # A longer path is an illustration, not a table's grid.
-_Mark = tuple[str, Rect]  # A field of Artwork, and what goes in it.
+_Mark = tuple[str, Rect]  # A kind of mark, and where it is.
 
 
 def read_artwork(page: pdfium.PdfPage, frame: Frame) -> Artwork:
@@ -41,6 +41,8 @@ def read_artwork(page: pdfium.PdfPage, frame: Frame) -> Artwork:
     checksums = {}
     for kind, places, items in _walk(objects, display_matrix(page)):
         shown = (places[:, :2] < 1).all(1) & (places[:, 2:] > 0).all(1)
+        if kind == "rules":  # One that runs far off the page is hatching, clipped to some shape.
+            shown &= (abs(places - 0.5) < 1).all(1)
         rects = list(map(Rect._make, frame.rects(places[shown].clip(0, 1)).tolist()))
         found[kind] += rects
         if kind == "pictures":
@@ -61,9 +63,13 @@ def _walk(objects: list[int], to_page: Array) -> Iterator[tuple[str, Array, list
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             children = list(map(_form_object, repeat(item), range(_form_count(item))))
             yield from _walk(children, affine(*_own_matrix(item)) @ to_page)
+    # A thin fill is a rule, unless it is the shading of a narrow cell.
+    shades = {shade for _, item in found["panels"] if min(shade := _fill(item)) > 150}
+    found["rules"] += [mark for mark in found.pop("slivers", ()) if _fill(mark[1]) not in shades]
     for name, marks in found.items():
-        rects, items = zip(*marks, strict=True)
-        yield name, transformed(np.array(rects), to_page), list(items)
+        if marks:
+            rects, items = zip(*marks, strict=True)
+            yield name, transformed(np.array(rects), to_page), list(items)
 
 
 def _checksum(image: int) -> int:
@@ -76,21 +82,21 @@ def _path_marks(path: int) -> Iterator[_Mark]:
     extent = _extent(path)
     filled, stroked = c_int(), c_int()
     _draw_mode(path, byref(filled), byref(stroked))
-    if not stroked and (not filled or _is_blank(path)):
+    if not stroked and (not filled or min(_fill(path)) > 252):
         return
-    if _is_thin(extent):
+    if stroked and min(extent.width, extent.height) < 2 * _THICKEST_RULE:
         yield "rules", extent
-        return
-    outlines = _straight_outlines(path)
-    if outlines is None:
+    elif _is_thin(extent):
+        yield "slivers", extent
+    elif (outlines := _straight_outlines(path)) is None:
         yield "curves", extent
-        return
-    for outline in outlines:
-        if filled:
-            rect = _around(outline)
-            yield "rules" if _is_thin(rect) else "panels", rect
-        if stroked:
-            yield from (("rules", _around(list(ends))) for ends in pairwise(outline))
+    else:
+        for outline in outlines:
+            if filled:
+                rect = _around(outline)
+                yield "slivers" if _is_thin(rect) else "panels", rect
+            if stroked:
+                yield from (("rules", _around(list(ends))) for ends in pairwise(outline))
 
 
 def _straight_outlines(path: int) -> list[list[tuple[float, float]]] | None:
@@ -125,10 +131,11 @@ def _is_thin(rect: Rect) -> bool:
     return min(rect.width, rect.height) <= _THICKEST_RULE
 
 
-def _is_blank(path: int) -> bool:
-    colour = (c_uint * 4)()
-    known = _fill_colour(path, colour, byref(colour, 4), byref(colour, 8), byref(colour, 12))
-    return bool(known) and (min(colour[:3]) > 252 or colour[3] == 0)
+def _fill(path: int) -> tuple[int, ...]:
+    """Red, green and blue. A clear fill is as good as white."""
+    colour = (c_uint * 4)(0, 0, 0, 255)
+    _fill_colour(path, colour, byref(colour, 4), byref(colour, 8), byref(colour, 12))
+    return tuple(colour[:3]) if colour[3] else (255, 255, 255)
 
 
 def _extent(item: int) -> Rect:

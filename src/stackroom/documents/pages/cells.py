@@ -7,7 +7,7 @@ from stackroom.documents.pages.lines import Run, joined
 
 _VALUE = re.compile(
     r"[-−–\ufffd+±~<>≤≥(\s]*(?:[A-Z]{0,2}[$€£¥]|[A-Z]{3}\s)?[-−–(\s]*"
-    r"(?:\d[\d.,'\s]*(?:e[-+]?\d+)?|\.\d+|[-—–−]+|n/?[am]|\*+)"
+    r"(?:\d(?:[\d.']|,\d|\s\d{3}\b)*(?:e[-+]?\d+)?|\.\d+|[-—–−]+|n/?[am]|\*+)"
     r"[\s)]*(?:%|x|[kmb]n?|bps|pts?|[$€£¥¢])?[\s)]*(?:\(\w\)|[*†‡]+|±\s?[\d.]+)?",
     re.IGNORECASE,
 )

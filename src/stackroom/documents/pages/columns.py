@@ -69,7 +69,7 @@ def _gutters_at(x: float, items: Sequence[Item], rules: Sequence[Rect]) -> Itera
     """The stretches of the line at `x` that nothing crosses and that have a column either side."""
     crossing = [rule for rule in rules if rule.left < x - 10 and rule.right > x + 10]
     stretch: list[Item] = []
-    for band in [*_bands([*items], crossing, x), None]:
+    for band in [*_bands(items, crossing, x), []]:
         if band and not _is_tabular(*_sides(band, x)):
             stretch += band
             continue
@@ -80,21 +80,24 @@ def _gutters_at(x: float, items: Sequence[Item], rules: Sequence[Rect]) -> Itera
         stretch = []
 
 
-def _bands(items: list[Item], rules: Sequence[Rect], x: float) -> Iterator[list[Item] | None]:
-    """Items between blank strips across the page, and None for whatever crosses `x`."""
-    placed: list[tuple[Placed, Item | None]] = [(extent(item), item) for item in items]
-    placed += [(rule, None) for rule in rules]
-    placed.sort(key=lambda pair: pair[0].top + pair[0].bottom)
+def _bands(items: Sequence[Item], rules: Sequence[Rect], x: float) -> Iterator[list[Item]]:
+    """Items between blank strips across the page, and an empty band where anything crosses `x`."""
+    rects = [*map(extent, items), *rules]
+    barriers = sorted((r.top, r.bottom) for r in rects if r.left < x < r.right)[::-1]
     band: list[Item] = []
-    reach = 0.0
-    for rect, item in placed:
-        crosses = item is None or rect.left < x < rect.right
-        if band and (crosses or rect.top > reach):
+    reach = barred = 0.0
+    for item in sorted(items, key=lambda item: extent(item).top + extent(item).bottom):
+        rect = extent(item)
+        middle = (rect.top + rect.bottom) / 2
+        is_barred = bool(barriers) and barriers[-1][0] <= middle
+        if band and (is_barred or rect.top > reach):
             yield band
             band = []
-        if crosses or item is None:
-            yield None
-        else:
+        if is_barred:
+            yield []
+        while barriers and barriers[-1][0] <= middle:
+            barred = max(barred, barriers.pop()[1])
+        if middle > barred:
             band.append(item)
             reach = max(reach, rect.bottom + (item.size if isinstance(item, Run) else 0))
     if band:
@@ -133,8 +136,10 @@ def _are_columns(items: Sequence[Item], x: float) -> bool:
     wordy = _is_wordy(left) and _is_wordy(right)
     if _drawn_apart(left, right):
         level = min(_share_level(left, right), _share_level(right, left))
-        if wordy or level < 0.75:
+        if wordy:
             return True
+        if level < 0.75:  # So is a table's header, beside the note over its labels.
+            return _wraps(left + right) > 1 or min(map(len, map(find_lines, (left, right)))) > 3
         return _is_single_list(left) and _is_single_list(right) and len(left) > 3
     if not wordy:
         return False
@@ -157,7 +162,7 @@ def _drawn_apart(left: list[Run], right: list[Run]) -> bool:
 
 def _in_step(items: Sequence[Item], x: float) -> bool:
     """Whether the sides keep starting afresh together, as the rows of a table do."""
-    bands = [_sides(band, x) for band in _bands([*items], (), x) if band]
+    bands = [_sides(band, x) for band in _bands(items, (), x) if band]
     level = [a and b and abs(a[0].top - b[0].top) < 2 and len(a) != len(b) for a, b in bands]
     return sum(map(bool, level)) >= max(2, len(bands) / 2)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stackroom.documents.pages.blocks import Figure
-from stackroom.documents.pages.cells import FIGURE_CAPTION, TABLE_CAPTION
+from stackroom.documents.pages.cells import FIGURE_CAPTION, TABLE_CAPTION, is_value
 from stackroom.documents.pages.lines import Run, continues_sentence, find_lines, joined
 from stackroom.documents.pages.shapes import Rect, bounds, clusters, overlap_x, overlap_y
 from stackroom.documents.pages.sheet import Artwork, Sheet
@@ -38,7 +38,8 @@ def find_figures(sheet: Sheet, runs: Sequence[Run], tables: Sequence[Rect]) -> l
         drawn = [seed for seed in seeds if rect.holds(seed)]
         lines = _caption_lines(caption, free) if caption in free and caption else []
         rest = [run for run in free if run not in lines]
-        found = _figures_in(rect, own, drawn, rest, captioned=bool(lines))
+        curved = any(map(rect.holds, art.curves))
+        found = _figures_in(rect, own, drawn, rest, captioned=bool(lines), curved=curved)
         if found and lines:
             found[0] = replace(found[0], caption=[joined(line) for line in find_lines(lines)])
             free = rest
@@ -50,12 +51,20 @@ def find_figures(sheet: Sheet, runs: Sequence[Run], tables: Sequence[Rect]) -> l
 
 
 def _figures_in(
-    rect: Rect, pictures: list[Rect], drawn: list[Rect], runs: list[Run], *, captioned: bool
+    rect: Rect,
+    pictures: list[Rect],
+    drawn: list[Rect],
+    runs: list[Run],
+    *,
+    captioned: bool,
+    curved: bool,
 ) -> list[Figure]:
     inside = [run for run in runs if rect.holds(run)]
     inked = sum(run.width * run.size for run in inside)
     wrapped = sum(run.is_long and continues_sentence(run) for run in inside)
     holds_text = inked > 0.2 * rect.area or (wrapped > 2 and inked > 0.06 * rect.area)
+    rows = sum(sum(is_value(run.text) for run in line) > 1 for line in find_lines(inside))
+    holds_text |= rows > 2 and not curved
     if not captioned and (holds_text or not _is_drawing(drawn, rect)):
         # A box or a shaded table is no figure, though there may be pictures in it.
         return [Figure(rect=r, raster=True) for r in clusters(pictures, 1) if _is_sizeable(r)]

@@ -12,7 +12,12 @@ from stackroom.documents.pages.lines import continues_sentence
 from stackroom.documents.pages.paragraphs import ends_sentence
 from stackroom.documents.pages.sheet import Sheet
 from stackroom.documents.pages.spelling import Vocabulary, ends_in_hyphen, spell
-from stackroom.documents.pages.table_captions import as_continuation, caption_of, with_notes
+from stackroom.documents.pages.table_captions import (
+    as_continuation,
+    caption_of,
+    shares_columns,
+    with_notes,
+)
 
 FigureMaker = Callable[[Sheet, Figure], Element]
 _CONTINUED = re.compile(r"\bcont(?:inued|['’]?d|\.)", re.IGNORECASE)
@@ -127,10 +132,13 @@ class Flow:
         if last and _resumes(last, table, sheet, before):
             titled = any(isinstance(b, Paragraph) and self._is_title(b) for b in before[-2:])
             is_same = not titled or caption in last.caption or _CONTINUED.search(caption)
+            is_same = is_same or (
+                shares_columns(table, last.table) and not TABLE_CAPTION.match(caption)
+            )
             if is_same and (rest := as_continuation(table, last.table)):
                 is_new = rest.header_rows and caption and not _CONTINUED.search(caption)
                 table, caption = rest, caption if is_new else last.caption
-        caption = with_notes(caption or "".join(self.outline.path[-1:]), table)
+        caption = with_notes(caption, table)
         self._last_table = _LastTable(table, caption, sheet.number)
         elements = []
         for index, row in enumerate((*table.header_rows, *table.rows)):

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from stackroom.documents.pages.blocks import Block, Figure, Table
-from stackroom.documents.pages.cells import cells_of
+from stackroom.documents.pages.cells import cells_of, is_value
 from stackroom.documents.pages.columns import Item, split_columns
 from stackroom.documents.pages.figures import find_figures
 from stackroom.documents.pages.lines import Run, find_lines, find_runs, joined
@@ -42,6 +42,9 @@ def _gridded_tables(sheet: Sheet, runs: Sequence[Run], ruling: Ruling) -> Iterat
         curves = [curve for curve in sheet.artwork.curves if region.holds(curve)]
         if any(0.05 * region.area < curve.area < 0.9 * region.area for curve in curves):
             continue  # A plot over its grid lines.
+        under = Rect(region.left, region.bottom, region.right, region.bottom + 14)
+        if sum(under.holds(run) and is_value(run.text) for run in runs) > 1:
+            continue  # Only part of a table is ruled.
         if table := gridded_table([run for run in runs if region.holds(run)], region, ruling):
             yield table
 

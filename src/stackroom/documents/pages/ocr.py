@@ -55,7 +55,7 @@ def read_scan(image: Image.Image, frame: Frame, number: int, language: str) -> S
         artwork=Artwork(rules=scan.in_points(scan.rules), pictures=scan.in_points(pictures)),
         scanned=True,
         is_picture=is_picture and (bool(tokens) or not _is_blank(image)),
-        doubt=_POORLY_READ if _is_poor(reading) else "",
+        doubt=_POORLY_READ if _is_poor(reading) or (not tokens and _looks_printed(scan)) else "",
     )
 
 
@@ -154,6 +154,14 @@ def _tokens(words: Sequence[Sighting], scan: Scan, number: int) -> list[Token]:
         )
         for order, word in enumerate(words)
     ]
+
+
+def _looks_printed(scan: Scan) -> bool:
+    """Many small marks on light paper."""
+    return (
+        scan.letters > 60
+        and sum(scan.image.histogram()[200:]) > 0.7 * scan.image.width * scan.image.height
+    )
 
 
 def _is_blank(image: Image.Image) -> bool:

@@ -140,8 +140,8 @@ def _combined(typed: Sheet, scan: Sheet) -> Sheet:
     """The scan, with typed words in place of what OCR made of them."""
     covered = [Rect(*token.place).grown(0.003) for token in (*typed.tokens, *typed.sideways)]
     new = [t for t in scan.tokens if not any(rect.holds(Rect(*t.place)) for rect in covered)]
-    if not new or (typed.tokens and len(new) < 3):
-        return replace(typed, scanned=not typed.tokens, doubt=scan.doubt)
+    if not new:
+        return replace(typed, doubt=scan.doubt) if typed.tokens or typed.artwork.curves else scan
     if typed.tokens and scan.tokens[0].turns == typed.tokens[0].turns:
         rects = scan.frame.rects(np.array([token.place for token in typed.tokens])).tolist()
         new += [Token(t.text, *rect, *t[5:]) for t, rect in zip(typed.tokens, rects, strict=True)]

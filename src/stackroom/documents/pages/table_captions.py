@@ -41,6 +41,14 @@ def with_notes(caption: str, table: Table) -> str:
     return " ".join([caption, *notes]).strip()
 
 
+def shares_columns(table: Table, previous: Table) -> bool:
+    """Whether it has no header, and several columns just where the one before had them."""
+    if table.headers or not 2 < len(table.columns) == len(previous.columns):
+        return False
+    pairs = zip(table.columns[1:], previous.columns[1:], strict=True)
+    return all(abs(ours.right - theirs.right) < 6 for ours, theirs in pairs)
+
+
 def as_continuation(table: Table, previous: Table) -> Table | None:
     """The table under the headers of the one before the break, if it is the rest of that one."""
     if table.headers and table.headers == previous.headers:

@@ -1,5 +1,6 @@
 """Works out which columns each header stands over."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -61,9 +62,9 @@ def _spans(
         span = _boxed(cell, others, columns, ruling)
         if not span and index < is_corner:
             span = range(1)
+        span = span or _underlined(cell, others, columns, below, ruling)
         if not span and any(below[1:]):
-            span = _underlined(cell, others, columns, below, ruling)
-            span = span or (groups[index - is_corner] if groups else _covered(cell, columns))
+            span = groups[index - is_corner] if groups else _covered(cell, columns)
         at = column_of(cell, columns)
         spans.append(span or range(at, at + 1))
     return spans
@@ -82,7 +83,7 @@ def _boxed(cell: Run, others: list[Run], columns: Sequence[Rect], ruling: Ruling
 def _underlined(
     cell: Run, others: list[Run], columns: Sequence[Rect], below: list[list[Run]], ruling: Ruling
 ) -> range:
-    floor = max(stack[0].bottom for stack in below if stack) - cell.size / 2
+    floor = max((stack[0].bottom for stack in below if stack), default=math.inf) - cell.size / 2
     for rule in ruling.across:
         if cell.top < rule.top < min(floor, cell.bottom + cell.size):
             is_own = overlap_x(rule, cell) > cell.width / 2 and rule.width > cell.width + 4

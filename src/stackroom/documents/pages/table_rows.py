@@ -97,6 +97,15 @@ def _belongs(
     if _DANGLING.search(above.text) or _unclosed(row):
         return True
     edge = columns[0].right
+    is_tucked = following is not None and gap < 0.1 and gap + 0.15 < _gap(line, following)
+    if (
+        len(taken) > 1
+        and len(line) == 1
+        and is_tucked
+        and above.is_long
+        and above.bold == label.bold
+    ):
+        return not would_fit(label, above, edge) or _carries_on(label)
     if len(taken) > 1:
         return _carries_on(label) or (label.text[0] == "(" and not would_fit(label, above, edge))
     if label.text[0].islower():

@@ -1,5 +1,6 @@
 """Finds tables: inside grids of lines, and wherever the text of a column lines up in cells."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
@@ -19,9 +20,10 @@ from stackroom.documents.pages.table_columns import (
 from stackroom.documents.pages.table_header import read_header
 from stackroom.documents.pages.table_rows import find_rows
 
+_NOTE_MARK = re.compile(r"\(\d\)|\*+")
 _WIDEST_ROW_GAP = 3.5  # Ems.
 _MOST_LABEL_LINES = 8  # Between two rows with values.
-_MOST_HEADER_LINES = 7
+_MOST_HEADER_LINES = 10
 
 
 def gridded_table(runs: Sequence[Run], region: Rect, ruling: Ruling) -> Table | None:
@@ -119,10 +121,8 @@ def _header_start(lines: Sequence[Line], start: int, limit: int) -> int:
             break
         if TABLE_CAPTION.match(cell.text) or (cell.left < edge < cell.right):
             break
-        is_centred = (
-            abs(cell.left + cell.right - labelled[0].left - labelled[-1].right) < 3 * cell.size
-        )
-        if is_centred and gap > 0.4 * cell.size and not names_period(cell.text):
+        offset = cell.left + cell.right - labelled[0].left - labelled[-1].right
+        if abs(offset) < 3 * cell.size and gap > 0.4 * cell.size and not names_period(cell.text):
             break  # The table's title.
         if cell.left >= edge or (cell.top > lines[start][0].top - cell.size):
             top = n
@@ -130,13 +130,17 @@ def _header_start(lines: Sequence[Line], start: int, limit: int) -> int:
 
 
 def _has_values(line: Line) -> bool:
-    return any(is_value(cell.text) for cell in line[1:])
+    values = [cell.text for cell in line[1:] if is_value(cell.text)]
+    # Among words, "(2)" refers to a note.
+    return 2 * len(values) >= len(line) > 1 or any(not _NOTE_MARK.fullmatch(v) for v in values)
 
 
 def _table(lines: Sequence[Line], region: Rect, ruling: Ruling, *, gridded: bool) -> Table | None:
     count, sure = _count_header_lines(lines, ruling)
-    columns = ruled_columns(lines, ruling, region) if gridded else []
-    columns = columns or aligned_columns(lines[:count], lines[count:])
+    if gridded:
+        columns = ruled_columns(lines, ruling, region)
+    else:
+        columns = aligned_columns(lines[:count], lines[count:])
     if len(columns) < 2 or not (gridded or _line_up(lines, columns)):
         return None
     header = read_header(lines[:count], columns, ruling)
@@ -170,6 +174,11 @@ def _count_header_lines(lines: Sequence[Line], ruling: Ruling) -> tuple[int, boo
     """How many lines the header takes, and whether anything but their place marks them out."""
     first = next(n for n, line in enumerate(lines) if len(line) > 1)
     valued = next((n for n, line in enumerate(lines) if _has_values(line)), None)
+    margin = min(line[0].left + 4 * line[0].size for line in lines)
+    if valued == first and first + 1 < len(lines) and lines[first][0].left > margin:
+        return (
+            (first + 1, False) if _breaks(lines, first + 1, ruling) else (0, True)
+        )  # Numbers as headers.
     if valued == first or all(line[0].text[-1] == ":" for line in lines[first : first + 2]):
         return 0, True
     if valued is None or valued > _MOST_HEADER_LINES + _MOST_LABEL_LINES:
@@ -177,7 +186,6 @@ def _count_header_lines(lines: Sequence[Line], ruling: Ruling) -> tuple[int, boo
     count = valued
     while count > first + 1 and _leads_row(lines, count - 1, valued, ruling):
         count -= 1
-    margin = min(line[0].left + 4 * line[0].size for line in lines)
     labelled = [n for n in range(first, count) if len(lines[n]) > 1 and lines[n][0].left < margin]
     for n in labelled[1:]:  # More header, or a first row that happens to hold no number?
         label = lines[n][0].text

@@ -29,6 +29,7 @@ _LINE_END_HYPHEN = 2  # What pdfium puts in its place.
 _LEADER = re.compile(rb"\.(?: ?\.){4,}|_{8,}")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|[-,.]bd?\b", re.IGNORECASE)
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
+_Codes = NDArray[np.uint32]
 _Indices = NDArray[np.intp]
 
 
@@ -47,10 +48,8 @@ def _tokens(page: pdfium.PdfPage, layer: int, count: int, number: int) -> list[T
     inked = np.flatnonzero(~np.isin(codes, _BLANKS))
     if not len(inked):
         return []
-    boxes = np.zeros((len(inked), 4), np.float32)
-    deque(map(_box, repeat(layer), inked.tolist(), row_addresses(boxes)), 0)
-    edges = boxes[:, (0, 3, 2, 1)].astype(np.float64)
-    starts = _word_starts(codes[inked], inked, edges)
+    edges = _boxes(layer, inked)
+    starts = _word_starts(layer, codes[inked], inked, edges)
     texts = _texts(_ligatures_in_order(codes[inked], edges), starts)
     edges = np.hstack(
         (np.minimum.reduceat(edges[:, :2], starts), np.maximum.reduceat(edges[:, 2:], starts))
@@ -83,13 +82,13 @@ def _tokens(page: pdfium.PdfPage, layer: int, count: int, number: int) -> list[T
     return list(distinct.values())
 
 
-def _blank_leaders(codes: NDArray[np.uint32]) -> None:
+def _blank_leaders(codes: _Codes) -> None:
     """The dots that lead the eye from a label to its number are a gap, not a word."""
     for leader in _LEADER.finditer(codes.clip(max=255).astype(np.uint8).tobytes()):
         codes[leader.start() : leader.end()] = ord(" ")
 
 
-def _ligatures_in_order(codes: NDArray[np.uint32], edges: Array) -> NDArray[np.uint32]:
+def _ligatures_in_order(codes: _Codes, edges: Array) -> _Codes:
     """pdfium turns right-to-left text round letter by letter, even within a ligature."""
     arabic = (codes >= 0x621) & (codes <= 0x64A)
     tied = arabic[1:] & arabic[:-1] & (edges[1:] == edges[:-1]).all(1)
@@ -98,22 +97,33 @@ def _ligatures_in_order(codes: NDArray[np.uint32], edges: Array) -> NDArray[np.u
     return codes
 
 
-def _word_starts(codes: NDArray[np.uint32], positions: _Indices, edges: Array) -> _Indices:
+def _word_starts(layer: int, codes: _Codes, positions: _Indices, edges: Array) -> _Indices:
     """A word ends at a blank, at a jump on the page, and on either side of an ideograph."""
     gaps = np.maximum(edges[1:, :2] - edges[:-1, 2:], edges[:-1, :2] - edges[1:, 2:]).max(1)
-    extents = (edges[:, 2:] - edges[:, :2]).max(1)
+    extents = (edges[:, 2:] - edges[:, :2]).max(1).clip(min=0.01)
+    gaps /= np.maximum(extents[1:], extents[:-1])
+    blanks = np.diff(positions) > 1
+    # pdfium also reports blanks that take no room, where a word is drawn in several pieces.
+    overhangs = np.isin(codes, (ord("f"), ord("j")))
+    same_word = (abs(np.diff(extents)) < 0.1 * extents[1:]) | (codes[1:] >= ord("a"))
+    abutting = (abs(gaps) < 0.06) & same_word
+    suspects = np.flatnonzero(blanks & abutting & ~overhangs[1:] & ~overhangs[:-1])
+    own = _boxes(layer, positions[suspects] + 1)
+    blanks[suspects] = (own[:, 2:] - own[:, :2]).min(1) > 0.06 * extents[suspects]
+
     alone = np.logical_or.reduce([(codes >= a) & (codes <= b) for a, b in UNSPACED_RANGES])
-    # pdfium also reports a blank that takes no room, as where a link starts inside a word.
-    letters = (codes[1:] >= ord("a")) & (codes[1:] <= ord("z")) & (codes[:-1] != ord("f"))
-    abutting = letters & (np.abs(gaps) < 0.01 * extents[1:])
-    breaks = ((np.diff(positions) > 1) & ~abutting) | (
-        gaps > 0.4 * np.maximum(extents[1:], extents[:-1])
-    )
-    breaks |= alone[1:] | alone[:-1] | (codes[:-1] == _LINE_END_HYPHEN)
+    breaks = blanks | (gaps > 0.4) | alone[1:] | alone[:-1] | (codes[:-1] == _LINE_END_HYPHEN)
     return np.flatnonzero(np.concatenate(([True], breaks)))
 
 
-def _texts(codes: NDArray[np.uint32], starts: _Indices) -> list[str]:
+def _boxes(layer: int, indices: _Indices) -> Array:
+    """Each character's least and greatest x and y, in the page's own coordinates."""
+    boxes = np.zeros((len(indices), 4), np.float32)
+    deque(map(_box, repeat(layer), indices.tolist(), row_addresses(boxes)), 0)
+    return boxes[:, (0, 3, 2, 1)].astype(np.float64)
+
+
+def _texts(codes: _Codes, starts: _Indices) -> list[str]:
     codes[codes == _LINE_END_HYPHEN] = ord("-")
     codes[(codes < 32) | (codes > 0x10FFFF) | ((codes >= 0x7F) & (codes < 0xA0))] = 0xFFFD
     text = (

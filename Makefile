@@ -1,5 +1,7 @@
 PYTHON ?= python3
+EXTRAS ?= dev
 BIN := .venv/bin
+INSTALLED := .venv/installed-$(EXTRAS)
 QUESTION := Who owns the vessel that damaged the export cable?
 
 .PHONY: demo test lint models
@@ -11,16 +13,16 @@ demo: models
 test: models
 	$(BIN)/pytest -ra
 
-lint: .venv/installed
+lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-models: .venv/installed
+models: $(INSTALLED)
 	$(BIN)/stackroom models pull --profile compact
 
-.venv/installed: pyproject.toml
+$(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --editable ".[dev]"
+	$(BIN)/pip install --editable ".[$(EXTRAS)]"
 	touch $@

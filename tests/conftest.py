@@ -7,6 +7,9 @@ from stackroom import Library
 from stackroom.cli import main
 from tests.stand_ins import InlinePool, StandIns
 
+# Some tests import torch, whose idle threads would otherwise spin against llama.cpp's.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
 
 @pytest.fixture(autouse=True)
 def _no_ambient_settings(monkeypatch):

@@ -23,8 +23,9 @@ from stackroom.core.settings import PathLike, load_settings, require_choice
 from stackroom.index.database import FORMAT
 from stackroom.index.store import open_store
 from stackroom.models.info import ModelInfo
-from stackroom.retrieval.query import checked, parse_query
-from stackroom.retrieval.retriever import Retriever
+from stackroom.retrieval.periods import When, first_day, last_day
+from stackroom.retrieval.query import checked, example_picture, parse_query
+from stackroom.retrieval.retriever import Retriever, Stages
 from stackroom.retrieval.view import Filters, View
 
 if TYPE_CHECKING:
@@ -113,27 +114,37 @@ class Library:
 
     def search(
         self,
-        query: str,
+        query: str = "",
         *,
+        image: PathLike | None = None,
         k: int = 10,
         doc: Patterns = (),
         kind: Kind | None = None,
+        after: When = None,
+        before: When = None,
         mode: Mode = "hybrid",
+        scope: bool = True,
+        rerank: bool = True,
     ) -> SearchResult:
-        """The `k` best passages. A phrase in double quotes must appear word for word."""
+        """The `k` best passages for a query, or the figures most like an `image` file.
+
+        A phrase in double quotes must appear word for word. `scope` and `rerank` are stages of
+        the hybrid mode.
+        """
         require_choice("mode", mode, get_args(Mode))
         if k < 1:
             raise InputError("k must be at least 1.")
-        parsed = parse_query(checked(query, "query"), quotes=True)
-        with self._retriever(doc, kind) as retriever:
+        if image is not None and query:
+            raise InputError("Search with words or with an image, not both.")
+        parsed = parse_query("" if image else checked(query, "query"), quotes=True)
+        stages = Stages(mode="image" if image else mode, scope=scope, rerank=rerank)
+        with self._retriever(doc, kind, after, before) as retriever:
             view = retriever.view
+            found = retriever.search(parsed, k, stages, example_picture(image) if image else None)
             return SearchResult(
-                hits=tuple(
-                    view.hit(hit.passage, hit.score, hit.ranks)
-                    for hit in retriever.search(parsed, k, mode)
-                ),
+                hits=tuple(map(view.hit, found)),
                 pending_vectors=view.store.pending_vectors(),
-                warnings=view.store.backlog(),
+                warnings=view.warnings(),
             )
 
     def ask(
@@ -141,19 +152,27 @@ class Library:
         question: str,
         *,
         doc: Patterns = (),
+        after: When = None,
+        before: When = None,
         effort: Effort = "standard",
         planner: Planner = "mcts",
+        max_seconds: float | None = None,
         write: bool = True,
         on_progress: OnProgress = ignore_progress,
     ) -> Answer:
-        """A cited answer. Without `write`, its sentences are quotations rather than prose."""
+        """A cited answer. Without `write`, its sentences are quotations rather than prose.
+
+        After `max_seconds`, or a KeyboardInterrupt, it returns the best answer so far.
+        """
         from stackroom.research import AskOptions, ask
 
         require_choice("effort", effort, get_args(Effort))
         require_choice("planner", planner, get_args(Planner))
+        if max_seconds is not None and not max_seconds > 0:
+            raise InputError("max_seconds must be above 0.")
         question = checked(question, "question")
-        options = AskOptions(effort=effort, planner=planner, write=write)
-        with self._retriever(doc, None) as retriever:
+        options = AskOptions(effort=effort, planner=planner, write=write, max_seconds=max_seconds)
+        with self._retriever(doc, None, after, before) as retriever:
             return ask(question, retriever, self._models, options, on_progress)
 
     def pull_models(self, on_progress: OnProgress = ignore_progress) -> tuple[ModelInfo, ...]:
@@ -188,11 +207,16 @@ class Library:
         return InstalledModels(self._settings)
 
     @contextmanager
-    def _retriever(self, doc: Patterns, kind: Kind | None) -> Iterator[Retriever]:
+    def _retriever(
+        self, doc: Patterns = (), kind: Kind | None = None, after: When = None, before: When = None
+    ) -> Iterator[Retriever]:
         if kind is not None:
             require_choice("kind", kind, get_args(Kind))
+        filters = Filters(
+            docs=_each(doc), kind=kind, after=last_day(after), before=first_day(before)
+        )
         with open_store(self.path) as store:
-            yield Retriever(View(store, Filters(docs=_each(doc), kind=kind)), self._models)
+            yield Retriever(View(store, filters), self._models)
 
 
 def _each(given: T | Iterable[T]) -> list[T]:

@@ -17,7 +17,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.argument("set_dir", type=click.Path(path_type=Path))
 @click.option("--task", type=click.Choice(get_args(Task)), default="retrieval", show_default=True)
 @click.option("--limit", type=click.IntRange(min=1), help="Only the first N questions.")
-@options.mode
+@options.stages
 @options.planning
 @click.option("--timing", is_flag=True, help="Reuse no checkpoint or model call; report seconds.")
 @click.option(

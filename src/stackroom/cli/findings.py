@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import shorten
 
 from rich.style import Style
 from rich.text import Text
@@ -28,6 +29,9 @@ def show_hits(hits: Sequence[Hit], query: str, *, explain: bool = False) -> None
             )
         )
         show(_excerpt(_flat(hit.text, hit.columns) or "(a picture with no words)", wanted), 3)
+        if hit.similar:
+            others = ", ".join(dict.fromkeys(source.doc for source in hit.similar))
+            show(styled(f"Much the same in: {others}", "dim"), 3)
         if explain:
             ranks = ", ".join(f"{name} {rank}" for name, rank in hit.ranks.items())
             show(styled(f"score {hit.score:.4f}; ranks: {ranks}", "dim"), 3)
@@ -42,12 +46,14 @@ def show_answer(answer: Answer, *, explain: bool) -> None:
         show_hits(answer.evidence[:_CLOSEST], answer.question)
     else:
         _show_cited(answer)
+    if answer.missing:
+        show(styled(f"Found no support for: {', '.join(answer.missing)}", "yellow"))
     if answer.unread:
         listed = ", ".join(unread.doc for unread in answer.unread[:_CLOSEST])
         more = ", ..." if len(answer.unread) > _CLOSEST else ""
         show(styled(f"Not read in full: {listed}{more} (see `stackroom status`)", "yellow"))
     if explain:
-        _show_tree(answer.tree, None, 0)
+        _show_tree(answer.tree, answer.tree[0], 0)
         show()
     usage = answer.usage
     show(styled(f"{counted(usage.searches, 'search')}, {usage.seconds:.1f} s", "dim"))
@@ -76,13 +82,16 @@ def _show_citation(citation: Citation) -> None:
     show(styled(f"“{_flat(citation.quote, citation.columns)}”", "italic"), 4)
 
 
-def _show_tree(steps: Sequence[Step], parent: int | None, depth: int) -> None:
-    for step in steps:
-        if step.parent == parent:
-            facts = f"  ({step.origin}; visits {step.visits}, reward {step.reward:.2f})"
-            mark = "* " if step.chosen else "- "
-            show(styled(mark + step.query, "bold" * step.chosen) + styled(facts, "dim"), 2 * depth)
-            _show_tree(steps, step.id, depth + 1)
+def _show_tree(steps: Sequence[Step], step: Step, depth: int) -> None:
+    scores = f"visits {step.visits}, reward {step.reward:.2f}, mean {step.value:.2f}"
+    shared = ", also reached another way" * (len(step.parents) > 1)
+    line = styled(f"{'*' if step.chosen else '-'} {step.query}", "bold" * step.chosen)
+    show(line + styled(f"  ({step.origin}; {scores}{shared})", "not bold dim"), 2 * depth)
+    if step.found:
+        show(styled(shorten(step.found, 90, placeholder=" …"), "italic dim"), 2 * depth + 2)
+    for child in steps:
+        if child.parents[:1] == (step.id,):
+            _show_tree(steps, child, depth + 1)
 
 
 def _place(source: Source) -> Text:

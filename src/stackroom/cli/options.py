@@ -59,15 +59,25 @@ settings = several(
     ),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-doc = click.option(
-    "--doc", multiple=True, metavar="GLOB", help="Only documents whose path or name matches."
+filters = several(
+    click.option(
+        "--doc", multiple=True, metavar="GLOB", help="Only documents whose path or name matches."
+    ),
+    click.option("--after", metavar="DATE", help="Only those dated after this day, month or year."),
+    click.option("--before", metavar="DATE", help="Only those dated before it."),
 )
-mode = click.option(
-    "--mode",
-    type=click.Choice(get_args(Mode)),
-    default="hybrid",
-    show_default=True,
-    help="All indexes fused and reranked, or one alone.",
+stages = several(
+    click.option(
+        "--mode",
+        type=click.Choice(get_args(Mode)),
+        default="hybrid",
+        show_default=True,
+        help="All indexes fused and reranked, or one alone.",
+    ),
+    click.option(
+        "--scope/--no-scope", default=True, help="Favour the documents that the query names."
+    ),
+    click.option("--rerank/--no-rerank", default=True, help="Blend in the reranker's opinion."),
 )
 planning = several(
     click.option(

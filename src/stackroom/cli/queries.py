@@ -1,67 +1,62 @@
 """`search` and `ask`."""
 
-from typing import get_args
+from pathlib import Path
+from typing import Any, get_args
 
 import click
 
 from stackroom import Library, to_json
 from stackroom.cli import options
 from stackroom.cli.terminal import progress, warn
-from stackroom.core.results import Effort, Kind, Mode, Planner
+from stackroom.core.results import Kind
 
 
 @click.command()
-@click.argument("query")
+@click.argument("query", required=False)
+@click.option(
+    "--image",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Find figures like this picture, in place of a QUERY.",
+)
 @click.option("-k", type=click.IntRange(min=1), default=10, show_default=True, help="Most hits.")
-@options.doc
+@options.filters
 @click.option("--kind", type=click.Choice(get_args(Kind)), help="Only this kind of passage.")
-@options.mode
+@options.stages
 @click.option("--explain", is_flag=True, help="Show each hit's rank in each list.")
 @options.as_json
 @options.with_library
 def search(
-    library: Library,
-    query: str,
-    k: int,
-    doc: tuple[str, ...],
-    kind: Kind | None,
-    mode: Mode,
-    explain: bool,
-    as_json: bool,
+    library: Library, query: str | None, explain: bool, as_json: bool, **choices: Any
 ) -> None:
     """Find the passages that best match QUERY. A phrase in double quotes is exact."""
-    found = library.search(query, k=k, doc=doc, kind=kind, mode=mode)
+    if query is None and choices["image"] is None:
+        raise click.UsageError("Give a QUERY, or a picture with --image.")
+    found = library.search(query or "", **choices)
     warn(found.warnings)
     if as_json:
         click.echo(to_json(found))
         return
     from stackroom.cli.findings import show_hits
 
-    show_hits(found.hits, query, explain=explain)
+    show_hits(found.hits, query or "", explain=explain)
 
 
 @click.command()
 @click.argument("question")
-@options.doc
+@options.filters
 @options.planning
+@click.option(
+    "--max-seconds",
+    type=click.FloatRange(min=0, min_open=True),
+    help="Then give the best answer so far, as Ctrl-C does.",
+)
 @click.option("--explain", is_flag=True, help="Show the tree of searches.")
 @options.as_json
 @options.with_library
-def ask(
-    library: Library,
-    question: str,
-    doc: tuple[str, ...],
-    effort: Effort,
-    planner: Planner,
-    write: bool,
-    explain: bool,
-    as_json: bool,
-) -> None:
+def ask(library: Library, question: str, explain: bool, as_json: bool, **choices: Any) -> None:
     """Answer QUESTION from the library, citing the exact words."""
     with progress() as on_progress:
-        answer = library.ask(
-            question, doc=doc, effort=effort, planner=planner, write=write, on_progress=on_progress
-        )
+        answer = library.ask(question, on_progress=on_progress, **choices)
     warn(answer.warnings)
     if as_json:
         click.echo(to_json(answer))

@@ -42,6 +42,9 @@ class Passage(Cut):
     kind: Kind
     title: str
 
+    def __hash__(self) -> int:
+        return self.id
+
     @property
     def order(self) -> tuple[str, int, Span]:
         """Breaks ties alike in every library, whatever order its documents arrived in."""

@@ -11,8 +11,22 @@ Kind = Literal["text", "table", "figure"]
 Mode = Literal["hybrid", "lexical", "dense", "image"]
 State = Literal["read", "partial", "failed", "skipped"]
 Backend = Literal["tantivy", "lucene"]
+Outcome = Literal["answered", "partial", "not_found"]
 Effort = Literal["quick", "standard", "deep"]
-Planner = Literal["mcts", "none"]
+Planner = Literal["mcts", "sequential", "parallel", "none"]
+Origin = Literal[
+    "question",
+    "split",
+    "name",
+    "bridge",
+    "memory",
+    "missing",
+    "model",
+    "reword",
+    "table",
+    "figure",
+    "read on",
+]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,6 +60,7 @@ class Hit:
     section: tuple[str, ...]
     caption: str
     columns: tuple[str, ...]  # The header over each cell of `text`.
+    similar: tuple[Source, ...]  # Where other documents say the same.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,11 +80,20 @@ class Citation:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Operand:
+    text: str  # As the source states it.
+    value: str  # As the formula has it, with any scale applied.
+    citation: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Sentence:
     text: str
     citations: tuple[int, ...]
     support: float
     origin: Literal["written", "quoted", "computed"]
+    formula: str | None = None
+    operands: tuple[Operand, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -91,26 +115,32 @@ class Usage:
     prompt_tokens: int  # Of the chat model, cached prefixes included.
     output_tokens: int
     memory_hits: int = 0
+    work: int = 0  # Counted against the effort's budget.
+    proposals: int = 0  # Sub-questions asked of the chat model.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
-    """One search in the planner's tree."""
+    """A node of the planner's search. The first is the question itself."""
 
     id: int
-    parent: int | None
-    origin: str  # What proposed it: "question", "name" or "model".
+    parents: tuple[int, ...]  # More than one where different routes reached the same evidence.
+    origin: Origin
     query: str
+    found: str | None  # The most telling sentence of the passage that it added.
     visits: int
     reward: float
+    value: float  # The mean reward here and below.
     chosen: bool  # On the path that the answer was read from.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Answer:
     question: str
-    status: Literal["answered", "partial", "not_found"]
+    status: Outcome
     answer: str | None
+    certainty: float  # The estimated chance that the answer is right.
+    missing: tuple[str, ...]  # Unless answered: the words or sub-questions that found no support.
     sentences: tuple[Sentence, ...]
     citations: tuple[Citation, ...]
     evidence: tuple[Hit, ...]

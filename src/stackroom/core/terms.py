@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import Stemmer
@@ -64,3 +64,14 @@ def matching_spans(text: str, wanted: set[str]) -> Iterator[tuple[int, int]]:
 def holds_phrase(text: str, phrase: str) -> bool:
     """Whether the phrase's words stand together in `text`, unstemmed."""
     return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
+
+
+def related(wanted: Iterable[str], held: Iterable[str]) -> list[str]:
+    """The wanted terms that are held, counting "direct" for "director" and "own" for "owner"."""
+    roots = set(map(_root, held))
+    return [term for term in wanted if _root(term) in roots]
+
+
+@lru_cache(maxsize=200_000)
+def _root(term: str) -> str:
+    return re.sub(r"(?<=[a-z]{3})[eo]r$", "", term)

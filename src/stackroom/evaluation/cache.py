@@ -77,9 +77,17 @@ class CachedModels:
     def close(self) -> None:
         self._models.close()
 
+    def scores(self, query: str, texts: Sequence[str]) -> list[float]:
+        """Remembered pair by pair, since a change to retrieval leaves most pairs as they were."""
+        keys = {text: self._key("reranker", (query, text)) for text in texts}
+        if new := [text for text, key in keys.items() if self._cache.get(key) is None]:
+            for text, score in zip(new, self._models.reranker.score(query, new), strict=True):
+                self._cache.put(keys[text], score)
+        return [self._cache.get(keys[text]) for text in texts]
+
     def recall(self, role: str, call: Sequence[object], compute: Callable[[Any], object]) -> Any:
         """A remembered call counts the tokens that it first took, so that costs stay true."""
-        key = digest(self._version, self._identities.get(role), *call)
+        key = self._key(role, call)
         if (stored := self._cache.get(key)) is None:
             before = self._models.chat_tokens
             value = compute(getattr(self._models, role))
@@ -88,6 +96,9 @@ class CachedModels:
         self.chat_tokens += Tokens(**stored[1])
         return stored[0]
 
+    def _key(self, role: str, call: Sequence[object]) -> str:
+        return digest(self._version, self._identities.get(role), *call)
+
 
 class _CachedRole:
     def __init__(self, owner: CachedModels, role: str) -> None:
@@ -95,7 +106,7 @@ class _CachedRole:
         self._role = role
 
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
-        return list(self._call("score", query, list(texts)))
+        return self._owner.scores(query, texts)
 
     def read(self, question: str, evidence: Sequence[str]) -> Reading:
         return Reading(**self._call("read", question, list(evidence)))

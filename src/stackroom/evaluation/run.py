@@ -4,7 +4,7 @@ import glob
 import time
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import get_args
@@ -13,20 +13,22 @@ from stackroom.core.errors import InputError, LibraryError
 from stackroom.core.progress import OnProgress, Progress, ignore_progress
 from stackroom.core.results import Effort, Mode, Planner
 from stackroom.core.settings import PathLike, require_choice
-from stackroom.evaluation.cache import Cache, CachedModels, digest
+from stackroom.evaluation.cache import Cache, digest
 from stackroom.evaluation.question_set import Question, QuestionSet, load_set
 from stackroom.evaluation.results import Evaluation, Scorecard, Task, means, means_by
 from stackroom.evaluation.scoring import score_answer, score_ranking
+from stackroom.evaluation.workspace import code_version, remembering, workspace
 from stackroom.library import Library
 
 _HITS = 30  # Enough for ten distinct pages.
-_PACKAGE = Path(__file__).parent.parent
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class _Method:
     task: Task
     mode: Mode
+    scope: bool
+    rerank: bool
     effort: Effort
     planner: Planner
     write: bool
@@ -39,6 +41,8 @@ def evaluate(
     task: Task = "retrieval",
     limit: int | None = None,
     mode: Mode = "hybrid",
+    scope: bool = True,
+    rerank: bool = True,
     effort: Effort = "standard",
     planner: Planner = "mcts",
     write: bool = True,
@@ -59,17 +63,24 @@ def evaluate(
         raise InputError("The limit must be at least 1.")
     question_set = load_set(Path(set_dir).resolve())
     method = _Method(
-        task=task, mode=mode, effort=effort, planner=planner, write=write, timing=timing
+        task=task,
+        mode=mode,
+        scope=scope,
+        rerank=rerank,
+        effort=effort,
+        planner=planner,
+        write=write,
+        timing=timing,
     )
-    work = Path(work_dir) / f"{question_set.name}-{digest(str(question_set.corpus))[:8]}"
-    work.mkdir(mode=0o700, parents=True, exist_ok=True)
+    work = workspace(work_dir, question_set)
     warnings = []
     if library is not None and _holds_more(library, question_set.corpus):
         warnings.append(f"{library} holds other documents, so a library in {work} was used.")
         library = None
     with (
         Library(library or work / "library", profile=profile, models=models) as engine,
-        closing(Cache(work / "cache.sqlite")) as cache,
+        closing(Cache(work / "checkpoints.sqlite")) as cache,
+        nullcontext() if timing else remembering(engine, work),
     ):
         ingested = engine.ingest(question_set.corpus, on_progress=on_progress)
         if unread := sum(document.state != "read" for document in ingested.documents):
@@ -79,10 +90,8 @@ def evaluate(
         if absent := sorted({doc for q in questions for doc, _ in q.evidence} - known):
             warnings.append(f"{len(absent)} evidence documents are not in the corpus: {absent[0]}")
         identities = engine._models.identities()
-        if not timing:
-            engine._models = CachedModels(engine._models, cache, _code_version("models"))
         # A checkpoint holds only while all that could change its result stays the same.
-        run = digest(asdict(method), identities, ingested.documents, _code_version(""))
+        run = digest(asdict(method), identities, ingested.documents, code_version())
         cards, resumed = _score_all(
             engine, question_set, questions, method, cache, run, on_progress
         )
@@ -139,7 +148,14 @@ def _score(engine: Library, question: Question, half: str, method: _Method) -> S
         )
         metrics = score_answer(question, answer)
     elif question.evidence:
-        found = engine.search(question.text, k=_HITS, doc=doc, mode=method.mode)
+        found = engine.search(
+            question.text,
+            k=_HITS,
+            doc=doc,
+            mode=method.mode,
+            scope=method.scope,
+            rerank=method.rerank,
+        )
         metrics = score_ranking(question, found.hits)
     else:
         metrics = {}
@@ -161,8 +177,3 @@ def _holds_more(library: PathLike, corpus: Path) -> bool:
     except LibraryError:
         return False
     return any(not Path(document.path).is_relative_to(corpus) for document in status.documents)
-
-
-def _code_version(package: str) -> str:
-    files = sorted(p for p in (_PACKAGE / package).rglob("*") if p.suffix in (".py", ".txt"))
-    return digest([file.read_text(encoding="utf-8") for file in files])

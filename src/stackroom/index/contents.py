@@ -158,6 +158,14 @@ class Contents:
             page_labels={int(page): text for page, text in json.loads(row["page_labels"]).items()},
         )
 
+    def dates(self) -> dict[int, datetime.date | None]:
+        """Of each content that has passages."""
+        rows = self._db.execute(
+            "SELECT id, date FROM contents"
+            " WHERE EXISTS (SELECT 1 FROM passages WHERE content = contents.id)"
+        )
+        return {id: date and datetime.date.fromisoformat(date) for id, date in rows}
+
     def expire_unread(self) -> None:
         """Have all that was not read in full parsed again, with the files that hold it."""
         self._db.execute(_ANCESTORS.format("state != 'read' AND NOT withdrawn"))
@@ -201,6 +209,7 @@ class Contents:
         )
         self._db.execute("DELETE FROM passages WHERE content = ?", (content,))
         self._db.execute("DELETE FROM elements WHERE content = ?", (content,))
+        self._db.execute("DELETE FROM marks WHERE content = ?", (content,))
         self._db.execute("DELETE FROM members WHERE parent = ?", (content,))
 
 

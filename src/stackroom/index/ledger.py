@@ -10,6 +10,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from stackroom.core.results import Document
+from stackroom.index.marks import Marks
 
 HIDDEN = "hidden"
 
@@ -110,6 +111,12 @@ class Ledger:
         self.forget(root, file)
         self._db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", (root, file, signature, content))
         self._db.execute(_EXPAND, {"root": root, "file": file, "content": content})
+        for doc, member in self._db.execute(
+            "SELECT doc, content FROM documents JOIN contents ON content = id"
+            " WHERE root = ? AND file = ? AND format != 'record'",
+            (root, file),
+        ).fetchall():
+            Marks(self._db).name(member, root, file, doc)
 
     def relink(self, root: str, file: str) -> None:
         """List a file's documents again, after some lost their members."""
@@ -117,8 +124,8 @@ class Ledger:
         self.link(root, file, *self._db.execute(query, (root, file)).fetchone())
 
     def forget(self, root: str, file: str) -> None:
-        self._db.execute("DELETE FROM files WHERE root = ? AND file = ?", (root, file))
-        self._db.execute("DELETE FROM documents WHERE root = ? AND file = ?", (root, file))
+        for table in "files", "documents", "marks":
+            self._db.execute(f"DELETE FROM {table} WHERE root = ? AND file = ?", (root, file))
 
     def names(self, content: int | None = None) -> list[Name]:
         """A content's names, or all; a file of its own comes before a member."""

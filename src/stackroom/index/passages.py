@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from stackroom.core.elements import Element
 from stackroom.core.passages import Passage
-from stackroom.core.results import Source
+from stackroom.core.results import Kind, Source
 from stackroom.core.sentences import Span
 from stackroom.index.contents import Contents
 from stackroom.index.ledger import Name
@@ -25,8 +25,9 @@ class Passages:
         query = "SELECT count(*) FROM passages WHERE id > ?"
         return int(self._db.execute(query, (after,)).fetchone()[0])
 
-    def exist(self) -> bool:
-        return self._db.execute("SELECT 1 FROM passages LIMIT 1").fetchone() is not None
+    def exist(self, kind: Kind | None = None) -> bool:
+        where, values = ("WHERE kind = ?", (kind,)) if kind else ("", ())
+        return bool(self._db.execute(f"SELECT 1 FROM passages {where} LIMIT 1", values).fetchone())
 
     def get(self, ids: Iterable[int]) -> dict[int, Passage]:
         rows = self._db.execute(f"{_SELECT} WHERE passages.id IN {_LISTED}", (_listed(ids),))

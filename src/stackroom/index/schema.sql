@@ -89,6 +89,18 @@ CREATE TABLE passages (
 CREATE INDEX passages_by_content ON passages (content, page);
 CREATE INDEX passages_by_kind ON passages (kind);
 
+-- The terms that a document goes by. Those of its name belong to one file of one root.
+CREATE TABLE marks (
+    term TEXT NOT NULL,
+    content INTEGER NOT NULL,
+    field TEXT NOT NULL,
+    root TEXT,
+    file TEXT
+);
+CREATE INDEX marks_by_term ON marks (term);
+CREATE INDEX marks_by_content ON marks (content);
+CREATE INDEX marks_by_file ON marks (root, file) WHERE root IS NOT NULL;
+
 -- Passage ids that are deleted here but may linger in an index or in a free page.
 CREATE TABLE removals (first INTEGER NOT NULL, last INTEGER NOT NULL);
 

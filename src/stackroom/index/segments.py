@@ -24,6 +24,7 @@ class Segment:
         options = faiss.SearchParameters()
         if among is not None:
             options.sel = selector = faiss.IDSelectorBatch(np.array(among, np.int64))  # noqa: F841
+        limit = min(limit, self._index.ntotal)
         scores, ids = self._index.search(query.reshape(1, -1), limit, params=options)
         return [(int(id), float(s)) for id, s in zip(ids[0], scores[0], strict=True) if id >= 0]
 

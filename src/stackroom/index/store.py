@@ -13,6 +13,7 @@ from stackroom.index import database
 from stackroom.index.contents import Contents
 from stackroom.index.ledger import Ledger
 from stackroom.index.lexical import IdRange, LexicalIndex, open_lexical
+from stackroom.index.marks import Marks
 from stackroom.index.passages import Passages
 from stackroom.index.vectors import SPACES, Space, VectorIndex
 
@@ -26,6 +27,7 @@ class Store:
         self.scratch = folder / "scratch"
         self.ledger = Ledger(db)
         self.contents = Contents(db)
+        self.marks = Marks(db)
         self.passages = Passages(db)
         self.vectors = VectorIndex(db, folder)
 

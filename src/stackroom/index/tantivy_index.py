@@ -42,7 +42,10 @@ class TantivyIndex:
             self._searcher = self._index.searcher()
 
     def last_id(self) -> int:
-        hits = self._searcher.search(Query.all_query(), 1, count=False, order_by_field="id").hits
+        with self._explained():
+            hits = self._searcher.search(
+                Query.all_query(), 1, count=False, order_by_field="id"
+            ).hits
         return int(hits[0][0]) if hits else 0
 
     def add(self, passages: Iterable[Passage]) -> None:
@@ -70,12 +73,15 @@ class TantivyIndex:
             clauses.append(self._filter("kind", [query.kind]))
         if query.contents is not None:
             clauses.append(self._filter("content", [str(content) for content in query.contents]))
-        hits = self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits
-        ids = self._ids([address for _, address in hits])
+        limit = min(limit, self._searcher.num_docs + 1)  # Tantivy allocates for all of them.
+        with self._explained():
+            hits = self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits
+            ids = self._ids([address for _, address in hits])
         return [(id, score) for id, (score, _) in zip(ids, hits, strict=True)]
 
     def frequency(self, term: str) -> float:
-        return self._searcher.doc_freq("terms", term) / max(self._searcher.num_docs, 1)
+        with self._explained():
+            return self._searcher.doc_freq("terms", term) / max(self._searcher.num_docs, 1)
 
     def close(self) -> None:
         self._cleanup.close()
@@ -107,7 +113,10 @@ class TantivyIndex:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except ValueError as error:  # Tantivy raises nothing more specific.
+        except BaseException as error:
+            # Tantivy raises nothing more specific, and Rust's panic has no importable class.
+            if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
+                raise
             raise LibraryError(
                 f"Cannot use the lexical index: {error}. If the disk is full, free some space; "
                 f"otherwise delete {self._folder}. Then run `stackroom ingest` to complete it."

@@ -15,7 +15,8 @@ from stackroom.core.elements import Description, Element, Record
 from stackroom.core.errors import UnsupportedError
 from stackroom.documents.formats import detect_format
 from stackroom.documents.source import ReadOptions
-from stackroom.index.contents import Child, Contents, Outcome
+from stackroom.index.contents import Child, Outcome
+from stackroom.index.store import Store
 from stackroom.ingest.cutting import Cutter
 from stackroom.ingest.parse import TOO_EXPANSIVE, Parsed, parse
 from stackroom.ingest.walk import cannot_open, file_hash, signature
@@ -58,10 +59,9 @@ class _Job:
 
 
 class Intake:
-    def __init__(
-        self, contents: Contents, cutter: Cutter, pool: Executor, options: ReadOptions
-    ) -> None:
-        self._contents = contents
+    def __init__(self, store: Store, cutter: Cutter, pool: Executor, options: ReadOptions) -> None:
+        self._contents = store.contents
+        self._marks = store.marks
         self._cutter = cutter
         self._pool = pool
         self._options = options
@@ -164,6 +164,7 @@ class Intake:
                 children.append(Child(name=part.id, content=self._record(part), is_record=True))
             else:
                 self._add(content, number, part, parsed.description.title)
+        self._marks.describe(content, parsed.description, parsed.opening)
         self._contents.add_children(content, children)
         return content
 

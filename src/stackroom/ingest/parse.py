@@ -10,6 +10,7 @@ from pathlib import Path
 from stackroom.core import limits
 from stackroom.core.elements import Description, Element, Gap, Member, Part, Record
 from stackroom.core.errors import UnreadableError, UnsupportedError
+from stackroom.documents.dates import find_date
 from stackroom.documents.formats import read_document
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Outcome
@@ -17,6 +18,8 @@ from stackroom.index.database import DISK_FULL
 from stackroom.workers.serve import heartbeat
 
 _MOST_REASONS = 5
+_OPENING_CHARACTERS = 3_000
+_DATELINE_CHARACTERS = 400
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,6 +34,7 @@ class SpooledMember:
 class Parsed:
     outcome: Outcome
     description: Description = field(default_factory=Description)
+    opening: str = ""  # The first page, or about as much.
     members: tuple[SpooledMember, ...] = ()
     spool: Path | None = None
 
@@ -47,12 +51,15 @@ def parse(path: Path, format: str, options: ReadOptions, allowance: int) -> Pars
     description = Description()
     members: list[SpooledMember] = []
     gaps: list[Gap] = []
+    opening = ""
     with spool.open("wb") as file:
         try:
             for part in _parts(path, format, options):
                 heartbeat()
                 if isinstance(part, Element | Record):
                     pickle.dump(part, file)
+                    if isinstance(part, Element) and (part.page in (None, 1) or not opening):
+                        opening += f"{part.text}\n"[: _OPENING_CHARACTERS - len(opening)]
                 elif isinstance(part, Description):
                     description = part
                 elif isinstance(part, Gap):
@@ -67,7 +74,15 @@ def parse(path: Path, format: str, options: ReadOptions, allowance: int) -> Pars
         except UnreadableError as error:
             gaps.append(Gap(reason=str(error)))
         outcome = _outcome(gaps, anything_read=bool(members or file.tell()))
-    return Parsed(outcome=outcome, description=description, members=_renamed(members), spool=spool)
+    # Word files and the like keep no trustworthy date of their own but the one they print.
+    date = description.date or find_date(opening[:_DATELINE_CHARACTERS])
+    return Parsed(
+        outcome=outcome,
+        description=replace(description, date=date),
+        opening=opening,
+        members=_renamed(members),
+        spool=spool,
+    )
 
 
 TOO_EXPANSIVE = Outcome(

@@ -63,7 +63,7 @@ def synchronise(
         LocalPool(usable_cores(), silent_seconds=limits.MAX_SILENT_SECONDS) as pool,
     ):
         reading = ReadOptions(scratch=scratch, passwords=options.passwords, ocr_language=language)
-        intake = Intake(store.contents, cutter, pool, reading)
+        intake = Intake(store, cutter, pool, reading)
         published = time.monotonic()
         for _ in intake.run(survey.requests):
             on_progress(Progress("Reading", survey.bytes_done, survey.bytes))

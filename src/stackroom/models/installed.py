@@ -9,7 +9,7 @@ from stackroom.core.settings import Role, Settings
 from stackroom.models.folder import Model, ModelFolder, Status
 from stackroom.models.info import ModelInfo
 from stackroom.models.profiles import PROFILES, Spec, choose_models, pull_command
-from stackroom.models.roles import Chat, Embedder, ImageEmbedder, Reader, Reranker, Verifier
+from stackroom.models.roles import Chat, Embedder, ImageEmbedder, Reader, Reranker, Tokens, Verifier
 
 if TYPE_CHECKING:
     from stackroom.models.runtimes.chat import GgufChat
@@ -67,6 +67,10 @@ class InstalledModels:
     @property
     def chat(self) -> Chat:
         return self._chat("chat")
+
+    @property
+    def chat_tokens(self) -> Tokens:
+        return sum((chat.tokens for chat in self._chats.values()), Tokens())
 
     def identities(self) -> dict[str, str]:
         found: dict[str, str] = {}

@@ -120,6 +120,10 @@ class Models(Protocol):
     @property
     def chat(self) -> Chat: ...
 
+    @property
+    def chat_tokens(self) -> Tokens:
+        """All that chat models have read and written so far, in whichever role."""
+
     def identities(self) -> dict[str, str]:
         """Name and checksum of each installed role, `final_reader` too, loading none of them."""
 

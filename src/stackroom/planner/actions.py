@@ -1,52 +1,115 @@
 """What to try next from a chain, most promising first."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from stackroom.core.names import find_names
-from stackroom.core.terms import key_terms
-from stackroom.models.roles import Models
+from stackroom.core.terms import STOP_WORDS, holds_phrase, key_terms, words
+from stackroom.planner.answers import agree
 from stackroom.planner.chain import Action, Chain
-from stackroom.planner.proposals import propose
+from stackroom.planner.desk import Desk
+from stackroom.planner.splitting import find_list
 from stackroom.retrieval.compression import quotes_of, term_weights
-from stackroom.retrieval.view import View
+from stackroom.retrieval.cues import kind_asked_for
 
 _LONGEST_CHAIN = 4
-_BRIDGES = 4
+_BRIDGES = 5
+_WH = re.compile(r"\b(?:how (?:many|much|long)|who|whom|when|where|why|what|which|how)\b", re.I)
 
 
-def actions(chain: Chain, view: View, models: Models) -> Iterator[Action]:
-    if len(chain.findings) >= _LONGEST_CHAIN:
-        return
+def actions(chain: Chain, desk: Desk) -> Iterator[Action]:
+    """Lazy, so that the chat model is asked only if the search gets that far."""
     if not chain.findings:
-        yield from (Action(origin="question", query=chain.question, pick=n) for n in range(3))
-    bridges = [
-        Action(origin="name", query=f"{_rest(chain)} {name}", bridge=name)
-        for name in _bridges(chain, view)[:_BRIDGES]
-    ]
-    yield from bridges[:2]
-    if asked := propose(models.chat, chain.question, [quote.body for quote in chain.quotes]):
+        return _openings(chain, desk)
+    return _continuations(chain, desk) if len(chain.findings) < _LONGEST_CHAIN else iter(())
+
+
+def proposal(chain: Chain, desk: Desk) -> Iterator[Action]:
+    if asked := desk.propose(chain):
         yield Action(origin="model", query=asked)
-    yield from bridges[2:]
 
 
-def _rest(chain: Chain) -> str:
-    """The question without the words that are already accounted for."""
-    missing = chain.missing.keys()
-    kept = [word for word in chain.question.rstrip("?").split() if key_terms(word) & missing]
-    return " ".join(kept) or chain.question
+def _openings(chain: Chain, desk: Desk) -> Iterator[Action]:
+    picks = (Action(origin="question", query=chain.question, pick=pick) for pick in range(5))
+    if listed := find_list(chain.question, desk.view):
+        yield Action(origin="split", query=listed[0], also=tuple(listed[1:]))
+    yield from islice(picks, 3)
+    yield from named_subjects(chain, desk)
+    yield from _other_kinds(chain.question, desk)
+    yield from proposal(chain, desk)
+    yield from _rewording(chain, desk)
+    yield from picks
 
 
-def _bridges(chain: Chain, view: View) -> list[str]:
-    """Names that the evidence introduces, those nearest the question's words first."""
-    scores: dict[str, float] = {}
-    total = sum(chain.weights.values()) or 1
-    followed = {finding.action.bridge for finding in chain.findings}
-    for finding in chain.findings[-2:]:
-        for quote in quotes_of(view, finding.hit.passage):
-            bearing = sum(chain.weights.get(term, 0) for term in key_terms(quote.body)) / total
-            for name in find_names(quote.body):
-                new = key_terms(name) - chain.weights.keys() - key_terms(quote.passage.title)
-                if new and name not in followed:
-                    rarity = max(term_weights(view, new).values())
-                    scores[name] = max(scores.get(name, 0), (bearing + 0.2) * rarity)
-    return sorted(scores, key=lambda name: -scores[name])
+def _continuations(chain: Chain, desk: Desk) -> Iterator[Action]:
+    asking = _WH.search(chain.question)
+    # With nothing missing, the question's plain words still say what is wanted of the name.
+    rest = chain.missing_words() or [
+        word for word in chain.question.rstrip("?").split() if word.islower() and key_terms(word)
+    ]
+    wanted = " ".join([asking.group().lower() if asking else "", *rest]).strip()
+    # What the reader takes for the answer is often only the next step toward it.
+    guess = desk.read(chain.question, chain.texts).answer
+    leads = sorted(desk.bridges(chain), key=lambda b: -b.promise * (1 + agree(b.name, guess)))
+    bridges = [
+        Action(origin="bridge", query=f"{wanted} {bridge.name}", bridge=bridge.name)
+        for bridge in leads[:_BRIDGES]
+    ]
+    missing = [Action(origin="missing", query=wanted)] if chain.missing else []
+    # Without a name in it, a search for the missing words finds them in any setting.
+    urgent = bool(chain.missing_particulars())
+    yield from missing * urgent
+    for name in _remembered(chain, desk)[:1]:
+        yield Action(origin="memory", query=f"{wanted} {name}", bridge=name)
+    yield from bridges[:2]
+    for action in bridges[:1]:
+        yield Action(origin="bridge", query=action.query, bridge=action.bridge, pick=1)
+    yield from bridges[2:3]
+    yield from proposal(chain, desk)
+    yield Action(origin="read on", query=chain.question, after=chain.findings[-1].passage)
+    yield from missing * (not urgent)
+    yield from bridges[3:]
+    yield from _other_kinds(bridges[0].query if bridges else wanted, desk)
+
+
+def _remembered(chain: Chain, desk: Desk) -> list[str]:
+    """Names in this evidence that earlier research tied to those that led here."""
+    known = [*find_names(chain.question), *filter(None, (f.action.bridge for f in chain.findings))]
+    passage = chain.findings[-1].passage
+    tied = desk.neighbours([*known, *find_names(passage.title)])
+    return [name for name in tied if name not in known and holds_phrase(passage.text, name)]
+
+
+def named_subjects(chain: Chain, desk: Desk) -> Iterator[Action]:
+    """Start from the rarest thing that the question names, where its own search missed that."""
+
+    def rarity(name: str) -> float:
+        return sum(term_weights(desk.view, key_terms(name)).values())
+
+    for name in sorted(find_names(chain.question), key=rarity, reverse=True)[:2]:
+        if key_terms(name) != chain.weights.keys():
+            yield Action(origin="name", query=name)
+
+
+def _other_kinds(query: str, desk: Desk) -> Iterator[Action]:
+    for kind in kind_asked_for(query):
+        if desk.view.store.passages.exist(kind):
+            yield Action(origin=kind, query=query, kind=kind)
+
+
+def _rewording(chain: Chain, desk: Desk) -> Iterator[Action]:
+    """Swap the words that the library never uses for those its closest sentences have in common."""
+    frequency = desk.view.store.lexical.frequency
+    foreign = {term for term in chain.weights if not frequency(term)}
+    if not foreign:
+        return
+    used: Counter[str] = Counter()
+    for hit in desk.search(chain.question)[:3]:
+        closest = max(quotes_of(desk.view, hit.passage), key=lambda quote: chain.share(quote.body))
+        used.update(dict.fromkeys(words(closest.body), 1))
+    own = [w for w in used if w not in STOP_WORDS and not key_terms(w) & chain.weights.keys()]
+    own.sort(key=lambda w: -used[w] * sum(term_weights(desk.view, key_terms(w)).values()))
+    kept = [word for word in chain.question.rstrip("?").split() if not key_terms(word) & foreign]
+    yield Action(origin="reword", query=" ".join(kept + own[: len(foreign) + 1]))

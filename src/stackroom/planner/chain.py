@@ -2,46 +2,80 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
+from stackroom.core.names import find_names
+from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms
-from stackroom.retrieval.retriever import Ranked
+from stackroom.core.results import Kind, Origin
+from stackroom.core.terms import key_terms, related
+from stackroom.retrieval.ranked import Ranked
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Action:
-    origin: str
+    origin: Origin
     query: str
+    kind: Kind | None = None
     pick: int = 0  # Which of the search's new passages to take.
-    bridge: str | None = None  # The name that leads from an earlier finding to this one.
+    bridge: str | None = None  # The name that leads here from an earlier finding.
+    also: tuple[str, ...] = ()  # Further searches taken in the same step: the rest of a list.
+    after: Passage | None = None  # Read on from this passage instead of searching.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
     action: Action
     hit: Ranked
-    quotes: tuple[Quote, ...]  # The sentences that bear on the question.
+    relevance: float  # The reranker's logit, for the action's query.
+    quotes: tuple[Quote, ...]  # Cut to what bears on the question, so a chain stays small.
+
+    @property
+    def passage(self) -> Passage:
+        return self.hit.passage
+
+    @property
+    def text(self) -> str:
+        body = " ".join(quote.body for quote in self.quotes)
+        return f"{self.passage.context}: {body}" if self.passage.context else body
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Chain:
+    """Findings that lead one from another toward the answer to one question."""
+
     question: str
     weights: Mapping[str, float]  # Of the question's terms.
     findings: tuple[Finding, ...] = ()
 
-    @property
-    def ids(self) -> frozenset[int]:
-        return frozenset(finding.hit.passage.id for finding in self.findings)
+    @cached_property
+    def key(self) -> tuple[str, frozenset[int]]:
+        return self.question, frozenset(finding.passage.id for finding in self.findings)
+
+    @cached_property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(finding.text for finding in self.findings)
 
     @property
     def quotes(self) -> list[Quote]:
         return [quote for finding in self.findings for quote in finding.quotes]
 
-    @property
+    @cached_property
     def missing(self) -> dict[str, float]:
-        covered = key_terms(" ".join(quote.in_context for quote in self.quotes))
-        return {term: weight for term, weight in self.weights.items() if term not in covered}
+        found = related(self.weights, key_terms(" ".join(self.texts)))
+        return {term: weight for term, weight in self.weights.items() if term not in found}
 
-    @property
-    def coverage(self) -> float:
-        return 1 - sum(self.missing.values()) / (sum(self.weights.values()) or 1)
+    def share(self, text: str) -> float:
+        """How much of the question's weight the text covers."""
+        found = related(self.weights, key_terms(text))
+        return sum(self.weights[term] for term in found) / (sum(self.weights.values()) or 1)
+
+    def missing_particulars(self) -> list[str]:
+        """The question's names and numbers that no finding has."""
+        numbers = [term for term in self.weights if term[0].isdigit()]
+        named = [*find_names(self.question), *numbers]
+        return [each for each in named if key_terms(each) & self.missing.keys()]
+
+    def missing_words(self) -> list[str]:
+        words = (word.strip('?,.;:"“”') for word in self.question.split())
+        return [word for word in words if key_terms(word) & self.missing.keys()]

@@ -5,7 +5,7 @@ a new child promises more than any that it has, and a state's own reward stands 
 """
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
@@ -56,19 +56,25 @@ class Tree(Generic[S, A]):
         path = self._select()
         parent = path[-1]
         action = next(parent.untried, None) if parent.untried else None
-        if action is None:
-            parent.untried = None
-            self._mark_spent(path)
-            return None
+        if action is not None:
+            return self.expand(path, action)
+        parent.untried = None
+        self._mark_spent(path)
+        return None
+
+    def expand(self, path: Sequence[Node[S, A]], action: A) -> Node[S, A] | None:
+        """Take an action at the end of a path from the root, and back its reward up the path."""
+        parent = path[-1]
         parent.tried += 1
         state = self._problem.apply(parent.state, action)
-        child = None if state is None else self._node(state)
-        if child is not None:
+        if state is None:
+            return None
+        child = self._node(state)
+        if not self.graph.has_edge(parent, child):
             self.graph.add_edge(parent, child, action=action)
-            path.append(child)
-        for node in path:
-            node.visits += 1
-            node.total += child.reward if child else 0.0
+            for node in (*path, child):
+                node.visits += 1
+                node.total += child.reward
         return child
 
     def _select(self) -> list[Node[S, A]]:
@@ -77,7 +83,7 @@ class Tree(Generic[S, A]):
             node = path[-1]
             open_children = [child for child in self.graph[node] if not child.spent]
             best = max(open_children, key=lambda child: self._bound(node, child), default=None)
-            if best is None or (node.untried and self._promise(node) > self._bound(node, best)):
+            if best is None or (node.untried and self._promise(node) >= self._bound(node, best)):
                 return path
             path.append(best)
 

@@ -1,15 +1,16 @@
-"""Cutting a passage to the sentences that bear on a question."""
+"""Cutting a passage to the sentences or the row that bear on a question."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.sentences import sentence_spans
-from stackroom.core.terms import key_terms
+from stackroom.core.terms import key_terms, related
 from stackroom.retrieval.view import View
 
 _COMMON = 0.01  # Added to a term's frequency, so that one rare word does not outweigh the rest.
+_REPEAT = 0.3  # What a term is still worth once a chosen sentence has it.
 
 
 def term_weights(view: View, terms: Iterable[str]) -> dict[str, float]:
@@ -19,29 +20,38 @@ def term_weights(view: View, terms: Iterable[str]) -> dict[str, float]:
 
 
 def quotes_of(view: View, passage: Passage) -> list[Quote]:
-    """A row whole, or each sentence; whole even where it began on the page before."""
-    if passage.kind == "table":
+    """A row or a figure's words whole; else each sentence, even one begun on the page before."""
+    if passage.kind != "text":
         return [Quote(passage=passage, span=passage.span, text=passage.text)]
     text = view.element(passage.content, passage.element).text
     start, end = passage.span
-    reach = max(start - len(passage.text), 0)
-    spans = [(reach + a, reach + b) for a, b in sentence_spans(text[reach:end])]
-    return [
-        Quote(passage=passage, span=(first, last), text=text[first:last])
-        for first, last in ((a if a > reach else start, b) for a, b in spans if b > start)
+    reach = max(start - 1_000, 0)
+    spans = [(reach + first, reach + last) for first, last in sentence_spans(text[reach:end])]
+    spans = [
+        (start if 0 < first == reach else first, last) for first, last in spans if last > start
     ]
+    return [Quote(passage=passage, span=span, text=text[span[0] : span[1]]) for span in spans]
 
 
-def compress(quotes: list[Quote], weights: Mapping[str, float], most: int) -> list[Quote]:
-    """Greedily, the quotes that add the most wanted terms; at least one, in reading order."""
+def compress(quotes: Sequence[Quote], weights: Mapping[str, float], words: int) -> list[Quote]:
+    """In reading order, the best quotes that fit in so many words, and always the very best.
+
+    A sentence is worth the wanted terms it adds. Opening sentences and those that follow a chosen
+    one come next, since they say who "she" is or go on about her.
+    """
     wanted = dict(weights)
-    held = {quote: key_terms(quote.body) for quote in quotes}
-    chosen: list[Quote] = []
-    while held and len(chosen) < most:
-        best = max(held, key=lambda quote: sum(wanted.get(term, 0) for term in held[quote]))
-        terms = held.pop(best)
-        if chosen and not terms & wanted.keys():
-            break
-        chosen.append(best)
-        wanted = {term: weight for term, weight in wanted.items() if term not in terms}
-    return sorted(chosen, key=lambda quote: quote.span)
+    held = {index: related(weights, key_terms(q.body)) for index, q in enumerate(quotes)}
+    chosen: list[int] = []
+
+    def worth(index: int) -> float:
+        return sum(wanted[term] for term in held[index]) + (index == 0 or index - 1 in chosen)
+
+    while held:
+        best = max(held, key=worth)
+        length = len(quotes[best].body.split())
+        if length <= words or not chosen:
+            chosen.append(best)
+            words -= length
+            wanted |= {term: wanted[term] * _REPEAT for term in held[best]}
+        del held[best]
+    return [quotes[index] for index in sorted(chosen)]

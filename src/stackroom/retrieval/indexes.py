@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cache
 
 from stackroom.core.errors import ModelError
-from stackroom.core.results import Kind
+from stackroom.core.results import Kind, Mode
 from stackroom.core.terms import terms
 from stackroom.index.lexical import LexicalQuery, Scored
 from stackroom.index.store import Store
@@ -21,6 +21,16 @@ class Indexes:
         self._models = models
         self._vector = cache(lambda text: models.embedder.embed_query(text))
         self._ids_in = cache(store.passages.ids_in)
+
+    def require(self, mode: Mode) -> None:
+        """One index alone must not answer "nothing found" when it has nothing to look in."""
+        if mode == "image" and self._models.image is None:
+            raise ModelError(
+                "No image model is installed, so figures are found by their words only. "
+                "`stackroom models pull` gets one, or name your own with --model image=PATH."
+            )
+        if mode == "image" and self._store.model_of("image") is None:
+            raise ModelError("The library has no picture vectors yet. Run `stackroom ingest`.")
 
     def lexical(
         self, query: Query, kind: Kind | None, contents: Collection[int] | None, limit: int
@@ -51,13 +61,20 @@ class Indexes:
         ]
         return sorted(found, key=lambda hit: -hit[1])[:limit]
 
-    def image(self, text: str, contents: frozenset[int] | None, limit: int) -> Scored:
-        model, installed = self._store.model_of("image"), self._models.image
-        if not model or not installed or not self._store.vectors.has("image", model):
+    def image(self, wanted: str | bytes, contents: frozenset[int] | None, limit: int) -> Scored:
+        """Figures like a description, or like a picture."""
+        model = self._store.model_of("image")
+        if not model or not self._store.vectors.has("image", model):
+            return []
+        if (installed := self._models.image) is None:
             return []
         _require_same("image", model, installed.identity)
+        if isinstance(wanted, str):
+            vector = installed.embed_query(wanted)
+        else:
+            vector = installed.embed_pictures([wanted])
         among = None if contents is None else self._ids_in(contents)
-        return self._store.vectors.search("image", model, installed.embed_query(text), limit, among)
+        return self._store.vectors.search("image", model, vector, limit, among)
 
 
 def _require_same(role: str, recorded: str, installed: str) -> None:

@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 
 from stackroom.core.errors import InputError
 from stackroom.core.limits import MAX_QUERY_CHARACTERS
+from stackroom.core.settings import PathLike
 from stackroom.core.terms import STOP_WORDS, UNSPACED, stem, terms, words
 from stackroom.index.lexical import Phrase
 
@@ -33,6 +35,17 @@ def checked(text: str, what: str) -> str:
         problem = "holds no words" if text else "is empty"
         raise InputError(f"The {what} {problem}. Say in words what you are looking for.")
     return text
+
+
+def example_picture(path: PathLike) -> bytes:
+    from PIL import Image
+
+    try:
+        with Image.open(path) as picture:
+            picture.verify()
+        return Path(path).read_bytes()
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        raise InputError(f"Cannot use {path} as a picture: {error}") from error
 
 
 def parse_query(text: str, *, quotes: bool = False) -> Query:

@@ -1,7 +1,8 @@
 """The part of a library that a query may see, and the way from a passage back to its source."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cache, cached_property
 
 from stackroom.core.errors import InputError, LibraryError
@@ -10,12 +11,15 @@ from stackroom.core.results import Citation, Hit, Kind, Source, Unread
 from stackroom.core.sentences import Span
 from stackroom.index.ledger import Name
 from stackroom.index.store import Store
+from stackroom.retrieval.ranked import Ranked
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Filters:
     docs: Sequence[str] = ()
     kind: Kind | None = None
+    after: date | None = None
+    before: date | None = None
 
 
 class View:
@@ -33,18 +37,20 @@ class View:
     @cached_property
     def contents(self) -> frozenset[int] | None:
         """The contents that pass the filters, or None for all."""
-        if not self.filters.docs:
-            return None
-        names = self.store.ledger.names()
-        contents: set[int] = set()
-        for pattern in self.filters.docs:
-            matched = {name.content for name in names if name.is_like(pattern)}
-            if not matched:
-                raise InputError(
-                    f"No document matches {pattern!r}. `stackroom status --all` lists them."
-                )
-            contents |= matched
-        return frozenset(contents)
+        passing = [self._named()] if self.filters.docs else []
+        if self.filters.after or self.filters.before:
+            after, before = self.filters.after or date.min, self.filters.before or date.max
+            passing.append({id for id, day in self._dates.items() if day and after < day < before})
+        return frozenset(set.intersection(*passing)) if passing else None
+
+    def allows(self, content: int) -> bool:
+        return self.contents is None or content in self.contents
+
+    def warnings(self) -> tuple[str, ...]:
+        by_date = self.filters.after or self.filters.before
+        undated = sum(day is None for day in self._dates.values()) if by_date else 0
+        note = f"Documents with no date were left out: {undated:,}."
+        return self.store.backlog() + (note,) * bool(undated)
 
     def unread(self) -> tuple[Unread, ...]:
         return tuple(
@@ -53,17 +59,19 @@ class View:
             if self._is_wanted(name) and not document.left_out
         )
 
-    def hit(self, passage: Passage, score: float, ranks: Mapping[str, int]) -> Hit:
+    def hit(self, ranked: Ranked) -> Hit:
+        passage = ranked.passage
         return Hit(
             text=passage.text,
             kind=passage.kind,
-            score=round(score, 6),
-            ranks=dict(ranks),
+            score=round(ranked.score, 6),
+            ranks=dict(ranked.ranks),
             source=self._source(passage, passage.span),
             title=passage.title,
             section=(element := self.element(passage.content, passage.element)).section,
             caption=element.caption,
             columns=passage.columns,
+            similar=tuple(self._source(other, other.span) for other in ranked.similar),
         )
 
     def citation(self, number: int, passage: Passage, span: Span) -> Citation:
@@ -75,6 +83,22 @@ class View:
             caption=element.caption,
             columns=columns_over(element, span),
         )
+
+    @cached_property
+    def _dates(self) -> dict[int, date | None]:
+        return self.store.contents.dates()
+
+    def _named(self) -> set[int]:
+        names = self.store.ledger.names()
+        contents: set[int] = set()
+        for pattern in self.filters.docs:
+            matched = {name.content for name in names if name.is_like(pattern)}
+            if not matched:
+                raise InputError(
+                    f"No document matches {pattern!r}. `stackroom status --all` lists them."
+                )
+            contents |= matched
+        return contents
 
     def _source(self, passage: Passage, span: Span) -> Source:
         name, *copies = self.names(passage.content)

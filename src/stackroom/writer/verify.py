@@ -6,7 +6,7 @@ from stackroom.core.names import find_names
 from stackroom.core.terms import key_terms, terms, words
 from stackroom.models.roles import Verifier
 
-SUPPORTED = 0.6
+SUPPORTED = 0.5
 
 
 def support(sentence: str, evidence: Sequence[str], verifier: Verifier) -> float:

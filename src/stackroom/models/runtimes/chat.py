@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stackroom.core.errors import ModelError
-from stackroom.models.roles import Completion, Message
+from stackroom.models.roles import Completion, Message, Tokens
 from stackroom.models.runtimes.chat_template import ChatTemplate
 from stackroom.models.runtimes.grammar import Grammar
 from stackroom.models.runtimes.llama import Llama
@@ -39,6 +39,7 @@ class GgufChat:
         self._template = ChatTemplate(self._llama.template, self._vocabulary)
         self._cache = PrefixCache(self._llama)
         self._lock = threading.Lock()
+        self.tokens = Tokens()
 
     def room(self, messages: Sequence[Message]) -> int:
         with self._lock:
@@ -86,6 +87,7 @@ class GgufChat:
                 f"A prompt of {len(prompt)} tokens and a reply of {max_tokens} do not fit "
                 f"the chat model's window of {self._llama.window}."
             )
+        self.tokens += Tokens(prompt=len(prompt))
         return prompt
 
     def _decode(
@@ -103,6 +105,7 @@ class GgufChat:
             shifted = logits - logits.max()
             scores.append(float(shifted[token] - np.log(np.exp(shifted).sum())))
             logits = self._llama.read([token])
+        self.tokens += Tokens(output=len(output))
         completion = Completion(
             text=strip_reasoning(self._text(output)),
             finished=finished,

@@ -1,0 +1,107 @@
+"""Estimate the planner's reward and sufficiency weights, and write them into the source.
+
+It searches with the current weights and no early stop, labels each chain against the gold
+evidence, and fits three logistic models. The first 100 questions of each set are never used.
+"""
+
+import argparse
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import stackroom.planner
+from benchmarks.common import cached_library
+from stackroom.core.progress import ignore_progress
+from stackroom.evaluation.metrics import f1
+from stackroom.evaluation.question_set import load_set
+from stackroom.planner import signals
+from stackroom.planner.desk import Desk
+from stackroom.planner.inquiry import Inquiry
+from stackroom.planner.splitting import find_split
+
+HELD_OUT = 100
+QUESTIONS = {"musique": 96, "hotpotqa": 70, "2wiki": 60}
+SINGLE_HOPS = 60
+PENALTY = 0.7
+
+
+def questions(data, name):
+    """Each with its budget. MuSiQue's steps serve as questions that one passage answers."""
+    chosen = load_set(data / name).questions[HELD_OUT:][: QUESTIONS[name]]
+    yield from ((question, 20) for question in chosen)
+    if name != "musique":
+        return
+    lines = (data / name / "questions.jsonl").read_text(encoding="utf-8").splitlines()[HELD_OUT:]
+    hops = {}
+    for question, line in zip(chosen, lines, strict=False):
+        steps = json.loads(line)["decomposition"]
+        for step in steps:
+            text = re.sub(r"#(\d)", lambda m, s=steps: s[int(m[1]) - 1]["answer"], step["question"])
+            if ">>" not in text:
+                gold = ((step["doc"], None),)
+                hops[text] = replace(question, text=text, answers=(step["answer"],), evidence=gold)
+    yield from ((hop, 8) for hop in list(hops.values())[::2][:SINGLE_HOPS])
+
+
+def examples(library, question, budget):
+    with library._retriever((), None) as retriever:
+        view = retriever.view
+        if find_split(question.text, view):
+            return
+        desk = Desk(
+            retriever, library._models, budget=budget, deadline=None, on_progress=ignore_progress
+        )
+        inquiry = Inquiry(question.text, desk, "mcts")
+        inquiry.pursue(budget, enough=2)
+        gold = {doc for doc, _ in question.evidence}
+        for node in list(inquiry.tree.graph)[1:]:
+            chain = node.state
+            found = {view.names(finding.passage.content)[0].doc for finding in chain.findings}
+            overlap = 2 * len(found & gold) / (len(found) + len(gold))
+            yield "estimate", signals.unread_signals(chain, desk), overlap
+            if not desk.has_read(chain):
+                continue
+            yield "reward", signals.reading_signals(chain, desk), overlap
+            if node in inquiry.weighed and (answer := desk.answer(chain)):
+                right = max(f1(answer, accepted) for accepted in question.answers) >= 0.5
+                # A right answer from part of the evidence is half luck.
+                label = right * (1 if gold <= found else 0.4)
+                yield "sufficiency", signals.rereading_signals(chain, desk), label
+
+
+def fit(rows):
+    """Ridge logistic regression by Newton's method; labels may be fractions."""
+    names = list(rows[0][0])
+    inputs = np.array([[1, *(row[name] for name in names)] for row, _ in rows], float)
+    labels = np.array([label for _, label in rows])
+    ridge = np.diag([0.0] + [PENALTY] * len(names))
+    weights = np.zeros(len(names) + 1)
+    for _ in range(25):
+        chance = 1 / (1 + np.exp(-inputs @ weights))
+        curvature = (inputs.T * (chance * (1 - chance))) @ inputs + ridge
+        weights -= np.linalg.solve(curvature, inputs.T @ (chance - labels) + ridge @ weights)
+    return dict(zip(["bias", *names], weights.round(2).tolist(), strict=True))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="The folder that holds the question sets.")
+    parser.add_argument("work", type=Path, help="Keeps libraries and model calls between runs.")
+    arguments = parser.parse_args()
+    rows = {"estimate": [], "reward": [], "sufficiency": []}
+    for name in QUESTIONS:
+        with cached_library(arguments.data / name, arguments.work) as library:
+            for question, budget in questions(arguments.data, name):
+                for model, measured, label in examples(library, question, budget):
+                    rows[model].append((measured, label))
+    weights = {model: fit(each) for model, each in rows.items()}
+    path = Path(stackroom.planner.__file__).with_name("weights.json")
+    path.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
+    print({model: len(each) for model, each in rows.items()}, "chains; wrote", path)
+
+
+if __name__ == "__main__":
+    main()

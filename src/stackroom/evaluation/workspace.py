@@ -1,0 +1,41 @@
+"""The folder in which one set's library, checkpoints and model calls are kept between runs."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from stackroom.core.errors import InputError
+from stackroom.core.settings import PathLike
+from stackroom.evaluation.cache import Cache, CachedModels, digest
+from stackroom.evaluation.question_set import QuestionSet
+from stackroom.library import Library
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def workspace(work_dir: PathLike, question_set: QuestionSet) -> Path:
+    folder = Path(work_dir) / f"{question_set.name}-{digest(str(question_set.corpus))[:8]}"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make {folder}: {error.strerror}. Use --work-dir.") from error
+    return folder
+
+
+@contextmanager
+def remembering(library: Library, folder: Path) -> Iterator[None]:
+    """Have the library's models answer from the folder's record of earlier calls."""
+    real = library._models
+    with closing(Cache(folder / "cache.sqlite")) as cache:
+        library._models = CachedModels(real, cache, code_version("models/runtimes"))
+        try:
+            yield
+        finally:
+            library._models = real
+
+
+def code_version(package: str = "") -> str:
+    """Changes with the source, so that nothing remembered outlives the code that made it."""
+    kinds = (".py", ".txt", ".json")
+    files = sorted(path for path in (_PACKAGE / package).rglob("*") if path.suffix in kinds)
+    return digest([file.read_text(encoding="utf-8") for file in files])

@@ -1,0 +1,76 @@
+"""The words by which a document is known as a whole: its name, title, first page and date."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from stackroom.core.elements import Description
+from stackroom.core.terms import fold, key_terms
+
+Field = Literal["name", "title", "opening", "date"]
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    term: str
+    content: int
+    field: Field
+
+
+def marks_in(text: str) -> set[str]:
+    """Its terms, and its codes whole: "3M" and "10-K" would otherwise be stray letters."""
+    codes = (code.replace("-", "") for code in re.findall(r"[a-z\d]+(?:-[a-z\d]\b)?", fold(text)))
+    quarters = re.findall(r"(?<![a-z])q[1-4](?!\d)", fold(text))
+    whole = {code for code in codes if not code.isalpha() and not code.isdigit()}
+    return (
+        {term for term in key_terms(text) if len(term) > 1 or not term.isascii()}
+        | whole
+        | {*quarters}
+    )
+
+
+class Marks:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def describe(self, content: int, description: Description, opening: str) -> None:
+        self._add(content, "title", marks_in(description.title))
+        self._add(content, "opening", marks_in(opening))
+        self._add(content, "date", [str(description.date.year)] if description.date else [])
+
+    def name(self, content: int, root: str, file: str, doc: str) -> None:
+        self._add(content, "name", marks_in(re.sub(r"\.\w{1,5}$", "", doc)), root, file)
+
+    def find(self, terms: Collection[str]) -> list[Mark]:
+        rows = self._db.execute(
+            "SELECT DISTINCT term, content, field FROM marks"
+            " WHERE term IN (SELECT value FROM json_each(?))"
+            " AND EXISTS (SELECT 1 FROM passages WHERE passages.content = marks.content)"
+            " ORDER BY term, field",
+            (json.dumps(list(terms)),),
+        )
+        return [Mark(*row) for row in rows]
+
+    def documents(self) -> int:
+        """How many have marks: all that have passages, but a collection's records."""
+        query = (
+            "SELECT count(*) FROM contents WHERE format != 'record'"
+            " AND EXISTS (SELECT 1 FROM passages WHERE content = contents.id)"
+        )
+        return int(self._db.execute(query).fetchone()[0])
+
+    def _add(
+        self,
+        content: int,
+        field: Field,
+        terms: Iterable[str],
+        root: str | None = None,
+        file: str | None = None,
+    ) -> None:
+        self._db.executemany(
+            "INSERT INTO marks VALUES (?, ?, ?, ?, ?)",
+            ((term, content, field, root, file) for term in sorted(terms)),
+        )

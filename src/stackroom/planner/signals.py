@@ -1,0 +1,130 @@
+"""What can be measured of a chain: relevance, coverage, how well it hangs together, its reading."""
+
+import math
+from dataclasses import replace
+from statistics import fmean
+
+from stackroom.core.names import find_names
+from stackroom.core.terms import key_terms
+from stackroom.planner.answers import agree, is_grounded, is_verdict
+from stackroom.planner.bridges import is_about
+from stackroom.planner.chain import Chain, Finding
+from stackroom.planner.desk import Desk
+from stackroom.retrieval.compression import term_weights
+
+Signals = dict[str, float]
+
+_NESTING = frozenset({"of", "that", "who", "whose", "which", "where"})
+
+
+def unread_signals(chain: Chain, desk: Desk) -> Signals:
+    """Those that cost no reading."""
+
+    def measure() -> Signals:
+        return _relevance(chain, desk) | _coverage(chain) | _shape(chain) | _links(chain, desk)
+
+    return desk.once(("signals", chain.key), 0, measure)
+
+
+def reading_signals(chain: Chain, desk: Desk) -> Signals:
+    answer = desk.answer(chain)
+    confidence = desk.read(chain.question, chain.texts).confidence
+    earlier = " ".join(chain.texts[:-1])
+    old = bool(answer and is_grounded(answer, earlier) and not is_verdict(answer))
+    leads = [bridge.promise for bridge in desk.bridges(chain) if agree(bridge.name, answer)]
+    return unread_signals(chain, desk) | {
+        "answered": float(answer is not None),
+        "confidence": confidence * (answer is not None),
+        "answer_is_new": float(bool(answer and earlier and not old)),
+        "answer_is_old": float(old),
+        "answer_leads_on": max(leads, default=0.0),
+    }
+
+
+def rereading_signals(chain: Chain, desk: Desk) -> Signals:
+    """The reader reads again: the answer's own sentences alone, then the rest in reverse."""
+    answer = desk.answer(chain) or ""
+    holding = [q.in_context for q in chain.quotes if is_grounded(answer, q.in_context)]
+    others = [text for text in chain.texts if not is_grounded(answer, text)]
+    again = desk.read(chain.question, [*holding[::-1], *others[::-1]])
+    return reading_signals(chain, desk) | {
+        "agreement": agree(answer, again.answer) * again.confidence,
+    }
+
+
+def _relevance(chain: Chain, desk: Desk) -> Signals:
+    first = desk.relevance(chain.question, chain.texts[0])
+    whole = desk.relevance(chain.question, " ".join(chain.texts))
+    leader = desk.relevance_of_best(chain.question)
+    return {
+        "first_relevance": _squash(first),
+        "behind_the_best_hit": _squash(max(leader - chain.findings[0].relevance, 0)),
+        "last_relevance": _squash(chain.findings[-1].relevance),
+        "weakest_relevance": _squash(min(finding.relevance for finding in chain.findings)),
+        "whole_relevance": _squash(whole),
+        "rank": fmean(1 / (1 + finding.action.pick) for finding in chain.findings),
+    }
+
+
+def _coverage(chain: Chain) -> Signals:
+    texts = chain.texts
+    covered = chain.share(" ".join(texts))
+    gains = [covered - chain.share(" ".join(texts[:i] + texts[i + 1 :])) for i in range(len(texts))]
+    return {
+        "coverage": covered,
+        "focus": max(chain.share(quote.in_context) for quote in chain.quotes),
+        "particulars_missing": float(bool(chain.missing_particulars())),
+        "redundancy": float(sum(gain < 0.01 for gain in gains)),
+    }
+
+
+def _shape(chain: Chain) -> Signals:
+    """A question with clause inside clause needs a longer chain."""
+    words = chain.question.split()[1:]
+    nesting = sum(word in _NESTING or word.endswith("'s") for word in words)
+    alone, extra = len(chain.findings) == 1, max(len(chain.findings) - 2, 0)
+    return {
+        "alone": float(alone),
+        "alone_by_length": alone * math.log(len(chain.weights) + 1),
+        "alone_by_nesting": alone * min(nesting, 3),
+        "extra_steps": extra,
+        "extra_steps_by_nesting": extra * min(nesting, 5),
+        "listed": float(chain.findings[-1].action.origin == "split"),
+    }
+
+
+def _links(chain: Chain, desk: Desk) -> Signals:
+    """Each finding should be tied to the question, or to a name that an earlier one introduced."""
+    ties = [
+        _tie(finding, replace(chain, findings=chain.findings[:step]), desk)
+        for step, finding in enumerate(chain.findings)
+    ]
+    later = ties[1:]
+    bridges = desk.bridges(chain)
+    return {
+        "first_named": ties[0][0],
+        "weakest_subject": min((subject for subject, _ in later), default=0.0),
+        "weakest_tie": min((strength for _, strength in later), default=0.0),
+        "untied": float(sum(not strength for _, strength in later)),
+        "open_lead": bridges[0].promise if bridges else 0.0,
+    }
+
+
+def _tie(finding: Finding, before: Chain, desk: Desk) -> tuple[float, float]:
+    """How far the passage is about what led to it, and how strong that lead was."""
+    passage = finding.passage
+    held = key_terms(passage.indexed)
+    leads = {name: 0.6 for name in before.missing_particulars() if find_names(name)}
+    leads |= {bridge.name: bridge.promise for bridge in desk.bridges(before)}
+    leads = {name: strength for name, strength in leads.items() if key_terms(name) <= held}
+    about = [name for name in leads if is_about(passage, name)]
+    heading = term_weights(desk.view, key_terms(passage.context))
+    named = key_terms(" ".join([before.question, *about]))
+    subject = sum(heading[term] for term in heading if term in named) / (sum(heading.values()) or 1)
+    strength = max((s * (1 if name in about else 0.6) for name, s in leads.items()), default=0.0)
+    return subject, strength
+
+
+def _squash(logit: float) -> float:
+    """The reranker's logits run from about -11 to 11."""
+    return max(-1.0, min(logit / 10, 1.0))

@@ -1,0 +1,83 @@
+"""Resolving "Table 3", "Figure 2" and "page 12" to those things."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from stackroom.core.passages import Passage
+from stackroom.core.terms import terms
+from stackroom.index.lexical import LexicalQuery
+from stackroom.retrieval.view import View
+
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+_CARDINALS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_NUMBER = rf"\d{{1,5}}|{'|'.join(_CARDINALS)}"
+_PAGES = re.compile(
+    rf"\b(?:pages?|slides?|pp?\.) ?(?P<list>(?:{_NUMBER}|[ivx]+)\b(?:(?: ?[-–,] ?| to | and )\d{{1,5}}\b)*)"
+    rf"|\b(?P<word>{'|'.join(_ORDINALS)}|\d+(?:st|nd|rd|th)|last|final|cover|front|title) (?:page|slide)\b"
+    r"|\bon the (?P<cover>cover)\b",
+    re.IGNORECASE,
+)
+_SPELLINGS = {
+    "table": ("table", "tab"),
+    "figure": ("figure", "fig"),
+    "chart": ("chart",),
+    "exhibit": ("exhibit",),
+}
+_LABEL = re.compile(
+    r"\b(table|tab|figure|fig|chart|exhibit)\.? ?((?-i:[A-Z]?[.-]?\d+(?:[.-]\d+)*|[IVX]+|[A-Z]))[a-z]?\b",
+    re.IGNORECASE,
+)
+_LONGEST_RANGE = 12
+_MENTIONS = 300
+
+
+def referenced(question: str, view: View, documents: Sequence[int]) -> list[Passage]:
+    """`documents` are those whose pages may be meant, likeliest first."""
+    found = [*_labelled(question, view), *_on_pages(question, view, documents)]
+    return [passage for passage in found if view.filters.kind in (None, passage.kind)]
+
+
+def _labelled(question: str, view: View) -> Iterator[Passage]:
+    for word, number in _LABEL.findall(question):
+        spellings = next(each for each in _SPELLINGS.values() if word.lower() in each)
+        # A caption opens with its label; a mention in running text does not.
+        opens = re.compile(
+            rf"(?:^|\n| > )(?:{'|'.join(spellings)})\.? ?{re.escape(number)}(?![.-]?\w)(?-i:(?! [a-z]))",
+            re.IGNORECASE,
+        )
+        phrases = tuple(tuple(terms(f"{spelling} {number}")) for spelling in spellings)
+        wanted = LexicalQuery(optional=phrases, contents=view.contents)
+        ids = [id for id, _ in view.store.lexical.search(wanted, _MENTIONS)]
+        found = [p for p in view.store.passages.get(ids).values() if opens.search(p.indexed)]
+        # A caption that was read as prose stands in only where the thing itself was not found.
+        whole = {passage.content for passage in found if passage.kind != "text"}
+        yield from (p for p in found if p.kind != "text" or p.content not in whole)
+
+
+def _on_pages(question: str, view: View, documents: Sequence[int]) -> Iterator[Passage]:
+    named = [label for match in _PAGES.finditer(question) for label in _labels(match)]
+    for content in documents if named else ():
+        about = view.store.contents.description(content)
+        # The number that a page prints and its place in the file may differ; either may be meant.
+        pages = [page for page, label in about.page_labels.items() if label.lower() in named]
+        pages += [int(label) for label in named if label.isdigit()]
+        pages += [about.pages] if "last" in named and about.pages else []
+        for page in dict.fromkeys(pages):
+            yield from view.store.passages.on_page(content, page)
+
+
+def _labels(match: re.Match[str]) -> list[str]:
+    if match["list"] is None:
+        word = (match["word"] or "cover").lower()
+        if word in ("last", "final"):
+            return ["last"]
+        return [
+            str(_ORDINALS.index(word) + 1) if word in _ORDINALS else re.sub(r"\D", "", word) or "1"
+        ]
+    text = match["list"].lower()
+    labels = [
+        str(_CARDINALS.index(w) + 1) if w in _CARDINALS else w for w in re.findall(r"\w+", text)
+    ]
+    for first, last in re.findall(r"(\d+) ?(?:[-–]|to) ?(\d+)", text):
+        labels += map(str, range(int(first), int(last))[:_LONGEST_RANGE])
+    return labels

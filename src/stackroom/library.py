@@ -158,11 +158,13 @@ class Library:
         planner: Planner = "mcts",
         max_seconds: float | None = None,
         write: bool = True,
+        memory: bool = True,
         on_progress: OnProgress = ignore_progress,
     ) -> Answer:
         """A cited answer. Without `write`, its sentences are quotations rather than prose.
 
         After `max_seconds`, or a KeyboardInterrupt, it returns the best answer so far.
+        Without `memory`, it neither uses earlier findings nor keeps this one.
         """
         from stackroom.research import AskOptions, ask
 

@@ -50,6 +50,7 @@ def search(
     type=click.FloatRange(min=0, min_open=True),
     help="Then give the best answer so far, as Ctrl-C does.",
 )
+@click.option("--memory/--no-memory", default=True, help="Use earlier findings, and keep this one.")
 @click.option("--explain", is_flag=True, help="Show the tree of searches.")
 @options.as_json
 @options.with_library

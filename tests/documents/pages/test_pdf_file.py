@@ -1,8 +1,11 @@
 import datetime
+import random
 
 import pypdfium2 as pdfium
 import pytest
+from reportlab.lib import colors
 
+from stackroom.core.elements import Member
 from stackroom.core.errors import InputError, UnreadableError
 from stackroom.documents.pages import document
 from stackroom.documents.pages.render import render_page
@@ -117,3 +120,57 @@ def test_page_labels_are_kept(page):
     page.next_page()
     description = page.read().description
     assert (description.pages, description.page_labels) == (2, {1: "i", 2: "ii"})
+
+
+def test_a_filled_form_field_is_read_in_its_place(page, tmp_path):
+    page.text(200, 300, "Vessel name:")
+    page.canvas.acroForm.textfield(
+        value="Arctic Tern", x=262, y=486, height=16, fontSize=10, textColor=colors.red
+    )
+    with pdfium.PdfDocument(page.save()) as file:
+        file[0].set_cropbox(120, 210, 560, 700)
+        file[0].set_rotation(90)
+        file.save(tmp_path / "form.pdf")
+    reading = Reading(tmp_path / "form.pdf")
+    image = render_page(tmp_path / "form.pdf", 1, scale=2)
+    assert reading.texts == ["Vessel name: Arctic Tern"]
+    assert image.size == (980, 880)
+    assert share_inside(red_ink(image), *reading.boxes("Arctic Tern")) == 1
+
+
+def test_an_attachment_is_a_member(page, tmp_path):
+    page.text(72, 100, "See the attached log.")
+    with pdfium.PdfDocument(page.save()) as file:
+        file.new_attachment("log.txt").set_data(b"High tide at noon")
+        file.save(tmp_path / "parcel.pdf")
+    assert (
+        Member(name="log.txt", data=b"High tide at noon") in Reading(tmp_path / "parcel.pdf").parts
+    )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_word_of_a_jumbled_page_ends_in_one_element(page, seed):
+    choose = random.Random(seed)
+    drawn = []
+    for _ in range(15):
+        for y in range(110, 680, choose.choice([12, 16, 30])):
+            x = choose.choice([40, 60, 200])
+            while x < 450 and choose.random() < 0.9:
+                drawn.append(
+                    choose.choice(["w{}", "Word{}", "1,{}", "({})", "{}%"]).format(len(drawn) + 100)
+                )
+                page.text(
+                    x,
+                    y,
+                    drawn[-1],
+                    size=choose.choice([7, 9, 9]),
+                    font=choose.choice([BOLD, "Helvetica"]),
+                )
+                x += choose.choice([45, 50, 100])
+        for _ in range(choose.randrange(12)):
+            x, y = choose.randrange(30, 500), choose.randrange(100, 700)
+            page.rule(x, y, *choose.choice([(560, y), (x, 700), (x + 50, y + 40)]))
+        page.next_page()
+    reading = page.read()
+    assert not reading.gaps
+    assert sorted(" ".join(e.text for e in reading.elements).split()) == sorted(drawn)

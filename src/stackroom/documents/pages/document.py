@@ -8,7 +8,7 @@ from typing import Protocol
 from PIL import Image
 
 from stackroom.core.elements import Description, Element, Gap, Part, Tick
-from stackroom.core.errors import UnreadableError
+from stackroom.core.errors import InputError, UnreadableError
 from stackroom.core.geometry import Box
 from stackroom.core.limits import MAX_PAGES
 from stackroom.documents.pages.blocks import Figure
@@ -36,18 +36,18 @@ class Pages(Protocol):
 
     def crop(self, number: int, place: Rect) -> Image.Image: ...
 
-    def recognise(self, number: int, place: Rect) -> Sequence[Run]:
-        """The words in a picture that is part of a typed page."""
+    def recognise(self, sheet: Sheet, place: Rect) -> Sequence[Run]:
+        """The words, other than typed ones, in a picture that is part of a typed page."""
         ...
 
 
 def read_pages(pages: Pages, metadata: Description) -> Iterator[Part]:
     if len(pages) > MAX_PAGES:
         raise UnreadableError(f"It has {len(pages):,} pages; the limit is {MAX_PAGES:,}.")
-    flow = Flow(lambda sheet, figure: _figure(pages, sheet, figure, flow.vocabulary))
-    read: deque[Draft] = deque(maxlen=_NEIGHBOURS)
+    flow: Flow = Flow(lambda sheet, figure: _figure(pages, sheet, figure, flow.vocabulary))
+    behind: deque[Draft] = deque(maxlen=_NEIGHBOURS)
     ahead: deque[Draft] = deque()
-    failures = []
+    failures = 0
     for number in range(1, len(pages) + 1):
         try:
             ahead.append(Draft.of(pages.sheet(number)))
@@ -55,27 +55,39 @@ def read_pages(pages: Pages, metadata: Description) -> Iterator[Part]:
             flow.vocabulary.learn(ahead[-1].runs)
             yield Tick()
         except UnreadableError as error:
-            failures.append(error)
-            if len(failures) == len(pages):
+            failures += 1
+            if failures == len(pages):
                 raise
             yield Gap(reason=str(error), pages=(number,))
         while len(ahead) > (_NEIGHBOURS if number < len(pages) else 0):
             draft = ahead.popleft()
-            sheet, runs = without_furniture(draft, [*read, *ahead], flow.outline.body_size)
-            columns = lay_out(sheet, runs)
-            if not read:
-                yield describe(metadata, list(chain.from_iterable(columns)), draft.runs)
-            if sheet.doubt:
-                yield Gap(reason=sheet.doubt, pages=(sheet.number,))
-            yield from flow.page(sheet, columns)
-            read.append(draft)
+            yield from _page(draft, [*behind, *ahead], flow, None if behind else metadata)
+            behind.append(draft)
     yield from flow.finish()
+
+
+def _page(
+    draft: Draft, others: Sequence[Draft], flow: Flow, metadata: Description | None
+) -> Iterator[Part]:
+    """The first page is given the metadata, and describes the document."""
+    sheet, runs = without_furniture(draft, others, flow.outline.body_size)
+    if sheet.doubt:
+        yield Gap(reason=sheet.doubt, pages=(sheet.number,))
+    try:
+        columns = lay_out(sheet, runs)
+        if metadata:
+            yield describe(metadata, list(chain.from_iterable(columns)), draft.runs)
+        yield from flow.page(sheet, columns)
+    except InputError:
+        raise
+    except Exception as error:  # No one page, however strange, should cost the others.
+        reason = f"The page was not read to its end ({type(error).__name__}: {error})."
+        yield Gap(reason=reason, pages=(sheet.number,))
 
 
 def _figure(pages: Pages, sheet: Sheet, figure: Figure, vocabulary: Vocabulary) -> Element:
     place = sheet.frame.place(figure.rect)
-    unread = figure.raster and not (sheet.scanned or any(map(figure.rect.holds, sheet.tokens)))
-    recognised = pages.recognise(sheet.number, place) if unread else ()
+    recognised = pages.recognise(sheet, place) if figure.raster and not sheet.scanned else ()
     lines = [figure.caption, *([label] for label in (*figure.labels, *recognised))]
     text, words = spell([line for line in lines if line], vocabulary)
     return Element(

@@ -20,7 +20,6 @@ cv2.setNumThreads(1)  # Files are read in parallel already.
 
 def straighten(image: Image.Image, frame: Frame, turns: int) -> Scan:
     """`image` fills `frame`, and is upright after `turns` clockwise quarter turns."""
-    # A fax's pixels are not square, and a plan may have hundreds of millions.
     scale = min(image.width / frame.width, (_MOST_PIXELS / frame.width / frame.height) ** 0.5)
     image = image.convert("L").resize(_size(frame, scale), reducing_gap=2)
     marks = _letter_marks(_ink(image.rotate(-90 * turns, expand=True)))

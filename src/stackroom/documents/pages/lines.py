@@ -106,6 +106,8 @@ def _chains(tokens: Sequence[Token]) -> list[Run]:
 def _cuts(words: list[Token], posts: list[float]) -> list[int]:
     gaps = [(b.left - a.right) / min(a.size, b.size) for a, b in pairwise(words)]
     cuts = {n + 1 for n, gap in enumerate(gaps) if gap > _NUMBER_GAP and _parts(words, gaps, n)}
+    # A currency sign that stands apart belongs to the cell after it, however close the last one is.
+    cuts.update([n - 1 for n in cuts if words[n - 1].text in "$€£¥"])
     if posts:
         middles = [(word.left + word.right) / 2 for word in words]
         cuts.update(bisect_left(middles, post) for post in posts)

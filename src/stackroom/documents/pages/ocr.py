@@ -157,11 +157,11 @@ def _tokens(words: Sequence[Sighting], scan: Scan, number: int) -> list[Token]:
 
 
 def _looks_printed(scan: Scan) -> bool:
-    """Many small marks on light paper."""
-    return (
-        scan.letters > 60
-        and sum(scan.image.histogram()[200:]) > 0.7 * scan.image.width * scan.image.height
-    )
+    """Light paper, striped with lines of ink."""
+    pixels = np.asarray(scan.image)
+    rows = pixels.mean(1)
+    inked = rows < (rows.min() + rows.max()) / 2 - 3
+    return bool((pixels > 180).mean() > 0.7 and (inked[1:] > inked[:-1]).sum() >= 5)
 
 
 def _is_blank(image: Image.Image) -> bool:

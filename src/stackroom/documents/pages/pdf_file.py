@@ -25,6 +25,25 @@ def open_pdf(path: Path, passwords: Sequence[str]) -> pdfium.PdfDocument:
     raise UnreadableError(f"The PDF is encrypted with a password: {advice}.")
 
 
+def load_page(document: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
+    """A page, counted from 1, with its form fields and typed notes made part of its text."""
+    page = document[number - 1]
+    if _annotation_types(page) & {raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT}:
+        raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)  # In memory only.
+        page.close()
+        page = document[number - 1]
+    return page
+
+
+def _annotation_types(page: pdfium.PdfPage) -> set[int]:
+    types = set()
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        types.add(raw.FPDFAnnot_GetSubtype(annotation))
+        raw.FPDFPage_CloseAnnot(annotation)
+    return types
+
+
 def display_matrix(page: pdfium.PdfPage) -> Array:
     """From the page's own coordinates to fractions of it as displayed, cropped and rotated."""
     left, bottom, right, top = page.get_bbox()

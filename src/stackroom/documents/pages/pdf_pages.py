@@ -14,7 +14,7 @@ from stackroom.core.errors import UnreadableError
 from stackroom.documents.pages import ocr
 from stackroom.documents.pages.artwork import read_artwork
 from stackroom.documents.pages.lines import Run, find_lines, find_runs, joined
-from stackroom.documents.pages.pdf_file import open_pdf
+from stackroom.documents.pages.pdf_file import load_page, open_pdf
 from stackroom.documents.pages.render import PICTURE_PIXELS, WHOLE_PAGE, render_part
 from stackroom.documents.pages.shapes import Frame, Rect, affine
 from stackroom.documents.pages.sheet import Sheet, Token
@@ -23,7 +23,7 @@ from stackroom.documents.source import ReadOptions
 
 _PAGES_PER_OPENING = 100  # pdfium keeps all that it has parsed until the file is closed.
 _OCR_PIXELS = 2_600  # The long side of a page: about 230 dots an inch on A4.
-_FEW_WORDS = 40  # No more than a stamp or a header typed over a scan.
+_INSIDE_MARGINS = Rect(0, 0.12, 1, 0.88)
 _SIZEABLE_PICTURE = 0.05  # The share of a page from which a picture's words are read.
 _UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff]")
 _LATIN_WORD = re.compile("[A-Za-z]{3,}")
@@ -65,22 +65,23 @@ class PdfPages:
         long_side = max(place.width * page.get_width(), place.height * page.get_height())
         return render_part(page, place, min(3, PICTURE_PIXELS / long_side))
 
-    def recognise(self, number: int, place: Rect) -> Sequence[Run]:
-        if place.area < _SIZEABLE_PICTURE:
+    def recognise(self, sheet: Sheet, place: Rect) -> Sequence[Run]:
+        if place.area < _SIZEABLE_PICTURE or not _has_few_words(sheet, place):
             return ()
-        page = self._load(number)
+        page = self._load(sheet.number)
         width, height = page.get_size()
         image = render_part(page, place, _OCR_PIXELS / max(width, height))
         to_page = affine(1 / width, 0, 0, 1 / height, place.left, place.top)
         frame = Frame(place.width * width, place.height * height, to_page)
-        tokens = ocr.read_scan(image, frame, number, self._options.ocr_language).tokens
+        scan = ocr.read_scan(image, frame, sheet.number, self._options.ocr_language)
+        tokens = _not_typed(scan.tokens, sheet)
         return [joined(line) for line in find_lines(find_runs(tokens, ()))]
 
     def _load(self, number: int) -> pdfium.PdfPage:
         if self._page and self._page[0] != number:
             self._page[1].close()
             self._page = None
-        self._page = self._page or (number, self.document[number - 1])
+        self._page = self._page or (number, load_page(self.document, number))
         return self._page[1]
 
 
@@ -119,12 +120,20 @@ def _is_garbled(tokens: Sequence[Token]) -> bool:
 def _hides_text(typed: Sheet) -> bool:
     """Whether the page's text may be in pictures, or drawn as outlines."""
     art = typed.artwork
-    page = typed.frame.width * typed.frame.height
     if not typed.tokens:
         return bool(art.pictures or art.curves)
-    if len(typed.tokens) > _FEW_WORDS:
-        return False
-    return sum(picture.area for picture in art.pictures) > 0.6 * page or len(art.curves) > 400
+    covered = sum(picture.area for picture in art.pictures) / typed.frame.width / typed.frame.height
+    return (covered > 0.6 or len(art.curves) > 400) and _has_few_words(typed, _INSIDE_MARGINS)
+
+
+def _has_few_words(sheet: Sheet, place: Rect) -> bool:
+    """No more than a stamp or a watermark."""
+    return sum(place.holds(Rect(*token.place)) for token in sheet.tokens) < 8
+
+
+def _not_typed(recognised: Sequence[Token], typed: Sheet) -> list[Token]:
+    covered = [Rect(*token.place).grown(0.003) for token in (*typed.tokens, *typed.sideways)]
+    return [t for t in recognised if not any(rect.holds(Rect(*t.place)) for rect in covered)]
 
 
 def _in_place_of_garble(typed: Sheet, scan: Sheet) -> Sheet:
@@ -138,10 +147,10 @@ def _in_place_of_garble(typed: Sheet, scan: Sheet) -> Sheet:
 
 def _combined(typed: Sheet, scan: Sheet) -> Sheet:
     """The scan, with typed words in place of what OCR made of them."""
-    covered = [Rect(*token.place).grown(0.003) for token in (*typed.tokens, *typed.sideways)]
-    new = [t for t in scan.tokens if not any(rect.holds(Rect(*t.place)) for rect in covered)]
+    new = _not_typed(scan.tokens, typed)
     if not new:
-        return replace(typed, doubt=scan.doubt) if typed.tokens or typed.artwork.curves else scan
+        is_typed = typed.tokens or typed.artwork.curves
+        return replace(typed, doubt=scan.doubt) if is_typed else scan
     if typed.tokens and scan.tokens[0].turns == typed.tokens[0].turns:
         rects = scan.frame.rects(np.array([token.place for token in typed.tokens])).tolist()
         new += [Token(t.text, *rect, *t[5:]) for t, rect in zip(typed.tokens, rects, strict=True)]

@@ -56,6 +56,9 @@ def picture_page(file: Image.Image, number: int) -> Image.Image:
         raise UnreadableError(_TOO_LARGE) from error
     except _DECODING_ERRORS as error:
         raise UnreadableError(f"The picture is corrupt or cut short ({error}).") from error
+    across, down = map(float, file.info.get("dpi", (1, 1)))
+    if file.format == "TIFF" and 0 < 1.5 * down < across < 3 * down:  # A fax's pixels are tall.
+        image = image.resize((image.width, round(image.height * across / down)))
     if image.mode.startswith(("I", "F")):  # Converting these would clip all but the darkest tones.
         levels = np.asarray(image, dtype=np.float32).clip(min=0)
         return Image.fromarray((levels * (255 / (levels.max() or 1))).astype(np.uint8))

@@ -17,8 +17,8 @@ LANGUAGES = frozenset(
     {"chi_sim", "chi_tra", "jpn", "eng", "cat", "ces", "dan", "deu", "fin", "fra", "hun", "ind"}
     | {"ita", "nld", "nor", "pol", "por", "ron", "spa", "swe", "tur"}
 )
-_GLANCE_PIXELS = 736
-_READING_PIXELS = 1_600
+_GLANCE_PIXELS = 420_000
+_FEWEST_PIXELS, _MOST_PIXELS = 700_000, 2_500_000
 _SAMPLE_LINES = 3
 
 
@@ -29,8 +29,8 @@ def knows(language: str) -> bool:
 def read(image: Image.Image, letter: float) -> Reading:
     """`letter` is the usual height of a letter in pixels."""
     # The cost goes with the pixels, and letters 10 high are enough.
-    long_side = min(_READING_PIXELS, max(960, max(image.size) * 10 / letter))
-    small = _shrunk(image, long_side)
+    needed = image.width * image.height * (10 / letter) ** 2
+    small = _shrunk(image, min(_MOST_PIXELS, max(_FEWEST_PIXELS, needed)))
     result = _engine()(small, use_det=True, use_rec=True, return_word_box=True)
     if not getattr(result, "txts", None):
         return Reading()
@@ -102,8 +102,8 @@ def _words(line: Any, scale: float) -> Iterator[Sighting]:
             yield Sighting(text=text.strip(), rect=rect, size=rect.height, confidence=confidence)
 
 
-def _shrunk(image: Image.Image, long_side: float) -> Image.Image:
-    scale = min(1, long_side / max(image.size))
+def _shrunk(image: Image.Image, pixels: float) -> Image.Image:
+    scale = min(1, (pixels / image.width / image.height) ** 0.5)
     size = (max(32, round(image.width * scale)), max(32, round(image.height * scale)))
     return image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2).convert("RGB")
 
@@ -119,6 +119,7 @@ def _engine() -> Any:
             "Global.log_level": "critical",
             "Global.use_cls": False,
             "Global.text_score": 0.0,  # Doubtful lines count towards reporting a page.
+            "Global.max_side_len": 30_000,  # A till receipt is long, not large.
             "Det.model_path": str(models / "PP-OCRv6_det_small.onnx"),
             "Det.limit_side_len": 32,
             "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),

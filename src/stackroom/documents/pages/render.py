@@ -9,7 +9,7 @@ from PIL import Image
 
 from stackroom.core.errors import InputError
 from stackroom.core.limits import MAX_PIXELS
-from stackroom.documents.pages.pdf_file import open_pdf
+from stackroom.documents.pages.pdf_file import load_page, open_pdf
 from stackroom.documents.pages.shapes import Rect
 
 WHOLE_PAGE = Rect(0, 0, 1, 1)
@@ -26,7 +26,7 @@ def render_page(
         width, height = document.get_page_size(page - 1)
         if scale <= 0 or width * height * scale**2 > MAX_PIXELS:
             raise InputError(f"The scale must be positive and give at most {MAX_PIXELS:,} pixels.")
-        return render_part(document[page - 1], WHOLE_PAGE, scale)
+        return render_part(load_page(document, page), WHOLE_PAGE, scale)
 
 
 def render_part(page: pdfium.PdfPage, place: Rect, scale: float) -> Image.Image:

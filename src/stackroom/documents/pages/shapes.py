@@ -1,6 +1,6 @@
 """Rectangles, in points from a page's top-left corner, and the ways to look at a page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, Self
 
@@ -73,15 +73,19 @@ def overlap_y(one: Placed, other: Placed) -> float:
     return min(one.bottom, other.bottom) - max(one.top, other.top)
 
 
-def clusters(rects: Iterable[Rect], reach: float) -> list[Rect]:
+def clusters(rects: Sequence[Rect], reach: float) -> list[Rect]:
     """The bounds of each group of rectangles that lie within `reach` of one another."""
-    groups: list[Rect] = []
+    groups = np.empty((0, 4))
     for rect in sorted(rects, key=lambda rect: -rect.area):
-        while near := list(filter(rect.grown(reach).touches, groups)):
-            groups = [group for group in groups if group not in near]
-            rect = bounds([rect, *near])
-        groups.append(rect)
-    return groups
+        while True:
+            grown = rect.grown(reach)
+            near = (groups[:, :2] <= grown[2:]).all(1) & (groups[:, 2:] >= grown[:2]).all(1)
+            if not near.any():
+                break
+            rect = bounds([rect, *map(Rect._make, groups[near].tolist())])
+            groups = groups[~near]
+        groups = np.vstack((groups, rect))
+    return list(map(Rect._make, groups.tolist()))
 
 
 def transformed(rects: Array, matrix: Array) -> Array:

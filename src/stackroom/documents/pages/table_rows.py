@@ -12,6 +12,7 @@ from stackroom.documents.pages.ruling import Ruling
 from stackroom.documents.pages.shapes import Rect
 
 Filled = dict[int, Run]  # A printed line's text, by column.
+_FINISHED = re.compile(r"(?::|\(\w\))$")  # By a colon or a note's mark.
 _DANGLING = re.compile(r"(?:[,;&/(-]|\b(?:and|or|of|to|for|in|on|from|by|with|the|at|per))$")
 
 
@@ -92,30 +93,17 @@ def _belongs(
     above, label = taken[0], line[0]
     if len(line) > 1 and len(taken) > 1 and shared != [0]:
         return all(_carries_on(line[column]) for column in shared) and len(line) < len(taken)
-    if above.text.endswith(":"):
+    if _FINISHED.search(above.text) and not (_carries_on(label) and above.text[-1] == ")"):
         return False
     if _DANGLING.search(above.text) or _unclosed(row):
         return True
     edge = columns[0].right
-    is_tucked = following is not None and gap < 0.1 and gap + 0.15 < _gap(line, following)
-    if (
-        len(taken) > 1
-        and len(line) == 1
-        and is_tucked
-        and above.is_long
-        and above.bold == label.bold
-    ):
-        return not would_fit(label, above, edge) or _carries_on(label)
-    if len(taken) > 1:
-        return _carries_on(label) or (label.text[0] == "(" and not would_fit(label, above, edge))
-    if label.text[0].islower():
-        return True
-    return (
-        not would_fit(label, above, edge)
-        and above.is_long
-        and above.bold == label.bold
-        and not ruling.shaded_apart(above, label)
-    )
+    is_full = above.is_long and above.bold == label.bold and not would_fit(label, above, edge)
+    if len(taken) == 1:
+        return _carries_on(label) or (is_full and not ruling.shaded_apart(above, label))
+    # The values stand on the label's first line, so the next label must not be taken for its end.
+    is_tucked = following is not None and len(line) == 1 and gap + 0.15 < _gap(line, following)
+    return _carries_on(label) or (is_full and (label.text[0] == "(" or (is_tucked and gap < 0.1)))
 
 
 def _values(line: Filled) -> list[int]:

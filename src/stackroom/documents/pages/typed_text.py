@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import deque
 from ctypes import c_double, c_int, c_uint, c_void_p, create_string_buffer
-from itertools import repeat
+from itertools import compress, repeat
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -60,8 +60,7 @@ def _tokens(page: pdfium.PdfPage, layer: int, count: int, number: int) -> list[T
     sizes, turns = _sizes_and_turns(layer, firsts)
     turns = (turns - page.get_rotation() // 90) % 4
     rects, sizes = _upright(places, sizes, turns, Frame.displayed(*page.get_size()))
-    tokens = map(
-        Token,
+    fields = zip(
         texts,
         *rects.T.tolist(),
         sizes.tolist(),
@@ -71,15 +70,13 @@ def _tokens(page: pdfium.PdfPage, layer: int, count: int, number: int) -> list[T
         repeat(number),
         repeat(100),
         places.tolist(),
+        strict=False,
     )
     visible = (places[:, :2] < 1).all(1) & (places[:, 2:] > 0).all(1)
     # Text drawn twice in one spot, for a shadow or a bold effect, is read once.
-    distinct = {
-        (token.text, round(token.left), round(token.top)): token
-        for token, shown in zip(tokens, visible.tolist(), strict=True)
-        if shown
-    }
-    return list(distinct.values())
+    spots = zip(texts, *rects[:, :2].round().T.tolist(), strict=True)
+    distinct = dict(compress(zip(spots, fields, strict=True), visible.tolist()))
+    return list(map(Token._make, distinct.values()))
 
 
 def _blank_leaders(codes: _Codes) -> None:

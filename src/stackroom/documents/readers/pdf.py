@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pypdfium2 as pdfium
 
-from stackroom.core.elements import Description, Part
+from stackroom.core.elements import Description, Member, Part
 from stackroom.documents.dates import find_date
 from stackroom.documents.pages.document import read_pages
 from stackroom.documents.pages.pdf_pages import PdfPages
@@ -18,6 +18,18 @@ from stackroom.documents.source import ReadOptions
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     with closing(PdfPages(path, options)) as pages:
         yield from read_pages(pages, _metadata(pages.document))
+        yield from _attachments(pages.document)
+
+
+def _attachments(document: pdfium.PdfDocument) -> Iterator[Member]:
+    for index in range(document.count_attachments()):
+        name = f"attachment {index + 1}"
+        try:
+            attachment = document.get_attachment(index)
+            name = attachment.get_name() or name
+            yield Member(name=name, data=bytes(attachment.get_data()))
+        except pdfium.PdfiumError:
+            yield Member(name=name, problem="The attachment is empty or corrupt.")
 
 
 def _metadata(document: pdfium.PdfDocument) -> Description:

@@ -52,5 +52,5 @@ class _PicturePages:
             (place.left * width, place.top * height, place.right * width, place.bottom * height)
         )
 
-    def recognise(self, number: int, place: Rect) -> Sequence[Run]:
+    def recognise(self, sheet: Sheet, place: Rect) -> Sequence[Run]:
         return ()  # The whole page has been through OCR.

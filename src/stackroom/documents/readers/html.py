@@ -19,7 +19,7 @@ from stackroom.documents.blocks import (
     table_blocks,
 )
 from stackroom.documents.dates import find_date
-from stackroom.documents.decoding import decode
+from stackroom.documents.decoding import decode_as
 from stackroom.documents.flow import Flow
 from stackroom.documents.markup import Node, all_text, whole_number
 from stackroom.documents.source import ReadOptions
@@ -53,8 +53,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
 def decode_page(data: bytes) -> str:
     declared = _DECLARED.search(data[:4096])
     name = declared[1].decode().lower() if declared else None
-    # Browsers read Latin-1 as Windows-1252, and pages rely on it.
-    return decode(data, None if name in ("iso-8859-1", "latin1") else name)
+    # Templates declare these whatever the page was then saved in.
+    return decode_as(data, None if name in ("iso-8859-1", "latin1", "utf-16") else name)
 
 
 def html_blocks(page: str, pictures: PictureSource = lambda _: None) -> Iterator[Block]:

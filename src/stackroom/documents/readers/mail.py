@@ -5,7 +5,6 @@ import mimetypes
 import re
 from base64 import b64decode
 from collections.abc import Iterator
-from contextlib import suppress
 from email import message_from_bytes
 from email.errors import CloseBoundaryNotFoundDefect, InvalidBase64LengthDefect
 from email.headerregistry import HeaderRegistry, UnstructuredHeader
@@ -18,7 +17,7 @@ from typing import Any, cast
 from stackroom.core.elements import Description, Element, Gap, Member, Part
 from stackroom.core.errors import UnreadableError
 from stackroom.documents.dates import find_date
-from stackroom.documents.decoding import decode
+from stackroom.documents.decoding import decode, decode_as
 from stackroom.documents.failures import damaged, parsing
 from stackroom.documents.flow import Flow
 from stackroom.documents.readers.html import html_blocks
@@ -31,13 +30,6 @@ _HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
 _ENCODING = "Content-Transfer-Encoding"
 _BODY_TYPES = ("text/plain", "text/html", "text/rtf")
 _SEALED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
-# Mail programs name the older character set and write the newer.
-_SUPERSETS = {
-    "iso-8859-1": "cp1252",
-    "gb2312": "gb18030",
-    "shift_jis": "cp932",
-    "ks_c_5601-1987": "cp949",
-}
 
 # Headers are kept as written: the strict parsers rewrite or drop what is malformed.
 _registry = HeaderRegistry()
@@ -74,7 +66,7 @@ def _header_text(message: EmailMessage, name: str) -> str:
     for key, raw in message.raw_items():
         if key.lower() == name.lower():
             if re.search("[\udc80-\udcff]", raw):
-                raw = _text(raw.encode(errors="surrogateescape"), message.get_content_charset())
+                raw = decode_as(raw.encode(errors="surrogateescape"), message.get_content_charset())
             values.append(str(MAIL_POLICY.header_fetch_parse(key, raw)))
     return " ".join(", ".join(values).split())
 
@@ -84,13 +76,6 @@ def _date(text: str) -> datetime.date | None:
         return parsedate_to_datetime(text).date()
     except (ValueError, OverflowError):
         return find_date(text)
-
-
-def _text(data: bytes, charset: str | None) -> str:
-    if charset:
-        with suppress(LookupError, UnicodeError):
-            return data.decode(_SUPERSETS.get(charset, charset))
-    return decode(data)
 
 
 def _contents(part: EmailMessage, flow: Flow) -> Iterator[Part]:
@@ -135,12 +120,12 @@ def _body(part: EmailMessage, flow: Flow) -> Iterator[Part]:
     data, subtype = _payload(part), part.get_content_subtype()
     try:
         if subtype not in ("html", "rtf"):
-            yield from text_elements(_text(data, part.get_content_charset()))
+            yield from text_elements(decode_as(data, part.get_content_charset()))
             return
         blocks = (
             rtf_blocks(data)
             if subtype == "rtf"
-            else html_blocks(_text(data, part.get_content_charset()))
+            else html_blocks(decode_as(data, part.get_content_charset()))
         )
         yield from flow.parts(block for block in blocks if not isinstance(block, Description))
     except UnreadableError as error:

@@ -2,10 +2,14 @@
 
 import io
 import json
+import subprocess
 import zipfile
 
+from PIL import ImageOps
 from reportlab.pdfgen.canvas import Canvas
 
+from stackroom.core.terms import words
+from stackroom.documents.pages.render import render_page
 from stackroom.index.store import open_store
 
 
@@ -50,3 +54,18 @@ def files_holding(library, word):
         holding += ["a live segment"] * (store.lexical.frequency(word) > 0)
     listed = (library.path / "tantivy" / "meta.json").read_text().replace("-", "")
     return holding + [p.name for p in files if p.suffix == ".term" and p.stem not in listed]
+
+
+def words_inside(path, boxes):
+    """What Tesseract reads in these boxes of the rendered PDF."""
+    found = []
+    for box in boxes:
+        page = render_page(path, box["page"], scale=4)
+        sides = zip(("left", "top", "right", "bottom"), page.size * 2, strict=True)
+        crop = ImageOps.expand(page.crop([box[side] * size for side, size in sides]), 20, "white")
+        data = io.BytesIO()
+        crop.save(data, "PNG")
+        command = ["tesseract", "stdin", "stdout", "--psm", "7"]
+        read = subprocess.run(command, input=data.getvalue(), capture_output=True, check=True)
+        found += words(read.stdout.decode())
+    return found

@@ -145,6 +145,7 @@ def _score(engine: Library, question: Question, half: str, method: _Method) -> S
             effort=method.effort,
             planner=method.planner,
             write=method.write,
+            memory=False,
         )
         metrics = score_answer(question, answer)
     elif question.evidence:

@@ -140,7 +140,7 @@ class Desk:
 
 
 def _fit_to_bridge(name: str, hit: Ranked) -> float:
-    """In the reranker's logits. It is drawn to the question's words even where the name is absent."""
+    """In the reranker's logits, which follow the question's words even without the name."""
     wanted = key_terms(name)
     mentioned = len(wanted & key_terms(hit.passage.indexed)) / len(wanted)
     return (hit.relevance or 0.0) + 8 * mentioned + 3 * is_about(hit.passage, name)

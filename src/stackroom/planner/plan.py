@@ -9,8 +9,9 @@ import networkx as nx
 
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Effort, Outcome, Planner, Step
+from stackroom.planner.amounts import Stated
 from stackroom.planner.answers import agree, is_grounded
-from stackroom.planner.calculation import Calculation, Stated, calculate
+from stackroom.planner.calculation import Calculation, calculate
 from stackroom.planner.desk import Desk
 from stackroom.planner.grounds import grounds, stating
 from stackroom.planner.inquiry import Inquiry

@@ -59,7 +59,8 @@ class Subjects:
             start -= 1
         while end < len(tokens) and not is_edge(end) and not tokens[end - 1].endswith(","):
             end += 1
-        return [(start, joiner), (joiner + 1, end)] if start < joiner < end - 1 else []
+        parts = [(start, joiner), (joiner + 1, end)]
+        return parts if start < joiner < end - 1 and not self._is_one(*parts) else []
 
     def _with_earlier(self, parts: list[Range]) -> list[Range]:
         longer = parts
@@ -73,8 +74,9 @@ class Subjects:
     def _is_one(self, left: Range, right: Range) -> bool:
         """As the "and" in a firm's name or a title."""
         joined = self.tokens[left[1]] == "and" and right[0] - left[1] <= 2
-        years = all(self.tokens[index][0].isdigit() for index in (left[0], right[0]))
-        return joined and not years and self._occurs((left[0], right[1]))
+        return (
+            joined and not self.tokens[right[0]][0].isdigit() and self._occurs((left[0], right[1]))
+        )
 
     def _starting(self, start: int) -> Range | None:
         ends = range(min(start + _LONGEST_NAME, len(self.tokens)), start, -1)

@@ -11,20 +11,17 @@ from stackroom.retrieval.view import View
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _CARDINALS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
 _NUMBER = rf"\d{{1,5}}|{'|'.join(_CARDINALS)}"
+_PLACE = rf"{'|'.join(_ORDINALS)}|\d+(?:st|nd|rd|th)|last|final|cover|front|title"
+_MORE = r"(?:(?: ?[-–,] ?| to | and )\d{1,5}\b)*"
 _PAGES = re.compile(
-    rf"\b(?:pages?|slides?|pp?\.) ?(?P<list>(?:{_NUMBER}|[ivx]+)\b(?:(?: ?[-–,] ?| to | and )\d{{1,5}}\b)*)"
-    rf"|\b(?P<word>{'|'.join(_ORDINALS)}|\d+(?:st|nd|rd|th)|last|final|cover|front|title) (?:page|slide)\b"
-    r"|\bon the (?P<cover>cover)\b",
+    rf"\b(?:pages? ?|slides? ?|pp?\. ?)(?P<list>(?:{_NUMBER}|(?<= )[ivx]+)\b{_MORE})"
+    rf"|\b(?P<word>{_PLACE}) (?:page|slide)\b|\bon the cover\b",
     re.IGNORECASE,
 )
-_SPELLINGS = {
-    "table": ("table", "tab"),
-    "figure": ("figure", "fig"),
-    "chart": ("chart",),
-    "exhibit": ("exhibit",),
-}
+_SPELLINGS = (("table", "tab"), ("figure", "fig"), ("chart",), ("exhibit",))
 _LABEL = re.compile(
-    r"\b(table|tab|figure|fig|chart|exhibit)\.? ?((?-i:[A-Z]?[.-]?\d+(?:[.-]\d+)*|[IVX]+|[A-Z]))[a-z]?\b",
+    r"\b(table|tab|figure|fig|chart|exhibit)(?:\. ?| |(?=\d))"
+    r"((?-i:[A-Z]?[.-]?\d+(?:[.-]\d+)*|[IVX]+|[A-Z]))[a-z]?\b",
     re.IGNORECASE,
 )
 _LONGEST_RANGE = 12
@@ -39,12 +36,10 @@ def referenced(question: str, view: View, documents: Sequence[int]) -> list[Pass
 
 def _labelled(question: str, view: View) -> Iterator[Passage]:
     for word, number in _LABEL.findall(question):
-        spellings = next(each for each in _SPELLINGS.values() if word.lower() in each)
-        # A caption opens with its label; a mention in running text does not.
-        opens = re.compile(
-            rf"(?:^|\n| > )(?:{'|'.join(spellings)})\.? ?{re.escape(number)}(?![.-]?\w)(?-i:(?! [a-z]))",
-            re.IGNORECASE,
-        )
+        spellings = next(each for each in _SPELLINGS if word.lower() in each)
+        # A caption opens with its label and no verb follows; a mention in running text differs.
+        label = rf"(?i:{'|'.join(spellings)})\.? ?{re.escape(number)}"
+        opens = re.compile(rf"(?:^|\n| > ){label}(?![.-]?\d|\w| [a-z])")
         phrases = tuple(tuple(terms(f"{spelling} {number}")) for spelling in spellings)
         wanted = LexicalQuery(optional=phrases, contents=view.contents)
         ids = [id for id, _ in view.store.lexical.search(wanted, _MENTIONS)]

@@ -1,0 +1,134 @@
+import json
+import random
+from dataclasses import replace
+
+import ir_measures
+import pytest
+
+from stackroom import InputError, Scorecard, compare, evaluate, to_json
+from stackroom.evaluation.metrics import exact_match, f1, ndcg, recall
+from tests.files import lines, pdf
+
+
+def question(id, text, answers=(), evidence=(), **more):
+    places = [{"doc": doc, "page": page} for doc, page in evidence]
+    return {"id": id, "question": text, "answers": list(answers), "evidence": places, **more}
+
+
+@pytest.fixture
+def run(tmp_path, models):
+    corpus = tmp_path / "set" / "corpus"
+    corpus.mkdir(parents=True)
+    (corpus / "a.pdf").write_bytes(pdf(["Herons nest on the Calf."], ["Oda Fenn owns the mill."]))
+    (corpus / "b [1].txt").write_text("The quay was built in 1931.")
+    (corpus.parent / "questions.jsonl").write_text(
+        lines(
+            question("1", "Who owns the mill?", ["Fenn"], [("a.pdf", 2)]),
+            question("2", "Where do herons nest?", ["Calf"], [("a.pdf", 1), ("a.pdf", 9)]),
+            question("3", "When was the quay built?", ["1931"], [("b [1].txt", None)]),
+            question("4", "What is the salary of the pilot?", doc="b [1].txt"),
+        )
+    )
+    models.reader.knows("Oda Fenn", asked="owns")
+    models.reader.knows("1931", asked="quay")
+    return lambda **options: evaluate(corpus.parent, work_dir=tmp_path / "work", **options)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_ranking_metrics_agree_with_ir_measures(seed):
+    rng = random.Random(seed)
+    docs = [f"d{n}" for n in range(25)]
+    ranking, relevant = rng.sample(docs, rng.randint(1, 20)), rng.sample(docs, rng.randint(1, 14))
+    measures = [ir_measures.R @ 5, ir_measures.nDCG @ 10]
+    theirs = ir_measures.calc_aggregate(
+        measures,
+        {"q": dict.fromkeys(relevant, 1)},
+        {"q": {doc: -float(rank) for rank, doc in enumerate(ranking)}},
+    )
+    ours = [recall(ranking, relevant, 5), ndcg(ranking, relevant, 10)]
+    assert ours == pytest.approx([theirs[measure] for measure in measures])
+
+
+def test_answers_are_scored_without_case_articles_or_punctuation():
+    assert exact_match("The Calf.", "calf") == 1
+    assert (exact_match("Oda Fenn", "Fenn"), f1("Oda Fenn", "Fenn")) == (0, pytest.approx(2 / 3))
+    assert f1("", "Fenn") == 0
+
+
+def test_retrieval_is_scored_by_page(run):
+    result = run()
+    assert [card.metrics.get("recall@1") for card in result.questions] == [1, 0.5, 1, None]
+    assert (result.metrics["recall@5"], result.counts["recall@5"]) == (0.8333, 3)
+    assert [card.half for card in result.questions] == ["a", "a", "b", "b"]
+
+
+def test_answers_abstention_and_cost(run, models):
+    result = run(task="answer", write=False)
+    assert [card.answer for card in result.questions] == ["Oda Fenn", None, "1931", None]
+    assert (result.metrics["em"], result.metrics["f1"]) == (0.3333, 0.5556)
+    assert (result.metrics["answered"], result.metrics["unanswerable_declined"]) == (0.6667, 1)
+    assert result.metrics["searches"] >= 1
+    assert not any("Short answer" in prompt for prompt in models.chat.prompts)
+    assert run(task="answer").metrics["prompt_tokens"] > result.metrics["prompt_tokens"]
+
+
+def test_an_interrupted_run_resumes(run):
+    def stop(progress):
+        if (progress.stage, progress.done) == ("Scoring", 2):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run(on_progress=stop)
+    assert run().resumed == 2
+    assert run(mode="lexical").resumed == 0
+
+
+def test_the_library_and_model_calls_are_reused_except_when_timing(run, models, tmp_path):
+    first = run(task="answer")
+    spent = models.reranker.calls, len(models.embedder.embedded), len(models.chat.prompts)
+    next(tmp_path.glob("work/*/checkpoints.sqlite")).unlink()
+    assert run(task="answer") == first
+    assert (models.reranker.calls, len(models.embedder.embedded), len(models.chat.prompts)) == spent
+    timed = run(task="answer", timing=True)
+    assert (timed.resumed, models.reranker.calls > spent[0]) == (0, True)
+    assert "seconds" in timed.metrics.keys() - first.metrics.keys()
+
+
+def test_a_library_of_other_documents_is_left_alone(run, stocked):
+    library = stocked({"private.txt": "Mine."})
+    assert "holds other documents" in run(library=library.path).warnings[0]
+    assert len(library.status().documents) == 1
+
+
+def test_the_paired_interval_sees_a_steady_gain_through_noise(run, tmp_path):
+    rng = random.Random(0)
+    levels = [rng.random() for _ in range(60)]
+    base = run()
+
+    def scored(gain):
+        cards = (
+            Scorecard(id=str(n), kind="", half="a", metrics={"f1": level + gain()})
+            for n, level in enumerate(levels)
+        )
+        return replace(base, questions=tuple(cards))
+
+    (tmp_path / "a.json").write_text(to_json(scored(lambda: 0)))
+    (steady,) = compare(tmp_path / "a.json", scored(lambda: rng.uniform(0, 0.04))).differences
+    (noisy,) = compare(tmp_path / "a.json", scored(lambda: rng.choice([-0.5, 0.5]))).differences
+    assert 0.01 < steady.low < steady.difference < steady.high < 0.03
+    assert noisy.low < 0 < noisy.high
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("{oops", "line 5 is not a question"),
+        (json.dumps({"id": "9"}), "line 5: the field 'question' is missing"),
+        (json.dumps(question("1", "Again?")), "used twice"),
+    ],
+)
+def test_a_faulty_question_is_named_by_its_line(run, tmp_path, line, message):
+    with (tmp_path / "set" / "questions.jsonl").open("a") as file:
+        file.write(line)
+    with pytest.raises(InputError, match=message):
+        run()

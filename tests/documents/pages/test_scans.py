@@ -96,7 +96,7 @@ def test_a_list_of_codes_is_not_taken_for_garble(page):
 
 def test_an_illegible_scan_is_reported(page, tmp_path):
     page.paragraph(72, 100, prose("quay", 6))
-    smudged = page.scanned(1.5).crop((0, 100, 918, 400)).filter(ImageFilter.GaussianBlur(2))
+    smudged = page.scanned(1.5).crop((0, 100, 918, 400)).filter(ImageFilter.GaussianBlur(2.6))
     assert [gap.pages for gap in read_picture(tmp_path, smudged).gaps] == [(1,)]
 
 

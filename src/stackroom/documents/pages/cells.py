@@ -16,10 +16,11 @@ _ONLY_YEAR = re.compile(rf"{_YEAR}(?:\s?[-–]\s?\d\d+)?\s?(?:\(\w\)|\*+)?")
 _PERIOD = re.compile(rf"(?<![\d,.]){_YEAR}(?!\d)|\b(?:Q[1-4]|H[12]|FY\s?\d\d)\b")
 _BULLET = r"[•·▪■□◦○●◆◇►▶➢➤✓✔☐☒*¢§o\ufffd\ue000-\uf8ff]"
 _NUMBERING = r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})[.)]|\[\d+\]|\d{1,2}(?:\.\d{1,2})+\.?"
-_MARKER = re.compile(rf"{_BULLET}|[-–—]|{_NUMBERING}")
+_MARKER = re.compile(rf"{_BULLET}|[-–—]|{_NUMBERING}|(?i:item|article|section|note) \d+\w?\.")
 _ITEM = re.compile(rf"(?:{_BULLET}|[-–]|{_NUMBERING})\s|[•▪■●]")
 _ONLY_BULLET = re.compile(_BULLET)
 _CURRENCY = re.compile(r"\(?[A-Z]{0,2}[$€£¥]\s?\(?|\(")
+_NOTE_MARK = re.compile(r"\(\d\)|\*+")
 _CLOSING = re.compile(r"[)%\s]+|pts?|bps")
 
 TABLE_CAPTION = re.compile(r"(?i:tab(?:le|elle|leau|la|\.)|表)\s?[A-Z]?[\dIVX]+(?!\w|[.\d]* [a-z])")
@@ -32,6 +33,12 @@ FIGURE_CAPTION = re.compile(
 def is_value(text: str) -> bool:
     """A number, or what stands in for a missing one. A year alone is taken for a header."""
     return bool(_VALUE.fullmatch(text)) and not _ONLY_YEAR.fullmatch(text)
+
+
+def has_values(line: Sequence[Run]) -> bool:
+    values = [cell.text for cell in line[1:] if is_value(cell.text)]
+    # Among words, "(2)" refers to a note.
+    return 2 * len(values) >= len(line) > 1 or any(not _NOTE_MARK.fullmatch(v) for v in values)
 
 
 def names_period(text: str) -> bool:

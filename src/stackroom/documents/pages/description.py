@@ -65,8 +65,8 @@ def _most_prominent(paragraphs: Sequence[Paragraph]) -> str:
     upright = lines[0].tokens[0].turns
     candidates = [
         paragraph
-        for paragraph in paragraphs
-        if (paragraph.size > 1.15 * usual or paragraph.bold or len(lines) <= 3)
+        for index, paragraph in enumerate(paragraphs)
+        if (paragraph.size > 1.15 * usual or (paragraph.bold and index < 3) or len(lines) <= 3)
         and paragraph.size >= usual
         and all(t.turns == upright and t.confidence > 60 for t in paragraph.lines[0].tokens)
         and _is_sensible(plain_text(paragraph.lines))

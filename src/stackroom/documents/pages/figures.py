@@ -82,7 +82,8 @@ def _is_drawing(drawn: list[Rect], rect: Rect) -> bool:
 
 
 def _is_sizeable(rect: Rect) -> bool:
-    return min(rect.width, rect.height) >= _SMALLEST_SIDE
+    is_banner = rect.width > 5 * _SMALLEST_SIDE and rect.height > 14  # Often a title, as pixels.
+    return is_banner or min(rect.width, rect.height) >= _SMALLEST_SIDE
 
 
 def _with_labels_nearby(rect: Rect, inside: list[Run], runs: list[Run]) -> list[Run]:

@@ -24,7 +24,7 @@ from stackroom.documents.source import ReadOptions
 _PAGES_PER_OPENING = 100  # pdfium keeps all that it has parsed until the file is closed.
 _OCR_PIXELS = 2_600  # The long side of a page: about 230 dots an inch on A4.
 _INSIDE_MARGINS = Rect(0, 0.12, 1, 0.88)
-_SIZEABLE_PICTURE = 0.05  # The share of a page from which a picture's words are read.
+_SIZEABLE_PICTURE = 0.015  # The share of a page from which a picture's words are read.
 _UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff]")
 _LATIN_WORD = re.compile("[A-Za-z]{3,}")
 

@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from stackroom.documents.pages.pdf_file import address, by_address, display_matrix
-from stackroom.documents.pages.shapes import Array, Frame, Rect, affine, transformed
+from stackroom.documents.pages.shapes import Array, Frame, Rect, affine, on_page, transformed
 from stackroom.documents.pages.sheet import Artwork
 
 _P = c_void_p
@@ -38,9 +38,9 @@ def read_artwork(page: pdfium.PdfPage, frame: Frame) -> Artwork:
     count = raw.FPDFPage_CountObjects(page)
     objects = list(map(_page_object, repeat(address(page.raw)), range(count)))
     found: dict[str, list[Rect]] = defaultdict(list)
-    checksums = {}
+    checksums: dict[Rect, int] = {}
     for kind, places, items in _walk(objects, display_matrix(page)):
-        shown = (places[:, :2] < 1).all(1) & (places[:, 2:] > 0).all(1)
+        shown = on_page(places)
         if kind == "rules":  # One that runs far off the page is hatching, clipped to some shape.
             shown &= (abs(places - 0.5) < 1).all(1)
         rects = list(map(Rect._make, frame.rects(places[shown].clip(0, 1)).tolist()))

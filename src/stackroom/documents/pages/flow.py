@@ -131,13 +131,10 @@ class Flow:
         last = self._last_table
         if last and _resumes(last, table, sheet, before):
             titled = any(isinstance(b, Paragraph) and self._is_title(b) for b in before[-2:])
-            is_same = not titled or caption in last.caption or _CONTINUED.search(caption)
-            is_same = is_same or (
-                shares_columns(table, last.table) and not TABLE_CAPTION.match(caption)
-            )
-            if is_same and (rest := as_continuation(table, last.table)):
-                is_new = rest.header_rows and caption and not _CONTINUED.search(caption)
-                table, caption = rest, caption if is_new else last.caption
+            rest = as_continuation(table, last.table)
+            if rest and (not titled or _is_same_table(table, caption, last)):
+                is_retitled = rest.header_rows and caption and not _CONTINUED.search(caption)
+                table, caption = rest, caption if is_retitled else last.caption
         caption = with_notes(caption, table)
         self._last_table = _LastTable(table, caption, sheet.number)
         elements = []
@@ -186,3 +183,10 @@ def _resumes(last: _LastTable, table: Table, sheet: Sheet, before: Sequence[Bloc
         and len(titles) == len(before) <= _MOST_ASIDES
         and last.paragraphs_since - len(titles) <= _MOST_ASIDES
     )
+
+
+def _is_same_table(table: Table, caption: str, last: _LastTable) -> bool:
+    """Whether the title over a table only repeats the last one's, or labels a group of its rows."""
+    if caption in last.caption or _CONTINUED.search(caption):
+        return True
+    return shares_columns(table, last.table) and not TABLE_CAPTION.match(caption)

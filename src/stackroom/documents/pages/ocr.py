@@ -41,9 +41,11 @@ def check_language(language: str) -> None:
     )
 
 
-def read_scan(image: Image.Image, frame: Frame, number: int, language: str) -> Sheet:
-    """The page whose image fills `frame`."""
-    scan, reading = _best_reading(image, frame, language)
+def read_scan(
+    image: Image.Image, frame: Frame, number: int, language: str, *, upright: bool = False
+) -> Sheet:
+    """The page whose image fills `frame`. Knowing that it is `upright` saves trying turns."""
+    scan, reading = _best_reading(image, frame, language, upright)
     tokens = _tokens(_without_noise(reading), scan, number)
     is_picture = len(tokens) < _PAGE_OF_WORDS or scan.frame.width > scan.frame.height
     least = 0.03 * scan.image.width * scan.image.height
@@ -59,7 +61,9 @@ def read_scan(image: Image.Image, frame: Frame, number: int, language: str) -> S
     )
 
 
-def _best_reading(image: Image.Image, frame: Frame, language: str) -> tuple[Scan, Reading]:
+def _best_reading(
+    image: Image.Image, frame: Frame, language: str, upright: bool
+) -> tuple[Scan, Reading]:
     from stackroom.documents.pages.ink import straighten  # OpenCV is slow to import.
 
     check_language(language)
@@ -67,7 +71,7 @@ def _best_reading(image: Image.Image, frame: Frame, language: str) -> tuple[Scan
     # Tesseract is the quicker on a page of print, but overlooks text on slides and signs.
     is_print = scan.letters >= _PAGE_OF_LETTERS
     first = _by_tesseract(scan, language) if is_print else Reading()
-    if first.sure_share < _GOOD_SHARE:
+    if first.sure_share < _GOOD_SHARE and not upright:
         turns = rapid.find_turns(scan.image)
         if turns is None and not first.sure_characters:
             return scan, Reading()

@@ -24,7 +24,8 @@ from stackroom.documents.source import ReadOptions
 _PAGES_PER_OPENING = 100  # pdfium keeps all that it has parsed until the file is closed.
 _OCR_PIXELS = 2_600  # The long side of a page: about 230 dots an inch on A4.
 _INSIDE_MARGINS = Rect(0, 0.12, 1, 0.88)
-_SIZEABLE_PICTURE = 0.015  # The share of a page from which a picture's words are read.
+_BANNER_WIDTH = 0.35  # A picture across this much of a page may be a line of text.
+_SIZEABLE_PICTURE = 0.05  # The share of a page from which a picture's words are read.
 _UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff]")
 _LATIN_WORD = re.compile("[A-Za-z]{3,}")
 
@@ -66,14 +67,18 @@ class PdfPages:
         return render_part(page, place, min(3, PICTURE_PIXELS / long_side))
 
     def recognise(self, sheet: Sheet, place: Rect) -> Sequence[Run]:
-        if place.area < _SIZEABLE_PICTURE or not _has_few_words(sheet, place):
+        is_sizeable = place.area > _SIZEABLE_PICTURE or place.width > _BANNER_WIDTH
+        if not (is_sizeable and _has_few_words(sheet, place)):
             return ()
         page = self._load(sheet.number)
         width, height = page.get_size()
         image = render_part(page, place, _OCR_PIXELS / max(width, height))
         to_page = affine(1 / width, 0, 0, 1 / height, place.left, place.top)
         frame = Frame(place.width * width, place.height * height, to_page)
-        scan = ocr.read_scan(image, frame, sheet.number, self._options.ocr_language)
+        upright = all(token.turns == 0 for token in sheet.tokens[:1])
+        scan = ocr.read_scan(
+            image, frame, sheet.number, self._options.ocr_language, upright=upright
+        )
         tokens = _not_typed(scan.tokens, sheet)
         return [joined(line) for line in find_lines(find_runs(tokens, ()))]
 
@@ -153,6 +158,7 @@ def _combined(typed: Sheet, scan: Sheet) -> Sheet:
         return replace(typed, doubt=scan.doubt) if is_typed else scan
     if typed.tokens and scan.tokens[0].turns == typed.tokens[0].turns:
         rects = scan.frame.rects(np.array([token.place for token in typed.tokens])).tolist()
-        new += [Token(t.text, *rect, *t[5:]) for t, rect in zip(typed.tokens, rects, strict=True)]
+        for token, (left, top, right, bottom) in zip(typed.tokens, rects, strict=True):
+            new.append(token._replace(left=left, top=top, right=right, bottom=bottom))
         return replace(scan, tokens=new, sideways=typed.sideways)
     return replace(scan, tokens=new, sideways=[*typed.tokens, *typed.sideways])

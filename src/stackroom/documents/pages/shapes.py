@@ -96,6 +96,11 @@ def transformed(rects: Array, matrix: Array) -> Array:
     return np.column_stack((xs.min(1), ys.min(1), xs.max(1), ys.max(1)))
 
 
+def on_page(places: Array) -> NDArray[np.bool_]:
+    """Which of these rectangles, in fractions of a page, show on it."""
+    return np.asarray((places[:, :2] < 1).all(1) & (places[:, 2:] > 0).all(1))
+
+
 def affine(a: float, b: float, c: float, d: float, e: float, f: float) -> Array:
     """A matrix from the six numbers that PDF writes it with."""
     return np.array([[a, b, 0], [c, d, 0], [e, f, 1]], dtype=np.float64)
@@ -132,4 +137,4 @@ class Frame:
 
     def rects(self, places: Array) -> Array:
         """Where parts of the displayed page lie in this frame."""
-        return transformed(places, np.linalg.inv(self.to_page))
+        return transformed(places, np.linalg.inv(self.to_page).astype(np.float64))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from stackroom.documents.pages.pdf_file import address, by_address, display_matrix, row_addresses
 from stackroom.documents.pages.scripts import UNSPACED_RANGES
-from stackroom.documents.pages.shapes import Array, Frame, transformed
+from stackroom.documents.pages.shapes import Array, Frame, on_page, transformed
 from stackroom.documents.pages.sheet import Token
 
 _unicode = by_address(raw.FPDFText_GetUnicode, c_uint, c_void_p, c_int)
@@ -72,10 +72,9 @@ def _tokens(page: pdfium.PdfPage, layer: int, count: int, number: int) -> list[T
         places.tolist(),
         strict=False,
     )
-    visible = (places[:, :2] < 1).all(1) & (places[:, 2:] > 0).all(1)
     # Text drawn twice in one spot, for a shadow or a bold effect, is read once.
     spots = zip(texts, *rects[:, :2].round().T.tolist(), strict=True)
-    distinct = dict(compress(zip(spots, fields, strict=True), visible.tolist()))
+    distinct = dict(compress(zip(spots, fields, strict=True), on_page(places).tolist()))
     return list(map(Token._make, distinct.values()))
 
 

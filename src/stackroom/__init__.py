@@ -3,6 +3,7 @@
 from stackroom.core import offline as _offline  # noqa: F401
 
 # isort: split
+from stackroom.conversation import Conversation
 from stackroom.core.errors import InputError, LibraryError, ModelError, StackroomError
 from stackroom.core.geometry import Box
 from stackroom.core.progress import Progress
@@ -27,6 +28,7 @@ from stackroom.evaluation.comparison import compare
 from stackroom.evaluation.results import Comparison, Difference, Evaluation, Scorecard
 from stackroom.evaluation.run import evaluate
 from stackroom.library import Library
+from stackroom.memory.results import Finding
 from stackroom.models.info import ModelInfo
 
 __all__ = [
@@ -35,9 +37,11 @@ __all__ = [
     "Citation",
     "Comparison",
     "Conflict",
+    "Conversation",
     "Difference",
     "Document",
     "Evaluation",
+    "Finding",
     "Hit",
     "IngestResult",
     "InputError",

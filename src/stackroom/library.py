@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar, cast, get_args
@@ -21,7 +22,10 @@ from stackroom.core.results import (
 )
 from stackroom.core.settings import PathLike, load_settings, require_choice
 from stackroom.index.database import FORMAT
-from stackroom.index.store import open_store
+from stackroom.index.store import Store, open_store
+from stackroom.memory.catalogue import Catalogue
+from stackroom.memory.keeper import Memory
+from stackroom.memory.results import Finding
 from stackroom.models.info import ModelInfo
 from stackroom.retrieval.periods import When, first_day, last_day
 from stackroom.retrieval.query import checked, example_picture, parse_query
@@ -47,6 +51,7 @@ class Library:
     ) -> None:
         """`models` points roles at other hub ids, files or folders, as {"chat": "my.gguf"}."""
         self._settings = load_settings(path, profile=profile, models=models)
+        self._memory = Memory(self.path)
 
     @property
     def path(self) -> Path:
@@ -83,9 +88,10 @@ class Library:
             named_files=frozenset(filter(Path.is_file, named)),
         )
         _ = self._models.embedder  # A missing model is reported before anything is created.
-        with open_store(self.path, write=True, create=bool(named)) as store:
+        with self._changing(create=bool(named)) as store:
             scopes = find_scopes(store.ledger, named, moved)
-            return synchronise(store, self._models, scopes, options, on_progress)
+            result = synchronise(store, self._models, scopes, options, on_progress)
+        return replace(result, warnings=result.warnings + self._memory.warnings())
 
     def remove(self, *docs: Patterns, roots: Patterns = ()) -> tuple[str, ...]:
         """Erase documents and their copies, or whole roots, and return the names that went.
@@ -94,7 +100,7 @@ class Library:
         """
         from stackroom.ingest.removal import withdraw
 
-        with open_store(self.path, write=True) as store:
+        with self._changing() as store:
             return withdraw(store, [doc for given in docs for doc in _each(given)], _each(roots))
 
     def status(self) -> Status:
@@ -109,7 +115,7 @@ class Library:
                 format=FORMAT,
                 lexical=store.backend,
                 models={"embedder": store.model_of("text"), "image": image},
-                warnings=store.backlog(),
+                warnings=store.backlog() + (self._memory.warnings() or self._memory.backlog(store)),
             )
 
     def search(
@@ -175,7 +181,32 @@ class Library:
         question = checked(question, "question")
         options = AskOptions(effort=effort, planner=planner, write=write, max_seconds=max_seconds)
         with self._retriever(doc, None, after, before) as retriever:
-            return ask(question, retriever, self._models, options, on_progress)
+            kept = self._memory if memory else None
+            return ask(question, retriever, self._models, options, on_progress, kept)
+
+    def list_memory(self, *, since: When = None, until: When = None) -> tuple[Finding, ...]:
+        """What earlier research found, newest first; `since` and `until` are both included."""
+        with self._catalogue() as catalogue:
+            return tuple(catalogue.between(first_day(since), last_day(until)))
+
+    def search_memory(self, query: str, *, k: int = 5) -> tuple[Finding, ...]:
+        """The `k` findings that are closest to a query, in meaning and in words."""
+        if k < 1:
+            raise InputError("k must be at least 1.")
+        with self._catalogue() as catalogue:
+            return tuple(catalogue.closest(checked(query, "query"), k, self._models.embedder))
+
+    def forget(
+        self, *ids: int, query: str | None = None, everything: bool = False, dry_run: bool = False
+    ) -> tuple[Finding, ...]:
+        """Erase findings by id, or those that hold every word of `query`, and return them."""
+        if [bool(ids), query is not None, everything].count(True) != 1:
+            raise InputError("Say what to forget in one way: by ids, by a query, or everything.")
+        with self._catalogue() as catalogue:
+            if everything:
+                return tuple(catalogue.forget_all(dry_run=dry_run))
+            wanted = None if query is None else checked(query, "query")
+            return tuple(catalogue.forget(ids, wanted, dry_run=dry_run))
 
     def pull_models(self, on_progress: OnProgress = ignore_progress) -> tuple[ModelInfo, ...]:
         """Download and convert the profile's models. Nothing else uses the network."""
@@ -207,6 +238,20 @@ class Library:
         from stackroom.models.installed import InstalledModels
 
         return InstalledModels(self._settings)
+
+    @contextmanager
+    def _changing(self, *, create: bool = False) -> Iterator[Store]:
+        """Memory follows the library, also when the change stops half way."""
+        try:
+            with open_store(self.path, write=True, create=create) as store:
+                yield store
+        finally:
+            self._memory.purge()
+
+    @contextmanager
+    def _catalogue(self) -> Iterator[Catalogue]:
+        with open_store(self.path) as store:
+            yield Catalogue(self._memory, store)
 
     @contextmanager
     def _retriever(

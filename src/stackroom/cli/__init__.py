@@ -7,8 +7,10 @@ from typing import Any
 import click
 
 from stackroom import StackroomError
+from stackroom.cli.chat import chat
 from stackroom.cli.documents import ingest, remove, status
 from stackroom.cli.evaluation import compare_command, eval_command
+from stackroom.cli.memory import memory
 from stackroom.cli.models import models
 from stackroom.cli.queries import ask, search
 from stackroom.cli.terminal import printable
@@ -24,7 +26,18 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[models, ingest, status, remove, search, ask, eval_command, compare_command],
+    commands=[
+        models,
+        ingest,
+        status,
+        remove,
+        search,
+        ask,
+        chat,
+        memory,
+        eval_command,
+        compare_command,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="stackroom")

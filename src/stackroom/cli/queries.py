@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import click
 
-from stackroom import Library, to_json
+from stackroom import Answer, Library, to_json
 from stackroom.cli import options
 from stackroom.cli.terminal import progress, warn
 from stackroom.core.results import Kind
@@ -41,23 +41,34 @@ def search(
     show_hits(found.hits, query or "", explain=explain)
 
 
+asking = options.several(
+    options.filters,
+    options.planning,
+    click.option(
+        "--max-seconds",
+        type=click.FloatRange(min=0, min_open=True),
+        help="Then give the best answer so far, as Ctrl-C does.",
+    ),
+    click.option(
+        "--memory/--no-memory", default=True, help="Use earlier findings, and keep new ones."
+    ),
+    click.option("--explain", is_flag=True, help="Show the tree of searches."),
+)
+
+
 @click.command()
 @click.argument("question")
-@options.filters
-@options.planning
-@click.option(
-    "--max-seconds",
-    type=click.FloatRange(min=0, min_open=True),
-    help="Then give the best answer so far, as Ctrl-C does.",
-)
-@click.option("--memory/--no-memory", default=True, help="Use earlier findings, and keep this one.")
-@click.option("--explain", is_flag=True, help="Show the tree of searches.")
+@asking
 @options.as_json
 @options.with_library
 def ask(library: Library, question: str, explain: bool, as_json: bool, **choices: Any) -> None:
     """Answer QUESTION from the library, citing the exact words."""
     with progress() as on_progress:
         answer = library.ask(question, on_progress=on_progress, **choices)
+    print_answer(answer, explain=explain, as_json=as_json)
+
+
+def print_answer(answer: Answer, *, explain: bool, as_json: bool) -> None:
     warn(answer.warnings)
     if as_json:
         click.echo(to_json(answer))

@@ -1,0 +1,1 @@
+"""What earlier research found. It is a short cut to the originals, never a source."""

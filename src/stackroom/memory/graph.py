@@ -1,0 +1,86 @@
+"""The entity graph: names, tied by the statements of valid findings."""
+
+import calendar
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from stackroom.core.names import find_names
+from stackroom.core.terms import fold, words
+from stackroom.memory.records import Record
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_CALENDAR = frozenset(map(fold, [*calendar.month_name, *calendar.day_name]))
+_BYSTANDER = 0.25  # The weight of a name that a finding mentions once and does not turn on.
+_SECOND_HOP = 0.5
+_MOST = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    finding: int
+    statement: int
+    name: str
+    weight: float
+
+
+def names_in(text: str) -> list[str]:
+    """Names and identifiers. A month would tie everything that happened in it."""
+    return [n for n in find_names(text) if words(n) and not _CALENDAR.issuperset(_letters(n))]
+
+
+def mentions_in(id: int, record: Record) -> Iterator[Mention]:
+    """Each quote is a statement, and so are the questions together with their answer."""
+    asked = names_in("\n".join([*(a.question for a in record.askings), record.answer or ""]))
+    statements = [tuple(asked), *(excerpt.names for excerpt in record.excerpts)]
+    counts = Counter(fold(name) for names in statements for name in names)
+    for number, names in enumerate(statements):
+        for name in names:
+            yield Mention(id, number, name, 1.0 if counts[fold(name)] > 1 else _BYSTANDER)
+
+
+class EntityGraph:
+    def __init__(self, mentions: Sequence[Mention]) -> None:
+        self._mentions = mentions
+
+    def neighbours(self, names: Sequence[str]) -> list[str]:
+        """The names within two hops of these, best first."""
+        start: dict[Hashable, float] = {n: 1.0 for n in map(fold, names) if n in self._graph}
+        near = self._hop(start)
+        far = self._hop({name: share for name, share in near.items() if name not in start})
+        scores = {name: near.get(name, 0) + _SECOND_HOP * far.get(name, 0) for name in near | far}
+        best = sorted(scores.keys() - start.keys(), key=lambda name: (-scores[name], str(name)))
+        return [self._graph.nodes[name]["spelling"] for name in best[:_MOST]]
+
+    def _hop(self, shares: Mapping[Hashable, float]) -> dict[Hashable, float]:
+        """From names to their statements, and on to those statements' names."""
+        return self._spread(self._spread(shares))
+
+    def _spread(self, shares: Mapping[Hashable, float]) -> dict[Hashable, float]:
+        """A step of a random walk, so that a name which is tied to everything says little."""
+        reached: dict[Hashable, float] = defaultdict(float)
+        for node, share in shares.items():
+            edges = self._graph[node]
+            total = sum(edge["weight"] for edge in edges.values())
+            for other, edge in edges.items():
+                reached[other] += share * edge["weight"] / total
+        return dict(reached)
+
+    @cached_property
+    def _graph(self) -> "nx.Graph[Hashable]":
+        import networkx as nx
+
+        graph: nx.Graph[Hashable] = nx.Graph()
+        for mention in self._mentions:
+            name = fold(mention.name)
+            graph.add_node(name, spelling=mention.name)
+            graph.add_edge(name, (mention.finding, mention.statement), weight=mention.weight)
+        return graph
+
+
+def _letters(name: str) -> list[str]:
+    return [word for word in words(name) if not word[0].isdigit()]

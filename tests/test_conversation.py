@@ -19,6 +19,7 @@ MADE = Turn("How much did Petrel generate in October 2024?", "351 MWh")
 SITE = Turn("Where was Oda Fenn born?", "Leith")
 DATE = Turn("When was the Marl Bridge opened?", "4 May 1931")
 SAND = Turn("How deep was the sand at station B3?", "0.4 m")
+SALE = Turn("Who bought Ulverne?", "Harrowgill")
 STAFF = Turn("What were the staff costs in 2023?", "£236,000")
 
 
@@ -58,6 +59,9 @@ def no_model():
         (SITE, "When did he die?", "When did Oda Fenn die?"),
         (SITE, "Who else lived there?", "Who else lived in Leith?"),
         (SITE, "And when?", "When was Oda Fenn born?"),
+        (SALE, "When?", "When was it that Harrowgill bought Ulverne?"),
+        (SALE, "For how much?", "For how much was it that Harrowgill bought Ulverne?"),
+        (DATE, "By whom?", "By whom was the Marl Bridge opened?"),
         (DATE, "Who was mayor that year?", "Who was mayor in 1931?"),
         (SAND, "And at B5?", "How deep was the sand at station B5?"),
         (SAND, "What about station B5?", "How deep was the sand at station B5?"),
@@ -86,6 +90,9 @@ def test_a_followup_is_completed_in_code(last, followup, whole):
         "In 2023, what was the rent?",
         "And who chairs the board?",
         "cable repair cost",
+        "How many charts are in this report?",
+        "Who trained this Danish boxer who won in 1996?",
+        "Did the margin improve? If that is no useful measure for a firm like this, then say why.",
     ],
 )
 def test_a_question_that_stands_alone_is_left_alone(question):
@@ -99,18 +106,24 @@ def test_a_pronoun_reaches_past_a_turn_with_nothing_of_its_sort():
 @pytest.mark.parametrize(
     ("rewrite", "accepted"),
     [
-        ("Since when has Ulverne Towage owned the Sable Wren?", True),
-        ("Since when has Maersk owned the Sable Wren?", False),
-        ("Since when has Ulverne Towage not owned the Sable Wren?", False),
-        ("Who owns the Sable Wren?", False),
-        ("Since when has it been owned?", False),
+        ("How long did the cable repair last?", True),
+        ("How long did the Maersk cable repair last?", False),
+        ("How long did the cable repair not last?", False),
+        ("When did the cable repair last?", False),
+        ("What did the cable repair cost?", False),
+        ("How long did that repair last?", False),
         ("", False),
     ],
 )
 def test_a_models_rewrite_must_pass_a_check(rewrite, accepted):
-    chat = ScriptedChat()
-    chat.rules["Since when?"] = rewrite
-    assert resolve("Since when?", [FIRM], lambda: chat) == (rewrite if accepted else "Since when?")
+    chat, followup = ScriptedChat(), "How long did he last?"
+    chat.rules[followup] = rewrite
+    assert resolve(followup, [COST], lambda: chat) == (rewrite if accepted else followup)
+
+
+def test_a_followup_that_cannot_be_completed_or_searched_for_is_refused():
+    with pytest.raises(InputError, match="whole question"):
+        resolve("Why?", [COST], ScriptedChat)
 
 
 @pytest.fixture

@@ -34,11 +34,12 @@ def test_the_planner_walks_two_hops_of_valid_findings(archive, stocked, models, 
     assert neighbours(["Sable Wren"]) == ["Ulverne Towage"]
 
 
-def test_stronger_ties_come_first_and_three_hops_are_too_far():
-    statements = [{"A": 1, "Aside": 0.25, "B": 1}, {"B": 1, "C": 1}, {"C": 1, "D": 1}]
+def test_leads_are_within_two_hops_nearest_first_and_no_bystanders():
+    statements = [["A", "Aside", "B"], ["B", "C"], ["C", "D"]]
     mentions = [
-        Mention(finding, 0, name, weight)
+        Mention(finding, 0, name, name != "Aside")
         for finding, names in enumerate(statements)
-        for name, weight in names.items()
+        for name in names
     ]
-    assert EntityGraph(mentions).neighbours(["A"]) == ["B", "Aside", "C"]
+    assert EntityGraph(mentions).neighbours(["A"]) == ["B", "C"]
+    assert EntityGraph(mentions).neighbours(["Aside"])[2:] == ["C"]

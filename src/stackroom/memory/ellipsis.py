@@ -4,7 +4,15 @@ import calendar
 import re
 
 from stackroom.core.terms import key_terms
-from stackroom.memory.referents import AUXILIARY, PREPOSITION, WH, YEAR, names_of, noun_phrases
+from stackroom.memory.referents import (
+    AUXILIARY,
+    PREPOSITION,
+    WH,
+    YEAR,
+    Turn,
+    names_of,
+    noun_phrases,
+)
 
 _MONTH = rf"\b(?:{'|'.join(calendar.month_name[1:])})\b"
 _TIMES = (YEAR, _MONTH, r"\bQ[1-4]\b")
@@ -12,19 +20,27 @@ _NUMBER = r"(?<![\w-])\d+(?:[.,]\d+)*\b"
 _ADVERB = r"(?:when|where|why|how)"
 
 
-def complete(fragment: str, last: str) -> str | None:
+def complete(fragment: str, turn: Turn) -> str | None:
     """The last question with each part of the fragment in the place of its like, if it has one."""
-    last = last.rstrip("?. ")
-    if re.fullmatch(_ADVERB, fragment, re.I):
-        asked = re.match(rf"{_ADVERB}( {AUXILIARY} .*)", last, re.I)
-        return f"{fragment.capitalize()}{asked[1]}?" if asked else None
+    last = turn.question.rstrip("?. ")
     if re.search(rf"\b{WH}\b", fragment, re.I):
-        return None
+        return _asked_again(fragment, last, turn.answer)
     question: str | None = last
     # "for the Wren in 2023" is two parts.
     for part in re.split(rf" (?=(?:in|on|at|for|during|under) (?!{PREPOSITION}))", fragment):
         question = question and _placed(part, question)
     return question and f"{question}?"
+
+
+def _asked_again(asking: str, last: str, answer: str | None) -> str | None:
+    """Another thing about the same event: "When?", "For how much?"."""
+    if not re.fullmatch(rf"{PREPOSITION} .*|{_ADVERB}|how long", asking, re.I):
+        return None
+    if event := re.match(rf"{_ADVERB} ({AUXILIARY} .*)", last, re.I):
+        return f"{asking} {event[1]}?"
+    # This form needs no verb to be inflected.
+    deed = re.match(r"who (?!(?:do|does|did) )(.*)", last, re.I)
+    return f"{asking} was it that {answer} {deed[1]}?" if deed and answer else None
 
 
 def _placed(part: str, question: str) -> str | None:

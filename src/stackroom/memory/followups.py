@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
+from stackroom.core.errors import InputError
 from stackroom.core.terms import key_terms
 from stackroom.memory.ellipsis import complete
 from stackroom.memory.pronouns import pointers, substitute
@@ -12,7 +13,8 @@ from stackroom.models.roles import Chat, Message
 
 _TOKENS = 48
 _GRAMMAR = r'root ::= [A-Z] [^?\n]+ "?"'
-_LONGEST_FRAGMENT = 7  # Words.
+_LONGEST_FOLLOWUP = 16  # Words. In a longer question a pronoun mostly points within it.
+_LONGEST_FRAGMENT = 7
 _OPENER = re.compile(
     r"(?P<joiner>(?:(?:and|but|so|ok|okay|also|now)\b,? +)*)"
     r"(?P<about>(?:what|how) about +|same (?=for ))?",
@@ -26,7 +28,7 @@ _EXAMPLES = (
 
 def resolve(question: str, turns: Sequence[Turn], chat: Callable[[], Chat]) -> str:
     """A question that stands alone, or that cannot be completed safely, is returned as it is."""
-    if not turns:
+    if not turns or len(question.split()) > _LONGEST_FOLLOWUP:
         return question
     opener = _OPENER.match(question)
     assert opener
@@ -39,12 +41,15 @@ def resolve(question: str, turns: Sequence[Turn], chat: Callable[[], Chat]) -> s
         if whole and (opener["about"] or not _is_clause(whole)):
             whole = f"What about {whole}"
     elif _is_fragment(fragment, announced=bool(opener[0])):
-        whole = complete(fragment, turns[-1].question)
+        whole = complete(fragment, turns[-1])
     else:
         return question
     if whole:
         return whole[0].upper() + whole[1:]
-    return _rewritten(question, fragment, turns[-1], chat()) or question
+    rewritten = _rewritten(question, fragment, turns[-1], chat())
+    if not rewritten and not key_terms(fragment):
+        raise InputError(f"Cannot tell what {question!r} refers to. Ask it as a whole question.")
+    return rewritten or question
 
 
 def _is_clause(text: str) -> bool:

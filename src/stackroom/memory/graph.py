@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 _CALENDAR = frozenset(map(fold, [*calendar.month_name, *calendar.day_name]))
-_BYSTANDER = 0.25  # The weight of a name that a finding mentions once and does not turn on.
+_BYSTANDER = 0.25  # The weight of a name that a finding mentions but does not turn on.
 _SECOND_HOP = 0.5
 _MOST = 20
 
@@ -25,7 +25,7 @@ class Mention:
     finding: int
     statement: int
     name: str
-    weight: float
+    pivotal: bool
 
 
 def names_in(text: str) -> list[str]:
@@ -37,10 +37,12 @@ def mentions_in(id: int, record: Record) -> Iterator[Mention]:
     """Each quote is a statement, and so are the questions together with their answer."""
     asked = names_in("\n".join([*(a.question for a in record.askings), record.answer or ""]))
     statements = [tuple(asked), *(excerpt.names for excerpt in record.excerpts)]
-    counts = Counter(fold(name) for names in statements for name in names)
+    # A finding turns on a name that joins two documents, or a document to the question or answer.
+    held = {(e.place.sha256, fold(name)) for e in record.excerpts for name in e.names}
+    counts = Counter(name for _, name in held) + Counter(set(map(fold, asked)))
     for number, names in enumerate(statements):
         for name in names:
-            yield Mention(id, number, name, 1.0 if counts[fold(name)] > 1 else _BYSTANDER)
+            yield Mention(id, number, name, counts[fold(name)] > 1)
 
 
 class EntityGraph:
@@ -48,12 +50,16 @@ class EntityGraph:
         self._mentions = mentions
 
     def neighbours(self, names: Sequence[str]) -> list[str]:
-        """The names within two hops of these, best first."""
+        """The names within two hops of these, best first.
+
+        A bystander is a way through but no lead, since the planner would try it before its own.
+        """
         start: dict[Hashable, float] = {n: 1.0 for n in map(fold, names) if n in self._graph}
         near = self._hop(start)
         far = self._hop({name: share for name, share in near.items() if name not in start})
         scores = {name: near.get(name, 0) + _SECOND_HOP * far.get(name, 0) for name in near | far}
-        best = sorted(scores.keys() - start.keys(), key=lambda name: (-scores[name], str(name)))
+        leads = (n for n in scores if n not in start and "spelling" in self._graph.nodes[n])
+        best = sorted(leads, key=lambda name: (-scores[name], str(name)))
         return [self._graph.nodes[name]["spelling"] for name in best[:_MOST]]
 
     def _hop(self, shares: Mapping[Hashable, float]) -> dict[Hashable, float]:
@@ -77,8 +83,10 @@ class EntityGraph:
         graph: nx.Graph[Hashable] = nx.Graph()
         for mention in self._mentions:
             name = fold(mention.name)
-            graph.add_node(name, spelling=mention.name)
-            graph.add_edge(name, (mention.finding, mention.statement), weight=mention.weight)
+            if mention.pivotal:
+                graph.add_node(name, spelling=mention.name)
+            weight = 1.0 if mention.pivotal else _BYSTANDER
+            graph.add_edge(name, (mention.finding, mention.statement), weight=weight)
         return graph
 
 

@@ -50,7 +50,7 @@ class Memory:
             try:
                 # Always scrubbed: an earlier run may have been killed just short of that.
                 with self.writing(scrub=True) as table:
-                    table.between()  # Damage anywhere could hide a document's text.
+                    table.verify()  # Damage anywhere could hide a document's text.
             except DamagedMemoryError:
                 database.erase(self.folder)
                 self._unsaid.append("The library's memory was damaged, so it was erased.")

@@ -15,8 +15,8 @@ from stackroom.memory.referents import (
 )
 
 _POINTER = re.compile(
-    r"\b(?:(?P<pronoun>he|him|his|she|her|it|its|they|them|their|there|then)\b(?!-)"
-    r"|(?P<demonstrative>that|this|those|these)\b(?: (?P<noun>[a-z]+)\b)?)"
+    r"\b(?:(?P<pronoun>he|him|his|she|her|it|its|they|them|their|there|then)\b(?![-'’])"
+    r"|(?P<demonstrative>that|this|those|these)\b(?! [A-Z\d])(?: (?P<noun>[a-z]+)\b)?)"
 )
 _PERSONAL = ("he", "him", "his", "she", "her")
 _BREAK = r"(?:,|\b(?:and|but|or|that|which|who|when|where|while|if|because|before|after|since)\b)"
@@ -31,7 +31,8 @@ _EMPTY = re.compile(
     r"\bit (?:takes?|took|costs?|means?|true|possible|necessary|safe|legal|said|likely)\b"
     r"(?: \w+){0,3} (?:to|that|if|whether)\b"
     r"|\b(?:is|are|was|were|has|have|will) there\b|\bthere (?:is|are|was|were)\b"
-    r"|\bth(?:is|ese) (?:year|month|week|days|quarter|library|archive)\b|\band then\b",
+    r"|\bth(?:is|ese) (?:year|month|week|day|quarter|library|archive|document|report|paper|file"
+    r"|article|book|guide|manual|slide|presentation)s?\b|\band then\b",
     re.IGNORECASE,
 )
 

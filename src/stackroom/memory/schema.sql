@@ -32,6 +32,6 @@ CREATE TABLE mentions (
     finding INTEGER NOT NULL REFERENCES findings ON DELETE CASCADE,
     statement INTEGER NOT NULL,
     name TEXT NOT NULL,
-    weight REAL NOT NULL
+    pivotal INTEGER NOT NULL
 );
 CREATE INDEX mentions_by_finding ON mentions (finding);

@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections import defaultdict
 from dataclasses import astuple, dataclass, replace
+from typing import Any
 
 from stackroom.memory.database import DamagedMemoryError
 from stackroom.memory.graph import Mention, mentions_in
@@ -43,15 +44,15 @@ class Table:
     def origins(self) -> dict[Origin, list[int]]:
         """Each cited document, with the findings that cite it."""
         found = defaultdict(list)
-        for finding, sha256, root, doc in self._db.execute("SELECT * FROM origins"):
+        for finding, sha256, root, doc in self._rows("SELECT * FROM origins", int, str, str, str):
             found[Origin(sha256=sha256, root=root, doc=doc)].append(finding)
         return found
 
     def mentions(self) -> list[Mention]:
-        return [Mention(*row) for row in self._db.execute("SELECT * FROM mentions")]
+        return [Mention(*row) for row in self._rows("SELECT * FROM mentions", int, int, str, int)]
 
     def wear(self) -> list[Wear]:
-        rows = self._db.execute("SELECT id, used_at, uses, valid FROM findings")
+        rows = self._rows("SELECT id, used_at, uses, valid FROM findings", int, float, int, int)
         return [Wear(*row) for row in rows]
 
     def save(self, record: Record) -> int:
@@ -79,13 +80,25 @@ class Table:
     def delete(self, id: int | None) -> None:
         self._db.execute("DELETE FROM findings WHERE id = ?", (id,))
 
+    def verify(self) -> None:
+        for row in self._db.execute("SELECT id, checksum, body FROM findings"):
+            _checked(*row)
+
+    def _rows(self, query: str, *types: type) -> list[Any]:
+        rows = self._db.execute(query).fetchall()
+        if any(tuple(map(type, row)) != types for row in rows):
+            raise DamagedMemoryError("an index holds a value of the wrong type")
+        return rows
+
     def _select(self, where: str, *values: object) -> list[Record]:
         """Newest first."""
         query = f"SELECT id, checksum, body FROM findings WHERE {where} ORDER BY id DESC"
-        records = []
-        for id, checksum, body in self._db.execute(query, values):
-            # SQLite does not notice a changed byte within a row, and one could change an answer.
-            if not isinstance(body, bytes) or zlib.crc32(body) != checksum:
-                raise DamagedMemoryError(f"finding {id} fails its checksum")
-            records.append(replace(decode(body), id=id))
-        return records
+        rows = self._db.execute(query, values)
+        return [replace(decode(_checked(*row)), id=row[0]) for row in rows]
+
+
+def _checked(id: int, checksum: int, body: object) -> bytes:
+    # SQLite does not notice a changed byte within a row, and one could change an answer.
+    if not isinstance(body, bytes) or zlib.crc32(body) != checksum:
+        raise DamagedMemoryError(f"finding {id} fails its checksum")
+    return body

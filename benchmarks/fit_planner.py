@@ -25,7 +25,30 @@ from stackroom.planner.splitting import find_split
 HELD_OUT = 100
 QUESTIONS = {"musique": 96, "hotpotqa": 70, "2wiki": 60}
 SINGLE_HOPS = 60
-PENALTY = 0.7
+PENALTY = 3.0
+PRIORS = {
+    "behind_the_best_hit": -1.5,
+    "last_relevance": 0.4,
+    "whole_relevance": 1.0,
+    "rank": 1.0,
+    "coverage": 2.0,
+    "focus": 0.3,
+    "particulars_missing": -0.6,
+    "redundancy": -0.3,
+    "extra_steps": -0.5,
+    "first_named": 0.3,
+    "weakest_subject": 0.3,
+    "weakest_tie": 0.8,
+    "untied": -0.8,
+    "open_lead": -0.5,
+    "confidence": 1.0,
+    "answer_is_new": 0.4,
+    "answer_is_old": -0.4,
+    "answer_leads_on": -0.5,
+    "answer_in_point": 1.0,
+    "agreement": 1.0,
+    "support": 1.0,
+}
 
 
 def questions(data, name):
@@ -73,17 +96,24 @@ def examples(library, question, budget):
 
 
 def fit(rows):
-    """Ridge logistic regression by Newton's method; labels may be fractions."""
-    names = list(rows[0][0])
-    inputs = np.array([[1, *(row[name] for name in names)] for row, _ in rows], float)
+    """Logistic regression, drawn toward the priors and never crossing to the other side of zero.
+
+    The sets are all Wikipedia, and the priors keep the fit from learning its quirks.
+    """
+    names = ["bias", *rows[0][0]]
+    inputs = np.array([[1, *(row[name] for name in names[1:])] for row, _ in rows], float)
     labels = np.array([label for _, label in rows])
-    ridge = np.diag([0.0] + [PENALTY] * len(names))
-    weights = np.zeros(len(names) + 1)
-    for _ in range(25):
-        chance = 1 / (1 + np.exp(-inputs @ weights))
-        curvature = (inputs.T * (chance * (1 - chance))) @ inputs + ridge
-        weights -= np.linalg.solve(curvature, inputs.T @ (chance - labels) + ridge @ weights)
-    return dict(zip(["bias", *names], weights.round(2).tolist(), strict=True))
+    priors = np.array([PRIORS.get(name, 0.0) for name in names])
+    weights = priors.copy()
+    for _ in range(400):
+        for index, column in enumerate(inputs.T):
+            pull = PENALTY * (index > 0)
+            chance = 1 / (1 + np.exp(-inputs @ weights))
+            slope = column @ (chance - labels) + pull * (weights[index] - priors[index])
+            weights[index] -= slope / (column**2 @ (chance * (1 - chance)) + pull)
+            if weights[index] * priors[index] < 0.2 * priors[index] ** 2:
+                weights[index] = 0.2 * priors[index]
+    return dict(zip(names, weights.round(2).tolist(), strict=True))
 
 
 def main():

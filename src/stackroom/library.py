@@ -150,7 +150,7 @@ class Library:
             return SearchResult(
                 hits=tuple(map(view.hit, found)),
                 pending_vectors=view.store.pending_vectors(),
-                warnings=view.warnings(),
+                warnings=(*view.warnings(), *retriever.notes),
             )
 
     def ask(

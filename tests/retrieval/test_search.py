@@ -45,6 +45,13 @@ def test_a_phrase_in_double_quotes_is_exact(stocked, mode):
     assert docs(library, "“tide gauge”", mode=mode) == ["a.txt"]
 
 
+def test_an_absent_phrase_finds_nothing_unless_it_is_in_a_question(stocked):
+    library = stocked({"a.txt": "The tide gauge broke."})
+    assert docs(library, 'tide "gauge failed"') == []
+    found = library.search('What broke? Answer like "the pump".')
+    assert (len(found.hits), "taken loosely" in found.warnings[0]) == (1, True)
+
+
 def test_fusion_finds_what_only_one_index_has(stocked, models):
     models.embedder.synonyms = {"ship": "vessel"}
     library = stocked({"a.txt": "The vessel sank.", "b.txt": "Herons nest.", "c.txt": "Tides."})
@@ -56,7 +63,7 @@ def test_fusion_finds_what_only_one_index_has(stocked, models):
 
 def test_fusion_is_weighted_and_equal_scores_share_a_rank():
     assert ranks_of([("a", 3.0), ("b", 3.0), ("a", 2.0), ("c", 1.0)]) == {"a": 1, "b": 1, "c": 3}
-    assert fuse([(2.0, {"a": 1, "b": 2}), (0.5, {"b": 1})], 3) == {"a": 0.5, "b": 0.4 + 0.125}
+    assert fuse([(2.0, {"a": 1, "b": 12}), (0.5, {"b": 1})]) == {"a": 1.0, "b": 0.5 + 0.25}
 
 
 def test_the_reranker_settles_near_ties_but_cannot_overturn_the_indexes(stocked, models):

@@ -1,6 +1,6 @@
 """Some of a passage's words, which keep their place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from stackroom.core.passages import Passage
 from stackroom.core.sentences import Span
@@ -11,11 +11,13 @@ class Quote:
     passage: Passage
     span: Span  # In the passage's element.
     text: str
+    # Of a row or a chart, only the cells or labels that were asked about.
+    focus: str | None = field(default=None, compare=False)
 
     @property
     def body(self) -> str:
         """As models read it: a table's cells each follow their header."""
-        return self.passage.body if self.passage.kind == "table" else self.text
+        return self.focus or (self.passage.body if self.passage.kind == "table" else self.text)
 
     @property
     def in_context(self) -> str:

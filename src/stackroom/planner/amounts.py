@@ -21,6 +21,7 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 _SCALE_NOTE = re.compile(r"\b(thousand|million|billion)s\b|[£$€]'?000", re.IGNORECASE)
+_UNSCALED = re.compile(r"%|\bper\b|percent|\b(?:rate|ratio|margin|number of)\b", re.IGNORECASE)
 _YEAR = re.compile(r"(?<![\d,.])(?:1\d|20)\d\d(?![\d,]\d)")
 YEAR = 10_000  # Dates are compared as the number YYYYMMDD.
 
@@ -83,8 +84,26 @@ def _amount(stated: Stated) -> Amount | None:
         return Amount(value, "%")
     unit = found["currency"] or (found["unit"] if found["unit"] not in STOP_WORDS else "") or ""
     caption = stated.quote.passage.context.lower()
-    if in_table and not scale and (note := _SCALE_NOTE.search(caption)):
-        scale = note[1] or "thousand"
+    if not scale and (note := _scale_note(stated)):
+        scale = note
         named = (sign for sign, word in _CURRENCIES.items() if sign in caption or word in caption)
         unit = unit or next(named, "")
     return Amount(value * (_SCALES | _SHORT_SCALES).get(scale, 1), unit)
+
+
+def with_scale(stated: Stated) -> str:
+    """A bare number from a table "in millions" would mislead without that word."""
+    note = _scale_note(stated)
+    found = _NUMBER.fullmatch(stated.text)
+    if not note or not found or any(found[part] for part in ("scale", "percent", "unit")):
+        return stated.text
+    return f"{stated.text} {note}"
+
+
+def _scale_note(stated: Stated) -> str | None:
+    """The scale that a table's caption or header gives, which rates and years are spared."""
+    quote = stated.quote
+    note = _SCALE_NOTE.search(quote.in_context) if quote.passage.kind == "table" else None
+    if not note or _YEAR.fullmatch(stated.text) or _UNSCALED.search(quote.text):
+        return None
+    return (note[1] or "thousand").lower()

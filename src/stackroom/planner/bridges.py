@@ -13,7 +13,10 @@ from stackroom.retrieval.view import View
 
 _NEAR_WORDS = 6
 _PROBED = 12
-_MONTH = re.compile(r"(?:Jan|Febr)uary|March|April|May|June|July|August|October|\w+ember")
+_MONTH = re.compile(
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sept?(?:ember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)(?: \d+)?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +33,7 @@ def find_bridges(chain: Chain, view: View) -> list[Bridge]:
     for age, finding in enumerate(reversed(chain.findings)):
         for name, score in _mentions(chain, finding, view):
             new = key_terms(name) - known
-            if new and not _MONTH.match(name):
+            if new and not _MONTH.fullmatch(name):
                 rarity = min(max(term_weights(view, new).values()) / 4, 1)
                 standing[name] = max(standing.get(name, 0), score * rarity * 0.7**age)
     likely = sorted(standing, key=lambda name: -standing[name])[:_PROBED]
@@ -54,11 +57,16 @@ def _is_headed(passage: Passage, name: str) -> bool:
 
 def _mentions(chain: Chain, finding: Finding, view: View) -> list[tuple[str, float]]:
     found = []
+    section = view.element(finding.passage.content, finding.passage.element).section
     subject = key_terms(finding.passage.title)
     for quote in quotes_of(view, finding.passage):
         text = quote.text
+        if text in section:
+            continue
         for name in find_names(text):
             before, _, after = text.partition(name)
+            if not before and after.startswith((".", ":")):  # Its own label, as "Figure 1."
+                continue
             near = " ".join([*before.split()[-_NEAR_WORDS:], *after.split()[: _NEAR_WORDS // 2]])
             beside = bool(related(chain.weights.keys() - subject, key_terms(near)))
             score = 0.25 + 0.6 * chain.share(text) + 0.3 * beside

@@ -92,6 +92,10 @@ class Desk:
         key = ("read", question, *evidence)
         return self.once(key, 1, lambda: self.models.reader.read(question, evidence))
 
+    def support(self, claim: str, evidence: Sequence[str]) -> float:
+        key = ("support", claim, *evidence)
+        return self.once(key, 1, lambda: self.models.verifier.support(claim, evidence))
+
     def has_read(self, chain: Chain) -> bool:
         return ("read", chain.question, *chain.texts) in self._done
 

@@ -1,39 +1,81 @@
 """Searching for one answer until the evidence suffices or the budget ends."""
 
+from stackroom.core.quotes import Quote
 from stackroom.core.results import Planner
 from stackroom.core.terms import key_terms
+from stackroom.planner.amounts import Stated
+from stackroom.planner.answers import agree, is_usable
 from stackroom.planner.chain import Chain
 from stackroom.planner.desk import Desk
+from stackroom.planner.grounds import grounds, stating
+from stackroom.planner.revisions import revision
 from stackroom.planner.reward import sufficiency
 from stackroom.planner.strategies import STRATEGIES, ChainNode, ChainTree, new_tree
 from stackroom.retrieval.compression import term_weights
 
-_CONTENDER = 0.88  # Of the best reward so far: a chain this good is worth a second reading.
+_CONTENDER = 0.9  # Of the best reward so far: a chain this good is worth a second reading.
 
 
 class Inquiry:
     def __init__(self, question: str, desk: Desk, planner: Planner) -> None:
         start = Chain(question=question, weights=term_weights(desk.view, key_terms(question)))
+        self.question = question
         self.tree: ChainTree = new_tree(start, desk)
         self.best: ChainNode = self.tree.root
         self.certainty = 0.0  # That the best chain's answer is right.
         self.answer: str | None = None
         self.weighed: dict[ChainNode, float] = {}  # The certainty of each contender.
+        self.revised: tuple[Quote, Quote] | None = None
         self._desk = desk
         self._steps = STRATEGIES[planner](self.tree, desk)
         self._top_reward = 0.0
 
+    @property
+    def stated(self) -> Stated | None:
+        """The answer, with the quote that holds it."""
+        if self.answer is None:
+            return None
+        quote = self.revised[1] if self.revised else stating(self.best.state, self.answer)
+        return quote and Stated(text=self.answer, quote=quote)
+
     def pursue(self, until: int, enough: float) -> None:
         """Go on until the desk's work reaches `until`, or the certainty `enough`."""
-        for node in self._steps:
+        while not self._is_over(until, enough):
+            try:
+                node = next(self._steps)
+            except StopIteration:
+                return
             if node is not None:
                 self._weigh(node)
-            # Out of budget or not, something must have been read before it gives up.
-            started = self.best is not self.tree.root
-            if self.certainty >= enough or (
-                started and (self._desk.work >= until or self._desk.out_of_time)
-            ):
-                return
+
+    def conclude(self) -> None:
+        """Give a stronger reader the last word, and see whether another document revises it."""
+        desk, chain = self._desk, self.best.state
+        if desk.out_of_time or not chain.findings:
+            return
+        identities = desk.models.identities()
+        if identities.get("final_reader") != identities.get("reader"):
+            answer = desk.models.final_reader.read(self.question, chain.texts).answer
+            if not answer or not is_usable(self.question, answer, chain.texts):
+                answer, self.certainty = None, 0.0
+            elif not agree(answer, self.answer):
+                self.certainty = self.best.reward
+            self.answer = answer
+        if (old := self.stated) and (other := revision(chain, old.text, desk)):
+            answer = desk.answer(other)
+            if answer and (quote := stating(other, answer)):
+                self.answer, self.revised = answer, (old.quote, quote)
+
+    def grounds(self) -> list[Quote]:
+        chain, view = self.best.state, self._desk.view
+        if self.revised:
+            return [*grounds(chain, self.revised[0].text, view), *self.revised]
+        return grounds(chain, self.answer, view)
+
+    def _is_over(self, until: int, enough: float) -> bool:
+        # Out of budget or not, something is read before it gives up.
+        spent = self._desk.work >= until or self._desk.out_of_time
+        return self.certainty >= enough or (spent and self.best is not self.tree.root)
 
     def _weigh(self, node: ChainNode) -> None:
         self._top_reward = max(self._top_reward, node.reward)

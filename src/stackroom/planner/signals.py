@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import fmean
 
 from stackroom.core.names import find_names
-from stackroom.core.terms import key_terms
+from stackroom.core.terms import key_terms, related
 from stackroom.planner.answers import agree, is_grounded, is_verdict
 from stackroom.planner.bridges import is_about
 from stackroom.planner.chain import Chain, Finding
@@ -38,6 +38,7 @@ def reading_signals(chain: Chain, desk: Desk) -> Signals:
         "answer_is_new": float(bool(answer and earlier and not old)),
         "answer_is_old": float(old),
         "answer_leads_on": max(leads, default=0.0),
+        "answer_in_point": _in_point(chain, answer),
     }
 
 
@@ -49,7 +50,17 @@ def rereading_signals(chain: Chain, desk: Desk) -> Signals:
     again = desk.read(chain.question, [*holding[::-1], *others[::-1]])
     return reading_signals(chain, desk) | {
         "agreement": agree(answer, again.answer) * again.confidence,
+        "support": desk.support(f"The answer to “{chain.question}” is {answer}", chain.texts),
     }
+
+
+def _in_point(chain: Chain, answer: str | None) -> float:
+    """How much of the last step's query stands in the very sentence that holds the answer."""
+    last = chain.findings[-1]
+    asked = key_terms(last.action.query)
+    holding = [quote for quote in last.quotes if answer and is_grounded(answer, quote.body)]
+    held = (len(related(asked, key_terms(quote.in_context))) for quote in holding)
+    return max(held, default=0) / max(len(asked), 1)
 
 
 def _relevance(chain: Chain, desk: Desk) -> Signals:

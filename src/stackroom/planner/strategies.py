@@ -16,8 +16,8 @@ ChainNode = Node[Chain, Action]
 Strategy = Callable[[ChainTree, Desk], Iterator[ChainNode | None]]
 
 _EXPLORATION = 0.2
-_WORTH_READING = 0.8  # Of the best estimate so far. Lesser chains are scored unread.
-_WIDTH = 3  # Actions that the simpler planners weigh at a step.
+_WORTH_READING = 0.85  # Of the best estimate so far. Lesser chains are scored unread.
+_WIDTH = 3  # Actions weighed at the root, and at each step of the simpler planners.
 
 
 class _Research:
@@ -43,7 +43,7 @@ class _Research:
 
 
 def new_tree(start: Chain, desk: Desk) -> ChainTree:
-    return Tree(_Research(desk), start, _EXPLORATION)
+    return Tree(_Research(desk), start, _EXPLORATION, _WIDTH)
 
 
 def _mcts(tree: ChainTree, desk: Desk) -> Iterator[ChainNode | None]:

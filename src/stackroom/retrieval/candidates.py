@@ -10,28 +10,28 @@ from stackroom.index.lexical import Scored
 from stackroom.retrieval.cues import is_quantitative, is_visual
 from stackroom.retrieval.fusion import fuse, ranks_of
 from stackroom.retrieval.indexes import Indexes
-from stackroom.retrieval.query import Query, parse_query
+from stackroom.retrieval.query import Query, parse_query, word_pairs
 from stackroom.retrieval.references import referenced
 from stackroom.retrieval.scope import Scope
 from stackroom.retrieval.view import View
 
-DAMPING = 10
-_STRONG_SCOPE = 0.6  # Of the highest preference: the documents that are searched on their own.
-_PAGED_DOCUMENTS = 3
+_WEIGHTS = {
+    "lexical": 1.0,
+    "dense": 1.0,
+    "pairs": 0.3,
+    "phrase": 2.0,
+    "scope": 3.0,
+    "reference": 3.0,
+    "table": 0.1,
+    "figure": 0.1,
+    "image": 0.1,
+}
+_WEIGHTS_WHEN_ASKED_FOR = {"table": 0.3, "figure": 0.6, "image": 1.5}
+_SEARCHED_ALONE = 0.6  # Of the highest preference: the documents that get lists of their own.
+_LIKELY_DOCUMENTS = 3
 _SHORTEST_PHRASE = 3
-W = dict(
-    lexical=1.0,
-    dense=1.0,
-    scoped=2.0,
-    table=0.3,
-    table_q=0.6,
-    figure=0.1,
-    figure_v=0.6,
-    image=0.1,
-    image_v=1.5,
-    phrase=2.0,
-    reference=3.0,
-)
+
+Contents = frozenset[int] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,102 +51,92 @@ class Candidates:
         self._kind = kind
         self._depth = depth
         self._passages: dict[int, Passage] = {}
+        asked_for = ["table"] * is_quantitative(query.text)
+        asked_for += ["figure", "image"] * (kind == "figure" or is_visual(query.text))
+        self._weights = _WEIGHTS | {name: _WEIGHTS_WHEN_ASKED_FOR[name] for name in asked_for}
 
     def lexical(self) -> Ranking:
-        found = self._indexes.lexical(self._query, self._kind, self._view.contents, self._depth)
-        return self.ranking("lexical", W["lexical"], found)
+        return self._ranking("lexical", self._by_words(self._query, self._view.contents))
 
     def dense(self) -> Ranking:
         found = self._indexes.dense(self._query.text, self._kind, self._view.contents, self._depth)
-        return self.ranking("dense", W["dense"], found)
+        return self._ranking("dense", found)
 
     def image(self, picture: bytes | None = None) -> Ranking:
         wanted = picture or self._query.text
         figures = self._kind in (None, "figure")
         found = self._indexes.image(wanted, self._view.contents, self._depth) if figures else []
-        visual = picture or self._kind or is_visual(self._query.text)
-        return self.ranking("image", W["image_v"] if visual else W["image"], found)
+        return self._ranking("image", found)
 
     def every(self, scope: Scope) -> list[Ranking]:
-        rankings = [
-            self.lexical(),
-            self.dense(),
-            self.image(),
-            self._phrase(),
-            *self._narrow(scope),
-        ]
-        rankings.append(self._references(scope, rankings))
+        rankings = [self.lexical(), self.dense(), self.image(), *self._narrower(scope)]
+        rankings += [*self._phrase(), self._references(scope, rankings)]
         return [ranking for ranking in rankings if ranking.passages]
 
-    def ranking(self, name: str, weight: float, scored: Scored) -> Ranking:
-        self._passages |= self._view.store.passages.get(
-            {id for id, _ in scored} - self._passages.keys()
-        )
-        found = [(self._passages[id], score) for id, score in scored if id in self._passages]
-        found.sort(key=lambda hit: (-round(hit[1], 4), hit[0].order))
-        return Ranking(name, weight, [hit for hit in found if self._is_eligible(hit[0])])
-
-    def _is_eligible(self, passage: Passage) -> bool:
-        # An attachment is stored before its mail, and has no name until that is.
-        return bool(self._view.names(passage.content)) and all(
-            holds_phrase(passage.text, phrase) or holds_phrase(passage.title, phrase)
-            for phrase in self._query.exact
-        )
-
-    def _phrase(self) -> Ranking:
-        """Words typed as they stand in a document find it, with or without quote marks."""
-        text = self._query.text
-        if len(terms(text)) < _SHORTEST_PHRASE:
-            return Ranking("phrase", 0, [])
-        whole = Query(text=text, phrases=(), exact=(text,))
-        found = self._indexes.lexical(whole, self._kind, self._view.contents, self._depth)
-        passages = self.ranking("phrase", 0, found).passages
-        return Ranking(
-            "phrase", W["phrase"], [hit for hit in passages if holds_phrase(hit[0].text, text)]
-        )
-
-    def _narrow(self, scope: Scope) -> Iterator[Ranking]:
-        """Lists of the favoured documents alone, and of table rows and figures alone."""
-        query, contents, text = self._query, self._view.contents, self._query.text
+    def _narrower(self, scope: Scope) -> Iterator[Ranking]:
+        """Within the favoured documents, if any: all passages, word pairs, rows, and figures."""
+        query, contents = self._query, self._view.contents
         if scope.preference:
             strength = max(scope.preference.values())
             query = parse_query(scope.rest)
             contents = frozenset(
-                c for c, p in scope.preference.items() if p >= _STRONG_SCOPE * strength
+                content
+                for content, preference in scope.preference.items()
+                if preference >= _SEARCHED_ALONE * strength
             )
-            yield self._both("scope", W["scoped"] * strength, query, self._kind, contents)
-        if self._kind is None and self._view.store.passages.exist("table"):
-            weight = W["table_q"] if is_quantitative(text) else W["table"]
-            yield self._both("table", weight, query, "table", contents)
-        if self._kind is None and self._view.store.passages.exist("figure"):
-            weight = W["figure_v"] if is_visual(text) else W["figure"]
-            yield self._both("figure", weight, query, "figure", contents)
+            yield self._ranking("scope", self._by_both(query, self._kind, contents), strength)
+        if pairs := word_pairs(query.text):
+            paired = Query(text=query.text, phrases=pairs)
+            yield self._ranking("pairs", self._by_words(paired, contents))
+        kinds: tuple[Kind, ...] = () if self._kind else ("table", "figure")
+        for kind in filter(self._view.store.passages.exist, kinds):
+            yield self._ranking(kind, self._by_both(query, kind, contents))
 
-    def _both(
-        self,
-        name: str,
-        weight: float,
-        query: Query,
-        kind: Kind | None,
-        contents: frozenset[int] | None,
-    ) -> Ranking:
+    def _phrase(self) -> Iterator[Ranking]:
+        """Words typed as they stand in a document find it, with or without quote marks."""
+        text = self._query.text
+        if len(terms(text)) >= _SHORTEST_PHRASE:
+            whole = Query(text=text, phrases=(), exact=(text,))
+            found = self._ranking("phrase", self._by_words(whole, self._view.contents))
+            holding = [hit for hit in found.passages if holds_phrase(hit[0].text, text)]
+            yield Ranking(found.name, found.weight, holding)
+
+    def _references(self, scope: Scope, others: list[Ranking]) -> Ranking:
+        fused = fuse((other.weight, ranks_of(other.passages)) for other in others)
+
+        def standing(passage: Passage) -> float:
+            return scope.preference.get(passage.content, 0) + fused.get(passage, 0)
+
+        leading = sorted(fused, key=lambda passage: (-standing(passage), passage.order))
+        documents = list(dict.fromkeys(passage.content for passage in leading))
+        named = referenced(self._query.text, self._view, documents[:_LIKELY_DOCUMENTS])
+        return self._ranking("reference", list({p.id: standing(p) for p in named}.items()))
+
+    def _by_words(self, query: Query, contents: Contents) -> Scored:
+        return self._indexes.lexical(query, self._kind, contents, self._depth)
+
+    def _by_both(self, query: Query, kind: Kind | None, contents: Contents) -> Scored:
         lists = (
             self._indexes.lexical(query, kind, contents, self._depth),
             self._indexes.dense(query.text, kind, contents, self._depth),
         )
-        fused = fuse([(1.0, ranks_of(scored)) for scored in lists], DAMPING)
-        return self.ranking(name, weight, list(fused.items()))
+        return list(fuse((1.0, ranks_of(scored)) for scored in lists).items())
 
-    def _references(self, scope: Scope, others: list[Ranking]) -> Ranking:
-        fused = fuse([(r.weight, ranks_of(r.passages)) for r in others], DAMPING)
-        leading = sorted(fused, key=lambda passage: (-fused[passage], passage.order))
-        documents = sorted(
-            dict.fromkeys(p.content for p in leading), key=lambda c: -scope.preference.get(c, 0)
+    def _ranking(self, name: str, scored: Scored, strength: float = 1.0) -> Ranking:
+        unseen = {id for id, _ in scored} - self._passages.keys()
+        self._passages |= self._view.store.passages.get(unseen)
+        found = [(self._passages[id], score) for id, score in scored if id in self._passages]
+        found.sort(key=lambda hit: (-round(hit[1], 4), hit[0].order))
+        eligible = [hit for hit in found if self._is_eligible(hit[0])]
+        return Ranking(name, self._weights[name] * strength, eligible)
+
+    def _is_eligible(self, passage: Passage) -> bool:
+        # An attachment is stored before its mail, and has no name until that is.
+        return (
+            self._kind in (None, passage.kind)
+            and bool(self._view.names(passage.content))
+            and all(
+                holds_phrase(passage.text, phrase) or holds_phrase(passage.title, phrase)
+                for phrase in self._query.exact
+            )
         )
-        named = referenced(self._query.text, self._view, documents[:_PAGED_DOCUMENTS])
-        found = [
-            (passage.id, scope.preference.get(passage.content, 0) + fused.get(passage, 0))
-            for passage in named
-            if self._kind in (None, passage.kind)
-        ]
-        return self.ranking("reference", W["reference"], list(dict(found).items()))

@@ -1,9 +1,11 @@
 """Cutting a passage to the sentences or the row that bear on a question."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from stackroom.core.passages import Passage
+from stackroom.core.passages import Passage, labelled
 from stackroom.core.quotes import Quote
 from stackroom.core.sentences import sentence_spans
 from stackroom.core.terms import key_terms, related
@@ -54,4 +56,27 @@ def compress(quotes: Sequence[Quote], weights: Mapping[str, float], words: int) 
             words -= length
             wanted |= {term: wanted[term] * _REPEAT for term in held[best]}
         del held[best]
-    return [quotes[index] for index in sorted(chosen)]
+    return [replace(quotes[i], focus=_focus(quotes[i], weights)) for i in sorted(chosen)]
+
+
+def _focus(quote: Quote, wanted: Collection[str]) -> str | None:
+    """Small readers take a neighbour's number for the one asked about, unless it is left out."""
+
+    def matches(text: str) -> set[str]:
+        return set(related(wanted, key_terms(text)))
+
+    if quote.passage.kind == "figure":
+        caption, *labels = quote.text.split("\n")
+        named = [x for x in labels if matches(x) - matches(caption) and re.search(r" \S*\d", x)]
+        return "; ".join([caption, *named]) if named else None
+    cells = list(zip(quote.passage.columns, quote.text.split("\t"), strict=False))
+    # A cell that the question itself states picks out the row, and is not what it asks for.
+    asked = [set() if matches(cell) else matches(header) for header, cell in cells[1:]]
+    best = [bool(terms) and not any(terms < other for other in asked) for terms in asked]
+    if not any(best):
+        return None
+    kept = [
+        cells[0],
+        *(c for c, keep in zip(cells[1:], best, strict=True) if keep or matches(c[1])),
+    ]
+    return labelled("\t".join(cell for _, cell in kept), [header for header, _ in kept], "; ")

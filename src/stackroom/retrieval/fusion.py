@@ -6,6 +6,8 @@ from typing import TypeVar
 
 K = TypeVar("K", bound=Hashable)
 
+_DAMPING = 10  # The usual 60 lets two middling ranks beat a first place.
+
 
 def ranks_of(scored: Iterable[tuple[K, float]]) -> dict[K, int]:
     """Ranks from 1 for items given best first. Equal scores share one; a repeat is passed over."""
@@ -19,9 +21,10 @@ def ranks_of(scored: Iterable[tuple[K, float]]) -> dict[K, int]:
     return ranks
 
 
-def fuse(lists: Iterable[tuple[float, Mapping[K, int]]], damping: int) -> dict[K, float]:
+def fuse(lists: Iterable[tuple[float, Mapping[K, int]]]) -> dict[K, float]:
+    """Scaled so that first place in two lists of weight 1 is worth 1."""
     fused: dict[K, float] = defaultdict(float)
     for weight, ranks in lists:
         for item, rank in ranks.items():
-            fused[item] += weight / (damping + rank)
-    return fused
+            fused[item] += weight * (_DAMPING + 1) / 2 / (_DAMPING + rank)
+    return dict(fused)

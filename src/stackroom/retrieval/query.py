@@ -11,9 +11,9 @@ from stackroom.core.settings import PathLike
 from stackroom.core.terms import STOP_WORDS, UNSPACED, stem, terms, words
 from stackroom.index.lexical import Phrase
 
-# A quote mark that touches a word on its outer side is an inch sign or a stray.
+# A quote mark that touches a word or a bracket on its outer side is an inch sign, a stray or code.
 _QUOTED = re.compile(
-    rf'(?<![^\W{UNSPACED}])["“„]([^"“”\s](?:[^"“”]*[^"“”\s])?)["”“](?![^\W{UNSPACED}])'
+    rf'(?<![^\s(:{UNSPACED}])["“„]([^"“”\s](?:[^"“”]*[^"“”\s])?)["”“](?![^\W{UNSPACED}]|\])'
 )
 _TOKEN = re.compile(rf"([{UNSPACED}]+)|[^\s{UNSPACED}]+")
 
@@ -61,3 +61,9 @@ def parse_query(text: str, *, quotes: bool = False) -> Query:
             phrases.append(tuple(map(stem, parts)))
     phrases = [phrase for phrase in phrases if phrase] or [(term,) for term in terms(text)]
     return Query(text=text, phrases=tuple(dict.fromkeys(phrases)), exact=tuple(exact))
+
+
+def word_pairs(text: str) -> tuple[Phrase, ...]:
+    """Neighbouring words that may be one term of art, as "effective tax"."""
+    pairs = (pair for pair in pairwise(words(text)) if STOP_WORDS.isdisjoint(pair))
+    return tuple(dict.fromkeys(tuple(map(stem, pair)) for pair in pairs if "".join(pair).isalpha()))

@@ -15,9 +15,10 @@ from stackroom.retrieval.view import View
 _FIELDS: dict[Field, float] = {"name": 1.0, "title": 1.0, "opening": 0.7, "date": 0.4}
 _PERIOD = re.compile(r"(?:19|20)\d\d|q[1-4]")
 _PERIOD_WEIGHT = 0.6  # The wrong year of the right party is nearer than the reverse.
-_PLAIN_WORD_WEIGHT = 0.5
+_PLAIN_WORD_WEIGHT = 0.25
 _FAVOURED = 0.5  # Of the best document's score.
 _DECISIVE = 0.6  # Of the score of a name that only one document has.
+_FISCAL = re.compile(r"\bFY ?(\d\d)?(\d\d)(?!\d)", re.IGNORECASE)
 _QUARTERS = ("first", "second", "third", "fourth")
 
 
@@ -31,7 +32,7 @@ def find_scope(question: str, view: View) -> Scope:
     total = view.store.marks.documents() if view.contents is None else len(view.contents)
     if total < 2:
         return Scope()
-    names = find_names(question)
+    names = [name for name in find_names(_FISCAL.sub("", question)) if words(name)]
     proper = {mark for name in names for mark in _spellings(name)}
     periods = _periods(question)
     matches: dict[str, dict[int, float]] = defaultdict(dict)
@@ -74,7 +75,7 @@ def _spellings(name: str) -> set[str]:
 
 def _periods(text: str) -> set[str]:
     found = {mark for mark in marks_in(text) if _PERIOD.fullmatch(mark)}
-    found |= {f"20{year}" for year in re.findall(r"\bFY ?(\d\d)\b", text, re.IGNORECASE)}
+    found |= {f"{century or 20}{year}" for century, year in _FISCAL.findall(text)}
     return found | {
         f"q{n}" for n, word in enumerate(_QUARTERS, 1) if f"{word} quarter" in text.lower()
     }

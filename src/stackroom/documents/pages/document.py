@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Protocol
 
@@ -14,7 +15,7 @@ from stackroom.core.limits import MAX_PAGES
 from stackroom.documents.pages.blocks import Figure
 from stackroom.documents.pages.description import describe
 from stackroom.documents.pages.flow import Flow
-from stackroom.documents.pages.furniture import Draft, without_furniture
+from stackroom.documents.pages.furniture import Draft, printed_number, without_furniture
 from stackroom.documents.pages.layout import lay_out
 from stackroom.documents.pages.lines import Run
 from stackroom.documents.pages.render import as_picture
@@ -42,6 +43,19 @@ class Pages(Protocol):
 
 
 def read_pages(pages: Pages, metadata: Description) -> Iterator[Part]:
+    """The description comes last, when the numbers that the pages print are known."""
+    description = metadata
+    printed: dict[int, str] = {}
+    for part in _read(pages, metadata, printed):
+        if isinstance(part, Description):
+            description = part
+        else:
+            yield part
+    labels = {page: label for page, label in printed.items() if label != str(page)}
+    yield replace(description, page_labels=metadata.page_labels or labels)
+
+
+def _read(pages: Pages, metadata: Description, printed: dict[int, str]) -> Iterator[Part]:
     if len(pages) > MAX_PAGES:
         raise UnreadableError(f"It has {len(pages):,} pages; the limit is {MAX_PAGES:,}.")
     flow: Flow = Flow(lambda sheet, figure: _figure(pages, sheet, figure, flow.vocabulary))
@@ -61,7 +75,10 @@ def read_pages(pages: Pages, metadata: Description) -> Iterator[Part]:
             yield Gap(reason=str(error), pages=(number,))
         while len(ahead) > (_NEIGHBOURS if number < len(pages) else 0):
             draft = ahead.popleft()
-            yield from _page(draft, [*behind, *ahead], flow, None if behind else metadata)
+            others = [*behind, *ahead]
+            if label := printed_number(draft, others, flow.outline.body_size):
+                printed[draft.sheet.number] = label
+            yield from _page(draft, others, flow, None if behind else metadata)
             behind.append(draft)
     yield from flow.finish()
 

@@ -71,6 +71,27 @@ def without_furniture(
     return sheet, runs or list(page.runs)
 
 
+def printed_number(page: Draft, others: Sequence[Draft], body_size: float) -> str | None:
+    """The number in a header or footer that goes up by one from page to page."""
+    counting = (
+        ours
+        for edge in page.edges
+        if _is_furniture(edge, page, others, body_size)
+        for other in others
+        for twin in _twins(edge, page, other)
+        for ours, theirs in zip(edge.numbers, twin.numbers, strict=False)
+        if ours != theirs and ours.isdecimal()
+    )
+    return next(counting, None)
+
+
+def _twins(edge: _Edge, page: Draft, other: Draft) -> Iterator[_Edge]:
+    apart = other.sheet.number - page.sheet.number
+    for twin in other.edges:
+        if (twin.pattern, twin.at_top) == (edge.pattern, edge.at_top) and _agree(edge, twin, apart):
+            yield twin
+
+
 def _recurs(on_others: Sequence[bool]) -> bool:
     """On two other pages, or on one in a very short document."""
     return sum(on_others) >= max(1, min(2, len(on_others) // 2))
@@ -109,13 +130,7 @@ def _aligned(one: Run, other: Run) -> bool:
 
 def _is_furniture(edge: _Edge, page: Draft, others: Sequence[Draft], body_size: float) -> bool:
     number = page.sheet.number
-    twins = {
-        other.sheet.number: twin
-        for other in others
-        for twin in other.edges
-        if (twin.pattern, twin.at_top) == (edge.pattern, edge.at_top)
-        and _agree(edge, twin, other.sheet.number - number)
-    }
+    twins = {other.sheet.number: twin for other in others for twin in _twins(edge, page, other)}
     if _PAGE_NUMBER.fullmatch(edge.pattern):  # A page may end, with its number, halfway down.
         return bool(twins) and (not edge.at_top or edge.depth < _MARGIN)
     counts_pages = any(twin.numbers != edge.numbers for twin in twins.values())

@@ -1,0 +1,68 @@
+"""Whether another document revises the answer, as an amendment does its contract."""
+
+import re
+from dataclasses import replace
+
+from stackroom.core.names import find_names
+from stackroom.core.passages import Passage
+from stackroom.core.terms import key_terms
+from stackroom.documents.dates import find_date
+from stackroom.planner.amounts import Stated, read_amounts
+from stackroom.planner.answers import agree
+from stackroom.planner.chain import Action, Chain
+from stackroom.planner.desk import Desk
+from stackroom.planner.grounds import stating
+
+_REVISES = re.compile(
+    r"\b(?:replac|supersed|revis|amend|correct|restat|postpon|extend)(?:e|es|s|ed)?\b"
+    r"|\b(?:(?:in|de)creased|reduced|raised|changed) to\b|\bin place of\b|\bthe final\b",
+    re.IGNORECASE,
+)
+_WANTS_THE_OLD = re.compile(r"\b(?:original|initial|first|estimate|before|according to)", re.I)
+_LEAST_SHARE = 0.6  # Of what the first answer's sentence covers of the question.
+_CANDIDATES = 2
+
+
+def revision(chain: Chain, answer: str, desk: Desk) -> Chain | None:
+    """A chain of one finding that says that it revises something, and answers differently."""
+    original = stating(chain, answer)
+    if original is None or _WANTS_THE_OLD.search(chain.question):
+        return None
+    start = replace(chain, findings=())
+    hits = [hit for hit in desk.search(chain.question) if hit.passage.text]
+    picks = [
+        pick
+        for pick, hit in enumerate(hits)
+        if _REVISES.search(hit.passage.text) and _may_revise(hit.passage, original.passage, desk)
+    ]
+    for pick in picks[:_CANDIDATES]:
+        other = desk.extend(start, Action(origin="question", query=chain.question, pick=pick))
+        revised = other and desk.answer(other)
+        if not other or not revised or agree(revised, answer):
+            continue
+        quote = stating(other, revised)
+        if (
+            quote
+            and chain.share(quote.body) >= _LEAST_SHARE * chain.share(original.body)
+            and _is_alike(Stated(text=answer, quote=original), Stated(text=revised, quote=quote))
+        ):
+            return other
+    return None
+
+
+def _may_revise(passage: Passage, original: Passage, desk: Desk) -> bool:
+    """It names the other document, or is dated after it. Undated text revises nothing."""
+    date, before = (
+        desk.view.store.contents.description(each.content).date for each in (passage, original)
+    )
+    if passage.content == original.content or not date or not before:
+        return False
+    title = key_terms(original.title)
+    named = (key_terms(name) for name in find_names(passage.text))
+    return date > before or any(len(terms) > 1 and terms <= title for terms in named)
+
+
+def _is_alike(one: Stated, other: Stated) -> bool:
+    """Two dates, or two amounts in one unit."""
+    dates = [find_date(each.text) is not None for each in (one, other)]
+    return all(dates) or (not any(dates) and read_amounts([one, other]) is not None)

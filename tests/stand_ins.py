@@ -111,8 +111,9 @@ class StandIns:
         return self.chat.tokens
 
     def identities(self):
-        roles = ("reranker", "reader", "final_reader", "verifier", "chat")
-        return {"embedder": self.embedder.identity} | {role: f"{role}@1" for role in roles}
+        roles = ("reranker", "reader", "verifier", "chat")
+        named = {"embedder": self.embedder.identity, "final_reader": "reader@1"}
+        return named | {role: f"{role}@1" for role in roles}
 
     def close(self):
         pass

@@ -121,6 +121,9 @@ def test_no_process_even_attempts_a_connection(runs, command):
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
 def test_the_watch_would_see_an_attempt(tmp_path):
-    script = "import socket; s = socket.create_server(('127.0.0.1', 0)); socket.create_connection(s.getsockname())"
+    script = (
+        "from socket import *; own = create_server(('127.0.0.1', 0));"
+        "create_connection(own.getsockname())"
+    )
     subprocess.run([*STRACE, "-o", tmp_path / "calls", sys.executable, "-c", script], check=True)
     assert "connect(" in (tmp_path / "calls").read_text()

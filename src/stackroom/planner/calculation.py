@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from stackroom.core.terms import key_terms
-from stackroom.planner.amounts import YEAR, Amount, Stated, read_amounts, read_dates
+from stackroom.planner.amounts import YEAR, Amount, Stated, read_amounts, read_dates, with_scale
 from stackroom.planner.splitting import CHOICES, Split
 
 _EXTREMES = {"date": ("latest", "earliest"), "number": ("greatest", "least")}
@@ -40,6 +40,17 @@ def calculate(split: Split, stated: Sequence[Stated]) -> Calculation | None:
         formula=result.formula,
         operands=tuple(stated),
         values=tuple(result.values),
+    )
+
+
+def supersession(old: Stated, new: Stated) -> Calculation:
+    values = with_scale(old), with_scale(new)
+    return Calculation(
+        answer=values[1],
+        sentence="One source gives {}, which the other revises to {}.".format(*values),
+        formula=" → ".join(values),
+        operands=(old, new),
+        values=values,
     )
 
 

@@ -25,7 +25,7 @@ class Inquiry:
         self.certainty = 0.0  # That the best chain's answer is right.
         self.answer: str | None = None
         self.weighed: dict[ChainNode, float] = {}  # The certainty of each contender.
-        self.revised: tuple[Quote, Quote] | None = None
+        self.revised: tuple[Stated, Stated] | None = None  # The old answer and the new.
         self._desk = desk
         self._steps = STRATEGIES[planner](self.tree, desk)
         self._top_reward = 0.0
@@ -33,10 +33,9 @@ class Inquiry:
     @property
     def stated(self) -> Stated | None:
         """The answer, with the quote that holds it."""
-        if self.answer is None:
-            return None
-        quote = self.revised[1] if self.revised else stating(self.best.state, self.answer)
-        return quote and Stated(text=self.answer, quote=quote)
+        if self.revised:
+            return self.revised[1]
+        return stating(self.best.state, self.answer)
 
     def pursue(self, until: int, enough: float) -> None:
         """Go on until the desk's work reaches `until`, or the certainty `enough`."""
@@ -61,16 +60,13 @@ class Inquiry:
             elif not agree(answer, self.answer):
                 self.certainty = self.best.reward
             self.answer = answer
-        if (old := self.stated) and (other := revision(chain, old.text, desk)):
-            answer = desk.answer(other)
-            if answer and (quote := stating(other, answer)):
-                self.answer, self.revised = answer, (old.quote, quote)
+        if (old := self.stated) and (new := revision(chain, old, desk)):
+            self.answer, self.revised = new.text, (old, new)
 
     def grounds(self) -> list[Quote]:
-        chain, view = self.best.state, self._desk.view
-        if self.revised:
-            return [*grounds(chain, self.revised[0].text, view), *self.revised]
-        return grounds(chain, self.answer, view)
+        first = self.revised[0] if self.revised else self.stated
+        quotes = grounds(self.best.state, first.quote if first else None, self._desk.view)
+        return [*quotes, self.revised[1].quote] if self.revised else quotes
 
     def _is_over(self, until: int, enough: float) -> bool:
         # Out of budget or not, something is read before it gives up.

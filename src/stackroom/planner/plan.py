@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Effort, Outcome, Planner, Step
 from stackroom.planner.amounts import Stated, with_scale
-from stackroom.planner.calculation import Calculation, calculate
+from stackroom.planner.calculation import Calculation, calculate, supersession
 from stackroom.planner.desk import Desk
 from stackroom.planner.inquiry import Inquiry
 from stackroom.planner.splitting import CHOICES, Split, find_split
@@ -29,7 +29,6 @@ class Plan:
     certainty: float
     quotes: tuple[Quote, ...]
     calculation: Calculation | None = None
-    revised: tuple[tuple[Quote, Quote], ...] = ()  # An earlier statement, and what replaces it.
     missing: tuple[str, ...]
     evidence: tuple[Ranked, ...]
     steps: tuple[Step, ...]
@@ -49,6 +48,8 @@ def plan(question: str, desk: Desk, effort: Effort, planner: Planner) -> Plan:
     calculation = _calculate(split, parts) if split else None
     if split and (calculation or _is_for_code_alone(split)):
         used = parts
+    elif whole.revised:
+        calculation = supersession(*whole.revised)
 
     certainty = min(inquiry.certainty for inquiry in used)
     stated = whole.stated
@@ -62,7 +63,6 @@ def plan(question: str, desk: Desk, effort: Effort, planner: Planner) -> Plan:
         certainty=certainty,
         quotes=tuple(dict.fromkeys(quote for inquiry in used for quote in inquiry.grounds())),
         calculation=calculation,
-        revised=tuple(inquiry.revised for inquiry in used if inquiry.revised),
         missing=() if status == "answered" else tuple(missing),
         evidence=evidence_of(used, desk),
         steps=steps_of(whole, parts, used),

@@ -23,30 +23,27 @@ _LEAST_SHARE = 0.6  # Of what the first answer's sentence covers of the question
 _CANDIDATES = 2
 
 
-def revision(chain: Chain, answer: str, desk: Desk) -> Chain | None:
-    """A chain of one finding that says that it revises something, and answers differently."""
-    original = stating(chain, answer)
-    if original is None or _WANTS_THE_OLD.search(chain.question):
+def revision(chain: Chain, old: Stated, desk: Desk) -> Stated | None:
+    """Another answer of the same sort, from a passage that says that it revises something."""
+    if _WANTS_THE_OLD.search(chain.question):
         return None
     start = replace(chain, findings=())
     hits = [hit for hit in desk.search(chain.question) if hit.passage.text]
     picks = [
         pick
         for pick, hit in enumerate(hits)
-        if _REVISES.search(hit.passage.text) and _may_revise(hit.passage, original.passage, desk)
+        if _REVISES.search(hit.passage.text) and _may_revise(hit.passage, old.quote.passage, desk)
     ]
     for pick in picks[:_CANDIDATES]:
         other = desk.extend(start, Action(origin="question", query=chain.question, pick=pick))
-        revised = other and desk.answer(other)
-        if not other or not revised or agree(revised, answer):
-            continue
-        quote = stating(other, revised)
+        new = stating(other, desk.answer(other)) if other else None
         if (
-            quote
-            and chain.share(quote.body) >= _LEAST_SHARE * chain.share(original.body)
-            and _is_alike(Stated(text=answer, quote=original), Stated(text=revised, quote=quote))
+            new
+            and not agree(new.text, old.text)
+            and chain.share(new.quote.body) >= _LEAST_SHARE * chain.share(old.quote.body)
+            and _is_alike(old, new)
         ):
-            return other
+            return new
     return None
 
 

@@ -1,9 +1,10 @@
 """The sentences of an answer: written where they pass the check, quoted where they do not."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from stackroom.core.names import find_names
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms
 from stackroom.models.roles import Models, Verifier
@@ -26,10 +27,11 @@ def quoted(quote: Quote) -> Claim:
 def write_answer(
     question: str, answer: str, quotes: Sequence[Quote], models: Models
 ) -> list[Claim]:
+    shown = {quote: _as_shown(quote, question, quotes) for quote in quotes}
     claims: list[Claim] = []
     said: set[str] = set()
-    for draft in compose(models.chat, question, answer, [quote.in_context for quote in quotes]):
-        if key_terms(draft.text) - said and (claim := _checked(draft, quotes, models.verifier)):
+    for draft in compose(models.chat, question, answer, list(shown.values())):
+        if key_terms(draft.text) - said and (claim := _checked(draft, shown, models.verifier)):
             claims.append(claim)
             said |= key_terms(claim.text)
     # Each step of the reasoning is shown, in the source's words if in no others.
@@ -42,27 +44,37 @@ def write_answer(
     return sorted(claims, key=lambda claim: max(map(quotes.index, claim.quotes)))
 
 
-def _checked(draft: Draft, quotes: Sequence[Quote], verifier: Verifier) -> Claim | None:
+def _as_shown(quote: Quote, question: str, quotes: Sequence[Quote]) -> str:
+    """With only those of its headings that say what it is about.
+
+    A small model takes any other heading for the subject of the sentence.
+    """
+    others = (other.body for other in quotes if other != quote)
+    wanted = key_terms(" ".join([question, *find_names(" ".join(others))])) - key_terms(quote.body)
+    labels = quote.passage.context.split(" > ")
+    kept = [label for label in labels if key_terms(label) & wanted]
+    if quote.passage.kind == "table":
+        kept.append(labels[-1])  # The caption, with its scale note.
+    about = ", ".join(dict.fromkeys(filter(None, kept)))
+    return f"{about}: {quote.body}" if about else quote.body
+
+
+def _checked(draft: Draft, shown: Mapping[Quote, str], verifier: Verifier) -> Claim | None:
     """A small model often gives a true sentence the wrong numbers, so all quotes are tried next."""
-    for cited in dict.fromkeys([tuple(quotes[cite] for cite in draft.cites), tuple(quotes)]):
-        score = _support(draft, cited, verifier)
-        if score < SUPPORTED:
+    quotes = tuple(shown)
+
+    def score(cited: Sequence[Quote]) -> float:
+        return support(draft.text, [shown[quote] for quote in cited], verifier)
+
+    def used(cited: Sequence[Quote]) -> set[str]:
+        return key_terms(draft.text) & key_terms(" ".join(shown[quote] for quote in cited))
+
+    for cited in dict.fromkeys([tuple(quotes[cite] for cite in draft.cites), quotes]):
+        if (best := score(cited)) < SUPPORTED:
             continue
         for spare in cited:
             rest = tuple(quote for quote in cited if quote != spare)
-            if (
-                _adds_nothing(draft, spare, rest)
-                and (without := _support(draft, rest, verifier)) >= SUPPORTED
-            ):
-                cited, score = rest, without
-        return Claim(text=draft.text, quotes=cited, support=round(score, 3), origin="written")
+            if used(rest) == used(cited) and (without := score(rest)) >= SUPPORTED:
+                cited, best = rest, without
+        return Claim(text=draft.text, quotes=cited, support=round(best, 3), origin="written")
     return None
-
-
-def _adds_nothing(draft: Draft, spare: Quote, rest: Sequence[Quote]) -> bool:
-    others = key_terms(" ".join(quote.in_context for quote in rest))
-    return key_terms(draft.text) & key_terms(spare.body) <= others
-
-
-def _support(draft: Draft, quotes: Sequence[Quote], verifier: Verifier) -> float:
-    return support(draft.text, [quote.in_context for quote in quotes], verifier)

@@ -1,7 +1,10 @@
 import datetime
 import io
+import random
 import re
 import struct
+import tracemalloc
+import zipfile
 from email.message import EmailMessage
 
 import pytest
@@ -135,3 +138,28 @@ def test_zip_passwords(read):
     ]
     with pytest.raises(UnreadableError, match=r"none of those given.*--passwords FILE"):
         read("a.zip", file.getvalue(), "wrong")
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_member_that_understates_its_size_is_not_inflated(read, method):
+    honest = random.Random(0).randbytes(5_000)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", method, compresslevel=1) as archive:
+        archive.writestr("honest", honest)
+        archive.writestr("liar", bytes(60_000_000))
+        archive.getinfo("liar").file_size = 100_000
+    tracemalloc.start()
+    first, second = only(Member, read("a.zip", file.getvalue()))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert first.data == honest
+    assert "CRC" in second.problem
+    assert peak < 50_000_000
+
+
+def test_a_package_in_a_method_without_a_cap_is_refused(read):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("word/document.xml", "<document/>")
+    with pytest.raises(UnreadableError, match="compressed in a way"):
+        read("a.docx", file.getvalue())

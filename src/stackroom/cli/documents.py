@@ -11,7 +11,7 @@ from stackroom import Document, Library, to_json
 from stackroom.cli import options
 from stackroom.cli.terminal import counted, progress, show, show_table, styled, warn
 from stackroom.core.results import Backend
-from stackroom.documents.decoding import decode
+from stackroom.documents.decoding import read_text
 
 _COLOURS = {"read": "green", "partial": "yellow", "failed": "red", "skipped": "dim"}
 _LISTED = 40  # Lines of the ledger shown unasked.
@@ -65,9 +65,7 @@ def ingest(
             paths,
             vectors=not no_vectors,
             retry=retry,
-            passwords=filter(None, decode(passwords.read_bytes()).splitlines())
-            if passwords
-            else (),
+            passwords=filter(None, read_text(passwords).splitlines()) if passwords else (),
             ocr_language=ocr_language,
             lexical=lexical,
             roots=roots,

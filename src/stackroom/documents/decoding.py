@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 import chardet
 
-from stackroom.core.errors import UnreadableError
+from stackroom.core.errors import InputError, UnreadableError
 
 # With other one-byte code pages among them, a short Western text's "£" is often read as "Ł".
 _ENCODINGS = (
@@ -29,6 +30,14 @@ def decode(data: bytes) -> str:
         return data.decode(found["encoding"] or "utf-8")
     except UnicodeError as error:
         raise UnreadableError(f"The text is damaged ({error}). Save it as UTF-8.") from error
+
+
+def read_text(path: Path) -> str:
+    """A file that a command is given to follow, such as a list of passwords."""
+    try:
+        return decode(path.read_bytes())
+    except (OSError, UnreadableError) as error:
+        raise InputError(f"Cannot read {path}: {error}") from error
 
 
 def decode_as(data: bytes, charset: str | None) -> str:

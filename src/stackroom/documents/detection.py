@@ -8,7 +8,10 @@ from pathlib import Path, PurePosixPath
 
 import olefile
 
-from stackroom.core.errors import UnreadableError, UnsupportedError
+from stackroom.core.errors import UnsupportedError
+
+# The methods for which `zipfile` inflates no more than it is asked for. Packages allow no others.
+CAPPED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 _HEAD_BYTES = 16_384
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -81,11 +84,8 @@ _TRANSPORT_HEADERS = {"received", "message-id", "mime-version", "return-path", "
 
 def detect_format(path: Path, name: str) -> str:
     """The format of the file at `path`, whose real name is `name`."""
-    try:
-        with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES)
-    except OSError as error:
-        raise UnreadableError(f"The file cannot be opened: {error.strerror}.") from error
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
     if not head:
         raise UnsupportedError("The file is empty.")
     label = PurePosixPath(name)
@@ -128,7 +128,8 @@ def _zip_format(path: Path, suffix: str) -> str:
     try:
         with zipfile.ZipFile(path) as archive:
             names = archive.namelist()
-            media_type = archive.open("mimetype").read(100) if "mimetype" in names else b""
+            method = archive.getinfo("mimetype").compress_type if "mimetype" in names else None
+            media_type = archive.open("mimetype").read(100) if method in CAPPED_METHODS else b""
     except Exception:  # Damage takes many forms, and naming it is the reader's job.
         return _BINARY_SUFFIXES.get(suffix, "archive")
     for mark, format in _OPEN_DOCUMENTS.items():

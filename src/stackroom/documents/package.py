@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from stackroom.core import limits
 from stackroom.core.errors import UnreadableError
+from stackroom.documents.detection import CAPPED_METHODS
 from stackroom.documents.failures import damaged, parsing
 from stackroom.documents.markup import Node, attribute, parse_xml
 
@@ -50,6 +51,8 @@ class Package:
         check_expansion(archive.infolist())
         if problem := next(filter(None, map(oversize, archive.infolist())), None):
             raise UnreadableError(problem)
+        if any(entry.compress_type not in CAPPED_METHODS for entry in archive.infolist()):
+            raise damaged(kind, "it is compressed in a way that the format does not allow")
         self._archive = archive
         self._kind = kind
         self._entries = {e.filename.lower().replace("\\", "/"): e for e in archive.infolist()}

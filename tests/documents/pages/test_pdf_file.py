@@ -174,3 +174,24 @@ def test_every_word_of_a_jumbled_page_ends_in_one_element(page, seed):
     reading = page.read()
     assert not reading.gaps
     assert sorted(" ".join(e.text for e in reading.elements).split()) == sorted(drawn)
+
+
+@pytest.mark.parametrize("with_field", [False, True])
+def test_a_sticky_note_is_read_with_the_box_of_its_mark(page, with_field):
+    page.text(72, 100, "The first page.")
+    page.next_page()
+    page.text(72, 100, "The fee is 100 pounds.")
+    page.canvas.textAnnotation("Agreed 90\rat the café.", Rect=(306, 396, 326, 416))
+    if with_field:
+        page.canvas.acroForm.textfield(value="Signed", x=72, y=100)
+    last = page.read().elements[-1]
+    [box] = last.words.boxes(0, 6)
+    assert (last.text, last.section) == ("Agreed 90 at the café.", ("Comments",))
+    assert (last.page, box.page, box.left, box.bottom) == (2, 2, 0.5, 0.5)
+
+
+def test_a_dynamic_form_is_listed_as_unread(page):
+    page.text(72, 100, "Please wait while the form loads.")
+    form = b"/NeedsRendering true /AcroForm << /Fields [] /XFA [] >> /Type /Catalog"
+    page.path.write_bytes(page.save().read_bytes().replace(b"/Type /Catalog", form))
+    assert ["XFA" in gap.reason for gap in Reading(page.path).gaps] == [True]

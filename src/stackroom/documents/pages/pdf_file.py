@@ -1,6 +1,6 @@
 """Opening a PDF, and the coordinates of its pages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from ctypes import CFUNCTYPE, c_void_p, cast
 from pathlib import Path
 from typing import Any
@@ -21,27 +21,34 @@ def open_pdf(path: Path, passwords: Sequence[str]) -> pdfium.PdfDocument:
                 raise UnreadableError("The PDF is encrypted by an unsupported scheme.") from error
             if error.err_code != raw.FPDF_ERR_PASSWORD:
                 raise UnreadableError("The PDF is corrupt, cut short or has no pages.") from error
-    advice = "none of the passwords given opens it" if passwords else "supply its password"
+    advice = "supply its password with --passwords FILE"
+    if passwords:
+        advice = "none of the passwords given opens it"
     raise UnreadableError(f"The PDF is encrypted with a password: {advice}.")
 
 
 def load_page(document: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
+    return flattened(document, number, document[number - 1])
+
+
+def flattened(document: pdfium.PdfDocument, number: int, page: pdfium.PdfPage) -> pdfium.PdfPage:
     """A page, counted from 1, with its form fields and typed notes made part of its text."""
-    page = document[number - 1]
-    if _annotation_types(page) & {raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT}:
+    types = set(map(raw.FPDFAnnot_GetSubtype, annotations(page)))
+    if types & {raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT}:
         raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)  # In memory only.
         page.close()
         page = document[number - 1]
     return page
 
 
-def _annotation_types(page: pdfium.PdfPage) -> set[int]:
-    types = set()
+def annotations(page: pdfium.PdfPage) -> Iterator[Any]:
+    """Each is open only until the next is asked for."""
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
-        types.add(raw.FPDFAnnot_GetSubtype(annotation))
-        raw.FPDFPage_CloseAnnot(annotation)
-    return types
+        try:
+            yield annotation
+        finally:
+            raw.FPDFPage_CloseAnnot(annotation)
 
 
 def display_matrix(page: pdfium.PdfPage) -> Array:

@@ -10,11 +10,13 @@ import numpy as np
 import pypdfium2 as pdfium
 from PIL import Image
 
+from stackroom.core.elements import Element
 from stackroom.core.errors import UnreadableError
 from stackroom.documents.pages import ocr
 from stackroom.documents.pages.artwork import read_artwork
+from stackroom.documents.pages.comments import read_comments
 from stackroom.documents.pages.lines import Run, find_lines, find_runs, joined
-from stackroom.documents.pages.pdf_file import load_page, open_pdf
+from stackroom.documents.pages.pdf_file import flattened, open_pdf
 from stackroom.documents.pages.render import PICTURE_PIXELS, WHOLE_PAGE, render_part
 from stackroom.documents.pages.shapes import Frame, Rect, affine
 from stackroom.documents.pages.sheet import Sheet, Token
@@ -36,6 +38,7 @@ class PdfPages:
         self._options = options
         self.document = open_pdf(path, options.passwords)
         self._page: tuple[int, pdfium.PdfPage] | None = None
+        self.comments: dict[int, tuple[Element, ...]] = {}  # Of the pages loaded so far.
 
     def __len__(self) -> int:
         return len(self.document)
@@ -86,7 +89,11 @@ class PdfPages:
         if self._page and self._page[0] != number:
             self._page[1].close()
             self._page = None
-        self._page = self._page or (number, load_page(self.document, number))
+        if not self._page:
+            page = self.document[number - 1]
+            # Flattening drops a page's annotations.
+            self.comments.setdefault(number, tuple(read_comments(page, number)))
+            self._page = number, flattened(self.document, number, page)
         return self._page[1]
 
 

@@ -9,6 +9,7 @@ from pyzipper import AESZipFile
 
 from stackroom.core.elements import Member, Part, Tick
 from stackroom.core.errors import UnreadableError
+from stackroom.documents.detection import CAPPED_METHODS
 from stackroom.documents.failures import parsing, password_needed
 from stackroom.documents.package import check_expansion, oversize
 from stackroom.documents.source import ReadOptions
@@ -16,6 +17,7 @@ from stackroom.documents.source import ReadOptions
 _KIND = "a ZIP archive"
 _ENCRYPTED = 0x1
 _UTF8_NAME = 0x800
+_SIP_BYTES = 64  # Enough for only two or three bzip2 blocks, of at most 46 MB each.
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
@@ -53,8 +55,15 @@ def _member(archive: AESZipFile, entry: ZipInfo, options: ReadOptions) -> Member
 
 def _extract(archive: AESZipFile, entry: ZipInfo, password: bytes | None) -> bytes:
     with parsing("stored in a way that can be read"), archive.open(entry, pwd=password) as file:
-        # Asking for a size caps what is inflated, whatever the entry declares.
-        return bytes(file.read(entry.file_size + 1))
+        if entry.compress_type in CAPPED_METHODS:
+            # Asking for a size caps what is inflated, whatever the entry declares.
+            return bytes(file.read(entry.file_size + 1))
+        # Bzip2 and LZMA inflate all that they are given, so they are given little at a time.
+        file.MIN_READ_SIZE = _SIP_BYTES
+        data = bytearray()
+        while piece := file.read(_SIP_BYTES):
+            data += piece
+        return bytes(data)
 
 
 def _name(entry: ZipInfo) -> str:

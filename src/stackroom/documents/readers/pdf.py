@@ -4,11 +4,12 @@ import datetime
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
 import pypdfium2 as pdfium
 
-from stackroom.core.elements import Description, Member, Part
+from stackroom.core.elements import Description, Gap, Member, Part
 from stackroom.documents.dates import find_date
 from stackroom.documents.pages.document import read_pages
 from stackroom.documents.pages.pdf_pages import PdfPages
@@ -18,6 +19,9 @@ from stackroom.documents.source import ReadOptions
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     with closing(PdfPages(path, options)) as pages:
         yield from read_pages(pages, _metadata(pages.document))
+        yield from chain.from_iterable(pages.comments.values())
+        if pages.document.get_formtype() == pdfium.raw.FORMTYPE_XFA_FULL:
+            yield Gap(reason="Its XFA form is not read. Print it to a new PDF from Adobe Reader.")
         yield from _attachments(pages.document)
 
 

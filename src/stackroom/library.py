@@ -78,6 +78,11 @@ class Library:
         if lexical is not None:
             require_choice("lexical back end", lexical, get_args(Backend))
         named = [existing(path) for given in paths for path in _each(given)]
+        if inside := [path for path in named if path.is_relative_to(self.path.resolve())]:
+            raise InputError(
+                f"{inside[0]} is in the library's own folder. A library cannot share a folder "
+                "that holds other files: name a new or empty one with --library."
+            )
         moved = {name: existing(folder) for name, folder in (roots or {}).items()}
         options = IngestOptions(
             vectors=vectors,

@@ -1,12 +1,16 @@
+import errno
 import os
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from stackroom import InputError
 from stackroom.core import limits
 from stackroom.core.elements import Element, Gap
 from stackroom.workers.pool import LocalPool
-from tests.files import archive, docs, ledger, pdf
+from tests.files import archive, docs, ledger, lines, pdf
 from tests.workers.tasks import treacherous_parse
 
 GOOD = {"good.txt": "The tide gauge was repaired."}
@@ -138,3 +142,49 @@ def test_an_oversized_file_is_refused_unopened(stocked, folder, monkeypatch):
         file.truncate(limits.MAX_FILE_BYTES + 1)
     monkeypatch.setattr("stackroom.ingest.intake.file_hash", pytest.fail)
     assert "larger than the limit of 2 GiB" in ledger(stocked({}))["huge.txt"].reason
+
+
+def test_a_file_that_may_not_be_opened_costs_only_itself(stocked, folder, monkeypatch):
+    (folder / "private.txt").write_text("Herons.")
+    really_open = Path.open
+
+    def refusing(path, *args, **options):
+        if path.name == "private.txt":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return really_open(path, *args, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", refusing)
+        library = stocked(GOOD)
+    assert ledger(library)["private.txt"].reason == "cannot be opened: Permission denied"
+    assert docs(library, "gauge") == ["good.txt"]
+    library.ingest()
+    assert ledger(library)["private.txt"].state == "read"
+
+
+def test_a_record_with_no_words_is_skipped(stocked):
+    library = stocked(GOOD | {"set.jsonl": lines({"_id": "blank", "text": " "})})
+    assert ledger(library)["blank"].state == "skipped"
+    assert docs(library, "gauge", mode="dense") == ["good.txt"]
+
+
+def test_the_library_itself_cannot_be_ingested(stocked):
+    library = stocked(GOOD)
+    with pytest.raises(InputError, match="in the library's own folder"):
+        library.ingest(library.path)
+
+
+def test_a_library_on_a_full_disk_still_answers(stocked, tmp_path):
+    if sys.platform != "linux" or subprocess.run(["unshare", "-rm", "true"]).returncode:
+        pytest.skip("needs a mount namespace")
+    stocked(GOOD)
+    script = """
+        mkdir disk && mount -t tmpfs -o size=2m tmpfs disk && cp -r library disk || exit
+        cat /dev/zero > disk/filler
+        "$0" -m stackroom search gauge --mode lexical -L disk/library
+        "$0" -m stackroom remove good.txt -L disk/library
+    """
+    command = ["unshare", "-rm", "sh", "-c", script, sys.executable]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert GOOD["good.txt"] in done.stdout
+    assert "The disk is full" in done.stderr

@@ -5,6 +5,7 @@ import sqlite3
 import pytest
 
 from stackroom import InputError, Library, LibraryError
+from stackroom.index.ledger import Ledger
 from stackroom.index.store import open_store
 from tests.files import archive, docs, files_holding, ledger, lines, pdf
 from tests.stand_ins import HashEmbedder
@@ -76,7 +77,7 @@ def test_text_is_searchable_before_its_vectors(stocked):
     found = library.search("gauge")
     assert found.hits[0].source.doc == "a.txt"
     assert found.pending_vectors == 1
-    assert "1 vectors are pending" in found.warnings[0]
+    assert "1 vector is pending" in found.warnings[0]
     assert library.ingest().pending_vectors == 0
     assert "dense" in library.search("gauge").hits[0].ranks
 
@@ -205,3 +206,83 @@ def test_a_password_opens_a_file_that_failed_and_is_not_stored(stocked):
     library.ingest()
     assert docs(library, "gauge", k=1) == ["locked.pdf"]
     assert files_holding(library, "sesamq") == []
+
+
+@pytest.mark.parametrize(
+    ("pattern", "removed"),
+    [
+        ("a*", {"a.txt"}),
+        ("*chive*", {"old/chives.txt"}),
+        ("archive/old/*", {"old/a.txt", "old/chives.txt"}),
+        ("*/a.txt", {"old/a.txt"}),
+        ("**/a.txt", {"a.txt", "old/a.txt"}),
+        ("{folder}/old/a.txt", {"old/a.txt"}),
+        ("scan [1].txt", {"scan [1].txt"}),
+        ("scan [12].txt", {"scan 1.txt"}),
+    ],
+)
+def test_a_glob_takes_only_what_it_names(stocked, folder, pattern, removed):
+    names = ["a.txt", "old/a.txt", "old/chives.txt", "scan [1].txt", "scan 1.txt"]
+    library = stocked({name: f"This is {name}." for name in names}, vectors=False)
+    assert set(library.remove(pattern.format(folder=folder))) == removed
+
+
+def test_a_filter_is_not_satisfied_by_the_name_of_the_root(stocked):
+    library = stocked({"a.txt": TIDE, "chives.txt": "Chives grow by the tide gauge."})
+    assert docs(library, "gauge", doc="*chive*") == ["chives.txt"]
+
+
+def test_a_root_is_not_moved_to_a_folder_without_its_files(stocked, folder, tmp_path):
+    library = stocked({"a.txt": TIDE})
+    (tmp_path / "wrong").mkdir()
+    with pytest.raises(InputError, match="holds none of the files"):
+        library.ingest(roots={"archive": tmp_path / "wrong"})
+    assert library.status().roots == {"archive": str(folder)}
+    assert docs(library, "gauge") == ["a.txt"]
+
+
+def test_a_subfolder_is_not_confused_with_names_that_start_like_it(stocked, folder):
+    names = {"old/a.txt", "old.txt", "old 2/a.txt", "older/a.txt"}
+    library = stocked({name: f"This is {name}." for name in names})
+    (folder / "old" / "a.txt").unlink()
+    assert library.ingest(folder / "old").removed == 1
+    assert set(ledger(library)) == names - {"old/a.txt"}
+
+
+def test_naming_every_file_does_not_read_the_whole_ledger_for_each(library, folder, monkeypatch):
+    files = [folder / f"{n}.txt" for n in range(40)]
+    for file in files:
+        file.write_text(TIDE)
+    rows = []
+    for method in Ledger.files, Ledger.targets:
+
+        def counting(*args, method=method):
+            rows.extend(found := method(*args))
+            return found
+
+        monkeypatch.setattr(Ledger, method.__name__, counting)
+    library.ingest(files)
+    assert library.ingest().unchanged == len(files)
+    assert len(rows) < 5 * len(files)
+
+
+def test_an_interrupted_ingest_is_a_warning_until_it_is_completed(stocked, library, folder):
+    def interrupt(progress):
+        raise KeyboardInterrupt
+
+    stocked({"a.txt": TIDE})
+    with pytest.raises(KeyboardInterrupt):
+        stocked({"b.txt": SECRET}, on_progress=interrupt)
+    library.ingest(folder / "a.txt")
+    for warnings in library.status().warnings, library.search("combination").warnings:
+        assert "An ingest of archive has not finished" in warnings[0]
+    assert library.ingest().warnings == ()
+
+
+def test_a_copy_under_another_extension_is_removed_too(stocked):
+    library = stocked({"a.txt": TIDE, "s.md": SECRET, "s.md.bak": SECRET})
+    assert library.remove("s.md") == ("s.md", "s.md.bak")
+    library.ingest(retry=True)
+    assert files_holding(library, "quixotz") == []
+    library.ingest(library.status().documents[1].path)
+    assert docs(library, "quixotz", mode="lexical") == ["s.md"]

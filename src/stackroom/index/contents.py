@@ -50,6 +50,11 @@ class Contents:
         row = self._db.execute("SELECT sha256 FROM contents WHERE id = ?", (content,)).fetchone()
         return str(row[0]) if row[0] else None
 
+    def twins(self, content: int) -> list[int]:
+        """It, and the same bytes as parsed under names that gave them another format."""
+        query = "SELECT id FROM contents WHERE id = ? OR sha256 = ?"
+        return [row[0] for row in self._db.execute(query, (content, self.sha256(content)))]
+
     def add(
         self,
         outcome: Outcome,

@@ -14,6 +14,7 @@ FORMAT = 1
 DATABASE = "library.sqlite"
 _LOCK = "writer.lock"
 _WAIT_SECONDS = 30
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
@@ -22,11 +23,9 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     """One consistent view of the library, whatever a writer does meanwhile."""
     if not (folder / DATABASE).is_file():
         raise _missing(folder)
-    # Without a place for its shared-memory file, SQLite must be told that nothing will change.
-    frozen = not os.access(folder, os.W_OK) and not (folder / f"{DATABASE}-wal").exists()
     with (
         _explained(folder),
-        closing(_connect(folder, "immutable=1" if frozen else "mode=rw")) as db,
+        closing(_connect(folder, "immutable=1" if _is_frozen(folder) else "mode=rw")) as db,
     ):
         db.execute("PRAGMA query_only = ON")
         db.execute("BEGIN")
@@ -68,6 +67,20 @@ def scrub(db: sqlite3.Connection) -> bool:
     db.execute("VACUUM")
     busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     return not busy
+
+
+def _is_frozen(folder: Path) -> bool:
+    """With no place for its shared-memory file, SQLite must be told that nothing will change."""
+    log = folder / f"{DATABASE}-wal"
+    if not os.access(folder, os.W_OK):
+        return not log.exists()
+    with closing(_connect(folder, "mode=rw")) as db:
+        try:
+            db.execute("PRAGMA user_version")
+        except sqlite3.OperationalError as error:
+            is_full = error.sqlite_errorcode in _NO_ROOM
+            return is_full and not (log.exists() and log.stat().st_size)
+    return False
 
 
 def _connect(folder: Path, mode: str) -> sqlite3.Connection:
@@ -112,7 +125,7 @@ def _explained(folder: Path) -> Iterator[None]:
         raise
     except (OSError, sqlite3.DatabaseError) as error:
         code = getattr(error, "sqlite_errorcode", None)
-        if code == sqlite3.SQLITE_FULL or getattr(error, "errno", None) in DISK_FULL:
+        if code in _NO_ROOM or getattr(error, "errno", None) in DISK_FULL:
             advice = "The disk is full. Free some space and run the command again to complete it."
         elif code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             advice = "It is damaged. Restore it from a backup, or delete it and ingest again."

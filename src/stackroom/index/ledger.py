@@ -56,12 +56,13 @@ class Name:
 
     def is_named_by(self, pattern: str) -> bool:
         """Whether a path or glob is exactly this document's, or that of something holding it."""
-        return _matches(pattern, (self.doc, self.file, f"{self.root}/{self.doc}"))
+        return _matches(pattern, (self.doc, self.file), (self.root, self.folder))
 
     def is_like(self, pattern: str) -> bool:
         """More loosely, for filters: in any letter case, and by its last name alone too."""
-        paths = (self.doc, self.file, f"{self.root}/{self.doc}", self.doc.rpartition("/")[2])
-        return _matches(pattern.casefold(), [path.casefold() for path in paths])
+        paths = (self.doc, self.file, self.doc.rpartition("/")[2])
+        homes = (self.root, self.folder)
+        return _matches(pattern.casefold(), map(str.casefold, paths), map(str.casefold, homes))
 
 
 class Ledger:
@@ -95,11 +96,14 @@ class Ledger:
         self._db.execute("DELETE FROM targets WHERE root = ? AND file = ?", (root, file))
         self._db.execute("DELETE FROM roots WHERE name NOT IN (SELECT root FROM targets)")
 
-    def files(self, root: str) -> dict[str, KnownFile]:
+    def files(self, root: str, prefix: str = "") -> dict[str, KnownFile]:
+        """All of a root's files, or those at or below `prefix`."""
+        # A range that the key can serve: "0" is the character after "/".
+        below = "AND file >= :at AND file < :at || '0' AND (file = :at OR file > :at || '/')"
         rows = self._db.execute(
             "SELECT file, signature, content, sha256, stale FROM files"
-            " JOIN contents ON content = id WHERE root = ?",
-            (root,),
+            f" JOIN contents ON content = id WHERE root = :root {below if prefix else ''}",
+            {"root": root, "at": prefix},
         )
         return {
             file: KnownFile(signature=signature, content=content, sha256=sha256, stale=bool(stale))
@@ -169,9 +173,16 @@ def _name(row: sqlite3.Row) -> Name:
     )
 
 
-def _matches(pattern: str, paths: Iterable[str]) -> bool:
+def _matches(pattern: str, paths: Iterable[str], homes: Iterable[str]) -> bool:
+    """A home counts only when spelt out, or "*2019*" would match all of a root named "2019"."""
     pattern = normalize("NFC", pattern).removeprefix("./").rstrip("/")
-    return any(
+    starts = [""] + [
+        f"{home}/"
+        for home in (normalize("NFC", home) for home in homes)
+        if f"{pattern}/".startswith(f"{home}/")
+    ]
+    starts += ["/"] * pattern.startswith("**/")  # So that "**/a.pdf" matches at the top too.
+    return bool(pattern) and any(
         f"{path}/".startswith(f"{pattern}/") or fnmatchcase(path, pattern)
-        for path in (normalize("NFC", path) for path in paths)
+        for path in (start + normalize("NFC", path) for path in paths for start in starts)
     )

@@ -1,8 +1,9 @@
 """An open library: its tables and indexes together."""
 
+import json
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -49,6 +50,15 @@ class Store:
         self._db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
         return before not in (None, value)
 
+    def unfinished(self) -> set[tuple[str, str]]:
+        """The roots and prefixes that an ingest has begun on and not read to the end."""
+        roots = self.ledger.roots()
+        begun = json.loads(self.fact("unfinished") or "[]")
+        return {(root, prefix) for root, prefix in begun if root in roots}
+
+    def set_unfinished(self, scopes: Iterable[tuple[str, str]]) -> None:
+        self.record("unfinished", json.dumps(sorted(scopes)))
+
     def model_of(self, space: Space) -> str | None:
         """The model that makes this space's vectors."""
         return self.fact("image" if space == "image" else "embedder")
@@ -81,10 +91,13 @@ class Store:
     def backlog(self) -> tuple[str, ...]:
         """Warnings about work that an ingest has yet to finish."""
         notes = []
+        if roots := ", ".join(sorted({root for root, _ in self.unfinished()})):
+            notes.append(f"An ingest of {roots} has not finished, so some files may be missing")
         if unindexed := self.passages.count(after=self.lexical.last_id()):
             notes.append(f"{unindexed:,} passages are not yet in the lexical index")
         if pending := self.pending_vectors():
-            notes.append(f"{pending:,} vectors are pending, so some passages match by words only")
+            vectors = "1 vector is" if pending == 1 else f"{pending:,} vectors are"
+            notes.append(f"{vectors} pending, so some passages match by words only")
         if self._removals():
             notes.append("Removed text is not yet erased from all of the library's files")
         return tuple(f"{note}; `stackroom ingest` completes this." for note in notes)

@@ -18,7 +18,7 @@ from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Child, Outcome
 from stackroom.index.store import Store
 from stackroom.ingest.cutting import Cutter
-from stackroom.ingest.parse import TOO_EXPANSIVE, Parsed, parse
+from stackroom.ingest.parse import EMPTY, TOO_EXPANSIVE, Parsed, parse
 from stackroom.ingest.walk import cannot_open, file_hash, signature
 from stackroom.workers.pool import Executor, WorkerLostError
 
@@ -173,8 +173,10 @@ class Intake:
         content = self._contents.find(sha256, "record")
         if content is None:
             about = Description(title=record.title)
-            content = self._contents.add(Outcome(state="read"), sha256, "record", about)
             text = record.text.strip() or record.title
+            if not text.strip():
+                return self._contents.add(EMPTY, sha256, "record")
+            content = self._contents.add(Outcome(state="read"), sha256, "record", about)
             element = Element(kind="text", text=text, anchors=((0, "text"),))
             self._add(content, 0, element, record.title)
         return content

@@ -85,6 +85,7 @@ def parse(path: Path, format: str, options: ReadOptions, allowance: int) -> Pars
     )
 
 
+EMPTY = Outcome(state="skipped", reason="holds no text or pictures")
 TOO_EXPANSIVE = Outcome(
     state="failed",
     reason=f"expands past the limit of {limits.MAX_ARCHIVE_BYTES // 1024**3} GiB "
@@ -126,8 +127,7 @@ def _renamed(members: Sequence[SpooledMember]) -> tuple[SpooledMember, ...]:
 
 def _outcome(gaps: Sequence[Gap], *, anything_read: bool) -> Outcome:
     if not gaps:
-        empty = Outcome(state="skipped", reason="holds no text or pictures")
-        return Outcome(state="read") if anything_read else empty
+        return Outcome(state="read") if anything_read else EMPTY
     pages: dict[str, set[int]] = defaultdict(set)
     for gap in gaps:
         pages[gap.reason].update(gap.pages)

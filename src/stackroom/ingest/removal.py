@@ -1,5 +1,6 @@
 """Taking documents out of a library, leaving no trace of their text."""
 
+import glob
 from collections.abc import Sequence
 
 from stackroom.core.errors import InputError
@@ -14,7 +15,10 @@ def withdraw(store: Store, patterns: Sequence[str], roots: Sequence[str]) -> tup
             raise InputError(f"The library has no root {root!r}. Its roots: {', '.join(known)}.")
     contents = set()
     for pattern in patterns:
-        matched = {name.content for name in names if name.is_named_by(pattern)}
+        named = [name for name in names if name.is_named_by(pattern)]
+        # "scan [1].pdf" is also a glob for "scan 1.pdf".
+        exactly = [name for name in named if name.is_named_by(glob.escape(pattern))]
+        matched = {twin for n in exactly or named for twin in store.contents.twins(n.content)}
         if not matched:
             raise InputError(
                 f"No document matches {pattern!r}, so nothing was removed. "

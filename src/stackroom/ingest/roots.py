@@ -23,8 +23,9 @@ class Scope:
         return label(self.path.relative_to(self.root.path))
 
 
-def is_below(file: str, prefix: str) -> bool:
-    return not prefix or f"{file}/".startswith(f"{prefix}/")
+def lineage(file: str) -> list[str]:
+    """The prefixes that take in a file: "", each folder above it, and itself."""
+    return ["", *itertools.accumulate(file.split("/"), "{}/{}".format)]
 
 
 def existing(path: str | os.PathLike[str]) -> Path:
@@ -42,16 +43,18 @@ def find_scopes(ledger: Ledger, paths: Sequence[Path], moved: Mapping[str, Path]
     """Follow these paths from now on. With none, the scopes are all that is followed already."""
     for name, folder in moved.items():
         _move(ledger, name, folder)
+    followed = {scope.path: scope for scope in _followed(ledger)}
     # Outer folders first, so that those inside them become parts of the same root.
-    scopes = [_follow(ledger, path) for path in sorted(set(paths))] or _followed(ledger)
+    scopes = [_follow(ledger, path, followed) for path in sorted(set(paths))] or _followed(ledger)
     if not scopes:
         raise InputError("The library follows no folder yet. Name one: `stackroom ingest FOLDER`.")
     for root in {scope.root for scope in scopes}:
         _require_present(ledger, root)
+    chosen = set(scopes)
     return [
         scope
         for scope in scopes
-        if not any(o.root == scope.root and o.path in scope.path.parents for o in scopes)
+        if chosen.isdisjoint(Scope(scope.root, folder) for folder in scope.path.parents)
     ]
 
 
@@ -60,19 +63,21 @@ def _followed(ledger: Ledger) -> list[Scope]:
     return [Scope(roots[name], roots[name].path / file) for name, file in ledger.targets()]
 
 
-def _follow(ledger: Ledger, path: Path) -> Scope:
-    followed = _followed(ledger)
-    for scope in followed:
-        if path.is_relative_to(scope.path):
-            return Scope(scope.root, path)
+def _follow(ledger: Ledger, path: Path, followed: dict[Path, Scope]) -> Scope:
+    """Keeps `followed` up to date."""
+    for above in path, *path.parents:
+        if above in followed:
+            return Scope(followed[above].root, path)
     folder = path if path.is_dir() else path.parent
     root = _root_at(ledger, folder, may_have_moved=path.is_dir())
     ledger.save_root(root)
     ledger.follow(root.name, Scope(root, path).prefix)
-    for inner in followed:
-        if inner.root.name != root.name and inner.path.is_relative_to(path):
+    inside = [other for other in followed if other.is_relative_to(path)] if path == folder else []
+    for inner in map(followed.pop, inside):
+        if inner.root.name != root.name:
             ledger.unfollow(inner.root.name, inner.prefix)
-    return Scope(root, path)
+    followed[path] = Scope(root, path)
+    return followed[path]
 
 
 def _root_at(ledger: Ledger, folder: Path, *, may_have_moved: bool) -> Root:
@@ -104,6 +109,12 @@ def _move(ledger: Ledger, name: str, folder: Path) -> None:
         raise InputError(f"The library has no root {name!r}. Its roots: {', '.join(roots)}.")
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder.")
+    files = [file for file, known in ledger.files(name).items() if known.sha256]
+    if files and not any((folder / file).exists() for file in files):
+        raise InputError(
+            f"{folder} holds none of the files of the root {name!r}, such as {files[0]}, so "
+            "nothing was changed. Name the folder that holds them."
+        )
     ledger.save_root(Root(name=name, path=folder, device=_device(folder)))
 
 

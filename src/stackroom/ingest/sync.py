@@ -20,7 +20,7 @@ from stackroom.ingest.cutting import Cutter
 from stackroom.ingest.embedding import adopt_models, embed_pending
 from stackroom.ingest.intake import Intake, Request
 from stackroom.ingest.rereading import expire
-from stackroom.ingest.roots import Scope, is_below
+from stackroom.ingest.roots import Scope, lineage
 from stackroom.ingest.walk import Found, walk
 from stackroom.models.roles import Models
 from stackroom.workers.pool import LocalPool
@@ -50,6 +50,8 @@ def synchronise(
     _ = store.lexical  # A back end that cannot start is reported before the choice is committed.
     cutter = Cutter(models.embedder)
     language = expire(store, options.ocr_language, retry=options.retry or bool(options.passwords))
+    prefixes = {(scope.root.name, scope.prefix) for scope in scopes}
+    store.set_unfinished(store.unfinished() | prefixes)
     adopt_models(store, models, cutter)
     store.publish()
 
@@ -70,11 +72,11 @@ def synchronise(
             if time.monotonic() - published > _PUBLISH_SECONDS:
                 store.publish()
                 published = time.monotonic()
+    store.set_unfinished(place for place in store.unfinished() if not _covers(prefixes, *place))
     store.publish()
     store.purge()
 
     embedded = embed_pending(store, models, on_progress) if options.vectors else 0
-    prefixes = [(scope.root.name, scope.prefix) for scope in scopes]
     return IngestResult(
         added=survey.counts["added"],
         changed=survey.counts["changed"],
@@ -86,10 +88,14 @@ def synchronise(
         documents=tuple(
             document
             for name, document in store.ledger.documents()
-            if any(name.root == root and is_below(name.file, prefix) for root, prefix in prefixes)
+            if _covers(prefixes, name.root, name.file)
         ),
         warnings=store.backlog(),
     )
+
+
+def _covers(prefixes: set[tuple[str, str]], root: str, file: str) -> bool:
+    return any((root, prefix) in prefixes for prefix in lineage(file))
 
 
 class _Survey:
@@ -103,19 +109,21 @@ class _Survey:
         self.bytes_done = 0
 
     def compare(self, scope: Scope) -> None:
-        root, prefix = scope.root.name, scope.prefix
-        known = self._store.ledger.files(root)
-        unseen = {file for file in known if is_below(file, prefix)}
+        root = scope.root.name
+        known = self._store.ledger.files(root, scope.prefix)
+        unseen = set(known)
+        unlisted = set()
         exists = scope.path.exists()
         for found in walk(scope.root.path, scope.path, self._store.folder) if exists else ():
             unseen.discard(found.file)
             self._compare(root, found, known.get(found.file))
             if found.problem and found.problem.state == "failed":
-                # What cannot be listed, such as a link to an unplugged drive, is not gone.
-                unseen = {file for file in unseen if not is_below(file, found.file)}
+                unlisted.add(found.file)
+        # What cannot be listed, such as a link to an unplugged drive, is not gone.
         for file in unseen:
-            self._store.ledger.forget(root, file)
-        self.counts["removed"] += len(unseen)
+            if unlisted.isdisjoint(lineage(file)):
+                self._store.ledger.forget(root, file)
+                self.counts["removed"] += 1
 
     def _compare(self, root: str, found: Found, known: KnownFile | None) -> None:
         if found.problem is not None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import ir_measures
 import pytest
 
-from stackroom import InputError, Scorecard, compare, evaluate, to_json
+from stackroom import InputError, LibraryError, Scorecard, compare, evaluate, to_json
 from stackroom.evaluation.metrics import exact_match, f1, ndcg, recall
 from tests.files import lines, pdf
 
@@ -125,6 +125,13 @@ def test_the_paired_interval_sees_a_steady_gain_through_noise(run, tmp_path):
         ("{oops", "line 5 is not a question"),
         (json.dumps({"id": "9"}), "line 5: the field 'question' is missing"),
         (json.dumps(question("1", "Again?")), "used twice"),
+        (json.dumps(question("9", None)), "must be strings"),
+        (json.dumps(question("9", "Who?", doc=5)), "must be strings"),
+        (json.dumps({"question": "Who?", "evidence": ["a.pdf"]}), "must be a list of"),
+        *(
+            (json.dumps(question("9", "Who?", evidence=[("a.pdf", page)])), "whole numbers from 1")
+            for page in (0, 1.5, float("inf"))
+        ),
     ],
 )
 def test_a_faulty_question_is_named_by_its_line(run, tmp_path, line, message):
@@ -132,3 +139,32 @@ def test_a_faulty_question_is_named_by_its_line(run, tmp_path, line, message):
         file.write(line)
     with pytest.raises(InputError, match=message):
         run()
+
+
+def test_any_line_ending_will_do_and_damaged_text_is_named(run, tmp_path):
+    path = tmp_path / "set" / "questions.jsonl"
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r"))
+    assert len(run().questions) == 4
+    path.write_bytes("Café déjà vu".encode("utf-16")[:-1] + b"\xd8a\0")
+    with pytest.raises(InputError, match=r"Cannot read .*questions\.jsonl"):
+        run()
+
+
+def test_a_run_that_scores_nothing_says_so(run, tmp_path):
+    (tmp_path / "set" / "questions.jsonl").write_text(lines(question("1", "Who?")))
+    assert "Nothing was scored" in run().warnings[0]
+
+
+def test_a_damaged_checkpoint_file_is_named(run, tmp_path):
+    run(limit=1)
+    next(tmp_path.rglob("checkpoints.sqlite")).write_bytes(b"not a database" * 20)
+    with pytest.raises(LibraryError, match=r"checkpoints\.sqlite.*delete the file"):
+        run()
+
+
+@pytest.mark.parametrize("metrics", [3, {"f1": None}, {"f1": float("nan")}])
+def test_a_saved_run_must_hold_numbers(tmp_path, metrics):
+    card = {"id": "1", "kind": "", "half": "a", "metrics": metrics}
+    (path := tmp_path / "run.json").write_text(json.dumps({"set": "s", "questions": [card]}))
+    with pytest.raises(InputError, match="is not a run saved by"):
+        compare(path, path)

@@ -3,11 +3,13 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from stackroom.core.errors import LibraryError
 from stackroom.models.roles import (
     Chat,
     Completion,
@@ -31,21 +33,36 @@ class Cache:
     """JSON values by key. Each is committed as it is put, so an interruption loses none."""
 
     def __init__(self, path: Path) -> None:
-        self._db = sqlite3.connect(path, isolation_level=None, timeout=30)
-        self._db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-            "CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
-        )
+        self._path = path
+        with self._explained():
+            self._db = sqlite3.connect(path, isolation_level=None, timeout=30)
+            self._db.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                "CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value TEXT NOT NULL)"
+            )
 
     def get(self, key: str) -> Any:
-        row = self._db.execute("SELECT value FROM results WHERE key = ?", (key,)).fetchone()
+        with self._explained():
+            row = self._db.execute("SELECT value FROM results WHERE key = ?", (key,)).fetchone()
         return json.loads(row[0]) if row else None
 
     def put(self, key: str, value: object) -> None:
-        self._db.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", (key, json.dumps(value)))
+        row = key, json.dumps(value)
+        with self._explained():
+            self._db.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", row)
 
     def close(self) -> None:
         self._db.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            raise LibraryError(
+                f"Cannot use {self._path}: {error}. If the disk is full, free some space; "
+                "otherwise delete the file, which only saves time."
+            ) from error
 
 
 class CachedModels:

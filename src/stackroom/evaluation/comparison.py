@@ -1,6 +1,7 @@
 """Whether two runs differ by more than chance: a paired bootstrap over their questions."""
 
 import json
+import math
 from pathlib import Path
 
 import numpy as np
@@ -50,8 +51,11 @@ def _cards(run: Evaluation | PathLike) -> tuple[str, tuple[Scorecard, ...]]:
         return run.set, run.questions
     try:
         saved = json.loads(Path(run).read_bytes())
-        return saved["set"], tuple(Scorecard(**card) for card in saved["questions"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
+        cards = tuple(Scorecard(**card) for card in saved["questions"])
+        if not all(math.isfinite(value) for card in cards for value in card.metrics.values()):
+            raise ValueError("a metric is not a finite number")
+        return saved["set"], cards
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(
             f"{run} is not a run saved by `stackroom eval --json`: {error}."
         ) from error

@@ -1,12 +1,13 @@
 """A question set on disk: `corpus/` or `corpus.jsonl`, and `questions.jsonl`."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from stackroom.core.errors import InputError
-from stackroom.documents.decoding import decode
+from stackroom.documents.decoding import read_text, split_lines
 from stackroom.retrieval.query import checked
 
 Place = tuple[str, int | None]  # A document, and a page of it or None for the whole.
@@ -44,15 +45,16 @@ def load_set(folder: Path) -> QuestionSet:
             "and either a corpus folder or corpus.jsonl."
         )
     questions: dict[str, Question] = {}
-    for number, line in enumerate(decode(path.read_bytes()).split("\n"), start=1):
+    for number, line in enumerate(split_lines(read_text(path)), start=1):
         if not line.strip():
             continue
         try:
             question = _question(json.loads(line), number)
         except KeyError as error:
             raise InputError(f"{path}, line {number}: the field {error} is missing.") from error
-        except (ValueError, TypeError, AttributeError) as error:
-            raise InputError(f"{path}, line {number} is not a question: {error}.") from error
+        except (ValueError, RecursionError) as error:
+            cause = str(error).rstrip(".")
+            raise InputError(f"{path}, line {number} is not a question: {cause}.") from error
         if questions.setdefault(question.id, question) is not question:
             raise InputError(f"{path}, line {number}: the id {question.id!r} is used twice.")
     if not questions:
@@ -60,18 +62,28 @@ def load_set(folder: Path) -> QuestionSet:
     return QuestionSet(name=folder.name, corpus=corpus, questions=tuple(questions.values()))
 
 
-def _question(fields: dict[str, Any], line: int) -> Question:
+def _question(fields: Any, line: int) -> Question:
+    if not isinstance(fields, dict):
+        raise ValueError("it is not a JSON object")
+    if not isinstance(fields["question"], str) or not isinstance(fields.get("doc") or "", str):
+        raise ValueError('"question" and "doc" must be strings')
+    places = fields.get("evidence") or []
+    if not isinstance(places, list) or not all(isinstance(place, dict) for place in places):
+        raise ValueError('"evidence" must be a list of {"doc", "page"} objects')
     answers = fields.get("answers") or []
     return Question(
         id=str(fields.get("id", line)),
         text=checked(fields["question"], "question"),
         answers=tuple(map(str, answers if isinstance(answers, list) else [answers])),
-        evidence=tuple(
-            dict.fromkeys(
-                (str(place["doc"]), None if place.get("page") is None else int(place["page"]))
-                for place in fields.get("evidence") or []
-            )
-        ),
+        evidence=tuple(dict.fromkeys(map(_place, places))),
         kind=str(fields.get("kind", "unspecified")),
         doc=fields.get("doc"),
     )
+
+
+def _place(fields: dict[str, Any]) -> Place:
+    if (page := fields.get("page")) is None:
+        return str(fields["doc"]), None
+    if not (number := re.fullmatch(r"\s*0*([1-9]\d*)(?:\.0*)?\s*", str(page))):
+        raise ValueError(f"pages are whole numbers from 1, and {page!r} is not")
+    return str(fields["doc"]), int(number[1])

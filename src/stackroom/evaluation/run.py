@@ -84,7 +84,8 @@ def evaluate(
     ):
         ingested = engine.ingest(question_set.corpus, on_progress=on_progress)
         if unread := sum(document.state != "read" for document in ingested.documents):
-            warnings.append(f"{unread} documents were not read in full: see `stackroom status`.")
+            ledger = f"`stackroom status -L {engine.path}`"
+            warnings.append(f"{unread} documents were not read in full: see {ledger}.")
         known = {document.doc for document in ingested.documents}
         questions = question_set.questions[:limit]
         if absent := sorted({doc for q in questions for doc, _ in q.evidence} - known):
@@ -95,6 +96,8 @@ def evaluate(
         cards, resumed = _score_all(
             engine, question_set, questions, method, cache, run, on_progress
         )
+    if not any(card.metrics for card in cards):
+        warnings.append("Nothing was scored: retrieval needs questions that name their evidence.")
     return Evaluation(
         set=question_set.name,
         task=task,

@@ -83,3 +83,12 @@ def test_a_collection_names_its_bad_lines(read):
 def test_other_json_lines_are_not_a_collection(read):
     with pytest.raises(UnreadableError, match="not a collection"):
         read("log.jsonl", '{"level": "info"}\n')
+
+
+def test_a_quoted_paragraph_reads_as_one(read):
+    text = "> The crane is out of\n> service this week.\n>\n> > It was\n> > mended.\nthanks\n"
+    assert text_of(read("a.txt", text)).split("\n") == [
+        "> The crane is out of service this week.",
+        "> > It was mended.",
+        "thanks",
+    ]

@@ -10,6 +10,7 @@ from stackroom.documents.source import ReadOptions
 
 # A bullet, a list number, a log's timestamp or a "Label: value" line starts afresh.
 _FRESH_START = re.compile(r"[-*•–] |\(?\w{1,2}\) |\d{1,3}\. |\[?\d[\d/-]+[ T]\d\d:|[A-Z][\w-]*: ")
+_QUOTE_MARKS = re.compile(r"^(?:>+(?: +|$))+")
 _WRAP_WIDTHS = range(45, 133)  # Lines of these lengths may have been broken to fit.
 
 
@@ -18,17 +19,21 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
 
 
 def text_elements(text: str) -> Iterator[Element]:
-    previous = ""
+    previous, previous_depth = "", 0
     for number, raw in enumerate(split_lines(text), 1):
-        line = raw.strip().replace("\t", " ")
+        whole = raw.strip().replace("\t", " ")
+        line = _QUOTE_MARKS.sub("", whole)
+        depth = whole.count(">") - line.count(">")
         if line:
+            # A quoted paragraph keeps its marks where it starts, but not in mid-sentence.
+            continues = depth == previous_depth and _is_wrapped(previous, line)
             yield Element(
                 kind="text",
-                text=line,
+                text=line if continues else whole,
                 anchors=((0, f"line {number}"),),
-                continues=_is_wrapped(previous, line),
+                continues=continues,
             )
-        previous = line
+        previous, previous_depth = line, depth
 
 
 def _is_wrapped(previous: str, line: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stackroom.core.results import Answer, Hit
+from stackroom.core.results import Answer, Hit, Step
 from stackroom.evaluation.metrics import exact_match, f1, ndcg, recall
 from stackroom.evaluation.question_set import Place, Question
 
@@ -38,6 +38,24 @@ def score_answer(question: Question, answer: Answer) -> dict[str, float]:
         "searches": usage.searches,
         "prompt_tokens": usage.prompt_tokens,
         "output_tokens": usage.output_tokens,
+        "work": usage.work,
+        "proposals": usage.proposals,
+        **_shape(answer.tree),
+    }
+
+
+def _shape(tree: Sequence[Step]) -> dict[str, float]:
+    """A revisit is a later round's passing through a node that stands for some evidence."""
+    steps = {step.id: step for step in tree}
+
+    def depth(step: Step) -> int:
+        return depth(steps[step.parents[0]]) + (step.found is not None) if step.parents else 0
+
+    found = [step for step in tree if step.found is not None]
+    return {
+        "nodes": len(found),
+        "depth": max(map(depth, tree)),
+        "revisits": sum(step.visits - 1 for step in found),
     }
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import stackroom.planner
-from benchmarks.common import cached_library
+from benchmarks.common import cached_library, hide
 from stackroom.core.progress import ignore_progress
 from stackroom.evaluation.metrics import f1
 from stackroom.evaluation.question_set import load_set
@@ -23,8 +23,7 @@ from stackroom.planner.inquiry import Inquiry
 from stackroom.planner.splitting import find_split
 
 HELD_OUT = 100
-QUESTIONS = {"musique": 96, "hotpotqa": 70, "2wiki": 60}
-SINGLE_HOPS = 60
+QUESTIONS = {"musique": 96, "hotpotqa": 50, "2wiki": 45}
 PENALTY = 3.0
 PRIORS = {
     "behind_the_best_hit": -1.5,
@@ -45,16 +44,21 @@ PRIORS = {
     "answer_is_new": 0.4,
     "answer_is_old": -0.4,
     "answer_leads_on": -0.5,
-    "answer_in_point": 1.0,
+    "answer_in_point": 0.5,
+    "relation_in_point": 1.0,
     "agreement": 1.0,
     "support": 1.0,
 }
 
 
 def questions(data, name):
-    """Each with its budget. MuSiQue's steps serve as questions that one passage answers."""
+    """Each with its budget, and whether to hide a gold passage so that it has no answer.
+
+    MuSiQue's steps serve as questions that one passage answers.
+    """
     chosen = load_set(data / name).questions[HELD_OUT:][: QUESTIONS[name]]
-    yield from ((question, 20) for question in chosen)
+    yield from ((question, 20, False) for question in chosen)
+    yield from ((question, 12, True) for question in chosen[::3])
     if name != "musique":
         return
     lines = (data / name / "questions.jsonl").read_text(encoding="utf-8").splitlines()[HELD_OUT:]
@@ -66,12 +70,15 @@ def questions(data, name):
             if ">>" not in text:
                 gold = ((step["doc"], None),)
                 hops[text] = replace(question, text=text, answers=(step["answer"],), evidence=gold)
-    yield from ((hop, 8) for hop in list(hops.values())[::2][:SINGLE_HOPS])
+    for number, hop in enumerate(hops.values()):
+        yield hop, 7, number % 3 == 0
 
 
-def examples(library, question, budget):
+def examples(library, question, budget, spoiled):
     with library._retriever((), None) as retriever:
         view = retriever.view
+        if spoiled:
+            hide(view, question.evidence[-1][0])
         if find_split(question.text, view):
             return
         desk = Desk(
@@ -91,7 +98,7 @@ def examples(library, question, budget):
             if node in inquiry.weighed and (answer := desk.answer(chain)):
                 right = max(f1(answer, accepted) for accepted in question.answers) >= 0.5
                 # A right answer from part of the evidence is half luck.
-                label = right * (1 if gold <= found else 0.4)
+                label = right * (1 if gold <= found else 0.3)
                 yield "sufficiency", signals.rereading_signals(chain, desk), label
 
 
@@ -124,8 +131,8 @@ def main():
     rows = {"estimate": [], "reward": [], "sufficiency": []}
     for name in QUESTIONS:
         with cached_library(arguments.data / name, arguments.work) as library:
-            for question, budget in questions(arguments.data, name):
-                for model, measured, label in examples(library, question, budget):
+            for case in questions(arguments.data, name):
+                for model, measured, label in examples(library, *case):
                     rows[model].append((measured, label))
     weights = {model: fit(each) for model, each in rows.items()}
     path = Path(stackroom.planner.__file__).with_name("weights.json")

@@ -1,6 +1,7 @@
 """Names, identifiers and defined terms in the evidence that may lead to the rest of the answer."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from stackroom.core.names import find_names
@@ -98,6 +99,14 @@ def _reach(chain: Chain, name: str, view: View) -> float:
         / lacking
         for passage in others
     ]
-    # A word that has a capital only for opening a sentence or heading is no name.
-    ordinary = sum(name.lower() in passage.text.split() for passage in others) > len(others) / 4
-    return 0.0 if ordinary and name.isalpha() else max(offers, default=0.0)
+    return 0.0 if _is_ordinary(name, others) else max(offers, default=0.0)
+
+
+def _is_ordinary(name: str, others: Collection[Passage]) -> bool:
+    """A word that has a capital only where it opens a sentence or a heading is no name."""
+    if not name.isalpha() or name.isupper():
+        return False
+    capitalised = re.compile(rf"[a-z,:(\t] ?{name}\b|{name}(?:$| [A-Z]|\t)")
+    as_a_name = any(capitalised.search(f"{other.title}\t{other.text}") for other in others)
+    as_a_word = sum(name.lower() in other.text.split() for other in others)
+    return not as_a_name or as_a_word > len(others) / 4

@@ -27,6 +27,7 @@ class Action:
 class Finding:
     action: Action
     hit: Ranked
+    behind: float  # How much less well it fits the action than the best hit does.
     relevance: float  # The reranker's logit, for the action's query.
     quotes: tuple[Quote, ...]  # Cut to what bears on the question, so a chain stays small.
 

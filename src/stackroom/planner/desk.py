@@ -1,15 +1,13 @@
 """The costly steps of one question: each is done once, and counted against the budget."""
 
-import math
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, TypeVar
 
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.results import Kind
-from stackroom.core.terms import key_terms
+from stackroom.core.terms import key_terms, related
 from stackroom.models.roles import Models, Reading
 from stackroom.planner.answers import is_usable
 from stackroom.planner.bridges import Bridge, find_bridges, is_about
@@ -24,6 +22,7 @@ T = TypeVar("T")
 
 _HITS = 8
 _WORDS_A_FINDING = 80  # Four findings then fit the smallest reader's window.
+_NAMED = 0.5  # Of a bridge's name: a passage may have "Fenn" for "Oda Fenn".
 _PROPOSAL_COST = 3  # A search or a reading is 1; these are roughly their shares of time.
 
 
@@ -71,14 +70,18 @@ class Desk:
         hits = self._following(action) if action.after else self.search(action.query, action.kind)
         hits = [hit for hit in hits if hit.passage.id not in chain.key[1] and hit.passage.text]
         if action.bridge:
-            hits.sort(key=partial(_fit_to_bridge, action.bridge), reverse=True)
+            name = term_weights(self.view, key_terms(action.bridge))
+            hits = [hit for hit in hits if _share(name, hit) >= _NAMED]
         if action.pick >= len(hits):
             return None
-        hit = hits[action.pick]
-        wanted = term_weights(self.view, key_terms(action.query) | chain.missing.keys())
+        asked = term_weights(self.view, key_terms(action.query))
+        fits = {hit.passage: _fit(hit, asked, action.bridge) for hit in hits}
+        hit = sorted(hits, key=lambda hit: -fits[hit.passage])[action.pick]
+        wanted = asked | chain.missing
         finding = Finding(
             action=action,
             hit=hit,
+            behind=max(fits.values()) - fits[hit.passage],
             relevance=hit.relevance or self.relevance(action.query, hit.passage.indexed),
             quotes=tuple(compress(quotes_of(self.view, hit.passage), wanted, _WORDS_A_FINDING)),
         )
@@ -103,10 +106,6 @@ class Desk:
         """The reader's answer, if it is in the evidence and of the sort that was asked for."""
         answer = self.read(chain.question, chain.texts).answer if chain.findings else None
         return answer if answer and is_usable(chain.question, answer, chain.texts) else None
-
-    def relevance_of_best(self, question: str) -> float:
-        hits = self.results.get((question, None), [])
-        return max((hit.relevance for hit in hits if hit.relevance is not None), default=-math.inf)
 
     def relevance(self, query: str, text: str) -> float:
         key = ("relevance", query, text)
@@ -143,8 +142,19 @@ class Desk:
         return [Ranked(passage=passage, score=0.0, ranks={})] if other[: len(one)] == one else []
 
 
-def _fit_to_bridge(name: str, hit: Ranked) -> float:
-    """In the reranker's logits, which follow the question's words even without the name."""
-    wanted = key_terms(name)
-    mentioned = len(wanted & key_terms(hit.passage.indexed)) / len(wanted)
-    return (hit.relevance or 0.0) + 8 * mentioned + 3 * is_about(hit.passage, name)
+def _fit(hit: Ranked, asked: Mapping[str, float], bridge: str | None) -> float:
+    """On about the scale of the reranker's logits.
+
+    The reranker likes a passage on the right topic even where it lacks the very name or month
+    that was asked about, so the query's words and the bridge count again here.
+    """
+    fit = 2 * hit.score + 0.6 * (hit.relevance or 0.0) + 10 * _share(asked, hit)
+    if bridge:
+        fit += 5 * _share(dict.fromkeys(key_terms(bridge), 1.0), hit)
+        fit += 3 * is_about(hit.passage, bridge)
+    return fit
+
+
+def _share(weights: Mapping[str, float], hit: Ranked) -> float:
+    held = related(weights, key_terms(hit.passage.indexed))
+    return sum(weights[term] for term in held) / (sum(weights.values()) or 1)

@@ -10,7 +10,7 @@ from stackroom.planner.desk import Desk
 from stackroom.planner.grounds import grounds, stating
 from stackroom.planner.revisions import revision
 from stackroom.planner.reward import sufficiency
-from stackroom.planner.strategies import STRATEGIES, ChainNode, ChainTree, new_tree
+from stackroom.planner.strategies import STRATEGIES, WIDTH, ChainNode, ChainTree, new_tree
 from stackroom.retrieval.compression import term_weights
 
 _CONTENDER = 0.9  # Of the best reward so far: a chain this good is worth a second reading.
@@ -71,7 +71,11 @@ class Inquiry:
     def _is_over(self, until: int, enough: float) -> bool:
         # Out of budget or not, something is read before it gives up.
         spent = self._desk.work >= until or self._desk.out_of_time
-        return self.certainty >= enough or (spent and self.best is not self.tree.root)
+        # The first search's other hits cost no further search, and one may be better still.
+        looked_around = self.tree.root.tried >= WIDTH or self.tree.root.untried is None
+        return (self.certainty >= enough and looked_around) or (
+            spent and self.best is not self.tree.root
+        )
 
     def _weigh(self, node: ChainNode) -> None:
         self._top_reward = max(self._top_reward, node.reward)

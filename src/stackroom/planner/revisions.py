@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import count, islice, takewhile
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
@@ -28,15 +29,14 @@ def revision(chain: Chain, old: Stated, desk: Desk) -> Stated | None:
     if _WANTS_THE_OLD.search(chain.question):
         return None
     start = replace(chain, findings=())
-    hits = [hit for hit in desk.search(chain.question) if hit.passage.text]
-    picks = [
-        pick
-        for pick, hit in enumerate(hits)
-        if _REVISES.search(hit.passage.text) and _may_revise(hit.passage, old.quote.passage, desk)
-    ]
-    for pick in picks[:_CANDIDATES]:
-        other = desk.extend(start, Action(origin="question", query=chain.question, pick=pick))
-        new = stating(other, desk.answer(other)) if other else None
+    picks = (Action(origin="question", query=chain.question, pick=pick) for pick in count())
+    others = (
+        other
+        for other in takewhile(bool, (desk.extend(start, pick) for pick in picks))
+        if other and _may_revise(other.findings[0].passage, old.quote.passage, desk)
+    )
+    for other in islice(others, _CANDIDATES):
+        new = stating(other, desk.answer(other))
         if (
             new
             and not agree(new.text, old.text)
@@ -48,11 +48,13 @@ def revision(chain: Chain, old: Stated, desk: Desk) -> Stated | None:
 
 
 def _may_revise(passage: Passage, original: Passage, desk: Desk) -> bool:
-    """It names the other document, or is dated after it. Undated text revises nothing."""
+    """It speaks of a change, and names the other document or is dated after it."""
     date, before = (
         desk.view.store.contents.description(each.content).date for each in (passage, original)
     )
     if passage.content == original.content or not date or not before:
+        return False
+    if not _REVISES.search(passage.text):
         return False
     title = key_terms(original.title)
     named = (key_terms(name) for name in find_names(passage.text))

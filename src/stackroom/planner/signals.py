@@ -38,7 +38,7 @@ def reading_signals(chain: Chain, desk: Desk) -> Signals:
         "answer_is_new": float(bool(answer and earlier and not old)),
         "answer_is_old": float(old),
         "answer_leads_on": max(leads, default=0.0),
-        "answer_in_point": _in_point(chain, answer),
+        **_in_point(chain, answer),
     }
 
 
@@ -54,22 +54,29 @@ def rereading_signals(chain: Chain, desk: Desk) -> Signals:
     }
 
 
-def _in_point(chain: Chain, answer: str | None) -> float:
-    """How much of the last step's query stands in the very sentence that holds the answer."""
+def _in_point(chain: Chain, answer: str | None) -> Signals:
+    """How much of what was last asked stands in the very sentence that holds the answer.
+
+    The right name in the wrong relation, as a ship's owner for its master, is the commonest error.
+    """
     last = chain.findings[-1]
     asked = key_terms(last.action.query)
+    relation = asked - key_terms(" ".join(find_names(last.action.query)))
     holding = [quote for quote in last.quotes if answer and is_grounded(answer, quote.body)]
-    held = (len(related(asked, key_terms(quote.in_context))) for quote in holding)
-    return max(held, default=0) / max(len(asked), 1)
+
+    def share(wanted: set[str]) -> float:
+        held = (len(related(wanted, key_terms(quote.in_context))) for quote in holding)
+        return max(held, default=0) / max(len(wanted), 1)
+
+    return {"answer_in_point": share(asked), "relation_in_point": share(relation)}
 
 
 def _relevance(chain: Chain, desk: Desk) -> Signals:
     first = desk.relevance(chain.question, chain.texts[0])
     whole = desk.relevance(chain.question, " ".join(chain.texts))
-    leader = desk.relevance_of_best(chain.question)
     return {
         "first_relevance": _squash(first),
-        "behind_the_best_hit": _squash(max(leader - chain.findings[0].relevance, 0)),
+        "behind_the_best_hit": _squash(sum(finding.behind for finding in chain.findings)),
         "last_relevance": _squash(chain.findings[-1].relevance),
         "weakest_relevance": _squash(min(finding.relevance for finding in chain.findings)),
         "whole_relevance": _squash(whole),

@@ -17,7 +17,7 @@ Strategy = Callable[[ChainTree, Desk], Iterator[ChainNode | None]]
 
 _EXPLORATION = 0.2
 _WORTH_READING = 0.85  # Of the best estimate so far. Lesser chains are scored unread.
-_WIDTH = 3  # Actions weighed at the root, and at each step of the simpler planners.
+WIDTH = 3  # Actions weighed at the root, and at each step of the simpler planners.
 
 
 class _Research:
@@ -43,7 +43,7 @@ class _Research:
 
 
 def new_tree(start: Chain, desk: Desk) -> ChainTree:
-    return Tree(_Research(desk), start, _EXPLORATION, _WIDTH)
+    return Tree(_Research(desk), start, _EXPLORATION, WIDTH)
 
 
 def _mcts(tree: ChainTree, desk: Desk) -> Iterator[ChainNode | None]:
@@ -55,7 +55,7 @@ def _sequential(tree: ChainTree, desk: Desk) -> Iterator[ChainNode | None]:
     """Search, read, ask what is missing, repeat. It keeps the best step, and never goes back."""
     path = [tree.root]
     while True:
-        for action in islice(actions(path[-1].state, desk), _WIDTH):
+        for action in islice(actions(path[-1].state, desk), WIDTH):
             yield tree.expand(path, action)
         if not (children := list(tree.graph[path[-1]])):
             return
@@ -77,10 +77,10 @@ def _parallel(tree: ChainTree, desk: Desk) -> Iterator[ChainNode | None]:
 def _none(tree: ChainTree, desk: Desk) -> Iterator[ChainNode | None]:
     """One search; its best passages are read singly, then together."""
     question = tree.root.state.question
-    for pick in range(_WIDTH):
+    for pick in range(WIDTH):
         yield tree.expand([tree.root], Action(origin="question", query=question, pick=pick))
     path = [tree.root, *islice(tree.graph[tree.root], 1)]
-    while len(path) <= _WIDTH and (
+    while len(path) <= WIDTH and (
         node := tree.expand(path, Action(origin="question", query=question))
     ):
         path.append(node)

@@ -19,7 +19,7 @@ _WEIGHTS = {
     "lexical": 1.0,
     "dense": 1.0,
     "pairs": 0.3,
-    "phrase": 2.0,
+    "phrase": 4.0,
     "scope": 3.0,
     "reference": 3.0,
     "table": 0.1,

@@ -19,6 +19,7 @@ _PLAIN_WORD_WEIGHT = 0.25
 _FAVOURED = 0.5  # Of the best document's score.
 _DECISIVE = 0.6  # Of the score of a name that only one document has.
 _FISCAL = re.compile(r"\bFY ?(\d\d)?(\d\d)(?!\d)", re.IGNORECASE)
+_OPENER = re.compile(r"(?:^|[.?!] )([A-Z][a-z]+) (?=[a-z])")
 _QUARTERS = ("first", "second", "third", "fourth")
 
 
@@ -33,11 +34,15 @@ def find_scope(question: str, view: View) -> Scope:
     if total < 2:
         return Scope()
     names = [name for name in find_names(_FISCAL.sub("", question)) if words(name)]
+    # A word that opens a sentence is a name only if a file name or a title bears that out.
+    openers = {stem(word.lower()) for word in _OPENER.findall(question)}
     proper = {mark for name in names for mark in _spellings(name)}
     periods = _periods(question)
     matches: dict[str, dict[int, float]] = defaultdict(dict)
     for mark in view.store.marks.find(proper | periods | marks_in(question)):
-        particular = mark.term in proper or mark.term in periods
+        particular = mark.term in periods or (
+            mark.term in proper and (mark.term not in openers or mark.field != "opening")
+        )
         # Any first page has plain words by chance.
         if view.allows(mark.content) and (particular or mark.field in ("name", "title")):
             kind = (
@@ -54,6 +59,8 @@ def find_scope(question: str, view: View) -> Scope:
     if not 0 < len(favoured) < total:
         return Scope()
     strength = min(best / (_DECISIVE * _rarity(1, total)), 1)
+    if not any(favoured.keys() & matches[term].keys() for term in proper | periods):
+        strength *= _PLAIN_WORD_WEIGHT  # "The cable" is no reason to read only the cable report.
     leaders = {content for content, score in scores.items() if score == best}
     rest = question
     for name in names:

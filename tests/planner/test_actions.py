@@ -1,7 +1,7 @@
 import pytest
 
 from stackroom.core.progress import ignore_progress
-from stackroom.planner.actions import actions
+from stackroom.planner.actions import actions, reading_on
 from stackroom.planner.chain import Action
 from stackroom.planner.desk import Desk
 from stackroom.planner.inquiry import Inquiry
@@ -42,9 +42,8 @@ def test_references_and_defined_terms_are_bridges_but_opening_words_are_not(desk
 def test_reading_on_stops_at_the_end_of_the_section(desk):
     chain = first_finding(desk, "What is the rent for the mill set at?")
     read = []
-    while chain := desk.extend(
-        chain, Action(origin="read on", query="rent", after=chain.findings[-1].passage)
-    ):
+    while action := next(reading_on(chain, desk), None):
+        chain = desk.extend(chain, action)
         read.append(chain.findings[-1].passage.text)
     assert read == ["Year\tSum", "2020\t310"]
 

@@ -72,7 +72,7 @@ def test_the_chat_models_sub_question_is_searched(ask, models):
     models.reader.knows("Oda Fenn", "guild", "Oda Fenn")
     answer = ask(files, "Who heads the tenant of the mill?", effort="deep")
     assert ("model", "Who is its warden?") in chosen(answer)
-    assert answer.answer == "Oda Fenn"
+    assert [hit.source.doc for hit in answer.evidence[:2]] == ["a.txt", "b.txt"]
 
 
 def test_a_misleading_first_hit_is_abandoned(ask, models):

@@ -74,4 +74,4 @@ def related(wanted: Iterable[str], held: Iterable[str]) -> list[str]:
 
 @lru_cache(maxsize=200_000)
 def _root(term: str) -> str:
-    return re.sub(r"(?<=[a-z]{3})[eo]r$", "", term)
+    return re.sub(r"(?<=[a-z]{3})[eo]ri?$", "", term)

@@ -68,10 +68,20 @@ def _continuations(chain: Chain, desk: Desk) -> Iterator[Action]:
         yield Action(origin="bridge", query=action.query, bridge=action.bridge, pick=1)
     yield from bridges[2:3]
     yield from proposal(chain, desk)
-    yield Action(origin="read on", query=chain.question, after=chain.findings[-1].passage)
+    yield from reading_on(chain, desk)
     yield from missing * (not urgent)
     yield from bridges[3:]
     yield from _other_kinds(bridges[0].query if bridges else wanted, desk)
+
+
+def reading_on(chain: Chain, desk: Desk) -> Iterator[Action]:
+    """The next passage, if it is in the same section or one within it."""
+    last, view = chain.findings[-1].passage, desk.view
+    for passage in view.store.passages.get([last.id + 1]).values():
+        if passage.content == last.content:
+            here, there = (view.element(p.content, p.element).section for p in (last, passage))
+            if there[: len(here)] == here:
+                yield Action(origin="read on", query=chain.question, passage=passage)
 
 
 def _remembered(chain: Chain, desk: Desk) -> list[str]:

@@ -20,7 +20,7 @@ class Action:
     pick: int = 0  # Which of the search's new passages to take.
     bridge: str | None = None  # The name that leads here from an earlier finding.
     also: tuple[str, ...] = ()  # Further searches taken in the same step: the rest of a list.
-    after: Passage | None = None  # Read on from this passage instead of searching.
+    passage: Passage | None = None  # Read this one instead of searching.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

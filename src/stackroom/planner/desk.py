@@ -67,7 +67,8 @@ class Desk:
 
     def extend(self, chain: Chain, action: Action) -> Chain | None:
         """The chain with the passage that the action finds, if it finds a new one."""
-        hits = self._following(action) if action.after else self.search(action.query, action.kind)
+        given = [Ranked(passage=action.passage, score=0.0, ranks={})] if action.passage else []
+        hits = given or self.search(action.query, action.kind)
         hits = [hit for hit in hits if hit.passage.id not in chain.key[1] and hit.passage.text]
         if action.bridge:
             name = term_weights(self.view, key_terms(action.bridge))
@@ -131,15 +132,6 @@ class Desk:
             self._done[key] = step()
         result: T = self._done[key]
         return result
-
-    def _following(self, action: Action) -> list[Ranked]:
-        assert action.after is not None
-        before = action.after
-        passage = self.view.store.passages.get([before.id + 1]).get(before.id + 1)
-        if passage is None or passage.content != before.content:
-            return []
-        one, other = (self.view.element(p.content, p.element).section for p in (before, passage))
-        return [Ranked(passage=passage, score=0.0, ranks={})] if other[: len(one)] == one else []
 
 
 def _fit(hit: Ranked, asked: Mapping[str, float], bridge: str | None) -> float:

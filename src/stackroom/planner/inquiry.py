@@ -14,6 +14,7 @@ from stackroom.planner.strategies import STRATEGIES, WIDTH, ChainNode, ChainTree
 from stackroom.retrieval.compression import term_weights
 
 _CONTENDER = 0.9  # Of the best reward so far: a chain this good is worth a second reading.
+_UNANSWERED = 0.6  # What a reward counts for when no answer can be read from its chain.
 
 
 class Inquiry:
@@ -29,6 +30,7 @@ class Inquiry:
         self._desk = desk
         self._steps = STRATEGIES[planner](self.tree, desk)
         self._top_reward = 0.0
+        self._merit = 0.0
 
     @property
     def stated(self) -> Stated | None:
@@ -78,10 +80,13 @@ class Inquiry:
         )
 
     def _weigh(self, node: ChainNode) -> None:
+        desk = self._desk
         self._top_reward = max(self._top_reward, node.reward)
-        if node.reward < _CONTENDER * self._top_reward:
+        first_answer = not self.answer and desk.has_read(node.state) and desk.answer(node.state)
+        if node.reward < _CONTENDER * self._top_reward and not first_answer:
             return
-        certainty = self.weighed[node] = sufficiency(node.state, self._desk)
-        if certainty + node.reward > self.certainty + self.best.reward:
-            self.best, self.certainty = node, certainty
-            self.answer = self._desk.answer(node.state)
+        certainty = self.weighed[node] = sufficiency(node.state, desk)
+        answer = desk.answer(node.state)
+        merit = certainty + node.reward * (1 if answer else _UNANSWERED)
+        if merit > self._merit:
+            self.best, self.certainty, self.answer, self._merit = node, certainty, answer, merit

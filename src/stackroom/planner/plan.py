@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Effort, Outcome, Planner, Step
+from stackroom.core.terms import key_terms
 from stackroom.planner.amounts import Stated, with_scale
 from stackroom.planner.calculation import Calculation, calculate, supersession
 from stackroom.planner.desk import Desk
@@ -16,8 +17,9 @@ from stackroom.retrieval.ranked import Ranked
 
 # In units of work; and the certainty at which a search stops early.
 BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 26, "deep": 70}
-_ENOUGH: dict[Effort, float] = {"quick": 0.4, "standard": 0.55, "deep": 0.8}
-_ANSWERED = 0.35
+_ENOUGH: dict[Effort, float] = {"quick": 0.35, "standard": 0.4, "deep": 0.8}
+_SETTLED = 0.35
+_SETTLED_CHAIN = 0.2  # Its certainty was fitted to every link's being the very one expected.
 _PARTIAL = 0.05
 _FIRST_LOOK = 4  # Work enough to see whether a source states a calculation's result outright.
 
@@ -39,28 +41,28 @@ def plan(question: str, desk: Desk, effort: Effort, planner: Planner) -> Plan:
     split = find_split(question, desk.view) if planner != "none" else None
     whole = Inquiry(question, desk, planner)
     parts = [Inquiry(part, desk, planner) for part in split.questions] if split else []
-    used, interrupted = [whole], True
+    interrupted = True
     with suppress(KeyboardInterrupt):
         if split is None or not _search_parts(split, whole, parts, desk, _ENOUGH[effort]):
             whole.pursue(desk.budget, _ENOUGH[effort])
             whole.conclude()
         interrupted = False
-    calculation = _calculate(split, parts) if split else None
-    if split and (calculation or _is_for_code_alone(split)):
-        used = parts
-    elif whole.revised:
-        calculation = supersession(*whole.revised)
 
-    certainty = min(inquiry.certainty for inquiry in used)
+    calculation = _calculate(split, parts) if split else None
+    used = parts if split and (calculation or _is_for_code_alone(split)) else [whole]
+    if used is not parts and whole.revised:
+        calculation = supersession(*whole.revised)
     stated = whole.stated
     answer = calculation.answer if calculation else with_scale(stated) if stated else whole.answer
-    status = _status(answer, certainty, used)
-    doubtful = [part.question for part in parts if part.certainty < _ANSWERED]
+    # One operand of a sum is not the sum.
+    in_full = split is None or used is parts or _states_result(split, whole)
+    status = _status(answer, used, in_full=in_full)
+    doubtful = [part.question for part in parts if not _is_settled(part)]
     missing = doubtful if used is parts else whole.best.state.missing_words()
     return Plan(
         status=status,
         answer=None if status == "not_found" else answer,
-        certainty=certainty,
+        certainty=min(inquiry.certainty for inquiry in used),
         quotes=tuple(dict.fromkeys(quote for inquiry in used for quote in inquiry.grounds())),
         calculation=calculation,
         missing=() if status == "answered" else tuple(missing),
@@ -76,12 +78,18 @@ def _search_parts(
     """Share the budget among the parts. False if the question must be put whole after all."""
     if not _is_for_code_alone(split):
         whole.pursue(_FIRST_LOOK, enough)
-        if whole.certainty >= enough:
+        if whole.certainty >= enough and _states_result(split, whole):
             return False
     for done, part in enumerate(parts):
         part.pursue(desk.work + (desk.budget - desk.work) // (len(parts) - done), enough)
         part.conclude()
     return _is_for_code_alone(split) or _calculate(split, parts) is not None
+
+
+def _states_result(split: Split, whole: Inquiry) -> bool:
+    """Whether the source itself speaks of the total, the increase or whatever was asked for."""
+    stated = whole.stated
+    return bool(stated and key_terms(split.cue) & key_terms(stated.quote.in_context))
 
 
 def _is_for_code_alone(split: Split) -> bool:
@@ -94,8 +102,13 @@ def _calculate(split: Split, parts: Sequence[Inquiry]) -> Calculation | None:
     return calculate(split, stated) if len(stated) == len(parts) else None
 
 
-def _status(answer: str | None, certainty: float, used: Sequence[Inquiry]) -> Outcome:
-    if answer and certainty >= _ANSWERED:
+def _is_settled(inquiry: Inquiry) -> bool:
+    several = len(inquiry.best.state.findings) > 1
+    return inquiry.certainty >= (_SETTLED_CHAIN if several else _SETTLED)
+
+
+def _status(answer: str | None, used: Sequence[Inquiry], *, in_full: bool) -> Outcome:
+    if answer and in_full and all(map(_is_settled, used)):
         return "answered"
-    some = (answer and certainty >= _PARTIAL) or any(i.certainty >= _ANSWERED for i in used)
-    return "partial" if some else "not_found"
+    plausible = answer and all(inquiry.certainty >= _PARTIAL for inquiry in used)
+    return "partial" if plausible or any(map(_is_settled, used)) else "not_found"

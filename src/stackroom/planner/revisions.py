@@ -2,17 +2,18 @@
 
 import re
 from dataclasses import replace
-from itertools import count, islice, takewhile
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.terms import key_terms
 from stackroom.documents.dates import find_date
+from stackroom.index.lexical import LexicalQuery
 from stackroom.planner.amounts import Stated, read_amounts
 from stackroom.planner.answers import agree
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.desk import Desk
 from stackroom.planner.grounds import stating
+from stackroom.retrieval.query import parse_query
 
 _REVISES = re.compile(
     r"\b(?:replac|supersed|revis|amend|correct|restat|postpon|extend)(?:e|es|s|ed)?\b"
@@ -20,7 +21,8 @@ _REVISES = re.compile(
     re.IGNORECASE,
 )
 _WANTS_THE_OLD = re.compile(r"\b(?:original|initial|first|estimate|before|according to)", re.I)
-_LEAST_SHARE = 0.6  # Of what the first answer's sentence covers of the question.
+_LEAST_SHARE = 0.5  # Of what the first answer's sentence covers of the question.
+_ECHOES = 20
 _CANDIDATES = 2
 
 
@@ -28,15 +30,25 @@ def revision(chain: Chain, old: Stated, desk: Desk) -> Stated | None:
     """Another answer of the same sort, from a passage that says that it revises something."""
     if _WANTS_THE_OLD.search(chain.question):
         return None
-    start = replace(chain, findings=())
-    picks = (Action(origin="question", query=chain.question, pick=pick) for pick in count())
-    others = (
-        other
-        for other in takewhile(bool, (desk.extend(start, pick) for pick in picks))
-        if other and _may_revise(other.findings[0].passage, old.quote.passage, desk)
-    )
-    for other in islice(others, _CANDIDATES):
-        new = stating(other, desk.answer(other))
+    view = desk.view
+    # An amendment echoes the clause that it changes, if not the question.
+    echo = parse_query(f"{chain.question} {old.quote.text}").phrases
+    ids = [
+        id
+        for id, _ in view.store.lexical.search(
+            LexicalQuery(optional=echo, contents=view.contents), _ECHOES
+        )
+    ]
+    found = view.store.passages.get(ids)
+    passages = [hit.passage for hit in desk.search(chain.question)] + [
+        found[id] for id in ids if id in found
+    ]
+    likely = [p for p in dict.fromkeys(passages) if _may_revise(p, old.quote.passage, desk)]
+    likely.sort(key=lambda passage: -chain.share(passage.text))
+    for passage in likely[:_CANDIDATES]:
+        action = Action(origin="question", query=chain.question, passage=passage)
+        other = desk.extend(replace(chain, findings=()), action)
+        new = stating(other, desk.answer(other)) if other else None
         if (
             new
             and not agree(new.text, old.text)
@@ -54,7 +66,7 @@ def _may_revise(passage: Passage, original: Passage, desk: Desk) -> bool:
     )
     if passage.content == original.content or not date or not before:
         return False
-    if not _REVISES.search(passage.text):
+    if not _REVISES.search(passage.text) or not desk.view.names(passage.content):
         return False
     title = key_terms(original.title)
     named = (key_terms(name) for name in find_names(passage.text))

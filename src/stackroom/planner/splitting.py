@@ -66,6 +66,7 @@ class Split:
     questions: tuple[str, ...]
     operation: Operation
     measure: Measure
+    cue: str = ""  # The words that ask for the operation.
     polar: bool  # "Is A older than B?" wants yes or no.
 
 
@@ -88,6 +89,7 @@ def find_split(question: str, view: View) -> Split | None:
                     questions=tuple(_ask(subject, said, measure) for subject in subjects),
                     operation=operation,
                     measure=measure,
+                    cue=said.group(),
                     polar=is_polar(question) and word != "or",
                 )
     return None

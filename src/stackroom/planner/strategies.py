@@ -39,7 +39,11 @@ class _Research:
             return 0.0
         rough = estimate(state, self._desk)
         self._best_estimate = max(self._best_estimate, rough)
-        return reward(state, self._desk) if rough >= _WORTH_READING * self._best_estimate else rough
+        # A good chat model's step may share no word with the question, so it is always read.
+        proposed = state.findings[-1].action.origin == "model"
+        if proposed or rough >= _WORTH_READING * self._best_estimate:
+            return reward(state, self._desk)
+        return rough
 
 
 def new_tree(start: Chain, desk: Desk) -> ChainTree:

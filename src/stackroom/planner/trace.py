@@ -17,11 +17,11 @@ _EVIDENCE = 10
 def evidence_of(used: Sequence[Inquiry], desk: Desk) -> tuple[Ranked, ...]:
     """The best chains, then other chains by their reward, then hits that were never read."""
     found = [hit for row in zip_longest(*desk.results.values()) for hit in row if hit]
-    revising = {inquiry.revised[1].quote.passage.id for inquiry in used if inquiry.revised}
+    revising = (i.revised[1].quote.passage for i in used if i.revised)
     others = sorted((n for i in used for n in i.tree.graph), key=lambda node: -node.reward)
     unique: dict[int, Ranked] = {}
     for hit in (
-        *(hit for hit in found if hit.passage.id in revising),
+        *(Ranked(passage=passage, score=0.0, ranks={}) for passage in revising),
         *(f.hit for node in (*(i.best for i in used), *others) for f in node.state.findings),
         *found,
     ):

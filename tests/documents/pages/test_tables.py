@@ -147,3 +147,12 @@ def test_a_caption_below_is_found(page):
     y = page.rows(100, [["Berth", "Depth", "Fee"], ["North", "7.1", "120"]])
     page.text(72, y + 8, "Table 3. Depths at low water")
     assert page.read().holding("North").caption == "Table 3. Depths at low water"
+
+
+def test_a_scale_note_in_whole_sentences_joins_the_caption(page):
+    page.text(72, 70, "Table 1. Costs by activity.")
+    page.text(72, 86, "In thousands of pounds. Costs and deficits are in brackets.")
+    page.rows(110, [["Item", "2024", "2023"], ["Staff", "(250)", "(236)"]])
+    assert page.read().holding("Staff").caption == (
+        "Table 1. Costs by activity. In thousands of pounds. Costs and deficits are in brackets."
+    )

@@ -78,7 +78,10 @@ def _titles(before: Sequence[Block], top: float) -> str:
     for block in reversed(before):
         if not isinstance(block, Paragraph):
             break
-        is_named = any(part[0] != "(" and not names_period(part) for part in parts)
+        is_named = any(
+            part[0] != "(" and not names_period(part) and not SCALE_NOTE.match(part)
+            for part in parts
+        )
         if top - block.rect.bottom > (1.5 if is_named and not block.bold else 5) * block.size:
             break
         text = plain_text(block.lines)
@@ -86,6 +89,8 @@ def _titles(before: Sequence[Block], top: float) -> str:
             return " ".join([_shortened(text), *parts])
         lines += len(block.lines)
         is_prose = (ends_sentence(text) and len(text.split()) > 7) or len(text) > _LONGEST
+        if len(block.lines) == 1 and SCALE_NOTE.match(text):
+            is_prose = False  # As "In thousands of pounds. Costs are in brackets."
         if is_prose or lines > _MOST_TITLE_LINES or (starts_item(text) and not block.bold):
             last = _SENTENCE_BREAK.split(text)[-1]
             leads_up = last.endswith(":") or "table" in last or SCALE_NOTE.search(last)

@@ -8,7 +8,7 @@ QUESTION := Who owns the vessel that damaged the export cable?
 
 demo: models
 	$(BIN)/stackroom ingest sample_corpus/corpus --profile compact --library .stackroom-demo
-	$(BIN)/stackroom ask "$(QUESTION)" --profile compact --library .stackroom-demo
+	$(BIN)/stackroom ask "$(QUESTION)" --no-memory --profile compact --library .stackroom-demo
 
 test: models
 	$(BIN)/pytest -ra

@@ -70,7 +70,9 @@ def abstention(data, work):
                 with library._retriever() as retriever:
                     if spoiled:  # Each hop in turn.
                         hide(retriever.view, question.evidence[number % len(question.evidence)][0])
-                    answer = ask(question.text, retriever, library._models, options, ignore_progress)
+                    answer = ask(
+                        question.text, retriever, library._models, options, ignore_progress
+                    )
                 answered.append(answer.status == "answered")
             print(f"one gold passage hidden: {spoiled}; answered {fmean(answered):.0%}")
 

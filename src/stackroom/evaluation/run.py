@@ -20,6 +20,7 @@ from stackroom.evaluation.scoring import score_answer, score_ranking
 from stackroom.evaluation.workspace import code_version, remembering, workspace
 from stackroom.library import Library
 
+_PICTURES = (".jpg", ".jpeg", ".png", ".tif", ".tiff")
 _HITS = 30  # Enough for ten distinct pages.
 
 
@@ -91,6 +92,10 @@ def evaluate(
         if absent := sorted({doc for q in questions for doc, _ in q.evidence} - known):
             warnings.append(f"{len(absent)} evidence documents are not in the corpus: {absent[0]}")
         identities = engine._models.identities()
+        if "image" not in identities and any(
+            doc.lower().endswith(_PICTURES) for q in questions for doc, _ in q.evidence
+        ):
+            warnings.append("No image model is installed, so pictures were found by their words.")
         # A checkpoint holds only while all that could change its result stays the same.
         run = digest(asdict(method), identities, ingested.documents, code_version())
         cards, resumed = _score_all(

@@ -27,13 +27,13 @@ RIVALS = {
     "sequential": {"planner": "sequential"},
     "parallel": {"planner": "parallel"},
     "none": {"planner": "none"},
-    "mcts, deep": {"effort": "deep"},
+    "mcts, deep, first 50": {"effort": "deep", "limit": 50},
 }
 
 
 def run(set_dir, work, **options):
-    options |= {"task": "answer", "limit": QUESTIONS, "write": False, "profile": "compact"}
-    return evaluate(set_dir, work_dir=work, **options)
+    usual = {"task": "answer", "limit": QUESTIONS, "write": False, "profile": "compact"}
+    return evaluate(set_dir, work_dir=work, **usual | options)
 
 
 def quality(data, work):
@@ -53,7 +53,8 @@ def side_by_side(data, work):
     for name, result in runs.items():
         gains = {row.metric: row for row in compare(runs["mcts"], result).differences}
         cells = [
-            f"{100 * row.second:.1f} ({100 * row.low:+.1f} to {100 * row.high:+.1f})"
+            f"{100 * row.second:.1f}: {100 * row.difference:+.1f} "
+            f"({100 * row.low:+.1f} to {100 * row.high:+.1f})"
             for row in (gains["recall@5"], gains["f1"])
         ]
         shown = ("searches", "work", "nodes", "depth", "revisits", "proposals")
@@ -99,7 +100,7 @@ def cost(data, work):
     seconds = {"plain": [], "quick": [], "standard": []}
     with Library(workspace(work, question_set) / "library", profile="compact") as library:
         library.ingest(question_set.corpus)
-        for question in question_set.questions[:16]:
+        for question in question_set.questions[:9]:
             hits = library.search(question.text, k=5).hits
             passages = "\n\n".join(f"{hit.title}\n{hit.text}" for hit in hits)
             prompt = Message("user", f"{passages}\n\nAnswer from the text above: {question.text}")

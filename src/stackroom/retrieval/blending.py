@@ -25,8 +25,11 @@ def each_alone(passage: Passage) -> Hashable:
 
 
 def page_of(passage: Passage) -> Hashable:
-    """So a row that matches by its words and a paragraph that matches by its sense add up."""
-    return (passage.content, passage.page) if passage.page else passage.id
+    """So a row that matches by its words and a paragraph that matches by its sense add up.
+
+    Pictures with no words stand apart, or any text near one would lift it over a better match.
+    """
+    return (passage.content, passage.page, bool(passage.text)) if passage.page else passage.id
 
 
 class Blend:

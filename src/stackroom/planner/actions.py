@@ -117,7 +117,7 @@ def _rewording(chain: Chain, desk: Desk) -> Iterator[Action]:
         return
     used: Counter[str] = Counter()
     for hit in desk.search(chain.question)[:3]:
-        closest = max(quotes_of(desk.view, hit.passage), key=lambda quote: chain.share(quote.body))
+        closest = chain.most_telling(quotes_of(desk.view, hit.passage))
         used.update(dict.fromkeys(words(closest.body), 1))
     own = [w for w in used if w not in STOP_WORDS and not key_terms(w) & chain.weights.keys()]
     own.sort(key=lambda w: -used[w] * sum(term_weights(desk.view, key_terms(w)).values()))

@@ -1,6 +1,6 @@
 """The planner's state: what has been found so far, and what is still missing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -68,8 +68,10 @@ class Chain:
 
     def share(self, text: str) -> float:
         """How much of the question's weight the text covers."""
-        found = related(self.weights, key_terms(text))
-        return sum(self.weights[term] for term in found) / (sum(self.weights.values()) or 1)
+        return covered(self.weights, text)
+
+    def most_telling(self, quotes: Iterable[Quote]) -> Quote:
+        return max(quotes, key=lambda quote: self.share(quote.body))
 
     def missing_particulars(self) -> list[str]:
         """The question's names and numbers that no finding has."""
@@ -80,3 +82,9 @@ class Chain:
     def missing_words(self) -> list[str]:
         words = (word.strip('?,.;:"“”') for word in self.question.split())
         return [word for word in words if key_terms(word) & self.missing.keys()]
+
+
+def covered(weights: Mapping[str, float], text: str) -> float:
+    """The share of these terms' weight that the text holds."""
+    held = related(weights, key_terms(text))
+    return sum(weights[term] for term in held) / (sum(weights.values()) or 1)

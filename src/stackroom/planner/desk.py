@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.results import Kind
-from stackroom.core.terms import key_terms, related
+from stackroom.core.terms import key_terms
 from stackroom.models.roles import Models, Reading
 from stackroom.planner.answers import is_usable
 from stackroom.planner.bridges import Bridge, find_bridges, is_about
-from stackroom.planner.chain import Action, Chain, Finding
+from stackroom.planner.chain import Action, Chain, Finding, covered
 from stackroom.planner.proposals import propose
 from stackroom.retrieval.compression import compress, quotes_of, term_weights
 from stackroom.retrieval.query import parse_query
@@ -53,10 +53,6 @@ class Desk:
     def out_of_time(self) -> bool:
         return self._deadline is not None and time.monotonic() >= self._deadline
 
-    @property
-    def exhausted(self) -> bool:
-        return self.work >= self.budget or self.out_of_time
-
     def search(self, query: str, kind: Kind | None = None) -> list[Ranked]:
         if (query, kind) not in self.results:
             self._on_progress(Progress(f"Searching{f' {kind}s' if kind else ''}: {query}"))
@@ -72,7 +68,7 @@ class Desk:
         hits = [hit for hit in hits if hit.passage.id not in chain.key[1] and hit.passage.text]
         if action.bridge:
             name = term_weights(self.view, key_terms(action.bridge))
-            hits = [hit for hit in hits if _share(name, hit) >= _NAMED]
+            hits = [hit for hit in hits if covered(name, hit.passage.indexed) >= _NAMED]
         if action.pick >= len(hits):
             return None
         asked = term_weights(self.view, key_terms(action.query))
@@ -118,7 +114,7 @@ class Desk:
     def propose(self, chain: Chain) -> str | None:
         def ask() -> str | None:
             self.proposals += 1
-            known = [max(f.quotes, key=lambda q: chain.share(q.body)).body for f in chain.findings]
+            known = [chain.most_telling(finding.quotes).body for finding in chain.findings]
             return propose(self.models.chat, chain.question, known)
 
         # A sub-question is of no use without the budget to look it up and read the result.
@@ -140,13 +136,9 @@ def _fit(hit: Ranked, asked: Mapping[str, float], bridge: str | None) -> float:
     The reranker likes a passage on the right topic even where it lacks the very name or month
     that was asked about, so the query's words and the bridge count again here.
     """
-    fit = 2 * hit.score + 0.6 * (hit.relevance or 0.0) + 10 * _share(asked, hit)
+    text = hit.passage.indexed
+    fit = 2 * hit.score + 0.6 * (hit.relevance or 0.0) + 10 * covered(asked, text)
     if bridge:
-        fit += 5 * _share(dict.fromkeys(key_terms(bridge), 1.0), hit)
+        fit += 5 * covered(dict.fromkeys(key_terms(bridge), 1.0), text)
         fit += 3 * is_about(hit.passage, bridge)
     return fit
-
-
-def _share(weights: Mapping[str, float], hit: Ranked) -> float:
-    held = related(weights, key_terms(hit.passage.indexed))
-    return sum(weights[term] for term in held) / (sum(weights.values()) or 1)

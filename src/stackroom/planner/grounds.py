@@ -34,7 +34,7 @@ def grounds(chain: Chain, decisive: Quote | None, view: View) -> list[Quote]:
         links = (_link(chain, finding, later, view) for later in findings[step + 1 : last + 1])
         own = {quote for quote in (*links, decisive if step == last else None) if quote}
         if not own and _adds_something(chain, finding, decisive):
-            own = {max(finding.quotes, key=lambda quote: chain.share(quote.body))}
+            own = {chain.most_telling(finding.quotes)}
         chosen += sorted(own, key=lambda quote: quote.span)
     return chosen
 
@@ -42,7 +42,7 @@ def grounds(chain: Chain, decisive: Quote | None, view: View) -> list[Quote]:
 def _link(chain: Chain, finding: Finding, later: Finding, view: View) -> Quote | None:
     bridge = later.action.bridge
     naming = [q for q in quotes_of(view, finding.passage) if bridge in find_names(q.text)]
-    return max(naming, key=lambda quote: chain.share(quote.body), default=None)
+    return chain.most_telling(naming) if naming else None
 
 
 def _adds_something(chain: Chain, finding: Finding, decisive: Quote | None) -> bool:

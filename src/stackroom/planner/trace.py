@@ -54,7 +54,7 @@ def _step(node: ChainNode, inquiry: Inquiry, ids: dict[ChainNode, int], *, chose
         parents=parents or ((0,) if ids[node] else ()),
         origin=action.origin if action else "split" if ids[node] else "question",
         query="; ".join([action.query, *action.also]) if action else chain.question,
-        found=max(last.quotes, key=lambda quote: chain.share(quote.body)).body if last else None,
+        found=chain.most_telling(last.quotes).body if last else None,
         visits=node.visits,
         reward=round(node.reward, 3),
         value=round(node.value, 3),

@@ -13,6 +13,7 @@ State = Literal["read", "partial", "failed", "skipped"]
 Backend = Literal["tantivy", "lucene"]
 Outcome = Literal["answered", "partial", "not_found"]
 Effort = Literal["quick", "standard", "deep"]
+Length = Literal["short", "medium", "long"]
 Planner = Literal["mcts", "sequential", "parallel", "none"]
 Origin = Literal[
     "question",
@@ -77,6 +78,9 @@ class Citation:
     source: Source
     caption: str = ""  # For a table row, as in Hit.
     columns: tuple[str, ...] = ()
+    kind: Kind = "text"
+    before: str = ""  # The words around the quote; for a cell, the rest of its row.
+    after: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -94,12 +98,18 @@ class Sentence:
     origin: Literal["written", "quoted", "computed"]
     formula: str | None = None
     operands: tuple[Operand, ...] = ()
+    ocr: bool = False  # It states a number that was read by OCR.
+    paragraph: int = 0  # Within its section.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Conflict:
+    """Sources that disagree, oldest first."""
+
     about: str
     citations: tuple[int, ...]
+    values: tuple[str, ...] = ()  # What each citation says, in its own words.
+    later: int | None = None  # The citation from the latest source, where the dates tell.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -148,7 +158,46 @@ class Answer:
     unread: tuple[Unread, ...]
     usage: Usage
     tree: tuple[Step, ...]
+    models: Mapping[str, str] = field(default_factory=dict)  # As in Report.
+    settings: Mapping[str, str] = field(default_factory=dict)
     pending_vectors: int
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Exhibit:
+    """A table or a figure, as its source has it."""
+
+    kind: Literal["table", "figure"]
+    caption: str
+    citations: tuple[int, ...]  # One for each row, or the figure's.
+    columns: tuple[str, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = ()
+    rows_left_out: int = 0
+    picture: bytes | None = field(default=None, repr=False)  # PNG or JPEG; base64 in JSON.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Section:
+    heading: str
+    sentences: tuple[Sentence, ...]  # None where the library has nothing for a given heading.
+    exhibits: tuple[Exhibit, ...] = ()
+    tree: tuple[Step, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    title: str
+    topic: str
+    created: datetime.date
+    sections: tuple[Section, ...]  # The summary is first. None where nothing was found.
+    citations: tuple[Citation, ...]
+    conflicts: tuple[Conflict, ...]
+    open_questions: tuple[str, ...]
+    unread: tuple[Unread, ...]
+    usage: Usage
+    models: Mapping[str, str]  # The name and checksum of the model in each role.
+    settings: Mapping[str, str]
     warnings: tuple[str, ...]
 
 

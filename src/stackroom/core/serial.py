@@ -1,5 +1,6 @@
 """Results as JSON."""
 
+import base64
 import dataclasses
 import datetime
 import json
@@ -17,6 +18,8 @@ def to_json(result: object) -> str:
 def _plain(value: object) -> object:
     if isinstance(value, datetime.date):
         return value.isoformat()
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
     if dataclasses.is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     raise TypeError(f"{type(value).__name__} is not a Stackroom result")

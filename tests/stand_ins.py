@@ -51,7 +51,12 @@ class OverlapReranker:
         return [20 * overlap(query, text) - 10 for text in texts]
 
 
-class ScriptedReader:
+class OverlapVerifier:
+    def support(self, claim, evidence):
+        return 0.95 if overlap(claim, " ".join(evidence)) >= 0.7 else 0.05
+
+
+class ScriptedReader(OverlapVerifier):
     """Gives the answer of the first rule whose words are all in the question and evidence."""
 
     def __init__(self):
@@ -66,11 +71,6 @@ class ScriptedReader:
             if asked in question and all(words in text for words in needed):
                 return Reading(answer, 0.98)
         return Reading(None, 0.9)
-
-
-class OverlapVerifier:
-    def support(self, claim, evidence):
-        return 0.95 if overlap(claim, " ".join(evidence)) >= 0.7 else 0.05
 
 
 class ScriptedChat:

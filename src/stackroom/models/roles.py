@@ -51,6 +51,9 @@ class Reader(Protocol):
     def read(self, question: str, evidence: Sequence[str]) -> Reading:
         """A short answer. Evidence that does not fit the window is dropped from the end."""
 
+    def support(self, claim: str, evidence: Sequence[str]) -> float:
+        """As a verifier's, but by this model, which can judge a question and its answer."""
+
 
 class Verifier(Protocol):
     def support(self, claim: str, evidence: Sequence[str]) -> float:

@@ -94,7 +94,7 @@ class Desk:
 
     def support(self, claim: str, evidence: Sequence[str]) -> float:
         key = ("support", claim, *evidence)
-        return self.once(key, 1, lambda: self.models.verifier.support(claim, evidence))
+        return self.once(key, 1, lambda: self.models.reader.support(claim, evidence))
 
     def has_read(self, chain: Chain) -> bool:
         return ("read", chain.question, *chain.texts) in self._done

@@ -3,7 +3,9 @@
 from stackroom.core import offline as _offline  # noqa: F401
 
 # isort: split
-from stackroom.conversation import Conversation
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
 from stackroom.core.errors import InputError, LibraryError, ModelError, StackroomError
 from stackroom.core.geometry import Box
 from stackroom.core.progress import Progress
@@ -12,10 +14,13 @@ from stackroom.core.results import (
     Citation,
     Conflict,
     Document,
+    Exhibit,
     Hit,
     IngestResult,
     Operand,
+    Report,
     SearchResult,
+    Section,
     Sentence,
     Source,
     Status,
@@ -24,24 +29,58 @@ from stackroom.core.results import (
     Usage,
 )
 from stackroom.core.serial import to_json
-from stackroom.evaluation.comparison import compare
-from stackroom.evaluation.results import Comparison, Difference, Evaluation, Scorecard
-from stackroom.evaluation.run import evaluate
-from stackroom.library import Library
-from stackroom.memory.results import Finding
-from stackroom.models.info import ModelInfo
+
+if _TYPE_CHECKING:
+    from stackroom.batch.grid import Grid, GridCell, GridQuestion, GridRow, run_grid
+    from stackroom.batch.reports import Batch, BatchJob, run_batch
+    from stackroom.conversation import Conversation
+    from stackroom.doctor import Check, Checkup
+    from stackroom.evaluation.comparison import compare
+    from stackroom.evaluation.results import Comparison, Difference, Evaluation, Scorecard
+    from stackroom.evaluation.run import evaluate
+    from stackroom.library import Library
+    from stackroom.memory.results import Finding
+    from stackroom.models.info import ModelInfo
+    from stackroom.writer.recheck import CitationCheck, Verification, verify
+    from stackroom.writer.render import save
+
+# Imported on first use, so that a search does not wait for the report formats.
+_LATER = {
+    "batch.grid": ("Grid", "GridCell", "GridQuestion", "GridRow", "run_grid"),
+    "batch.reports": ("Batch", "BatchJob", "run_batch"),
+    "conversation": ("Conversation",),
+    "doctor": ("Check", "Checkup"),
+    "evaluation.comparison": ("compare",),
+    "evaluation.results": ("Comparison", "Difference", "Evaluation", "Scorecard"),
+    "evaluation.run": ("evaluate",),
+    "library": ("Library",),
+    "memory.results": ("Finding",),
+    "models.info": ("ModelInfo",),
+    "writer.recheck": ("CitationCheck", "Verification", "verify"),
+    "writer.render": ("save",),
+}
 
 __all__ = [
     "Answer",
+    "Batch",
+    "BatchJob",
     "Box",
+    "Check",
+    "Checkup",
     "Citation",
+    "CitationCheck",
     "Comparison",
     "Conflict",
     "Conversation",
     "Difference",
     "Document",
     "Evaluation",
+    "Exhibit",
     "Finding",
+    "Grid",
+    "GridCell",
+    "GridQuestion",
+    "GridRow",
     "Hit",
     "IngestResult",
     "InputError",
@@ -51,8 +90,10 @@ __all__ = [
     "ModelInfo",
     "Operand",
     "Progress",
+    "Report",
     "Scorecard",
     "SearchResult",
+    "Section",
     "Sentence",
     "Source",
     "StackroomError",
@@ -60,7 +101,23 @@ __all__ = [
     "Step",
     "Unread",
     "Usage",
+    "Verification",
     "compare",
     "evaluate",
+    "run_batch",
+    "run_grid",
+    "save",
     "to_json",
+    "verify",
 ]
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _LATER.items():
+        if name in names:
+            return getattr(_import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -33,6 +33,7 @@ from stackroom.retrieval.retriever import Retriever, Stages
 from stackroom.retrieval.view import Filters, View
 
 if TYPE_CHECKING:
+    from stackroom.doctor import Checkup
     from stackroom.models.roles import Models
 
 Patterns = str | Iterable[str]
@@ -48,9 +49,21 @@ class Library:
         *,
         profile: str | None = None,
         models: Mapping[str, PathLike] | None = None,
+        chat_url: str | None = None,
+        allow_remote_chat: bool = False,
     ) -> None:
-        """`models` points roles at other hub ids, files or folders, as {"chat": "my.gguf"}."""
-        self._settings = load_settings(path, profile=profile, models=models)
+        """`models` points roles at other hub ids, files or folders, as {"chat": "my.gguf"}.
+
+        `chat_url` is an OpenAI-compatible server for the chat role. It must be on this machine,
+        unless `allow_remote_chat` lets the documents' words leave it.
+        """
+        self._settings = load_settings(
+            path,
+            profile=profile,
+            models=models,
+            chat_url=chat_url,
+            allow_remote_chat=allow_remote_chat,
+        )
         self._memory = Memory(self.path)
 
     @property
@@ -66,11 +79,13 @@ class Library:
         ocr_language: str | None = None,
         lexical: Backend | None = None,
         roots: Mapping[str, PathLike] | None = None,
+        scheduler: str | None = None,
         on_progress: OnProgress = ignore_progress,
     ) -> IngestResult:
         """Bring the library in line with these folders or files; with none, with those it knows.
 
         `retry` parses again whatever was not read in full. `roots` says where folders have moved.
+        `scheduler` is the address of a Dask cluster to parse and embed on.
         """
         from stackroom.ingest.roots import existing, find_scopes
         from stackroom.ingest.sync import IngestOptions, synchronise
@@ -91,6 +106,7 @@ class Library:
             ocr_language=ocr_language,
             lexical=lexical,
             named_files=frozenset(filter(Path.is_file, named)),
+            scheduler=scheduler,
         )
         _ = self._models.embedder  # A missing model is reported before anything is created.
         with self._changing(create=bool(named)) as store:
@@ -177,7 +193,7 @@ class Library:
         After `max_seconds`, or a KeyboardInterrupt, it returns the best answer so far.
         Without `memory`, it neither uses earlier findings nor keeps this one.
         """
-        from stackroom.research import AskOptions, ask
+        from stackroom.research.ask import AskOptions, ask
 
         require_choice("effort", effort, get_args(Effort))
         require_choice("planner", planner, get_args(Planner))
@@ -226,6 +242,31 @@ class Library:
         from stackroom.models.installed import list_models
 
         return list_models(self._settings, verify=verify)
+
+    def export_models(
+        self, file: PathLike, on_progress: OnProgress = ignore_progress
+    ) -> tuple[ModelInfo, ...]:
+        """Write the installed models to one checksummed file, for a machine with no network."""
+        from stackroom.models.bundle import export_bundle
+
+        return export_bundle(self._settings, Path(file), on_progress)
+
+    def import_models(
+        self, file: PathLike, on_progress: OnProgress = ignore_progress
+    ) -> tuple[ModelInfo, ...]:
+        """Check a file from `export_models`, and install what it holds."""
+        from stackroom.models.bundle import import_bundle
+
+        self.close()
+        return import_bundle(self._settings, Path(file), on_progress)
+
+    def doctor(
+        self, *, rebuild: bool = False, on_progress: OnProgress = ignore_progress
+    ) -> "Checkup":
+        """Check the installation and the library. `rebuild` makes the derived indexes afresh."""
+        from stackroom.doctor import examine
+
+        return examine(self._settings, self._models, rebuild=rebuild, on_progress=on_progress)
 
     def close(self) -> None:
         if "_models" in vars(self):

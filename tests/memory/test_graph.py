@@ -1,7 +1,7 @@
 import pytest
 
-from stackroom import research
 from stackroom.memory.graph import EntityGraph, Mention
+from stackroom.research import ask as research
 from tests.memory.archive import HIRE, OWNER
 
 

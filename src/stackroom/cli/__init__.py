@@ -2,21 +2,42 @@
 
 import io
 import sys
+from pkgutil import resolve_name
 from typing import Any
 
 import click
 
 from stackroom import StackroomError
-from stackroom.cli.chat import chat
-from stackroom.cli.documents import ingest, remove, status
-from stackroom.cli.evaluation import compare_command, eval_command
-from stackroom.cli.memory import memory
-from stackroom.cli.models import models
-from stackroom.cli.queries import ask, search
 from stackroom.cli.terminal import printable
+
+# Each is imported when it is run, so that no command starts slowly for another's sake.
+_COMMANDS = {
+    "models": "models:models",
+    "ingest": "documents:ingest",
+    "status": "documents:status",
+    "remove": "documents:remove",
+    "doctor": "doctor:doctor",
+    "search": "queries:search",
+    "ask": "queries:ask",
+    "chat": "chat:chat",
+    "report": "report:report",
+    "verify": "verify:verify",
+    "memory": "memory:memory",
+    "batch": "batch:batch",
+    "grid": "grid:grid",
+    "eval": "evaluation:eval_command",
+    "compare": "evaluation:compare_command",
+}
 
 
 class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        place = _COMMANDS.get(cmd_name)
+        return resolve_name(f"{__name__}.{place}") if place else None
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -26,18 +47,6 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[
-        models,
-        ingest,
-        status,
-        remove,
-        search,
-        ask,
-        chat,
-        memory,
-        eval_command,
-        compare_command,
-    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="stackroom")

@@ -8,9 +8,10 @@ from typing import Any, get_args
 import click
 
 from stackroom import Library
-from stackroom.core.results import Effort, Mode, Planner
+from stackroom.core.results import Effort, Length, Mode, Planner
 
 Command = Callable[..., Any]
+_SETTINGS = ("profile", "models", "chat_url", "allow_remote_chat")
 
 
 def pairs(
@@ -58,7 +59,30 @@ settings = several(
         "local path.",
     ),
 )
+server = several(
+    click.option(
+        "--chat-url",
+        metavar="URL",
+        help="Use this OpenAI-compatible server for the chat role; --model chat=NAME picks its "
+        "model.",
+    ),
+    click.option(
+        "--allow-remote-chat",
+        is_flag=True,
+        help="Let --chat-url be another machine, which then receives the documents' words.",
+    ),
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster, as tls://host:8786."
+)
+length = click.option(
+    "--length",
+    type=click.Choice(get_args(Length)),
+    default="medium",
+    show_default=True,
+    help="The most to write. A report is never padded.",
+)
 filters = several(
     click.option(
         "--doc", multiple=True, metavar="GLOB", help="Only documents whose path or name matches."
@@ -106,9 +130,11 @@ def with_library(command: Command) -> Command:
     """Pass the command an open Library in place of the options that describe one."""
 
     @settings
+    @server
     @wraps(command)
-    def run(library: Path | None, profile: str | None, models: dict[str, str], **rest: Any) -> None:
-        with Library(library, profile=profile, models=models) as opened:
+    def run(library: Path | None, **rest: Any) -> None:
+        chosen = {name: rest.pop(name) for name in _SETTINGS}
+        with Library(library, **chosen) as opened:
             command(opened, **rest)
 
     return run

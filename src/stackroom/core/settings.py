@@ -24,6 +24,8 @@ class Settings:
     models_dir: Path
     profile: str | None = None  # None: the best one that has been pulled.
     models: Mapping[Role, str] = field(default_factory=dict)  # Hub ids or local paths.
+    chat_url: str | None = None
+    allow_remote_chat: bool = False
 
 
 def load_settings(
@@ -31,6 +33,8 @@ def load_settings(
     *,
     profile: str | None = None,
     models: Mapping[str, PathLike] | None = None,
+    chat_url: str | None = None,
+    allow_remote_chat: bool = False,
 ) -> Settings:
     folder = Path(library or os.environ.get("STACKROOM_LIBRARY") or ".stackroom").expanduser()
     stored, stored_models = _read_file(folder / "stackroom.toml")
@@ -52,6 +56,8 @@ def load_settings(
         models_dir=Path(models_dir).expanduser().absolute(),
         profile=profile,
         models=cast("dict[Role, str]", sources),
+        chat_url=chat_url,
+        allow_remote_chat=allow_remote_chat,
     )
 
 

@@ -1,4 +1,4 @@
-"""The `ask` loop: the one place where the planner, the writer and memory meet."""
+"""One question: recall its answer, or plan, write and remember it."""
 
 import time
 from collections.abc import Sequence

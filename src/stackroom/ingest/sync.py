@@ -36,6 +36,7 @@ class IngestOptions:
     ocr_language: str | None  # None keeps the library's.
     lexical: Backend | None  # So does this.
     named_files: frozenset[Path]  # Naming a file undoes its removal.
+    scheduler: str | None = None  # The address of a Dask scheduler whose workers do the work.
 
 
 def synchronise(

@@ -1,0 +1,1 @@
+"""Many jobs on one library: batch reports and the question grid."""

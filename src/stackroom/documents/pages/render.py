@@ -1,15 +1,16 @@
 """Pages and parts of pages as images."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import pypdfium2 as pdfium
 from PIL import Image
 
-from stackroom.core.errors import InputError
+from stackroom.core.errors import InputError, UnreadableError
 from stackroom.core.limits import MAX_PIXELS
 from stackroom.documents.pages.pdf_file import load_page, open_pdf
+from stackroom.documents.pages.picture_file import open_picture, picture_page
 from stackroom.documents.pages.shapes import Rect
 
 WHOLE_PAGE = Rect(0, 0, 1, 1)
@@ -27,6 +28,26 @@ def render_page(
         if scale <= 0 or width * height * scale**2 > MAX_PIXELS:
             raise InputError(f"The scale must be positive and give at most {MAX_PIXELS:,} pixels.")
         return render_part(load_page(document, page), WHOLE_PAGE, scale)
+
+
+def page_images(
+    path: Path, format: str, pages: Iterable[int], pixels: int
+) -> Iterator[Image.Image]:
+    """Pages of a PDF or a picture file, as a viewer shows them, at most `pixels` on a side."""
+    if format == "pdf":
+        with open_pdf(path, ()) as document:
+            for number in pages:
+                try:
+                    page = load_page(document, number)
+                    yield render_part(page, WHOLE_PAGE, pixels / max(page.get_size()))
+                except pdfium.PdfiumError as error:
+                    raise UnreadableError("The page is corrupt.") from error
+        return
+    with open_picture(path) as file:
+        for number in pages:
+            image = picture_page(file, number)
+            image.thumbnail((pixels, pixels))
+            yield image
 
 
 def render_part(page: pdfium.PdfPage, place: Rect, scale: float) -> Image.Image:

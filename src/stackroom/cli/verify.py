@@ -1,0 +1,56 @@
+"""The `verify` command."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+import stackroom
+from stackroom.cli import options
+from stackroom.cli.terminal import counted, show, styled
+from stackroom.documents.decoding import read_text
+
+_COLOURS = {"intact": "green", "changed": "yellow", "missing": "red"}
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("file", metavar="FILE.json", type=_FILE)
+@click.option(
+    "--root",
+    "roots",
+    multiple=True,
+    metavar="NAME=DIR",
+    callback=options.pairs,
+    help="Say where a cited folder is now.",
+)
+@click.option("--passwords", type=_FILE, help="A file of passwords to try, one a line.")
+@options.as_json
+def verify(file: Path, roots: dict[str, str], passwords: Path | None, as_json: bool) -> None:
+    """Check a saved answer or report against the original files.
+
+    Each citation is intact, changed or missing. The exit status is 1 unless all are intact.
+    No library and no models are needed.
+    """
+    tried = filter(None, read_text(passwords).splitlines()) if passwords else ()
+    result = stackroom.verify(file, roots=roots, passwords=tried)
+    if as_json:
+        click.echo(stackroom.to_json(result))
+    else:
+        _show(result, roots)
+    if not result.intact:
+        raise click.exceptions.Exit(1)
+
+
+def _show(result: "stackroom.Verification", roots: dict[str, str]) -> None:
+    for check in result.citations:
+        status = styled(f"{check.status:8}", _COLOURS[check.status])
+        show(status + styled(f"[{check.id}] {check.doc}", "default"))
+        if check.reason:
+            show(styled(check.reason, "dim"), 8)
+    counts = Counter(check.status for check in result.citations)
+    tally = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    show(styled(f"{counted(counts.total(), 'citation')}: {tally or 'nothing to check'}.", "bold"))
+    lost = {check.root for check in result.citations if check.status == "missing"}
+    for root in sorted(lost - roots.keys()):
+        show(f"If the folder has moved, add --root {root}=DIR.")

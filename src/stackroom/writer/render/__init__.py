@@ -1,0 +1,56 @@
+"""Saving an answer or a report. `presentation` decides what is shown, and each format how."""
+
+import tempfile
+from importlib import import_module
+from importlib.resources import files
+from pathlib import Path
+
+from stackroom.core.errors import InputError
+from stackroom.core.files import replacing
+from stackroom.core.results import Answer, Report
+from stackroom.core.serial import to_json
+from stackroom.core.settings import PathLike
+
+_MODULES = {".html": "html", ".md": "markdown", ".docx": "word", ".pdf": "pdf"}
+SUFFIXES = (*_MODULES, ".json")
+
+
+def save(result: Report | Answer, path: PathLike) -> None:
+    """Write the file whole or not at all. Its suffix picks .html, .md, .docx, .pdf or .json."""
+    if not isinstance(result, Report | Answer):
+        raise InputError(f"Only a Report or an Answer can be saved, not {type(result).__name__}.")
+    check_destination(path)
+    target = Path(path).expanduser()
+    data = _rendered(result, target.suffix.lower())
+    with replacing(target) as draft:
+        draft.write_bytes(data)
+
+
+def check_destination(path: PathLike) -> None:
+    """Refuse now what `save` would refuse later. Nothing is left behind."""
+    target = Path(path).expanduser()
+    if target.suffix.lower() not in SUFFIXES:
+        raise InputError(
+            f"Cannot tell the format of {target}: end its name with one of {', '.join(SUFFIXES)}."
+        )
+    try:
+        if target.is_dir():
+            raise InputError(f"Cannot write {target}: it is a folder.")
+        nearest = next(folder for folder in target.absolute().parents if folder.exists())
+        tempfile.TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}.") from error
+
+
+def template(name: str) -> str:
+    """A file of `templates`. Any page can take its colours, type and tables from "base.css"."""
+    return (files(__name__) / "templates" / name).read_text(encoding="utf-8")
+
+
+def _rendered(result: Report | Answer, suffix: str) -> bytes:
+    if suffix == ".json":
+        return f"{to_json(result)}\n".encode()
+    from stackroom.writer.render.presentation import present
+
+    data: bytes = import_module(f"{__name__}.{_MODULES[suffix]}").render(present(result))
+    return data

@@ -1,0 +1,109 @@
+"""What follows the findings: their gaps, and how they were reached."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from textwrap import shorten
+
+from stackroom.core.results import Answer, Report, Step, Unread
+from stackroom.writer.render.paper import Block, Heading, Item, Items, Note, Paragraph, Run
+from stackroom.writer.render.wording import counted, without_folders
+
+_MOST_UNREAD = 50
+_FOUND_CHARACTERS = 160
+_ORIGINS = {
+    "split": "part of the question",
+    "name": "following a name",
+    "bridge": "following a link",
+    "memory": "from earlier research",
+    "missing": "for what was missing",
+    "model": "proposed by the model",
+    "reword": "reworded",
+    "table": "in tables",
+    "figure": "in figures",
+    "read on": "reading on",
+}
+_METHOD = (
+    "Text in quotation marks is a source's own words. Other sentences were written by a model "
+    "and checked by a model against the passages they cite, or computed by the formula shown. "
+    "The check can err: follow the citation before relying on a statement."
+)
+
+
+def listed(heading: str, items: Iterable[Item]) -> Iterator[Block]:
+    if shown := tuple(items):
+        yield Heading(heading)
+        yield Items(shown)
+
+
+def unread_blocks(unread: Sequence[Unread]) -> Iterator[Block]:
+    shown = (_entry(each.doc, without_folders(each.reason)) for each in unread[:_MOST_UNREAD])
+    yield from listed("What could not be read", shown)
+    if (more := len(unread) - _MOST_UNREAD) > 0:
+        text = f"And {counted(more, 'more document')}; the JSON format lists them all."
+        yield Paragraph((Run(text),), "small")
+
+
+def research_blocks(trees: Iterable[tuple[str, Sequence[Step]]]) -> Iterator[Block]:
+    lists = [
+        Items(_branches(steps, ()), f"{title} ({counted(len(steps), 'step')})")
+        for title, steps in trees
+        if steps
+    ]
+    if lists:
+        yield Heading("Research tree")
+        text = "Each line is a search, under the one that led to it. Those in bold gave evidence."
+        yield Paragraph((Run(text),), "small")
+        yield from lists
+
+
+def method_blocks(result: Report | Answer) -> Iterator[Block]:
+    yield Heading("Models and settings")
+    yield Paragraph((Run(_METHOD),), "small")
+    usage = result.usage
+    items = [_entry(role.capitalize(), without_folders(m)) for role, m in result.models.items()]
+    items += [_entry("Settings", _settings(result.settings))] if result.settings else []
+    items.append(_entry("Work", f"searches: {usage.searches:,}; seconds: {usage.seconds:,.0f}"))
+    yield Items(tuple(items))
+
+
+def document_blocks(notes: Iterable[Note]) -> Iterator[Block]:
+    documents = {(note.doc, note.source.sha256): note.source.copies for note in notes}
+    yield from listed(
+        "Documents cited",
+        (
+            Item((Run(doc), *_copies(copies), Run(f"SHA-256 {sha256}", "code")))
+            for (doc, sha256), copies in sorted(documents.items())
+        ),
+    )
+
+
+def _copies(copies: Sequence[str]) -> Iterator[Run]:
+    if copies:
+        more = f" and {len(copies) - 1:,} more" * (len(copies) > 1)
+        yield Run(f"(identical to {copies[0]}{more})", "aside")
+
+
+def _settings(settings: Mapping[str, str]) -> str:
+    pairs = settings.items()
+    return "; ".join(f"{name.replace('_', ' ')}: {without_folders(value)}" for name, value in pairs)
+
+
+def _entry(name: str, text: str) -> Item:
+    return Item((Run(f"{name}:", "strong"), Run(text)))
+
+
+def _branches(steps: Sequence[Step], parent: tuple[int, ...]) -> tuple[Item, ...]:
+    """A step that several routes reached is shown under the first."""
+    return tuple(
+        Item(tuple(_step(step)), _branches(steps, (step.id,)))
+        for step in steps
+        if step.parents[:1] == parent
+    )
+
+
+def _step(step: Step) -> Iterator[Run]:
+    yield Run(step.query, "strong" if step.chosen else "plain")
+    remarks = [_ORIGINS[step.origin]] if step.origin in _ORIGINS else []
+    if step.found and step.chosen:
+        remarks.append(f"found “{shorten(step.found, _FOUND_CHARACTERS, placeholder=' …')}”")
+    if remarks:
+        yield Run(f"({'; '.join(remarks)})", "aside")

@@ -1,0 +1,38 @@
+"""One HTML file that loads nothing, with the cited pages inside it."""
+
+import base64
+import hashlib
+
+import jinja2
+
+from stackroom.writer.render import template
+from stackroom.writer.render.facsimiles import facsimiles
+from stackroom.writer.render.paper import Paper
+
+
+def render(paper: Paper) -> bytes:
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["base64"] = _base64
+    style, script = template("base.css") + template("report.css"), template("report.js")
+    page = environment.from_string(template("report.html")).render(
+        paper=paper,
+        facsimiles=facsimiles([note.source for note in paper.notes]),
+        style=style,
+        script=script,
+        policy=(
+            f"default-src 'none'; img-src data:; style-src {_allowed(style)}; "
+            f"script-src {_allowed(script)}; base-uri 'none'; form-action 'none'"
+        ),
+    )
+    return page.encode()
+
+
+def _allowed(text: str) -> str:
+    """The Content-Security-Policy source that admits this inline text and no other."""
+    return f"'sha256-{_base64(hashlib.sha256(text.encode()).digest())}'"
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

@@ -1,0 +1,135 @@
+"""What every format shows, as plain text in a few kinds of block."""
+
+import dataclasses
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, TypeVar
+
+from stackroom.core.results import Source
+
+T = TypeVar("T")
+
+_DIRECTION = re.compile("[\u202a-\u202e\u2066-\u2069\ufeff]")
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    text: str
+    style: Literal["plain", "strong", "quote", "aside", "code"] = "plain"
+    cites: tuple[int, ...] = ()  # Marked after the text.
+
+
+Line = tuple[Run, ...]  # A space parts each run from the next.
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    kind: ClassVar[str] = "heading"
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    kind: ClassVar[str] = "paragraph"
+    line: Line
+    role: Literal["body", "lead", "notice", "caption", "small"] = "body"
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    line: Line
+    children: tuple["Item", ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Items:
+    kind: ClassVar[str] = "items"
+    items: tuple[Item, ...]
+    title: str = ""  # With one, the list is detail that a format may fold away.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Table:
+    """Every row has one cell for each of `numeric`."""
+
+    kind: ClassVar[str] = "table"
+    header: tuple[str, ...]  # Empty where it has none.
+    rows: tuple[tuple[Line, ...], ...]
+    numeric: tuple[bool, ...]
+    even: bool = False  # Its columns stand side by side as equals.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Picture:
+    kind: ClassVar[str] = "picture"
+    data: bytes = field(repr=False)
+    format: Literal["png", "jpeg"]
+    width: int  # In pixels.
+    height: int
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """Stands where a format that is read from the top lists its headings."""
+
+    kind: ClassVar[str] = "contents"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Note:
+    """A citation, as the list of sources gives it."""
+
+    id: int
+    doc: str
+    place: str
+    remarks: str  # The document's date, and whether OCR read it.
+    caption: str
+    quote: str  # Ready to show: in quotation marks, or a row's cells after their headers.
+    before: str  # With `exact` and `after`, the quote in its surroundings.
+    exact: str
+    after: str
+    source: Source = field(metadata={"shown": False})
+
+    @property
+    def reference(self) -> str:
+        remarks = f" ({self.remarks})" if self.remarks else ""
+        return ", ".join(filter(None, [self.doc, self.place])) + remarks
+
+
+Block = Heading | Paragraph | Items | Table | Picture | Contents
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Paper:
+    title: str
+    byline: str
+    blocks: tuple[Block, ...]  # Where there are notes, the last is their heading.
+    notes: tuple[Note, ...]
+
+    @property
+    def headings(self) -> dict[int, str]:
+        """By their index among the blocks."""
+        return {at: b.text for at, b in enumerate(self.blocks) if isinstance(b, Heading)}
+
+
+def legible(text: str) -> str:
+    """On one line, with nothing that XML forbids or that makes text read other than it is."""
+    return _CONTROL.sub("\ufffd", " ".join(_DIRECTION.sub("", text).split()))
+
+
+def with_text(value: T, change: Callable[[str], str]) -> T:
+    """A paper, or any part of one, with `change` applied to all its text."""
+    changed: Any = value
+    if isinstance(value, str):
+        changed = change(value)
+    elif isinstance(value, tuple):
+        changed = tuple(with_text(part, change) for part in value)
+    elif dataclasses.is_dataclass(value) and not isinstance(value, type):
+        shown = (f.name for f in dataclasses.fields(value) if f.metadata.get("shown", True))
+        parts = {name: with_text(getattr(value, name), change) for name in shown}
+        changed = dataclasses.replace(value, **parts)
+    result: T = changed
+    return result

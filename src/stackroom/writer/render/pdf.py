@@ -1,0 +1,77 @@
+"""PDF, set by typst. Text reaches it as JSON data, so none of it can be read as markup."""
+
+import dataclasses
+import json
+import re
+import tempfile
+from pathlib import Path
+
+import typst
+
+from stackroom.core.errors import StackroomError
+from stackroom.writer.render import template
+from stackroom.writer.render.paper import Note, Paper, Paragraph, Picture, Run, with_text
+
+_PROBE = b"#for character in json(bytes(sys.inputs.characters)) [#box(character) ]"
+_UNDRAWN = re.compile(r'the text `"(.+?)"` could not be displayed')
+_ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
+_LONG_WORD = re.compile(r"(?<!\S)(?![0-9a-f]{64}(?!\S))[!-~]{30,}")  # But not a checksum.
+_PIECE = re.compile(r".{1,12}")
+
+
+def render(paper: Paper) -> bytes:
+    fonts = typst.Fonts()
+    paper = with_text(_drawable(paper, fonts), _breakable)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for at, block in enumerate(paper.blocks):
+            if isinstance(block, Picture):
+                (folder / f"{at}.{block.format}").write_bytes(block.data)
+        (folder / "paper.json").write_text(json.dumps(paper, default=_plain), encoding="utf-8")
+        (folder / "report.typ").write_text(template("report.typ"), encoding="utf-8")
+        try:
+            return typst.compile(folder / "report.typ", root=folder, font_paths=fonts)
+        except typst.TypstError as error:
+            raise StackroomError(f"The PDF could not be set: {error.message}") from error
+
+
+def _drawable(paper: Paper, fonts: typst.Fonts) -> Paper:
+    """A character that no font has would be an empty box. It is spelt out, under a notice."""
+    lacking = _lacking(set(json.dumps(paper, default=_plain, ensure_ascii=False)), fonts)
+    if not lacking:
+        return paper
+    codes = {ord(character): f"[U+{ord(character):04X}]" for character in lacking}
+    notice = (
+        "No font on the computer that made this PDF has some of its characters, so they are shown "
+        f"as codes such as {codes[min(codes)]}. Install a font for their script, such as Noto, and "
+        "save it again; or use the HTML or DOCX format."
+    )
+    paper = with_text(paper, lambda text: text.translate(codes))
+    return dataclasses.replace(paper, blocks=(Paragraph((Run(notice),), "notice"), *paper.blocks))
+
+
+def _lacking(characters: set[str], fonts: typst.Fonts) -> set[str]:
+    """Typst names such characters only when asked for PDF/A, which forbids them."""
+    unusual = sorted(character for character in characters if not character.isascii())
+    inputs = {"characters": json.dumps(unusual)}
+    try:
+        typst.compile(
+            _PROBE, font_paths=fonts, sys_inputs=inputs, pdf_standards="a-2b", timestamp=0
+        )
+    except typst.TypstError as error:
+        named = "".join(_UNDRAWN.findall(error.diagnostic))
+        return set(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), named)) & set(unusual)
+    return set()
+
+
+def _breakable(text: str) -> str:
+    """Typst lets a word that is too long for its line run off the page."""
+    return _LONG_WORD.sub(lambda word: "\x1f".join(_PIECE.findall(word[0])), text)
+
+
+def _plain(value: object) -> object:
+    if not dataclasses.is_dataclass(value):
+        return None  # A picture's bytes are in a file of their own.
+    names = [field.name for field in dataclasses.fields(value) if field.name != "source"]
+    names += ["reference"] if isinstance(value, Note) else ["kind"] * hasattr(value, "kind")
+    return {name: getattr(value, name) for name in names}

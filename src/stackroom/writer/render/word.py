@@ -1,0 +1,159 @@
+"""DOCX, with Word's own styles, so that its navigation pane and a house template both work."""
+
+import datetime
+import io
+from collections.abc import Sequence
+
+import docx
+from docx.document import Document
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Pt
+from docx.text.paragraph import Paragraph as WordParagraph
+
+from stackroom.writer.render.paper import (
+    Block,
+    Contents,
+    Heading,
+    Item,
+    Items,
+    Line,
+    Note,
+    Paper,
+    Paragraph,
+    Picture,
+    Run,
+    Table,
+)
+from stackroom.writer.render.word_styles import TEXT_WIDTH, set_up
+
+_ROLES = {
+    "body": "Normal",
+    "lead": "Lead",
+    "notice": "Notice",
+    "caption": "Caption",
+    "small": "Small",
+}
+_RUNS = {"strong": "Strong", "aside": "Aside", "code": "Checksum"}
+_BULLETS = ("List Bullet", "List Bullet 2", "List Bullet 3")
+_INDENT_POINTS = 18
+_PICTURE_POINTS = 320  # At its tallest.
+_POINTS_A_PIXEL = 0.6
+_PROPERTY_CHARACTERS = 255
+
+
+def render(paper: Paper) -> bytes:
+    document = docx.Document()
+    set_up(document)
+    about = document.core_properties
+    about.title = paper.title[:_PROPERTY_CHARACTERS]
+    about.author, about.comments = "", ""
+    about.created = about.modified = datetime.datetime.now(datetime.UTC)
+    document.add_paragraph(paper.title, "Title")
+    document.add_paragraph(paper.byline, "Subtitle")
+    for at, block in enumerate(paper.blocks):
+        _block(document, block, at, paper)
+    for note in paper.notes:
+        _note(document, note, len(paper.blocks) + note.id)
+    data = io.BytesIO()
+    document.save(data)
+    return data.getvalue()
+
+
+def _block(document: Document, block: Block, at: int, paper: Paper) -> None:
+    match block:
+        case Heading():
+            _bookmark(document.add_heading(block.text, 1), f"part_{at}", at)
+        case Paragraph():
+            _write(document.add_paragraph(style=_ROLES[block.role]), block.line)
+        case Items():
+            if block.title:
+                document.add_heading(block.title, 2)
+            _items(document, block.items, 0)
+        case Table():
+            _table(document, block)
+            if at + 1 < len(paper.blocks) and isinstance(paper.blocks[at + 1], Table):
+                document.add_paragraph(style="Small")  # Word joins tables that touch.
+        case Picture():
+            _picture(document, block)
+        case Contents():
+            document.add_paragraph("Contents", "TOC Heading")
+            for index, text in paper.headings.items():
+                _link(document.add_paragraph(style="Contents Entry"), text, f"part_{index}", None)
+
+
+def _items(document: Document, items: Sequence[Item], depth: int) -> None:
+    for item in items:
+        paragraph = document.add_paragraph(style=_BULLETS[min(depth, len(_BULLETS) - 1)])
+        if depth >= len(_BULLETS):
+            paragraph.paragraph_format.left_indent = Pt(_INDENT_POINTS * (depth + 1))
+        _write(paragraph, item.line)
+        _items(document, item.children, depth + 1)
+
+
+def _table(document: Document, table: Table) -> None:
+    header = [tuple((Run(text, "strong"),) for text in table.header)] if table.header else []
+    rows = [*header, *table.rows]
+    grid = document.add_table(len(rows), len(table.numeric), "Report Table")
+    grid.autofit = False
+    widths = _widths(rows, even=table.even)
+    for column, width in zip(grid.columns, widths, strict=True):
+        column.width = width
+    for row, lines in zip(grid.rows, rows, strict=True):
+        row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
+        for cell, line, numeric, width in zip(row.cells, lines, table.numeric, widths, strict=True):
+            cell.width = width
+            paragraph = cell.paragraphs[0]
+            paragraph.style = "Table Text"
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else None
+            _write(paragraph, line)
+    if header:
+        grid.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
+
+
+def _widths(rows: Sequence[Sequence[Line]], *, even: bool) -> list[Pt]:
+    """By each column's longest cell, within limits that keep every column readable."""
+    longest = (
+        max(len(run.text) for cell in cells for run in cell) for cells in zip(*rows, strict=True)
+    )
+    shares = [1 if even else min(max(length, 8), 30) + 4 for length in longest]
+    return [Pt(TEXT_WIDTH.pt * share / sum(shares)) for share in shares]
+
+
+def _picture(document: Document, picture: Picture) -> None:
+    scale = min(_POINTS_A_PIXEL, TEXT_WIDTH.pt / picture.width, _PICTURE_POINTS / picture.height)
+    paragraph = document.add_paragraph()
+    paragraph.paragraph_format.keep_with_next = True
+    shape = paragraph.add_run().add_picture(io.BytesIO(picture.data), Pt(picture.width * scale))
+    shape._inline.docPr.set("descr", picture.description)
+
+
+def _note(document: Document, note: Note, number: int) -> None:
+    paragraph = document.add_paragraph(f"[{note.id}]\t", "Source")
+    paragraph.add_run(note.reference, "Strong").add_break()
+    paragraph.add_run(f"{note.caption}: " * bool(note.caption) + note.quote)
+    _bookmark(paragraph, f"source_{note.id}", number)
+
+
+def _write(paragraph: WordParagraph, line: Line) -> None:
+    for at, run in enumerate(line):
+        if at and run.style == "code":
+            paragraph.add_run().add_break()
+        elif at:
+            paragraph.add_run(" ")
+        paragraph.add_run(run.text, _RUNS.get(run.style))
+        for id in run.cites:
+            _link(paragraph, f"[{id}]", f"source_{id}", "Citation")
+
+
+def _link(paragraph: WordParagraph, text: str, bookmark: str, style: str | None) -> None:
+    link = OxmlElement("w:hyperlink", {qn("w:anchor"): bookmark})
+    link.append(paragraph.add_run(text, style)._r)
+    paragraph._p.append(link)
+
+
+def _bookmark(paragraph: WordParagraph, name: str, number: int) -> None:
+    id = {qn("w:id"): str(number)}
+    paragraph._p.insert(1, OxmlElement("w:bookmarkStart", {**id, qn("w:name"): name}))
+    paragraph._p.append(OxmlElement("w:bookmarkEnd", id))

@@ -1,0 +1,69 @@
+"""How sources, dates and quotes are put to a reader."""
+
+import datetime
+import re
+from collections.abc import Sequence
+
+from stackroom.core.passages import labelled
+from stackroom.core.results import Citation, Source
+from stackroom.writer.render.paper import Note
+
+_SLIDES = (".pptx", ".ppt", ".odp")
+_FOLDERS = re.compile(
+    r"""(?<![\w/\\.:)])(?:file://)?(?:[A-Za-z]:[\\/]|\\\\|~?/)
+        (?:[^\s\\/](?:[^\\/\n:;"]*[^\s\\/])?[\\/]+)+""",
+    re.VERBOSE,
+)
+
+
+def without_folders(text: str) -> str:
+    """Absolute paths cut to their last name, which says nothing of the author's machine."""
+    return _FOLDERS.sub("", text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def dated(date: datetime.date) -> str:
+    return f"{date.day} {date:%B} {date.year}"
+
+
+def place(source: Source) -> str:
+    if source.page is None:
+        return "" if source.anchor in (None, "text") else str(source.anchor)
+    unit = "slide" if source.doc.lower().endswith(_SLIDES) else "page"
+    if source.page_label and source.page_label != str(source.page):
+        return f"{unit} {source.page_label} (no. {source.page} in the file)"
+    return f"{unit} {source.page}"
+
+
+def quotation(text: str, columns: Sequence[str] = ()) -> str:
+    return f"“{labelled(text, columns, ' | ').strip()}”" if text.strip() else "A picture."
+
+
+def cited_words(citation: Citation) -> str:
+    """A cell means little without the name of its row."""
+    row = citation.before.partition("\t")[0].strip() if citation.kind == "table" else ""
+    return f"{row} – " * bool(row) + quotation(citation.quote, citation.columns)
+
+
+def note(citation: Citation, doc: str) -> Note:
+    source = citation.source
+    remarks = [dated(source.date)] if source.date else []
+    return Note(
+        id=citation.id,
+        doc=doc,
+        place=place(source),
+        remarks="; ".join(remarks + ["read by OCR"] * source.ocr),
+        caption=citation.caption,
+        quote=cited_words(citation),
+        before=_in_a_line(citation.before),
+        exact=labelled(citation.quote, citation.columns, " | "),
+        after=_in_a_line(citation.after),
+        source=source,
+    )
+
+
+def _in_a_line(text: str) -> str:
+    return re.sub(r"\t+", " | ", text)

@@ -1,15 +1,23 @@
 """Running one task for many units of work, here or on a cluster."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
 from typing import TypeVar
 
-from stackroom.core.errors import InputError, LibraryError, ModelError, StackroomError
+from stackroom.batch.replica import open_replica, replicas
+from stackroom.core.errors import LibraryError, ModelError, StackroomError
 from stackroom.core.settings import ROLES
 from stackroom.library import Library
+from stackroom.workers.pool import WorkerLostError
 
 U = TypeVar("U")
 T = TypeVar("T")
+
+_MOST_REPEATS = 3  # Of one model error in a row, as when a model server is down.
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,24 +36,66 @@ def run_units(
 
     For a cluster, `task` is a module-level function, and units and results can be pickled.
     """
-    if scheduler is not None:
-        raise InputError("This version cannot use a scheduler.")
+    if scheduler is None:
+        calls = _here(library, task, units)
+    else:
+        calls = _on_cluster(library, task, iter(units), scheduler)
+    model_errors: list[str] = []
+    with closing(calls):
+        for unit, call in calls:
+            try:
+                result = call()
+                model_errors.clear()
+            except WorkerLostError as error:
+                result = Failed(f"Its process {error}.")
+            except ModelError as error:
+                model_errors.append(str(error))
+                repeated = model_errors[-_MOST_REPEATS:].count(str(error)) == _MOST_REPEATS
+                if repeated or _lacks_models(library._models.identities()):
+                    raise
+                result = Failed(str(error))
+            yield unit, result
+
+
+def _here(
+    library: Library, task: Callable[[Library, U], T], units: Iterable[U]
+) -> Generator[tuple[U, Callable[[], T | Failed]], None, None]:
     for unit in units:
-        yield unit, _attempt(library, task, unit)
+        yield unit, partial(_attempt, library, task, unit)
+
+
+def _on_cluster(
+    library: Library, task: Callable[[Library, U], T], units: Iterator[U], scheduler: str
+) -> Generator[tuple[U, Callable[[], T | Failed]], None, None]:
+    if not (first := list(islice(units, 1))):
+        return
+    units = chain(first, units)
+    running: dict[Future[T | Failed], U] = {}
+    with replicas(library, scheduler) as pool:
+        while True:
+            for unit in islice(units, max(2 * pool.size - len(running), 0)):
+                running[pool.submit(_attempt_on_worker, task, unit)] = unit
+            if not running:
+                return
+            # With a time-out, so that a worker that joins gets work before any unit ends.
+            for future in wait(running, 1, FIRST_COMPLETED).done:
+                yield running.pop(future), future.result
+
+
+def _attempt_on_worker(task: Callable[[Library, U], T], unit: U) -> T | Failed:
+    return _attempt(open_replica(), task, unit)
 
 
 def _attempt(library: Library, task: Callable[[Library, U], T], unit: U) -> T | Failed:
     try:
         return task(library, unit)
-    except LibraryError:
+    except (LibraryError, ModelError):
         raise
     except StackroomError as error:
-        if isinstance(error, ModelError) and _lacks_models(library):
-            raise
         return Failed(str(error))
     except Exception as error:
         return Failed(f"{type(error).__name__}: {error}")
 
 
-def _lacks_models(library: Library) -> bool:
-    return not set(ROLES) - {"image"} <= library._models.identities().keys()
+def _lacks_models(identities: Mapping[str, str]) -> bool:
+    return not set(ROLES) - {"image"} <= identities.keys()

@@ -45,6 +45,7 @@ _LISTED = 40  # Lines of the ledger shown unasked.
     callback=options.pairs,
     help="Say where an ingested folder has moved to.",
 )
+@options.scheduler
 @options.as_json
 @options.with_library
 def ingest(
@@ -57,6 +58,7 @@ def ingest(
     ocr_language: str | None,
     lexical: Backend | None,
     roots: dict[str, str],
+    scheduler: str | None,
     as_json: bool,
 ) -> None:
     """Bring the library in line with these folders or files; with none, with those it knows."""
@@ -69,6 +71,7 @@ def ingest(
             ocr_language=ocr_language,
             lexical=lexical,
             roots=roots,
+            scheduler=scheduler,
             on_progress=on_progress,
         )
     unread = [document for document in result.documents if document.state != "read"]

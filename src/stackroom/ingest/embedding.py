@@ -1,5 +1,8 @@
 """Making the vectors that are pending. Each batch is published, so the work resumes."""
 
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
 from stackroom.core.progress import OnProgress, Progress
@@ -10,6 +13,17 @@ from stackroom.models.roles import Models, Vectors
 
 _STEP = 32  # Passages between reports of progress.
 _BATCH = 256  # Passages that an interruption can cost.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Inputs:
+    """One step's texts, or else its pictures."""
+
+    texts: Sequence[str] = ()
+    pictures: Sequence[bytes] = ()
+
+
+EmbedAll = Callable[[Iterator[Inputs]], Iterator[Vectors]]  # In the same order.
 
 
 def adopt_models(store: Store, models: Models, cutter: Cutter) -> None:
@@ -26,33 +40,46 @@ def adopt_models(store: Store, models: Models, cutter: Cutter) -> None:
     store.vectors.sweep()
 
 
-def embed_pending(store: Store, models: Models, on_progress: OnProgress) -> int:
+def embed_pending(
+    store: Store, models: Models, on_progress: OnProgress, embed_all: EmbedAll | None = None
+) -> int:
+    """`embed_all` does the work somewhere else than in this process."""
     work = [
         (space, model, store.vectors.pending(space, model))
         for space in SPACES
         if (model := store.model_of(space)) and (space != "image" or models.image is not None)
     ]
+    batches = [(space, model, ids) for space, model, due in work for ids in _batches(due, _BATCH)]
+    steps = (
+        _inputs(store, space, step) for space, _, ids in batches for step in _batches(ids, _STEP)
+    )
+    results = embed_all(steps) if embed_all else (embed(models, step) for step in steps)
     total = sum(len(pending) for _, _, pending in work)
     done = 0
-    for space, model, pending in work:
-        for batch in _batches(pending, _BATCH):
-            vectors = []
-            for ids in _batches(batch, _STEP):
-                vectors.append(_embed(store, models, space, ids))
-                done += len(ids)
-                on_progress(Progress("Embedding", done, total))
-            store.vectors.append(space, model, batch, np.vstack(vectors))
+    for space, model, batch in batches:
+        vectors = []
+        for step in _batches(batch, _STEP):
+            vectors.append(next(results))
+            done += len(step)
+            on_progress(Progress("Embedding", done, total))
+        store.vectors.append(space, model, batch, np.vstack(vectors))
     return done
 
 
-def _embed(store: Store, models: Models, space: Space, ids: list[int]) -> Vectors:
+def embed(models: Models, inputs: Inputs) -> Vectors:
+    if inputs.texts:
+        return models.embedder.embed_passages(inputs.texts)
+    assert models.image is not None
+    return models.image.embed_pictures(inputs.pictures)
+
+
+def _inputs(store: Store, space: Space, ids: list[int]) -> Inputs:
     found = store.passages.get(ids)
     passages = [found[id] for id in ids]
     if space != "image":
-        return models.embedder.embed_passages([passage.indexed for passage in passages])
-    assert models.image is not None
+        return Inputs(texts=[passage.indexed for passage in passages])
     figures = (store.contents.element(passage.content, passage.element) for passage in passages)
-    return models.image.embed_pictures([figure.picture for figure in figures if figure.picture])
+    return Inputs(pictures=[figure.picture for figure in figures if figure.picture])
 
 
 def _batches(ids: list[int], size: int) -> list[list[int]]:

@@ -4,7 +4,7 @@ import shutil
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from stackroom.core.settings import usable_cores
 from stackroom.documents.source import ReadOptions
 from stackroom.index.ledger import KnownFile
 from stackroom.index.store import Store
+from stackroom.ingest import distribution
 from stackroom.ingest.cutting import Cutter
 from stackroom.ingest.embedding import adopt_models, embed_pending
 from stackroom.ingest.intake import Intake, Request
@@ -23,7 +24,7 @@ from stackroom.ingest.rereading import expire
 from stackroom.ingest.roots import Scope, lineage
 from stackroom.ingest.walk import Found, walk
 from stackroom.models.roles import Models
-from stackroom.workers.pool import LocalPool
+from stackroom.workers.pool import Executor, LocalPool
 
 _PUBLISH_SECONDS = 2.0
 
@@ -52,19 +53,17 @@ def synchronise(
     cutter = Cutter(models.embedder)
     language = expire(store, options.ocr_language, retry=options.retry or bool(options.passwords))
     prefixes = {(scope.root.name, scope.prefix) for scope in scopes}
-    store.set_unfinished(store.unfinished() | prefixes)
-    adopt_models(store, models, cutter)
-    store.publish()
-
     survey = _Survey(store)
-    for scope in scopes:
-        if scope.path in options.named_files:
-            store.contents.restore(scope.root.name, scope.prefix)
-        survey.compare(scope)
-    with (
-        _scratch(store.scratch) as scratch,
-        LocalPool(usable_cores(), silent_seconds=limits.MAX_SILENT_SECONDS) as pool,
-    ):
+    # An unfit cluster is reported before anything is committed.
+    with _scratch(store.scratch) as scratch, _parsers(models, options, language) as pool:
+        store.set_unfinished(store.unfinished() | prefixes)
+        adopt_models(store, models, cutter)
+        store.publish()
+
+        for scope in scopes:
+            if scope.path in options.named_files:
+                store.contents.restore(scope.root.name, scope.prefix)
+            survey.compare(scope)
         reading = ReadOptions(scratch=scratch, passwords=options.passwords, ocr_language=language)
         intake = Intake(store, cutter, pool, reading)
         published = time.monotonic()
@@ -77,7 +76,7 @@ def synchronise(
     store.publish()
     store.purge()
 
-    embedded = embed_pending(store, models, on_progress) if options.vectors else 0
+    embedded = _embed(store, models, options.scheduler, on_progress) if options.vectors else 0
     return IngestResult(
         added=survey.counts["added"],
         changed=survey.counts["changed"],
@@ -93,6 +92,21 @@ def synchronise(
         ),
         warnings=store.backlog(),
     )
+
+
+def _parsers(
+    models: Models, options: IngestOptions, language: str
+) -> AbstractContextManager[Executor]:
+    if options.scheduler is None:
+        return LocalPool(usable_cores(), silent_seconds=limits.MAX_SILENT_SECONDS)
+    return distribution.parsers(options.scheduler, language, models if options.vectors else None)
+
+
+def _embed(store: Store, models: Models, scheduler: str | None, on_progress: OnProgress) -> int:
+    if scheduler is None or not store.pending_vectors():
+        return embed_pending(store, models, on_progress)
+    with distribution.embedding(scheduler, models) as embed_all:
+        return embed_pending(store, models, on_progress, embed_all)
 
 
 def _covers(prefixes: set[tuple[str, str]], root: str, file: str) -> bool:

@@ -8,12 +8,15 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, ParamSpec, Protocol, Self, TypeVar
 
 from stackroom.workers.serve import Reply, end_process_tree
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_SERVE = "import sys; from stackroom.workers.serve import serve; serve(*sys.argv[1:])"
 
 
 class WorkerLostError(Exception):
@@ -31,8 +34,10 @@ class Executor(Protocol):
 class LocalPool:
     """Unlike multiprocessing, it never re-imports the caller's main script."""
 
-    def __init__(self, size: int, *, silent_seconds: float) -> None:
+    def __init__(self, size: int, *, silent_seconds: float, home: Path | None = None) -> None:
+        """`home` is a private folder to work in, which is erased if this process is killed."""
         self.size = size
+        self._home = home
         self._silent_seconds = silent_seconds
         self._threads = ThreadPoolExecutor(size)
         self._workers: dict[int, _Worker] = {}
@@ -60,17 +65,17 @@ class LocalPool:
             if self._closed:
                 raise WorkerLostError("was stopped")
             if thread not in self._workers or not self._workers[thread].alive:
-                self._workers[thread] = _Worker(self._silent_seconds)
+                self._workers[thread] = _Worker(self._silent_seconds, self._home)
         return self._workers[thread].run(request)
 
 
 class _Worker:
-    def __init__(self, silent_seconds: float) -> None:
+    def __init__(self, silent_seconds: float, home: Path | None) -> None:
         self._silent_seconds = silent_seconds
         self._hung = False
         # -P keeps the current folder, which may hold the user's own .py files, off the path.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", "from stackroom.workers.serve import serve; serve()"],
+            [sys.executable, "-P", "-c", _SERVE, *([str(home)] if home else [])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

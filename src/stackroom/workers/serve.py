@@ -3,12 +3,14 @@
 import os
 import pickle
 import queue
+import shutil
 import signal
 import sys
 import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import BinaryIO
 
 _BEAT_SECONDS = 0.2
@@ -24,6 +26,7 @@ class _Channel:
     def __init__(self) -> None:
         self.stream: BinaryIO | None = None
         self.sent_at = 0.0
+        self.home: str | None = None
 
     def send(self, reply: Reply | None) -> None:
         if self.stream is not None:
@@ -41,7 +44,14 @@ def heartbeat() -> None:
         _channel.send(None)
 
 
-def serve() -> None:
+def home_folder() -> Path:
+    """Where the running task may keep files for later ones, in a pool that has a home."""
+    assert _channel.home is not None
+    return Path(_channel.home)
+
+
+def serve(home: str | None = None) -> None:
+    _channel.home = home
     # The pipes move off the standard streams, where a library or its children could use them.
     requests = os.fdopen(os.dup(0), "rb")
     _channel.stream = os.fdopen(os.dup(1), "wb")
@@ -74,4 +84,6 @@ def _listen(requests: BinaryIO, waiting: "queue.SimpleQueue[bytes]") -> None:
         while True:
             waiting.put(pickle.load(requests))
     finally:
+        if _channel.home:
+            shutil.rmtree(_channel.home, ignore_errors=True)
         end_process_tree(os.getpid())

@@ -1,0 +1,63 @@
+"""A consistent copy of a library, for workers to read."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from stackroom.core.errors import LibraryError
+from stackroom.index.database import DATABASE, reading
+from stackroom.index.store import open_store
+
+_ATTEMPTS = 3
+
+
+@contextmanager
+def snapshot(library: Path) -> Iterator[Path]:
+    """The documents and their indexes, without memory, checkpoints or settings."""
+    with open_store(library) as store:
+        indexes = [library / "vectors", library / store.backend]
+        scratch = store.scratch if os.access(library, os.W_OK) else None
+    for _ in range(_ATTEMPTS):
+        with _private_folder(scratch) as copy:
+            if _copy(library, indexes, copy):
+                yield copy
+                return
+    raise LibraryError(
+        f"The library at {library} kept changing while it was copied for the workers. "
+        "Try again when the ingest has finished."
+    )
+
+
+def _copy(library: Path, indexes: list[Path], copy: Path) -> bool:
+    """Any change to an index adds or drops a file, so the copy is whole if none came or went."""
+    before = _files(indexes)
+    with reading(library) as db, suppress(FileNotFoundError):
+        with closing(sqlite3.connect(copy / DATABASE)) as target:
+            db.backup(target)
+            target.execute("PRAGMA journal_mode = DELETE")
+        for path in before:
+            (copy / path.parent.name).mkdir(exist_ok=True)
+            shutil.copyfile(path, copy / path.parent.name / path.name)
+        return _files(indexes) == before
+    return False
+
+
+def _files(indexes: list[Path]) -> set[Path]:
+    return {path for folder in indexes for path in folder.glob("*") if path.suffix != ".lock"}
+
+
+@contextmanager
+def _private_folder(parent: Path | None) -> Iterator[Path]:
+    if parent:
+        parent.mkdir(exist_ok=True)
+    try:
+        with TemporaryDirectory(dir=parent) as folder:
+            yield Path(folder)
+    finally:
+        if parent:
+            with suppress(OSError):  # An ingest may be using it.
+                parent.rmdir()

@@ -18,7 +18,8 @@ from stackroom.evaluation.workspace import workspace
 from stackroom.models.roles import Message
 from stackroom.planner.answers import agree
 from stackroom.planner.desk import Desk
-from stackroom.research.ask import AskOptions, ask
+from stackroom.research.ask import ask
+from stackroom.research.run import AskOptions
 
 QUESTIONS = 100
 SAMPLE = Path(__file__).parent.parent / "sample_corpus"

@@ -15,8 +15,10 @@ from stackroom.core.results import (
     Effort,
     IngestResult,
     Kind,
+    Length,
     Mode,
     Planner,
+    Report,
     SearchResult,
     Status,
 )
@@ -193,17 +195,55 @@ class Library:
         After `max_seconds`, or a KeyboardInterrupt, it returns the best answer so far.
         Without `memory`, it neither uses earlier findings nor keeps this one.
         """
-        from stackroom.research.ask import AskOptions, ask
+        from stackroom.research.ask import ask
+        from stackroom.research.run import AskOptions
 
-        require_choice("effort", effort, get_args(Effort))
-        require_choice("planner", planner, get_args(Planner))
-        if max_seconds is not None and not max_seconds > 0:
-            raise InputError("max_seconds must be above 0.")
         question = checked(question, "question")
         options = AskOptions(effort=effort, planner=planner, write=write, max_seconds=max_seconds)
         with self._retriever(doc, None, after, before) as retriever:
             kept = self._memory if memory else None
             return ask(question, retriever, self._models, options, on_progress, kept)
+
+    def report(
+        self,
+        topic: str,
+        *,
+        outline: str | Iterable[str] = (),
+        length: Length = "medium",
+        doc: Patterns = (),
+        after: When = None,
+        before: When = None,
+        effort: Effort = "standard",
+        planner: Planner = "mcts",
+        max_seconds: float | None = None,
+        write: bool = True,
+        memory: bool = True,
+        resume: bool = True,
+        on_progress: OnProgress = ignore_progress,
+    ) -> Report:
+        """A cited report, with no sections if the library has nothing on the topic.
+
+        `outline` is its headings, listed or one a line. With `resume`, a call that was interrupted
+        goes on from where it stopped. The other options are those of `ask`, for each section.
+        """
+        from stackroom.research.drafts import resuming
+        from stackroom.research.outline_file import headings
+        from stackroom.research.report import report
+        from stackroom.research.run import AskOptions, Run
+
+        require_choice("length", length, get_args(Length))
+        topic = checked(topic, "topic")
+        given = headings(outline.splitlines() if isinstance(outline, str) else outline)
+        options = AskOptions(effort=effort, planner=planner, write=write, max_seconds=max_seconds)
+        with self._retriever(doc, None, after, before) as retriever:
+            view = retriever.view
+            _ = view.contents  # A filter that matches nothing leaves no draft behind.
+            key = topic, given, length, view.filters
+            with resuming(self.path, key, self._models, resume=resume) as models:
+                run = Run(Retriever(view, models), models, options, on_progress)
+                if memory:
+                    run.consult(self._memory, topic)
+                return report(topic, given, length, run)
 
     def list_memory(self, *, since: When = None, until: When = None) -> tuple[Finding, ...]:
         """What earlier research found, newest first; `since` and `until` are both included."""
@@ -287,9 +327,12 @@ class Library:
 
     @contextmanager
     def _changing(self, *, create: bool = False) -> Iterator[Store]:
-        """Memory follows the library, also when the change stops half way."""
+        """Memory and drafts follow the library, also when the change stops half way."""
+        from stackroom.research.drafts import discard_drafts
+
         try:
             with open_store(self.path, write=True, create=create) as store:
+                discard_drafts(self.path)
                 yield store
         finally:
             self._memory.purge()

@@ -63,5 +63,5 @@ def test_no_prompt_overflows_the_window(write, models):
     for models.chat.window in range(0, 400, 3):
         models.chat.prompts.clear()
         assert write("") == QUOTED
-        sizes.add(sum(prompt.count("Oda Fenn") for prompt in models.chat.prompts))
+        sizes.add(sum(p.count("Oda Fenn") for p in models.chat.prompts if QUESTION in p))
     assert sizes == {0, 1, 2}

@@ -1,13 +1,26 @@
-"""Hits and answers, for a person to read."""
+"""Hits, answers and reports, for a person to read."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from textwrap import shorten
 
 from rich.style import Style
 from rich.text import Text
 
-from stackroom import Answer, Citation, Hit, Source, Step
+from stackroom import (
+    Answer,
+    Citation,
+    Conflict,
+    Hit,
+    Report,
+    Section,
+    Sentence,
+    Source,
+    Step,
+    Unread,
+    Usage,
+)
 from stackroom.cli.terminal import counted, show, styled
 from stackroom.core.passages import labelled
 from stackroom.core.terms import key_terms, matching_spans
@@ -48,15 +61,49 @@ def show_answer(answer: Answer, *, explain: bool) -> None:
         _show_cited(answer)
     if answer.missing:
         show(styled(f"Found no support for: {', '.join(answer.missing)}", "yellow"))
-    if answer.unread:
-        listed = ", ".join(unread.doc for unread in answer.unread[:_CLOSEST])
-        more = ", ..." if len(answer.unread) > _CLOSEST else ""
-        show(styled(f"Not read in full: {listed}{more} (see `stackroom status`)", "yellow"))
+    _show_unread(answer.unread)
     if explain:
         _show_tree(answer.tree, answer.tree[0], 0)
         show()
-    usage = answer.usage
-    show(styled(f"{counted(usage.searches, 'search')}, {usage.seconds:.1f} s", "dim"))
+    _show_usage(answer.usage)
+
+
+def show_report(report: Report, *, in_full: bool, explain: bool) -> None:
+    """Unless `in_full`, the summary alone, with its sources."""
+    sections = report.sections if in_full else report.sections[:1]
+    show()
+    show(styled(report.title, "bold underline"))
+    show()
+    for section in sections:
+        _show_section(section)
+    conflicts = report.conflicts if in_full else ()
+    parts = [*(part for s in sections for part in (*s.sentences, *s.exhibits)), *conflicts]
+    cited = {number for part in parts for number in part.citations}
+    _show_conflicts(conflicts, report.citations)
+    for citation in report.citations:
+        if citation.id in cited:
+            _show_citation(citation)
+    for question in report.open_questions if in_full or not sections else ():
+        show(styled(question, "yellow"))
+    _show_unread(report.unread)
+    for section in report.sections if explain else ():
+        if section.tree:
+            _show_tree(section.tree, section.tree[0], 0)
+    show()
+    _show_usage(report.usage)
+
+
+def _show_section(section: Section) -> None:
+    show(styled(section.heading, "bold"))
+    for _, sentences in groupby(section.sentences, key=lambda sentence: sentence.paragraph):
+        show(Text(" ").join(map(_sentence, sentences)))
+        show()
+    for exhibit in section.exhibits:
+        show(styled(f"{exhibit.caption or exhibit.kind} ", "dim") + _marks(exhibit.citations))
+        show()
+    if not section.sentences and not section.exhibits:
+        show(styled("Nothing found.", "dim"))
+        show()
 
 
 def _show_cited(answer: Answer) -> None:
@@ -64,22 +111,51 @@ def _show_cited(answer: Answer) -> None:
     show(styled(f"{doubt}{answer.answer or 'the evidence is incomplete.'}", "bold"))
     show()
     for sentence in answer.sentences:
-        text = _flat(sentence.text)
-        marks = "".join(f"[{number}]" for number in sentence.citations)
-        show(
-            styled(f"“{text}” " if sentence.origin == "quoted" else f"{text} ")
-            + Text(marks, "cyan")
-        )
+        show(_sentence(sentence))
     show()
+    _show_conflicts(answer.conflicts, answer.citations)
     for citation in answer.citations:
         _show_citation(citation)
     show()
 
 
+def _sentence(sentence: Sentence) -> Text:
+    text = _flat(sentence.text)
+    shown = styled(f"“{text}” " if sentence.origin == "quoted" else f"{text} ")
+    return shown + styled("(read by OCR) " * sentence.ocr, "dim") + _marks(sentence.citations)
+
+
+def _marks(numbers: Sequence[int]) -> Text:
+    return Text("".join(f"[{number}]" for number in numbers), "cyan")
+
+
+def _show_conflicts(conflicts: Sequence[Conflict], citations: Sequence[Citation]) -> None:
+    for conflict in conflicts:
+        show(styled(f"Sources disagree: {conflict.about}", "yellow"))
+        for number, value in zip(conflict.citations, conflict.values, strict=True):
+            source = citations[number - 1].source
+            later = ", the later" * (number == conflict.later)
+            said = f"{_flat(value)}: {source.doc}, {source.date or 'undated'}{later} "
+            show(styled(said) + _marks([number]), 2)
+        show()
+
+
 def _show_citation(citation: Citation) -> None:
     caption = styled(f"  {citation.caption}".rstrip(), "dim")
     show(Text.assemble((f"[{citation.id}] ", "cyan"), _place(citation.source), caption))
-    show(styled(f"“{_flat(citation.quote, citation.columns)}”", "italic"), 4)
+    row = citation.before.partition("\t")[0] if citation.kind == "table" else ""
+    show(styled(f"{row} “{_flat(citation.quote, citation.columns)}”".lstrip(), "italic"), 4)
+
+
+def _show_unread(unread: Sequence[Unread]) -> None:
+    if unread:
+        listed = ", ".join(each.doc for each in unread[:_CLOSEST])
+        more = ", ..." if len(unread) > _CLOSEST else ""
+        show(styled(f"Not read in full: {listed}{more} (see `stackroom status`)", "yellow"))
+
+
+def _show_usage(usage: Usage) -> None:
+    show(styled(f"{counted(usage.searches, 'search')}, {usage.seconds:.1f} s", "dim"))
 
 
 def _show_tree(steps: Sequence[Step], step: Step, depth: int) -> None:

@@ -7,6 +7,7 @@ import click
 
 from stackroom import Answer, Library, to_json
 from stackroom.cli import options
+from stackroom.cli.saving import outputs, require_writable, save_all
 from stackroom.cli.terminal import progress, warn
 from stackroom.core.results import Kind
 
@@ -58,14 +59,24 @@ asking = options.several(
 
 @click.command()
 @click.argument("question")
+@outputs
 @asking
 @options.as_json
 @options.with_library
-def ask(library: Library, question: str, explain: bool, as_json: bool, **choices: Any) -> None:
+def ask(
+    library: Library,
+    question: str,
+    outputs: tuple[Path, ...],
+    explain: bool,
+    as_json: bool,
+    **choices: Any,
+) -> None:
     """Answer QUESTION from the library, citing the exact words."""
+    require_writable(outputs)
     with progress() as on_progress:
         answer = library.ask(question, on_progress=on_progress, **choices)
     print_answer(answer, explain=explain, as_json=as_json)
+    save_all(answer, outputs)
 
 
 def print_answer(answer: Answer, *, explain: bool, as_json: bool) -> None:

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from collections.abc import Sequence
 
 # English, German, French and Spanish. No short form means different months in two of them.
 _MONTH_NAMES = (
@@ -33,12 +34,19 @@ _SPELLINGS = [
         rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark){_YEAR}",
     )
 ]
+_PERIOD_END = re.compile(r"\b(?:ended|ending|as [ao][tf])\b.{0,20}?\d{4}(?:-\d\d-\d\d)?", re.I)
 
 
 def find_date(text: str) -> datetime.date | None:
     """The first full date that can be read only one way: 13/02/2024, but never 01/02/2024."""
     matches = (match for spelling in _SPELLINGS for match in spelling.finditer(text))
     return next(filter(None, map(_date, sorted(matches, key=lambda match: match.start()))), None)
+
+
+def own_date(texts: Sequence[str]) -> datetime.date | None:
+    """A document's date. The end of the period that it covers counts only for want of another."""
+    without_periods = (_PERIOD_END.sub("", text) for text in texts)
+    return next(filter(None, map(find_date, [*without_periods, *texts])), None)
 
 
 def _date(match: re.Match[str]) -> datetime.date | None:

@@ -9,7 +9,7 @@ from functools import cached_property
 from stackroom.core.errors import LibraryError
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.results import Effort, Planner, Sentence
+from stackroom.core.results import Conflict, Effort, Planner, Sentence
 from stackroom.core.sentences import Span
 from stackroom.core.terms import key_terms
 from stackroom.memory.graph import EntityGraph, names_in
@@ -36,6 +36,7 @@ class Conclusion:
     answer: str | None
     certainty: float
     sentences: tuple[Sentence, ...]
+    conflicts: tuple[Conflict, ...] = ()
     quotes: tuple[Quote, ...]  # In the order of their citation numbers.
     evidence: tuple[Ranked, ...]
 
@@ -120,6 +121,7 @@ class Consultation:
             answer=record.answer,
             certainty=asking.certainty,
             sentences=asking.sentences,
+            conflicts=asking.conflicts,
             quotes=quotes,
             evidence=self._evidence(asking),
         )
@@ -164,6 +166,7 @@ class Consultation:
             reach=self._reach,
             certainty=conclusion.certainty,
             sentences=conclusion.sentences,
+            conflicts=conclusion.conflicts,
             evidence=tuple(map(_evidence, conclusion.evidence)),
             embedder=embedder.identity,
             vector=embedded(self._question, embedder),

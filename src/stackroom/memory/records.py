@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any, get_args
 
-from stackroom.core.results import Effort, Operand, Planner, Sentence
+from stackroom.core.results import Conflict, Effort, Operand, Planner, Sentence
 from stackroom.core.sentences import Span
 
 
@@ -85,6 +85,7 @@ class Asking:
     reach: Reach
     certainty: float
     sentences: tuple[Sentence, ...]
+    conflicts: tuple[Conflict, ...] = ()
     evidence: tuple[Evidence, ...]
     embedder: str
     vector: str  # Half-precision floats, in hexadecimal.
@@ -125,6 +126,7 @@ _NESTED: dict[str, type] = {
     "reach": Reach,
     "askings": Asking,
     "sentences": Sentence,
+    "conflicts": Conflict,
     "operands": Operand,
 }
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
 
+from stackroom.core.elements import Element
 from stackroom.core.errors import InputError, LibraryError
 from stackroom.core.passages import Passage, columns_over
 from stackroom.core.results import Citation, Hit, Kind, Source, Unread
@@ -12,6 +13,8 @@ from stackroom.core.sentences import Span
 from stackroom.index.ledger import Name
 from stackroom.index.store import Store
 from stackroom.retrieval.ranked import Ranked
+
+_CONTEXT = 240  # Characters on each side of a quote.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -76,12 +79,16 @@ class View:
 
     def citation(self, number: int, passage: Passage, span: Span) -> Citation:
         element = self.element(passage.content, passage.element)
+        before, after = _around(element, span)
         return Citation(
             id=number,
             quote=element.text[span[0] : span[1]],
             source=self._source(passage, span),
             caption=element.caption,
             columns=columns_over(element, span),
+            kind=element.kind,
+            before=before,
+            after=after,
         )
 
     @cached_property
@@ -111,3 +118,13 @@ class View:
 
     def _is_wanted(self, name: Name) -> bool:
         return not self.filters.docs or any(map(name.is_like, self.filters.docs))
+
+
+def _around(element: Element, span: Span) -> tuple[str, str]:
+    """Whole words; and all of a row, whose first cell says what the others are."""
+    before, after = element.text[: span[0]], element.text[span[1] :]
+    if element.kind != "table" and len(before) > _CONTEXT:
+        before = f"… {before[-_CONTEXT:].partition(' ')[2]}"
+    if element.kind != "table" and len(after) > _CONTEXT:
+        after = f"{after[:_CONTEXT].rpartition(' ')[0]} …"
+    return before, after

@@ -1,32 +1,22 @@
 """The chat model drafts sentences from numbered quotes. It returns numbers, never sources."""
 
 import re
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal
 
 from stackroom.models.prompts import render
 from stackroom.models.roles import Chat, Message
 
-_TOKENS_A_SENTENCE = 48
+Task = Literal["answer", "restate", "rewrite", "summarise", "heading"]
+
+_SPARE_TOKENS = 16  # For a sentence, beyond what its quote's words take.
+_TOKENS_A_WORD = 2
 _MOST_SENTENCES = 3
-_DRAFTED = re.compile(r"([^\[\]\n]+) ((?:\[\d+\])+)\.")
-_EXAMPLES = (
-    (
-        (
-            "In 1931 the council chose Oda Fenn to design the Marl Bridge.",
-            "Fenn, a native of Leith, died in 1960.",
-        ),
-        "Where was the designer of the Marl Bridge from?",
-        "Leith",
-        "The Marl Bridge was designed by Oda Fenn [1].\nOda Fenn was from Leith [2].",
-    ),
-    (
-        ("Costs (in thousands): Rent; 2019: 310; 2020: 342",),
-        "What was the rent in 2020?",
-        "342",
-        "The rent in 2020 was 342 thousand [1].",
-    ),
-)
+_DRAFTED = re.compile(r"^([^\[\]\n<]+) ((?:\[\d+\])+)\.$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,25 +25,41 @@ class Draft:
     cites: tuple[int, ...]  # Positions among the quotes, from 0.
 
 
-def compose(chat: Chat, question: str, answer: str, quotes: Sequence[str]) -> list[Draft]:
+def compose(chat: Chat, task: Task, quotes: Sequence[str], request: str = "") -> list[Draft]:
     """Quotes that do not fit the model's window are left out, last first."""
-    opening = [Message("system", render(__package__, "compose_system"))]
-    for shown, asked, short, reply in _EXAMPLES:
-        opening += [_asking(asked, short, shown), Message("assistant", reply)]
     for count in range(len(quotes), 0, -1):
-        messages = [*opening, _asking(question, answer, quotes[:count])]
+        messages = prompt(task, quotes[:count], request)
         sentences = min(count, _MOST_SENTENCES)
-        if chat.room(messages) >= (tokens := sentences * _TOKENS_A_SENTENCE):
+        length = sum(len(quote.split()) for quote in quotes[:count])
+        tokens = _SPARE_TOKENS * sentences + _TOKENS_A_WORD * length
+        if chat.room(messages) >= tokens:
             written = chat.complete(messages, max_tokens=tokens, grammar=_grammar(count, sentences))
             return _drafts(written.text, count)
     return []
 
 
-def _asking(question: str, answer: str, quotes: Sequence[str]) -> Message:
+def prompt(task: Task, quotes: Sequence[str], request: str = "") -> list[Message]:
+    """A task always opens the same way, so the model reads that part only once."""
+    opening, usual = _opening(task)
+    return [*opening, _asking(quotes, request or usual)]
+
+
+@cache
+def _opening(task: Task) -> tuple[list[Message], str]:
+    text = files(__package__).joinpath(f"prompts/{task}.toml").read_text(encoding="utf-8")
+    stored = tomllib.loads(text)
+    usual = stored.get("request", "")
+    opening = [Message("system", " ".join(stored["system"].split()))]
+    for example in stored["examples"]:
+        opening.append(_asking(example["quotes"], example.get("request", usual)))
+        opening.append(Message("assistant", "\n".join(example["reply"])))
+    return opening, usual
+
+
+def _asking(quotes: Sequence[str], request: str) -> Message:
     # A document's own footnote marks would pass for quote numbers.
     shown = [" ".join(re.sub(r"\[\d+\]", "", quote).split()) for quote in quotes]
-    text = render(__package__, "compose", question=question, answer=answer, quotes=shown)
-    return Message("user", text)
+    return Message("user", render(__package__, "quotes", quotes=shown, request=request))
 
 
 def _grammar(quotes: int, sentences: int) -> str:
@@ -65,9 +71,12 @@ sentence ::= [^\[\]\n<a-z ] ([^\[\]\n<.] | "." [^\[\]\n<])+ " " ("[" ({numbers})
 
 
 def _drafts(text: str, quotes: int) -> list[Draft]:
-    """A sentence that was cut off has no numbers after it, and so is not among them."""
+    """A sentence that was cut off has no numbers after it, and so is not among them.
+
+    A model server may ignore the grammar and run its sentences together on one line.
+    """
     drafts = []
-    for sentence, marks in _DRAFTED.findall(text):
+    for sentence, marks in _DRAFTED.findall(re.sub(r"\]\. *", "].\n", text)):
         cites = sorted({int(number) - 1 for number in re.findall(r"\d+", marks)})
         text = sentence.strip().rstrip(".")
         drafts.append(Draft(f"{text}.", tuple(cite for cite in cites if 0 <= cite < quotes)))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from stackroom.core.elements import Description
-from stackroom.documents.dates import find_date
+from stackroom.documents.dates import own_date
 from stackroom.documents.pages.blocks import Block, Paragraph
 from stackroom.documents.pages.lines import Run, find_lines, joined
 from stackroom.documents.pages.paragraphs import ends_sentence
@@ -86,4 +86,4 @@ def _stated_date(paragraphs: Sequence[Paragraph], lines: Sequence[str]) -> datet
         for line in paragraph.lines
     ]
     datelines = [match[0] for p in paragraphs if (match := _DATELINE.match(p.text))]
-    return next(filter(None, map(find_date, [*labelled, *datelines, *apart])), None)
+    return own_date([*labelled, *datelines, *apart])

@@ -1,0 +1,92 @@
+"""Giving quotes their numbers, which turns the writer's claims into a result's sentences."""
+
+import re
+from collections.abc import Iterable
+
+from stackroom.core.quotes import Quote
+from stackroom.core.results import Citation, Conflict, Exhibit, Operand, Sentence
+from stackroom.planner.calculation import Calculation
+from stackroom.retrieval.view import View
+from stackroom.writer.cells import narrowed
+from stackroom.writer.claims import Claim, Given
+from stackroom.writer.conflicts import Dispute
+from stackroom.writer.exhibits import Display
+
+
+class Citer:
+    """Numbers run from 1, in order of first use."""
+
+    def __init__(self, view: View, quotes: Iterable[Quote] = ()) -> None:
+        self._view = view
+        self._numbers = {quote: number for number, quote in enumerate(quotes, start=1)}
+
+    @property
+    def quotes(self) -> tuple[Quote, ...]:
+        return tuple(self._numbers)
+
+    def number(self, quote: Quote) -> int:
+        return self._numbers.setdefault(quote, len(self._numbers) + 1)
+
+    def sentence(self, claim: Claim, paragraph: int = 0) -> Sentence:
+        return Sentence(
+            text=claim.text,
+            citations=tuple(sorted(set(map(self.number, claim.quotes)))),
+            support=claim.support,
+            origin=claim.origin,
+            formula=claim.formula,
+            operands=tuple(
+                Operand(text=given.text, value=given.value, citation=self.number(given.quote))
+                for given in claim.operands
+            ),
+            ocr=_has_digit(claim.text) and any(map(self._is_scanned_number, claim.quotes)),
+            paragraph=paragraph,
+        )
+
+    def conflict(self, dispute: Dispute) -> Conflict:
+        return Conflict(
+            about=dispute.about,
+            citations=tuple(self.number(side.quote) for side in dispute.sides),
+            values=tuple(side.value for side in dispute.sides),
+            later=self.number(dispute.later.quote) if dispute.later else None,
+        )
+
+    def exhibit(self, display: Display) -> Exhibit:
+        is_table = display.picture is None
+        return Exhibit(
+            kind="table" if is_table else "figure",
+            caption=display.caption,
+            citations=tuple(map(self.number, display.quotes)),
+            columns=display.columns,
+            rows=tuple(tuple(quote.text.split("\t")) for quote in display.quotes if is_table),
+            rows_left_out=display.rows_left_out,
+            picture=display.picture,
+        )
+
+    def citations(self) -> tuple[Citation, ...]:
+        return tuple(
+            self._view.citation(number, quote.passage, quote.span)
+            for quote, number in self._numbers.items()
+        )
+
+    def _is_scanned_number(self, quote: Quote) -> bool:
+        passage = quote.passage
+        return _has_digit(quote.text) and self._view.element(passage.content, passage.element).ocr
+
+
+def computed(calculation: Calculation) -> Claim:
+    operands = tuple(
+        Given(text=stated.text, value=value, quote=narrowed(stated.quote, stated.text))
+        for stated, value in zip(calculation.operands, calculation.values, strict=True)
+    )
+    return Claim(
+        text=calculation.sentence,
+        quotes=tuple(given.quote for given in operands),
+        support=1.0,
+        origin="computed",
+        formula=calculation.formula,
+        operands=operands,
+    )
+
+
+def _has_digit(text: str) -> bool:
+    return bool(re.search(r"\d", text))

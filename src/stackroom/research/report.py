@@ -1,0 +1,170 @@
+"""One report: survey, outline, research each section, choose the evidence, then write."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from stackroom.core.progress import Progress
+from stackroom.core.quotes import Quote
+from stackroom.core.results import Length, Report, Section
+from stackroom.research.ask import claims_for
+from stackroom.research.citing import Citer
+from stackroom.research.run import Run
+from stackroom.research.sections import Dossier, research_section
+from stackroom.research.survey import Survey
+from stackroom.writer.claims import Paragraph, quoted
+from stackroom.writer.conflicts import Dispute, find_disputes
+from stackroom.writer.doubts import admitted, unsettled
+from stackroom.writer.exhibits import Display, placed
+from stackroom.writer.outline import SUMMARY, Part, draft_outline, is_summary
+from stackroom.writer.paragraphs import write_paragraph
+from stackroom.writer.selection import select
+from stackroom.writer.summary import key_quotes, write_summary
+
+
+@dataclass(frozen=True, slots=True)
+class _Size:
+    surveyed: int  # Passages.
+    sections: int
+    words: int
+    summary: int  # Sentences.
+    exhibits: int
+
+
+_SIZES: dict[Length, _Size] = {
+    "short": _Size(surveyed=16, sections=3, words=350, summary=2, exhibits=1),
+    "medium": _Size(surveyed=32, sections=6, words=1_200, summary=4, exhibits=3),
+    "long": _Size(surveyed=80, sections=14, words=4_500, summary=6, exhibits=8),
+}
+_SENTENCES_A_SUMMARY_LINE = 4
+
+
+def report(topic: str, outline: Sequence[str], length: Length, run: Run) -> Report:
+    size, view = _SIZES[length], run.view
+    run.on_progress(Progress(f"Surveying: {topic}"))
+    survey = Survey(topic, run.retriever, run.models.reranker, size.surveyed)
+    parts = [Part(heading) for heading in outline if not is_summary(heading)]
+    parts = parts or draft_outline(topic, survey.passages, size.sections, view, run.models.chat)
+    dossiers = list(_research(parts, survey, run))
+
+    answers = [_answer(dossier, run) for dossier in dossiers]
+    taken = [quote for answer in answers for claim in answer for quote in claim.quotes]
+    chosen = select([d.brief for d in dossiers], size.words, view, run.models.reranker, taken)
+    quotes = [[quote for paragraph in section for quote in paragraph] for section in chosen]
+    run.on_progress(Progress("Comparing the sources"))
+    disputes = find_disputes(
+        [*taken, *(q for section in quotes for q in section)], view, run.models
+    )
+    bodies = [
+        [a] * bool(a) + written for a, written in zip(answers, _write(chosen, run), strict=True)
+    ]
+    headings = [dossier.heading for dossier in dossiers]
+    shown = placed(survey.exhibits(), headings, quotes, size.exhibits, view, run.models.reranker)
+
+    citer = Citer(view)
+    sections = []
+    if any(bodies):
+        heading = next(filter(is_summary, outline), SUMMARY)
+        summary = _summary(topic, bodies, disputes, size, run)
+        sections.append(_section(heading, [summary], (), citer))
+    for dossier, body, displays in zip(dossiers, bodies, shown, strict=True):
+        if body or displays or (outline and any(bodies)):
+            section = _section(dossier.heading, body, displays, citer)
+            sections.append(replace(section, tree=dossier.tree))
+    conflicts = tuple(map(citer.conflict, disputes))
+    return Report(
+        title=topic[0].upper() + topic[1:],
+        topic=topic,
+        created=datetime.date.today(),
+        sections=tuple(sections),
+        citations=citer.citations(),
+        conflicts=conflicts,
+        open_questions=(
+            *_not_found(survey, dossiers if outline else (), bodies, found=bool(sections)),
+            *unsettled(disputes),
+            *admitted(dict.fromkeys(quote.passage for quote in citer.quotes), view),
+        ),
+        unread=view.unread(),
+        usage=run.usage(searches=survey.searches),
+        models=run.models.identities(),
+        settings=run.settings() | {"length": length},
+        warnings=view.warnings() + (_OUT_OF_TIME,) * run.out_of_time,
+    )
+
+
+_OUT_OF_TIME = (
+    "Time ran out: some sections were researched less, and are quoted rather than written."
+)
+
+
+def _research(parts: Sequence[Part], survey: Survey, run: Run) -> Iterator[Dossier]:
+    allotted = {passage for part in parts for passage in part.passages}
+    options = run.options
+    for done, part in enumerate(parts):
+        run.on_progress(Progress("Researching", done, len(parts)))
+        yield research_section(part, survey, allotted, run.desk(), options.effort, options.planner)
+    run.on_progress(Progress("Researching", len(parts), len(parts)))
+
+
+def _answer(dossier: Dossier, run: Run) -> Paragraph:
+    """A heading that is a question is answered first."""
+    found = dossier.answer
+    return claims_for(dossier.heading, found, run) if found and found.status == "answered" else []
+
+
+def _write(chosen: Sequence[Sequence[Sequence[Quote]]], run: Run) -> Iterator[list[Paragraph]]:
+    done, total = 0, sum(len(paragraph) for section in chosen for paragraph in section)
+    for section in chosen:
+        paragraphs = []
+        for quotes in section:
+            run.on_progress(Progress("Writing", done, total))
+            paragraphs.append(
+                write_paragraph(quotes, run.models) if run.may_write else list(map(quoted, quotes))
+            )
+            done += len(quotes)
+        yield paragraphs
+    run.on_progress(Progress("Writing", total, total))
+
+
+def _summary(
+    topic: str,
+    bodies: Sequence[Sequence[Paragraph]],
+    disputes: Sequence[Dispute],
+    size: _Size,
+    run: Run,
+) -> Paragraph:
+    sections = [[claim for paragraph in body for claim in paragraph] for body in bodies]
+    claims = [claim for section in sections for claim in section]
+    quotes = [[quote for claim in section for quote in claim.quotes] for section in sections]
+    outdated = {side.quote for each in disputes for side in each.sides if side != each.later}
+    most = min(size.summary, 1 + len(claims) // _SENTENCES_A_SUMMARY_LINE)
+    key = key_quotes(topic, quotes, outdated, most, run.models.reranker)
+    summary = write_summary(key, claims, run.models) if run.may_write else list(map(quoted, key))
+    return summary or claims[:1]
+
+
+def _section(
+    heading: str, body: Sequence[Paragraph], displays: Sequence[Display], citer: Citer
+) -> Section:
+    sentences = tuple(
+        citer.sentence(claim, number)
+        for number, paragraph in enumerate(body)
+        for claim in paragraph
+    )
+    return Section(
+        heading=heading, sentences=sentences, exhibits=tuple(map(citer.exhibit, displays))
+    )
+
+
+def _not_found(
+    survey: Survey, given: Sequence[Dossier], bodies: Sequence[Sequence[Paragraph]], *, found: bool
+) -> Iterator[str]:
+    if not found:
+        yield f"Nothing on “{survey.topic}” was found in the library."
+    if unknown := survey.unknown_words(survey.topic):
+        yield f"No document uses these words of the topic: {', '.join(unknown)}."
+    for dossier, body in zip(given, bodies, strict=False):
+        if dossier.answer and dossier.answer.status != "answered":
+            yield f"{dossier.heading} No sure answer was found."
+        elif not body:
+            yield f"Nothing was found for “{dossier.heading}”."

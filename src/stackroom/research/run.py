@@ -1,0 +1,112 @@
+"""What one `ask` or `report` has to work with, and what it has spent."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from stackroom.core.errors import InputError
+from stackroom.core.progress import OnProgress
+from stackroom.core.results import Effort, Planner, Usage
+from stackroom.core.settings import require_choice
+from stackroom.memory.keeper import Memory
+from stackroom.memory.recall import Consultation
+from stackroom.models.roles import Models
+from stackroom.planner.desk import Desk
+from stackroom.planner.plan import BUDGETS
+from stackroom.retrieval.retriever import Retriever
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AskOptions:
+    effort: Effort
+    planner: Planner
+    write: bool
+    max_seconds: float | None
+
+    def __post_init__(self) -> None:
+        require_choice("effort", self.effort, get_args(Effort))
+        require_choice("planner", self.planner, get_args(Planner))
+        if self.max_seconds is not None and not self.max_seconds > 0:
+            raise InputError("max_seconds must be above 0.")
+
+
+class Run:
+    """The clock starts when it is made."""
+
+    def __init__(
+        self, retriever: Retriever, models: Models, options: AskOptions, on_progress: OnProgress
+    ) -> None:
+        self.retriever = retriever
+        self.view = retriever.view
+        self.models = models
+        self.options = options
+        self.on_progress = on_progress
+        self._neighbours: Callable[[Sequence[str]], Sequence[str]] = lambda names: ()
+        self._started = time.monotonic()
+        self._deadline = options.max_seconds and self._started + options.max_seconds
+        self._tokens_before = models.chat_tokens
+        self._desks: list[Desk] = []
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._deadline is not None and time.monotonic() >= self._deadline
+
+    @property
+    def may_write(self) -> bool:
+        return self.options.write and not self.out_of_time
+
+    def desk(self) -> Desk:
+        """With a whole budget of its own."""
+        self._desks.append(
+            Desk(
+                self.retriever,
+                self.models,
+                budget=BUDGETS[self.options.effort],
+                deadline=self._deadline,
+                on_progress=self.on_progress,
+                neighbours=self._neighbours,
+            )
+        )
+        return self._desks[-1]
+
+    def consult(self, memory: Memory, question: str) -> Consultation:
+        """From now on the planner may follow names that earlier findings tied together."""
+        options = self.options
+        consultation = Consultation(
+            memory,
+            question,
+            self.retriever,
+            self.models,
+            effort=options.effort,
+            planner=options.planner,
+            write=options.write,
+        )
+        self._neighbours = consultation.neighbours
+        return consultation
+
+    def usage(self, *, searches: int = 0, memory_hits: int = 0) -> Usage:
+        """`searches` are those made at no desk."""
+        tokens = self.models.chat_tokens - self._tokens_before
+        return Usage(
+            seconds=round(time.monotonic() - self._started, 3),
+            searches=searches + sum(len(desk.results) for desk in self._desks),
+            prompt_tokens=tokens.prompt,
+            output_tokens=tokens.output,
+            memory_hits=memory_hits,
+            work=sum(desk.work for desk in self._desks),
+            proposals=sum(desk.proposals for desk in self._desks),
+        )
+
+    def settings(self) -> dict[str, str]:
+        options, filters = self.options, self.view.filters
+        given = {
+            "effort": options.effort,
+            "planner": options.planner,
+            "write": "yes" if options.write else "no",
+            "max_seconds": options.max_seconds,
+            "doc": ", ".join(filters.docs),
+            "after": filters.after,
+            "before": filters.before,
+        }
+        return {name: str(value) for name, value in given.items() if value}

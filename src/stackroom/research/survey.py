@@ -1,0 +1,130 @@
+"""What the library holds on a topic, and how much each passage has to do with it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from stackroom.core.names import find_names
+from stackroom.core.passages import Passage
+from stackroom.core.results import Kind
+from stackroom.core.terms import key_terms, related
+from stackroom.models.roles import Reranker
+from stackroom.planner.chain import covered
+from stackroom.retrieval.compression import term_weights
+from stackroom.retrieval.query import parse_query
+from stackroom.retrieval.ranked import Ranked
+from stackroom.retrieval.retriever import Retriever
+from stackroom.writer.prose import statements
+
+Standings = dict[Passage, float]  # On about the scale of the reranker's logits; best first.
+
+_REACH = 9.0  # How far below the best passage another is still on the topic.
+_FLOOR = -4.5
+_HOPELESS = -9.0
+_DEVOTED = 0.3  # A document with this share of its prose on the topic is about it throughout.
+_EXHIBITS: dict[Kind, int] = {"table": 6, "figure": 3}
+
+
+class Survey:
+    def __init__(self, topic: str, retriever: Retriever, reranker: Reranker, depth: int) -> None:
+        self.topic = topic
+        self.searches = 0
+        self._retriever = retriever
+        self._reranker = reranker
+        self._view = retriever.view
+        self.passages: Standings = {}
+        self._devoted: set[int] = set()
+        if not self._names_only_strangers():
+            self.passages = self.within_reach(topic, self.search(topic, depth, "text"))
+            self.passages |= self._rest_of_devoted_documents(depth)
+
+    def search(self, query: str, depth: int, kind: Kind) -> list[Ranked]:
+        if not self._view.store.passages.exist(kind):
+            return []
+        self.searches += 1
+        return self._retriever.passages(parse_query(query), depth, kind)
+
+    def within_reach(self, query: str, hits: Sequence[Ranked]) -> Standings:
+        """The prose among the hits that is not far behind the best."""
+        hits = [hit for hit in hits if statements(self._view, hit.passage)]
+        found = self._standings(query, hits)
+        best = max(found.values(), default=_HOPELESS)
+        # The reranker was trained on questions, and has little regard for a bare word.
+        least = max(best - _REACH, min(_FLOOR, best - 2))
+        weights = term_weights(self._view, key_terms(query))
+        return {
+            passage: standing
+            for passage, standing in found.items()
+            if standing >= least
+            and (standing > _HOPELESS or covered(weights, passage.indexed) > 0.6)
+        }
+
+    def exhibits(self) -> Standings:
+        """Table rows and figures on the topic."""
+        if self._names_only_strangers():
+            return {}
+        hits = [
+            hit for kind, depth in _EXHIBITS.items() for hit in self.search(self.topic, depth, kind)
+        ]
+        found = self._standings(self.topic, [hit for hit in hits if hit.passage.text])
+        least = max(max(self.passages.values(), default=_FLOOR) - _REACH, _FLOOR)
+        return {passage: standing for passage, standing in found.items() if standing >= least}
+
+    def wholly_on(self, query: str, passages: Iterable[Passage]) -> set[Passage]:
+        """Those that stand under a heading, or in a document, that is about it."""
+        named = key_terms(" ".join(find_names(query)))
+        wanted = key_terms(query) - named or named
+        return {
+            passage
+            for passage in passages
+            if passage.content in self._devoted
+            or related(wanted, key_terms(self._heading(passage)))
+        }
+
+    def unknown_words(self, text: str) -> list[str]:
+        """Those that no document uses."""
+        frequency = self._view.store.lexical.frequency
+        tokens = (token.strip('?,.;:"“”()') for token in text.split())
+        return [token for token in tokens if not all(map(frequency, key_terms(token)))]
+
+    def _names_only_strangers(self) -> bool:
+        """A report on a firm that the library never mentions must not be one on its neighbour."""
+        first, *rest = self.topic.split()
+        # A capital says nothing of a topic's first word, or where every word has one.
+        named = self.topic if first.endswith(("'s", "’s")) else " ".join(rest)
+        if not any(word.islower() and key_terms(word) for word in rest):
+            return False
+        names = find_names(named)
+        return bool(names) and all(map(self.unknown_words, names))
+
+    def _heading(self, passage: Passage) -> str:
+        return " ".join(self._view.element(passage.content, passage.element).section[-1:])
+
+    def _standings(self, query: str, hits: Sequence[Ranked]) -> Standings:
+        logits = self._relevance(query, (hit.passage for hit in hits))
+        found = {hit.passage: logits[hit.passage] + 2 * hit.score for hit in hits}
+        return dict(sorted(found.items(), key=lambda pair: -pair[1]))
+
+    def _relevance(self, query: str, passages: Iterable[Passage]) -> Standings:
+        listed = list(passages)
+        logits = self._reranker.score(query, [p.indexed for p in listed]) if listed else []
+        return dict(zip(listed, logits, strict=True))
+
+    def _rest_of_devoted_documents(self, depth: int) -> Standings:
+        """A survey of wildlife has a section on seals that never says "wildlife"."""
+        store, rest = self._view.store.passages, []
+        for content, count in Counter(p.content for p in self.passages).items():
+            ids = store.ids_in([content])
+            if count > 1 and len(ids) * _DEVOTED <= depth:
+                prose = [p for p in store.get(ids).values() if statements(self._view, p)]
+                if count >= _DEVOTED * len(prose) and self._is_titled_for_topic(
+                    prose[0], count / len(prose)
+                ):
+                    self._devoted.add(content)
+                    rest += [passage for passage in prose if passage not in self.passages]
+        least = min(self.passages.values(), default=0.0)
+        found = self._relevance(self.topic, rest[:depth])
+        ordered = sorted(found, key=lambda passage: -found[passage])
+        return {passage: min(least, max(found[passage], least - 2)) for passage in ordered}
+
+    def _is_titled_for_topic(self, passage: Passage, share: float) -> bool:
+        return share >= 0.5 or bool(key_terms(passage.title) & key_terms(self.topic))

@@ -1,0 +1,135 @@
+"""Sources that disagree: another figure for the same thing, or a denial of the same statement."""
+
+import datetime
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from stackroom.core.quotes import Quote
+from stackroom.core.terms import key_terms, related
+from stackroom.index.lexical import LexicalQuery
+from stackroom.models.roles import Models
+from stackroom.retrieval.compression import term_weights
+from stackroom.retrieval.view import View
+from stackroom.writer.assertions import Assertion, assertions
+from stackroom.writer.prose import statements
+from stackroom.writer.subjects import Subjects
+
+_ECHOES = 12
+_LEAST_FRAME = 2
+_HELD = 0.6  # Of the weight of each clause's terms, in the other's sentence and headings.
+_HELD_BY_DENIAL = 0.85
+_INTERCHANGEABLE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    quote: Quote
+    value: str
+    date: datetime.date | None
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    about: str
+    sides: tuple[Side, ...]  # Oldest first.
+
+    @property
+    def later(self) -> Side | None:
+        *earlier, last = self.sides
+        return (
+            last
+            if all(side.date and last.date and side.date < last.date for side in earlier)
+            else None
+        )
+
+
+def dispute(about: str, stated: Iterable[tuple[Quote, str]], view: View) -> Dispute:
+    sides = [Side(quote, value, _date(quote, view)) for quote, value in stated]
+    return Dispute(about, tuple(sorted(sides, key=lambda side: side.date or datetime.date.max)))
+
+
+def find_disputes(quotes: Sequence[Quote], view: View, models: Models) -> list[Dispute]:
+    """With any document in view, cited or not."""
+    subjects = Subjects(view)
+    found: list[Dispute] = []
+    covered: set[tuple[Quote, str]] = set()
+    for own in (
+        each for quote in quotes if quote.passage.kind == "text" for each in assertions(quote)
+    ):
+        if (own.quote, own.value) in covered or len(own.frame) < _LEAST_FRAME:
+            continue
+        alike = [other for other in _echoes(own, view) if subjects.are_same(own, other)]
+        rivals = [other for other in alike if _contradicts(own, other, models)]
+        if rivals:
+            same = [own, *rivals, *(other for other in alike if other.agrees(own))]
+            covered |= {(each.quote, each.value) for each in same}
+            stated = [(each.quote, each.value) for each in _first_of_each(same, view)]
+            found.append(dispute(_about(own, rivals[0]), stated, view))
+    return found
+
+
+def _echoes(own: Assertion, view: View) -> Iterator[Assertion]:
+    """Assertions in other documents that are in its unit and in much the same words."""
+    wanted = tuple((term,) for term in sorted(own.frame | key_terms(own.value)))
+    scored = view.store.lexical.search(
+        LexicalQuery(optional=wanted, kind="text", contents=view.contents), _ECHOES
+    )
+    passages = view.store.passages.get(id for id, _ in scored).values()
+    for passage in sorted(passages, key=lambda passage: passage.order):
+        if passage.content == own.quote.passage.content or not view.names(passage.content):
+            continue
+        for quote in statements(view, passage):
+            if len(related(own.frame, key_terms(quote.text))) >= _LEAST_FRAME:
+                yield from (other for other in assertions(quote) if _is_alike(own, other, view))
+
+
+def _is_alike(one: Assertion, other: Assertion, view: View) -> bool:
+    def held(frame: frozenset[str], quote: Quote) -> float:
+        weights = term_weights(view, frame)
+        found = related(frame, key_terms(quote.in_context))
+        return sum(weights[term] for term in found) / sum(weights.values())
+
+    if one.unit != other.unit or len(related(one.frame, other.frame)) < _LEAST_FRAME:
+        return False
+    least = _HELD if one.quantity else _HELD_BY_DENIAL
+    return min(held(one.frame, other.quote), held(other.frame, one.quote)) >= least
+
+
+def _contradicts(one: Assertion, other: Assertion, models: Models) -> bool:
+    """Two figures are for one thing if either source supports the other's clause with its own."""
+    if one.agrees(other):
+        return False
+    pairs = (one, other), (other, one)
+    # "From 40 to 55" and "from 55 to 60" continue each other.
+    both = (any(x.unit == a.unit and x.agrees(b) for x in assertions(a.quote)) for a, b in pairs)
+    if one.quantity and all(both):
+        return False
+    if one.quantity is None:
+        return models.verifier.support(one.clause, [other.quote.text]) < _INTERCHANGEABLE
+    return any(
+        models.verifier.support(f"{a.clause.replace(a.value, b.value)}.", [b.quote.text])
+        >= _INTERCHANGEABLE
+        for a, b in pairs
+    )
+
+
+def _first_of_each(same: Sequence[Assertion], view: View) -> list[Assertion]:
+    """A reply that quotes a mail neither seconds its figure nor makes it any newer."""
+    firsts: list[Assertion] = []
+    for each in sorted(same, key=lambda each: _date(each.quote, view) or datetime.date.max):
+        if not any(map(each.agrees, firsts)):
+            firsts.append(each)
+    return firsts
+
+
+def _about(one: Assertion, other: Assertion) -> str:
+    """The shorter clause, with a gap for the figure."""
+    shorter = min(one, other, key=lambda each: len(each.clause))
+    if shorter.quantity is None:
+        return shorter.clause.rstrip(".")
+    gapped = shorter.clause.replace(shorter.value, "…")
+    return gapped[0].upper() + gapped[1:]
+
+
+def _date(quote: Quote, view: View) -> datetime.date | None:
+    return view.store.contents.description(quote.passage.content).date

@@ -1,0 +1,120 @@
+"""An outline drawn from the passages that were found: code groups them, and each group is named."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from stackroom.core.passages import Passage
+from stackroom.core.terms import key_terms, related
+from stackroom.models.roles import Chat
+from stackroom.retrieval.compression import term_weights
+from stackroom.retrieval.view import View
+from stackroom.writer.compose import prompt
+from stackroom.writer.prose import statements
+
+SUMMARY = "Summary"
+
+_ALIKE = 0.24  # Cosine of weighted terms, at which two groups are on one subject.
+_SAME_HEADING = 0.3
+_LEAST_STATEMENTS = 2
+_SHOWN_WORDS = 70
+_HEADING_TOKENS = 14
+_HEADING_WORDS = 9
+_GRAMMAR = r"root ::= [^\n<\[a-z .:\"#*] [^\n<\[.:\"]{2,60}"
+_NUMBERING = re.compile(
+    r"^(?:(?:note|item|part|section|chapter|article)\s+[\dIVX]+[A-Z]?|\d+(?:\.\d+)*|[A-Z]\.)[\s.:)–—-]+",
+    re.IGNORECASE,
+)
+_SUMMARIES = key_terms("summary executive abstract")
+_GENERAL = _SUMMARIES | key_terms("introduction overview background general notes contents")
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    heading: str
+    passages: tuple[Passage, ...] = ()  # What the survey found for it; none for a user's heading.
+
+
+def is_summary(heading: str) -> bool:
+    return bool(key_terms(heading)) and key_terms(heading) <= _SUMMARIES
+
+
+def is_general(heading: str) -> bool:
+    """Whether it could stand over anything, and so says nothing of what to look for."""
+    return key_terms(heading) <= _GENERAL
+
+
+def draft_outline(
+    topic: str, standings: Mapping[Passage, float], most: int, view: View, chat: Chat
+) -> list[Part]:
+    groups = _grouped(list(standings), topic, view)
+    full = [g for g in groups if sum(len(statements(view, p)) for p in g) >= _LEAST_STATEMENTS]
+    best = sorted(full or groups, key=lambda g: -max(map(standings.__getitem__, g)) - len(g))[:most]
+    # A document's own order tells its story, so the best document's parts lead, in that order.
+    contents = list(dict.fromkeys(passage.content for passage in standings))
+    best.sort(key=lambda group: min((contents.index(p.content), p.order) for p in group))
+    named: dict[str, list[Passage]] = {}
+    for group in best:
+        named.setdefault(_heading(group, view, chat), []).extend(group)
+    return [Part(heading, tuple(passages)) for heading, passages in named.items()]
+
+
+def _grouped(passages: Sequence[Passage], topic: str, view: View) -> list[list[Passage]]:
+    """Average-linkage clustering. The topic's own words tell no group from another."""
+    vectors = {passage: _vector(passage, key_terms(topic), view) for passage in passages}
+    headings = {passage: key_terms(_own_heading(passage, view)) for passage in passages}
+
+    def likeness(one: Passage, other: Passage) -> float:
+        cosine = sum(value * vectors[other].get(term, 0) for term, value in vectors[one].items())
+        shared = len(headings[one] & headings[other]) / (len(headings[one] | headings[other]) or 1)
+        return cosine + _SAME_HEADING * shared * (shared >= 0.5)
+
+    alike = {frozenset(pair): likeness(*pair) for pair in combinations(passages, 2)}
+
+    def linkage(pair: tuple[list[Passage], list[Passage]]) -> float:
+        total = sum(alike[frozenset((one, other))] for one in pair[0] for other in pair[1])
+        return total / (len(pair[0]) * len(pair[1]))
+
+    groups = [[passage] for passage in passages]
+    while len(groups) > 1 and linkage(pair := max(combinations(groups, 2), key=linkage)) >= _ALIKE:
+        groups.remove(pair[1])
+        pair[0].extend(pair[1])
+    return groups
+
+
+def _vector(passage: Passage, ignored: set[str], view: View) -> dict[str, float]:
+    weights = term_weights(view, key_terms(passage.text) - ignored)
+    length = math.hypot(*weights.values()) or 1
+    return {term: weight / length for term, weight in weights.items()}
+
+
+def _heading(group: Sequence[Passage], view: View, chat: Chat) -> str:
+    """The sources' own where they agree on one; else the model's, if it uses only their words."""
+    own = Counter(filter(None, (_own_heading(passage, view) for passage in group)))
+    if len(own) == 1 and own.total() * 2 >= len(group):
+        return next(iter(own))
+    opening = (quote.text for passage in group for quote in statements(view, passage)[:3])
+    messages = prompt("heading", [" ".join(" ".join(opening).split()[:_SHOWN_WORDS])])
+    if chat.room(messages) >= _HEADING_TOKENS:
+        reply = chat.complete(messages, max_tokens=_HEADING_TOKENS, grammar=_GRAMMAR)
+        held = key_terms(" ".join(passage.indexed for passage in group))
+        if reply.finished and _is_fair(reply.text.strip(), held):
+            return reply.text.strip()
+    return next(iter(own), "") or group[0].title or view.names(group[0].content)[0].doc
+
+
+def _is_fair(heading: str, held: set[str]) -> bool:
+    used = key_terms(heading)
+    plain = re.fullmatch(r"[\w ,'’&-]+", heading) and len(heading.split()) <= _HEADING_WORDS
+    return bool(plain) and not is_general(heading) and len(related(used, held)) == len(used)
+
+
+def _own_heading(passage: Passage, view: View) -> str:
+    section = view.element(passage.content, passage.element).section
+    heading = _NUMBERING.sub("", section[-1]).strip(" .:") if section else ""
+    heading = heading.capitalize() if heading.isupper() else heading
+    usable = len(heading.split()) <= _HEADING_WORDS and heading != passage.title
+    return heading if usable and not is_general(heading) else ""

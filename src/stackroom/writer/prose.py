@@ -1,0 +1,67 @@
+"""Telling the sentences that state something from headings, letterheads and fragments."""
+
+import re
+from dataclasses import replace
+
+from stackroom.core.passages import Passage
+from stackroom.core.quotes import Quote
+from stackroom.retrieval.compression import quotes_of
+from stackroom.retrieval.view import View
+
+_LEAST_WORDS = 5
+_LEAST_UNSTOPPED_WORDS = 8  # Of a slide's bullet or a log's line, which has no full stop.
+_MOST_WORDS = 90
+_MARKER = re.compile(
+    r"(?:[-*•–▪●>]\s*|\(?\w{1,3}\)\s+|\d{1,2}(?:\.\d+)*\.\s+|\d+(?:\.\d+)+\s+(?=[A-Z]))+"
+)
+_STOPPED = re.compile(r"[.!。][\"'”’)\]\d]*$")
+_POINTS_ELSEWHERE = re.compile(
+    r"^(?:see |refer to |please |for (?:more|further|additional) (?:information|detail|discussion))"
+    r"|\b(?:following|table below|as follows|incorporated (?:herein )?by reference)\b.{0,200}[:.]$"
+    r"|^we thank\b",
+    re.IGNORECASE,
+)
+_LEANS_BACK = re.compile(
+    r"(?:(?:it|its|he|his|she|her|they|their|th(?:is|at|ese|ose)|such|both|neither|each|had it"
+    r"|but|however|also|instead|otherwise|nevertheless|therefore|as a result|accordingly"
+    r"|in other cases|the (?:rest|remainder|exception|same|former|latter|others?))\b)",
+    re.IGNORECASE,
+)
+
+
+def statements(view: View, passage: Passage) -> list[Quote]:
+    """The passage's whole sentences, each without its bullet or clause number."""
+    if passage.kind != "text":
+        return []
+    element = view.element(passage.content, passage.element)
+    following = view.store.passages.get([passage.id + 1]).values()
+    captions = " ".join(each.context for each in following if each.kind == "table")
+    quotes = (
+        _without_marker(quote)
+        for quote in quotes_of(view, passage)
+        if quote.text not in (*element.section, passage.title) and quote.text not in captions
+    )
+    return [quote for quote in quotes if _is_statement(quote.text)]
+
+
+def leans_back(quote: Quote) -> bool:
+    """Whether it can be understood only after the sentence before it."""
+    return bool(_LEANS_BACK.match(quote.text))
+
+
+def _without_marker(quote: Quote) -> Quote:
+    length = marker.end() if (marker := _MARKER.match(quote.text)) else 0
+    return replace(quote, span=(quote.span[0] + length, quote.span[1]), text=quote.text[length:])
+
+
+def _is_statement(text: str) -> bool:
+    tokens = text.split()
+    least = _LEAST_WORDS if _STOPPED.search(text) else _LEAST_UNSTOPPED_WORDS
+    running = sum(token[0].islower() for token in tokens)
+    return (
+        least <= len(tokens) <= _MOST_WORDS
+        and running >= 0.35 * len(tokens)
+        and not text[0].islower()
+        and not text.endswith((":", "?", ",", ";"))
+        and not _POINTS_ELSEWHERE.search(text)
+    )

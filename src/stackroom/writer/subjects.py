@@ -1,0 +1,115 @@
+"""Whether two sentences from different documents speak of the same thing at the same time."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+
+from stackroom.core.names import find_names
+from stackroom.core.quotes import Quote
+from stackroom.core.terms import key_terms, terms, words
+from stackroom.index.lexical import LexicalQuery
+from stackroom.retrieval.view import View
+from stackroom.writer.assertions import Assertion
+from stackroom.writer.quantities import Day, find_quantities
+
+_SAMPLED_PASSAGES = 300
+_OPENING_WORDS = 60
+_HEAD_WORDS = 16
+_LEAST_MENTIONS = 3
+# These set their own terms, where other documents report facts.
+_INSTRUMENT = re.compile(
+    r"\b(?:agreement|contract|charter|lease|licen[cs]e|deed|policy|invoice|quotation|purchase order"
+    r"|amendment|addendum|statement of work|offer)\b",
+    re.IGNORECASE,
+)
+_AMENDING = re.compile(r"\b(?:amend|addend|variation|supersed|replaces|revised|corrected)", re.I)
+_PERIODIC = re.compile(
+    r"\b(?:annual|quarter|monthly|weekly|daily|accounts|fiscal|year end|10-[KQ])", re.I
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Profile:
+    opening: str
+    is_instrument: bool
+    period: frozenset[Day]  # Of one in a series, such as an annual report.
+    subject: str | None  # The name that it uses most.
+
+
+class Subjects:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._profile = cache(self._read_profile)
+
+    def are_same(self, one: Assertion, other: Assertion) -> bool:
+        first, second = (self._profile(each.quote.passage.content) for each in (one, other))
+        is_tied = _amends(first, second) or _amends(second, first)
+        if first.is_instrument and second.is_instrument and not is_tied:
+            return False
+        times = _period(one) or first.period, _period(other) or second.period
+        if all(times) and not any(a.gives(b) or b.gives(a) for a in times[0] for b in times[1]):
+            return False
+        if _names_another(one, other.quote) and _names_another(other, one.quote):
+            return False
+        return not (self._is_foreign(first, other.quote) and self._is_foreign(second, one.quote))
+
+    def _is_foreign(self, profile: _Profile, quote: Quote) -> bool:
+        """As one firm's report is to another's, though both say "our sales"."""
+        if profile.subject is None:
+            return False
+        phrase = tuple(terms(profile.subject))
+        wanted = LexicalQuery(required=(phrase,), contents=(quote.passage.content,))
+        return not self._view.store.lexical.search(wanted, 1)
+
+    def _read_profile(self, content: int) -> _Profile:
+        store = self._view.store.passages
+        passages = sorted(
+            store.get(store.ids_in([content])[:_SAMPLED_PASSAGES]).values(), key=lambda p: p.id
+        )
+        text = "\n".join(passage.text for passage in passages)
+        opening = text.split()[:_OPENING_WORDS]
+        file = " ".join(words(self._view.names(content)[0].doc.rpartition("/")[2]))
+        head = " ".join([passages[0].title, *opening[:_HEAD_WORDS]])
+        plain = set(re.findall(r"\b[a-z]+\b", text))
+        names = Counter(
+            name for p in passages for name in find_names(p.text) if not set(words(name)) <= plain
+        )
+        is_periodic = _PERIODIC.search(" ".join([head, *opening]))
+        dated = (find_quantities(label) for label in (passages[0].title, file, " ".join(opening)))
+        periods = (frozenset(day for each in found for day in each.days) for found in dated)
+        return _Profile(
+            opening=" ".join([passages[0].title, *opening]),
+            is_instrument=bool(_INSTRUMENT.search(f"{file} {head}"))
+            and not head.lstrip().startswith("From:")
+            and " From: " not in head,
+            period=next(filter(None, periods), frozenset()) if is_periodic else frozenset(),
+            subject=next(
+                (n for n, count in names.most_common(1) if count >= _LEAST_MENTIONS), None
+            ),
+        )
+
+
+def _amends(later: _Profile, earlier: _Profile) -> bool:
+    """It says that it amends something, and has the other's number or, failing that, its parties."""
+    own, named = (set(find_names(each.opening)) for each in (later, earlier))
+    codes = {name for name in named if re.search(r"\d{3}", name) and "-" in name}
+    held = key_terms(later.opening)
+    shared = [name for name in codes or named if key_terms(name) <= held]
+    enough = bool(shared) if codes else len(shared) >= max(2, 0.6 * min(len(own), len(named)))
+    return bool(_AMENDING.search(later.opening)) and enough
+
+
+def _period(assertion: Assertion) -> frozenset[Day]:
+    """The dates that go with a figure: its clause's, or else its sentence's."""
+    for text in assertion.clause, assertion.quote.text:
+        found = find_quantities(text.replace(assertion.value, " ") if assertion.quantity else text)
+        if days := frozenset(day for quantity in found for day in quantity.days):
+            return days
+    return frozenset()
+
+
+def _names_another(assertion: Assertion, other: Quote) -> bool:
+    text = assertion.quote.text
+    names = find_names(text.replace(assertion.value, " ") if assertion.quantity else text)
+    return any(key_terms(name) - key_terms(other.in_context) for name in names)

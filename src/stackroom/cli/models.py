@@ -1,6 +1,7 @@
-"""`models pull` and `models list`."""
+"""`models pull`, `list`, `export` and `import`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
@@ -11,7 +12,7 @@ from stackroom.cli.terminal import progress, show_table
 
 @click.group()
 def models() -> None:
-    """Get the models, and see which are installed."""
+    """Get the models, see which are installed, and carry them to another machine."""
 
 
 @models.command()
@@ -37,6 +38,28 @@ def list_command(library: Library, verify: bool, as_json: bool) -> None:
     _show(found, as_json)
     if verify and any(model.state == "damaged" for model in found):
         raise click.ClickException("Some models are damaged. `stackroom models pull` mends them.")
+
+
+@models.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@options.as_json
+@options.with_library
+def export(library: Library, file: Path, as_json: bool) -> None:
+    """Pack the models in use into one checksummed FILE, for a machine with no network."""
+    with progress() as on_progress:
+        packed = library.export_models(file, on_progress)
+    _show(packed, as_json)
+
+
+@models.command("import")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@options.as_json
+@options.with_library
+def import_command(library: Library, file: Path, as_json: bool) -> None:
+    """Check a FILE that `models export` wrote, and install its models."""
+    with progress() as on_progress:
+        installed = library.import_models(file, on_progress)
+    _show(installed, as_json)
 
 
 def _show(found: Sequence[ModelInfo], as_json: bool) -> None:

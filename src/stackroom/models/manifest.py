@@ -32,8 +32,11 @@ class Manifest:
     def identity(self) -> str:
         return f"{self.name}@{self.sha256[:16]}"
 
+    def text(self) -> str:
+        return json.dumps(asdict(self), indent=2)
+
     def write(self, folder: Path) -> None:
-        (folder / MANIFEST).write_text(json.dumps(asdict(self), indent=2), encoding="utf-8")
+        (folder / MANIFEST).write_text(self.text(), encoding="utf-8")
 
     def find_damage(self, folder: Path, *, verify: bool) -> str | None:
         """Compare sizes, which is instant, and with `verify` checksums too."""

@@ -274,4 +274,4 @@ def test_damage_is_named_with_its_cure(opened, tmp_path, backend, damage, write)
             file.write_bytes(data[: len(data) // 2] if damage == "truncated" else b"?" * len(data))
     with pytest.raises(LibraryError, match="Cannot use the lexical index") as error:
         found(opened(write), "cable")
-    assert f"delete {tmp_path / backend}" in str(error.value)
+    assert "stackroom doctor --rebuild" in str(error.value)

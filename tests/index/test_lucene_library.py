@@ -72,11 +72,9 @@ def test_changing_back_end_parses_nothing_and_finds_the_same(stocked):
 def test_a_damaged_index_is_cured_as_its_message_says(stocked):
     library = stocked(FILES, lexical="lucene")
     next((library.path / "lucene").glob("segments_*")).write_bytes(b"damaged")
-    with pytest.raises(LibraryError, match=r"delete .*lucene\. Then run `stackroom ingest`"):
+    with pytest.raises(LibraryError, match="stackroom doctor --rebuild"):
         library.search("cable")
-    shutil.rmtree(library.path / "lucene")
-    assert "not yet in the lexical index" in library.status().warnings[0]
-    assert library.ingest().parsed == 0
+    library.doctor(rebuild=True)
     assert lexical(library, "anchor") == ["fault.txt"]
 
 

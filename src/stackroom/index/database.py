@@ -9,6 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from stackroom.core.errors import LibraryError
+from stackroom.index.privacy import PRIVATE_FILE, create_private, restrict
 
 FORMAT = 1
 DATABASE = "library.sqlite"
@@ -45,19 +46,34 @@ def writing(folder: Path, *, create: bool) -> Iterator[sqlite3.Connection]:
                 raise _missing(folder)
             _claim(folder)
         try:
-            lock = FileLock(folder / _LOCK).acquire(blocking=False)
+            lock = FileLock(folder / _LOCK, mode=PRIVATE_FILE).acquire(blocking=False)
         except Timeout:
             raise LibraryError(
                 f"Another process is writing to the library at {folder}. "
                 "Try again when it has finished; searching works meanwhile."
             ) from None
-        with lock, closing(_connect(folder, "mode=rwc")) as db:
-            if not _format(db, folder):
+        with lock, closing(_connect(folder, "mode=rw")) as db:
+            found = _format(db, folder)
+            restrict(folder)
+            if not found:
                 schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
                 db.execute("PRAGMA journal_mode = WAL")
                 db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
             db.execute("PRAGMA secure_delete = ON")
-            yield db
+            try:
+                yield db
+            finally:
+                restrict(folder)  # Tantivy and Lucene make their files as the umask has it.
+
+
+def is_being_written(folder: Path) -> bool:
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(folder / _LOCK, mode=PRIVATE_FILE).acquire(blocking=False):
+            return False
+    except OSError as error:
+        return isinstance(error, Timeout)
 
 
 def scrub(db: sqlite3.Connection) -> bool:
@@ -108,6 +124,7 @@ def _claim(folder: Path) -> None:
             "Name a new or empty folder with --library."
         )
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    create_private(folder / DATABASE)
 
 
 def _missing(folder: Path) -> LibraryError:

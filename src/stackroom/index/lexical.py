@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from stackroom.core.errors import LibraryError
 from stackroom.core.passages import Passage
 from stackroom.core.results import Kind
 
@@ -28,6 +29,9 @@ class LexicalIndex(Protocol):
     def last_id(self) -> int:
         """The highest passage id indexed, or 0."""
 
+    def size(self) -> int:
+        """How many passages it holds."""
+
     def add(self, passages: Iterable[Passage]) -> None:
         """Index them all or, if interrupted, none."""
 
@@ -42,12 +46,24 @@ class LexicalIndex(Protocol):
     def close(self) -> None: ...
 
 
-def open_lexical(library: Path, backend: str, *, write: bool) -> LexicalIndex:
-    """Each back end keeps its files in a folder of its own name."""
+class DamagedIndexError(LibraryError):
+    def __init__(self, cause: object) -> None:
+        self.cause = str(cause)
+        super().__init__(
+            f"Cannot use the lexical index: {cause}. If the disk is full, free some space and run "
+            "`stackroom ingest`; otherwise run `stackroom doctor --rebuild`."
+        )
+
+
+def open_lexical(library: Path, backend: str, *, write: bool, verify: bool = False) -> LexicalIndex:
+    """Each back end keeps its files in a folder of its own name.
+
+    `verify` reads every byte against its checksum, which no search does.
+    """
     if backend == "lucene":
         from stackroom.index.lucene_index import LuceneIndex
 
-        return LuceneIndex(library / backend, write=write)
+        return LuceneIndex(library / backend, write=write, verify=verify)
     from stackroom.index.tantivy_index import TantivyIndex
 
-    return TantivyIndex(library / backend, write=write)
+    return TantivyIndex(library / backend, write=write, verify=verify)

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from stackroom.core.errors import LibraryError
 from stackroom.core.passages import Passage
 from stackroom.core.terms import terms
 from stackroom.index.jvm import Java, JavaError, java_cast, java_class, using_java
-from stackroom.index.lexical import Fetch, IdRange, LexicalQuery, Phrase, Scored
+from stackroom.index.lexical import DamagedIndexError, Fetch, IdRange, LexicalQuery, Phrase, Scored
 
 _K1 = 1.2
 _B = 0.75
@@ -19,7 +18,7 @@ _JAVA_INT_MAX = 2**31 - 1
 
 
 class LuceneIndex:
-    def __init__(self, folder: Path, *, write: bool) -> None:
+    def __init__(self, folder: Path, *, write: bool, verify: bool) -> None:
         self._folder = folder
         with self._explained():
             # The default of 1,024 is less than a long question in Chinese makes.
@@ -27,12 +26,18 @@ class LuceneIndex:
             if write:
                 folder.mkdir(exist_ok=True)
             self._open()
+            for leaf in self._reader.leaves().toArray() if verify else ():
+                java_cast("org.apache.lucene.index.LeafReader", leaf.reader()).checkIntegrity()
 
     def last_id(self) -> int:
         with self._explained():
             everything = _lucene("search.MatchAllDocsQuery")()
             newest = self._first(everything, 1, _by_id(reverse=True))
         return int(newest[0][0]) if newest else 0
+
+    def size(self) -> int:
+        with self._explained():
+            return int(self._reader.numDocs())
 
     def add(self, passages: Iterable[Passage]) -> None:
         with self._writer() as writer:
@@ -105,10 +110,7 @@ class LuceneIndex:
             with using_java():
                 yield
         except JavaError as error:
-            raise LibraryError(
-                f"Cannot use the lexical index: {error}. If the disk is full, free some space; "
-                f"otherwise delete {self._folder}. Then run `stackroom ingest` to complete it."
-            ) from error
+            raise DamagedIndexError(error) from error
 
 
 class _Form:

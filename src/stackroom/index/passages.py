@@ -10,6 +10,7 @@ from stackroom.core.results import Kind, Source
 from stackroom.core.sentences import Span
 from stackroom.index.contents import Contents
 from stackroom.index.ledger import Name
+from stackroom.index.lexical import IdRange
 
 _SELECT = """
     SELECT passages.*, sha256, title FROM passages CROSS JOIN contents ON content = contents.id
@@ -44,6 +45,11 @@ class Passages:
     def ids_in(self, contents: Collection[int]) -> list[int]:
         query = f"SELECT id FROM passages WHERE content IN {_LISTED}"
         return [row[0] for row in self._db.execute(query, (_listed(contents),))]
+
+    def ranges_in(self, contents: Collection[int]) -> list[IdRange]:
+        """One content's passages are added together, so their ids are a range of its own."""
+        query = f"SELECT min(id), max(id) FROM passages WHERE content IN {_LISTED} GROUP BY content"
+        return [(first, last) for first, last in self._db.execute(query, (_listed(contents),))]
 
     def source(
         self, passage: Passage, element: Element, span: Span, name: Name, copies: Iterable[Name]

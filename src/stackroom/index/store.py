@@ -4,7 +4,7 @@ import json
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import get_args
@@ -12,6 +12,7 @@ from typing import get_args
 from stackroom.core.results import Backend
 from stackroom.index import database
 from stackroom.index.contents import Contents
+from stackroom.index.integrity import Integrity
 from stackroom.index.ledger import Ledger
 from stackroom.index.lexical import IdRange, LexicalIndex, open_lexical
 from stackroom.index.marks import Marks
@@ -31,6 +32,7 @@ class Store:
         self.marks = Marks(db)
         self.passages = Passages(db)
         self.vectors = VectorIndex(db, folder)
+        self.integrity = Integrity(db)
 
     @cached_property
     def lexical(self) -> LexicalIndex:
@@ -65,7 +67,7 @@ class Store:
 
     def pending_vectors(self) -> int:
         models = {space: self.model_of(space) for space in SPACES}
-        return sum(len(self.vectors.pending(s, model)) for s, model in models.items() if model)
+        return sum(self.vectors.count_pending(s, model) for s, model in models.items() if model)
 
     def publish(self) -> None:
         """Commit, and make what is new searchable by its words."""
@@ -74,6 +76,18 @@ class Store:
         if self.passages.count(after=last):
             self.lexical.add(self.passages.after(last))
 
+    def rebuild_lexical(self) -> None:
+        """Built aside, so that the old index is never opened, and stays until it is replaced."""
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.mkdir()
+        with closing(open_lexical(self.scratch, self.backend, write=True)) as fresh:
+            fresh.add(self.passages.after(0))
+        self.close()
+        if (home := self.folder / self.backend).exists():
+            home.rename(self.scratch / "replaced")
+        (self.scratch / self.backend).rename(home)
+        shutil.rmtree(self.scratch)
+
     def purge(self) -> None:
         """Erase all that no document refers to, from every file."""
         shutil.rmtree(self.scratch, ignore_errors=True)  # A killed run leaves its spools.
@@ -81,7 +95,7 @@ class Store:
             shutil.rmtree(self.folder / unused, ignore_errors=True)
         self.contents.drop_unused()
         self._db.commit()
-        if removed := self._removals():
+        if removed := self.removals():
             self.lexical.purge(removed, self.passages.get)
             self.vectors.purge(removed)
             if database.scrub(self._db):
@@ -98,16 +112,18 @@ class Store:
         if pending := self.pending_vectors():
             vectors = "1 vector is" if pending == 1 else f"{pending:,} vectors are"
             notes.append(f"{vectors} pending, so some passages match by words only")
-        if self._removals():
+        if self.removals():
             notes.append("Removed text is not yet erased from all of the library's files")
         return tuple(f"{note}; `stackroom ingest` completes this." for note in notes)
 
-    def _removals(self) -> list[IdRange]:
+    def removals(self) -> list[IdRange]:
+        """Passages that are deleted, but not yet erased from every file."""
         return [(first, last) for first, last in self._db.execute("SELECT * FROM removals")]
 
     def close(self) -> None:
         if "lexical" in vars(self):
             self.lexical.close()
+            del self.lexical
 
 
 @contextmanager

@@ -10,10 +10,10 @@ from typing import cast
 import tantivy
 from tantivy import Occur, Query
 
-from stackroom.core.errors import LibraryError
 from stackroom.core.passages import Passage
 from stackroom.core.terms import terms
-from stackroom.index.lexical import Fetch, IdRange, LexicalQuery, Phrase, Scored
+from stackroom.index.lexical import DamagedIndexError, Fetch, IdRange, LexicalQuery, Phrase, Scored
+from stackroom.index.tantivy_files import verify_files
 
 _HEAP_BYTES = 32_000_000
 _FETCH_BATCH = 5_000
@@ -29,15 +29,18 @@ def _schema() -> tantivy.Schema:
 
 
 class TantivyIndex:
-    def __init__(self, folder: Path, *, write: bool) -> None:
+    def __init__(self, folder: Path, *, write: bool, verify: bool) -> None:
         self._folder = folder
         self._schema = _schema()
         self._cleanup = ExitStack()
         if write:
             folder.mkdir(exist_ok=True)
+        built = (folder / "meta.json").exists()
+        if built and verify:
+            verify_files(folder)
         with self._explained():
-            built = write or (folder / "meta.json").exists()
-            self._index = tantivy.Index(self._schema, str(self._lockable()) if built else None)
+            path = str(self._lockable()) if built or write else None
+            self._index = tantivy.Index(self._schema, path)
             self._index.config_reader("manual")
             self._searcher = self._index.searcher()
 
@@ -47,6 +50,9 @@ class TantivyIndex:
                 Query.all_query(), 1, count=False, order_by_field="id"
             ).hits
         return int(hits[0][0]) if hits else 0
+
+    def size(self) -> int:
+        return self._searcher.num_docs
 
     def add(self, passages: Iterable[Passage]) -> None:
         with self._writer() as writer:
@@ -117,10 +123,7 @@ class TantivyIndex:
             # Tantivy raises nothing more specific, and Rust's panic has no importable class.
             if not isinstance(error, ValueError) and type(error).__name__ != "PanicException":
                 raise
-            raise LibraryError(
-                f"Cannot use the lexical index: {error}. If the disk is full, free some space; "
-                f"otherwise delete {self._folder}. Then run `stackroom ingest` to complete it."
-            ) from error
+            raise DamagedIndexError(error) from error
 
     def _phrase(self, phrase: Phrase) -> Query:
         if len(phrase) == 1:

@@ -1,7 +1,7 @@
 """The dense and CLIP indexes: segments of vectors, published by rows in SQLite."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 Space = Literal["text", "table", "figure", "image"]
 SPACES: tuple[Space, ...] = get_args(Space)
 
-_SEALED = 32_768  # A segment this large is never merged again, so additions stay cheap.
+_SEALED = 65_536  # A segment this large is never merged again, so changes stay cheap.
+_HIGHEST_ID = 2**63 - 1
 _MEMBERS: dict[Space, str] = {
     "text": "kind = 'text'",
     "table": "kind = 'table'",
@@ -30,6 +31,8 @@ _MEMBERS: dict[Space, str] = {
 
 
 class VectorIndex:
+    """A segment has a vector for each of its space's passages from its first id to its last."""
+
     def __init__(self, db: sqlite3.Connection, library: Path) -> None:
         self._db = db
         self._library = library
@@ -38,58 +41,62 @@ class VectorIndex:
 
     def pending(self, space: Space, model: str) -> list[int]:
         """Passages that have no vector from this model yet."""
-        rows = self._db.execute(
-            f"SELECT id FROM passages WHERE {_MEMBERS[space]} AND id > (SELECT"
-            " coalesce(max(last), 0) FROM segments WHERE space = ? AND model = ?)"
-            " ORDER BY id",
-            (space, model),
-        )
-        return [row[0] for row in rows]
+        return [id for gap in self._gaps(space, model) for id in self._members("id", space, gap)]
+
+    def count_pending(self, space: Space, model: str) -> int:
+        return sum(self._members("count(*)", space, gap)[0] for gap in self._gaps(space, model))
 
     def has(self, space: Space, model: str) -> bool:
         return bool(_published(self._db, space, model))
 
     def search(
-        self, space: Space, model: str, query: Vectors, limit: int, among: Sequence[int] | None
+        self, space: Space, model: str, query: Vectors, limit: int, among: Sequence[IdRange] | None
     ) -> Scored:
-        found = [hit for s in self._segments(space, model) for hit in s.search(query, limit, among)]
+        ranges = None if among is None else _array(among)
+        segments = self._segments(space, model)
+        found = [hit for segment in segments for hit in segment.search(query, limit, ranges)]
         return sorted(found, key=lambda hit: -hit[1])[:limit]
 
     def append(self, space: Space, model: str, ids: Sequence[int], vectors: Vectors) -> None:
-        """Publish the next pending passages' vectors, folding in recent segments no larger."""
-        all_ids = np.array(ids, np.int64)
-        for row in reversed(_published(self._db, space, model)):
-            if row["count"] >= _SEALED or row["count"] > 2 * len(all_ids):
-                break
-            old_ids, old_vectors = self._load(row["generation"]).rows()
-            self._withdraw(row["generation"])
-            all_ids, vectors = np.r_[old_ids, all_ids], np.vstack([old_vectors, vectors])
-        self._publish(space, model, all_ids, vectors)
+        """Publish the next pending passages' vectors."""
+        given = np.array(ids, np.int64)
+        for first, last in list(self._gaps(space, model)):
+            if (inside := (given >= first) & (given <= last)).any():
+                self._fold(space, model, given[inside], vectors[inside])
         self.sweep()
 
     def purge(self, removed: Sequence[IdRange]) -> None:
+        ranges = _array(removed)
         for row in self._db.execute("SELECT * FROM segments").fetchall():
-            inside = [ids for ids in removed if ids[0] <= row["last"] and ids[1] >= row["first"]]
-            if not inside:
+            if not ((ranges[:, 0] <= row["last"]) & (ranges[:, 1] >= row["first"])).any():
                 continue
-            ids, vectors = self._load(row["generation"]).rows()
-            keep = np.ones(len(ids), bool)
-            for first, last in inside:
-                keep[ids.searchsorted(first) : ids.searchsorted(last, "right")] = False
-            if not keep.all():
-                self._withdraw(row["generation"])
+            if (segment := self._intact(row)) is None:
+                self._withdraw(row)
+            elif not (keep := ~segment.within(ranges)).all():
+                self._withdraw(row)
                 if keep.any():
-                    self._publish(row["space"], row["model"], ids[keep], vectors[keep])
+                    kept = segment.ids[keep], segment.vectors()[keep]
+                    self._publish(row["space"], row["model"], *kept)
         self.sweep()
 
     def keep_only(self, space: Space, model: str) -> None:
-        """Drop the vectors of other models, and those that would follow a lost file."""
+        """Drop the vectors of other models, and those whose file is lost."""
         self._db.execute("DELETE FROM segments WHERE space = ? AND model != ?", (space, model))
         for row in _published(self._db, space, model):
             if not self._path(row["generation"]).exists():
-                self._db.execute(
-                    "DELETE FROM segments WHERE space = ? AND first >= ?", (space, row["first"])
-                )
+                self._withdraw(row)
+
+    def faults(self, removed: Sequence[IdRange]) -> dict[Path, str]:
+        """What is wrong with each unsound file. Ids that await a purge may still be in one."""
+        found = {}
+        for row in self._db.execute("SELECT * FROM segments").fetchall():
+            path = self._path(row["generation"])
+            expected = self._members("id", row["space"], (row["first"], row["last"]))
+            if (segment := self._intact(row)) is None:
+                found[path] = "fails its checksum" if path.exists() else "is missing"
+            elif segment.ids[~segment.within(_array(removed))].tolist() != expected:
+                found[path] = "holds other passages than the database lists"
+        return found
 
     def sweep(self) -> None:
         """Commit, then delete the files that no row publishes."""
@@ -98,6 +105,32 @@ class VectorIndex:
         for path in set(self._folder.glob("*.faiss")) - live:
             with suppress(PermissionError):  # Windows keeps a mapped file; a later sweep gets it.
                 path.unlink()
+
+    def _gaps(self, space: Space, model: str) -> Iterator[IdRange]:
+        """The ids before, between and after the segments."""
+        start = 0
+        for row in _published(self._db, space, model):
+            yield start, row["first"] - 1
+            start = row["last"] + 1
+        yield start, _HIGHEST_ID
+
+    def _members(self, column: str, space: Space, ids: IdRange) -> list[int]:
+        where = f"{_MEMBERS[space]} AND id BETWEEN ? AND ? ORDER BY id"
+        rows = self._db.execute(f"SELECT {column} FROM passages WHERE {where}", ids)
+        return [row[0] for row in rows]
+
+    def _fold(self, space: Space, model: str, ids: "Ids", vectors: Vectors) -> None:
+        """Publish these vectors together with the segments before them that are no larger."""
+        earlier = [row for row in _published(self._db, space, model) if row["last"] < ids[0]]
+        for row in reversed(earlier):
+            skipped = self._members("count(*)", space, (row["last"] + 1, int(ids[0]) - 1))[0]
+            if skipped or row["count"] >= _SEALED or row["count"] > 2 * len(ids):
+                break
+            self._withdraw(row)
+            if (segment := self._intact(row)) is None:
+                break  # Its passages are pending again, rather than given a fresh checksum.
+            ids, vectors = np.r_[segment.ids, ids], np.vstack([segment.vectors(), vectors])
+        self._publish(space, model, ids, vectors)
 
     def _publish(self, space: Space, model: str, ids: "Ids", vectors: Vectors) -> None:
         from stackroom.index.segments import write_segment
@@ -110,8 +143,13 @@ class VectorIndex:
         self._folder.mkdir(exist_ok=True)
         write_segment(self._path(generation), ids, vectors)
 
-    def _withdraw(self, generation: int) -> None:
-        self._db.execute("DELETE FROM segments WHERE generation = ?", (generation,))
+    def _withdraw(self, row: sqlite3.Row) -> None:
+        self._db.execute("DELETE FROM segments WHERE generation = ?", (row["generation"],))
+
+    def _intact(self, row: sqlite3.Row) -> "Segment | None":
+        from stackroom.index.segments import is_intact
+
+        return self._load(row["generation"]) if is_intact(self._path(row["generation"])) else None
 
     def _segments(self, space: Space, model: str) -> "list[Segment]":
         if (space, model) not in self._open:
@@ -139,7 +177,8 @@ class VectorIndex:
         except RuntimeError as error:
             raise LibraryError(
                 f"The vector file {self._path(generation)} is missing or damaged. "
-                "Delete it if it is there, then run `stackroom ingest` to rebuild it."
+                "`stackroom doctor --rebuild` makes it again; so does `stackroom ingest`, if it is "
+                "missing."
             ) from error
 
     def _path(self, generation: int) -> Path:
@@ -149,3 +188,7 @@ class VectorIndex:
 def _published(db: sqlite3.Connection, space: Space, model: str) -> list[sqlite3.Row]:
     query = "SELECT * FROM segments WHERE space = ? AND model = ? ORDER BY first"
     return db.execute(query, (space, model)).fetchall()
+
+
+def _array(ranges: Sequence[IdRange]) -> "Ids":
+    return np.array(ranges, np.int64).reshape(-1, 2)

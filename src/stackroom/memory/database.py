@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from stackroom.core.errors import LibraryError
+from stackroom.index.privacy import PRIVATE_FILE, create_private
 
 FORMAT = 1
 DATABASE = "memory.sqlite"
@@ -55,17 +56,26 @@ def copying(folder: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def writing(folder: Path) -> Iterator[sqlite3.Connection]:
     """Commits at the end. The journal is a rollback one, so no log keeps old text."""
-    with _locked(folder), closing(_connect(f"{(folder / DATABASE).as_uri()}?mode=rwc")) as db:
-        if not _format(db):
-            _create(db)
-        yield db
-        db.commit()
+    with _locked(folder):
+        create_private(folder / DATABASE)
+        with closing(_connect(f"{(folder / DATABASE).as_uri()}?mode=rw")) as db:
+            if not _format(db):
+                _create(db)
+            yield db
+            db.commit()
 
 
 def scrub(db: sqlite3.Connection) -> None:
     """Leave no deleted bytes in the file."""
     db.commit()
     db.execute("VACUUM")
+
+
+def verify(folder: Path) -> None:
+    with reading(folder) as db:
+        (verdict,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+    if verdict != "ok":
+        raise DamagedMemoryError(" ".join(verdict.split()))
 
 
 def erase(folder: Path) -> None:
@@ -80,7 +90,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
     with explained():
         try:
-            lock = FileLock(folder / LOCK).acquire(timeout=_WAIT_SECONDS)
+            lock = FileLock(folder / LOCK, mode=PRIVATE_FILE).acquire(timeout=_WAIT_SECONDS)
         except Timeout:
             raise UnusableMemoryError("Another process is writing the library's memory.") from None
         with lock:

@@ -20,7 +20,7 @@ class Indexes:
         self._store = store
         self._models = models
         self._vector = cache(lambda text: models.embedder.embed_query(text))
-        self._ids_in = cache(store.passages.ids_in)
+        self._ranges_in = cache(store.passages.ranges_in)
 
     def require(self, mode: Mode) -> None:
         """One index alone must not answer "nothing found" when it has nothing to look in."""
@@ -53,7 +53,7 @@ class Indexes:
         if not model or not spaces:
             return []
         _require_same("embedder", model, self._models.embedder.identity)
-        among = None if contents is None else self._ids_in(contents)
+        among = None if contents is None else self._ranges_in(contents)
         found = [
             hit
             for space in spaces
@@ -73,7 +73,7 @@ class Indexes:
             vector = installed.embed_query(wanted)
         else:
             vector = installed.embed_pictures([wanted])
-        among = None if contents is None else self._ids_in(contents)
+        among = None if contents is None else self._ranges_in(contents)
         return self._store.vectors.search("image", model, vector, limit, among)
 
 

@@ -125,6 +125,9 @@ def _within(
     except (UnreadableError, UnsupportedError):
         if inner is not None:  # In a search for a record, the other members are of no account.
             raise
+    finally:
+        if inner is None:
+            copy.unlink()
 
 
 def _leads(name: str, inner: str) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import shorten
 
 from stackroom.core.results import Answer, Report, Step, Unread
-from stackroom.writer.render.paper import Block, Heading, Item, Items, Note, Paragraph, Run
+from stackroom.writer.render.paper import Block, Heading, Item, Items, Line, Note, Paragraph, Run
 from stackroom.writer.render.wording import counted, without_folders
 
 _MOST_UNREAD = 50
-_FOUND_CHARACTERS = 160
+_FOUND_CHARACTERS = 120
 _ORIGINS = {
     "split": "part of the question",
     "name": "following a name",
@@ -44,13 +44,15 @@ def unread_blocks(unread: Sequence[Unread]) -> Iterator[Block]:
 
 def research_blocks(trees: Iterable[tuple[str, Sequence[Step]]]) -> Iterator[Block]:
     lists = [
-        Items(_branches(steps, ()), f"{title} ({counted(len(steps), 'step')})")
+        Items(_branches(steps, None), f"{title} ({counted(len(steps), 'step')})")
         for title, steps in trees
         if steps
     ]
     if lists:
         yield Heading("Research tree")
-        text = "Each line is a search, under the one that led to it. Those in bold gave evidence."
+        text = (
+            "Searches and what they found, each under the step that led to it. Bold ones were used."
+        )
         yield Paragraph((Run(text),), "small")
         yield from lists
 
@@ -59,7 +61,10 @@ def method_blocks(result: Report | Answer) -> Iterator[Block]:
     yield Heading("Models and settings")
     yield Paragraph((Run(_METHOD),), "small")
     usage = result.usage
-    items = [_entry(role.capitalize(), without_folders(m)) for role, m in result.models.items()]
+    items = [
+        _entry(role.replace("_", " ").capitalize(), without_folders(model))
+        for role, model in result.models.items()
+    ]
     items += [_entry("Settings", _settings(result.settings))] if result.settings else []
     items.append(_entry("Work", f"searches: {usage.searches:,}; seconds: {usage.seconds:,.0f}"))
     yield Items(tuple(items))
@@ -91,19 +96,19 @@ def _entry(name: str, text: str) -> Item:
     return Item((Run(f"{name}:", "strong"), Run(text)))
 
 
-def _branches(steps: Sequence[Step], parent: tuple[int, ...]) -> tuple[Item, ...]:
+def _branches(steps: Sequence[Step], parent: Step | None) -> tuple[Item, ...]:
     """A step that several routes reached is shown under the first."""
     return tuple(
-        Item(tuple(_step(step)), _branches(steps, (step.id,)))
+        Item(_step(step, parent), _branches(steps, step))
         for step in steps
-        if step.parents[:1] == parent
+        if step.parents[:1] == ((parent.id,) if parent else ())
     )
 
 
-def _step(step: Step) -> Iterator[Run]:
-    yield Run(step.query, "strong" if step.chosen else "plain")
-    remarks = [_ORIGINS[step.origin]] if step.origin in _ORIGINS else []
-    if step.found and step.chosen:
-        remarks.append(f"found “{shorten(step.found, _FOUND_CHARACTERS, placeholder=' …')}”")
-    if remarks:
-        yield Run(f"({'; '.join(remarks)})", "aside")
+def _step(step: Step, parent: Step | None) -> Line:
+    found = step.found and f"“{shorten(step.found, _FOUND_CHARACTERS, placeholder=' …')}”"
+    if found and parent and step.query == parent.query:
+        return (Run(found, "strong" if step.chosen else "aside"),)
+    query = Run(step.query, "strong" if step.chosen else "plain")
+    remarks = "; ".join(filter(None, [_ORIGINS.get(step.origin), found and f"found {found}"]))
+    return (query, Run(f"({remarks})", "aside")) if remarks else (query,)

@@ -39,7 +39,7 @@ def conflict_blocks(conflict: Conflict, notes: Mapping[int, Note]) -> Iterator[B
         rows = [
             tuple((Run(values.get(side.id, ""), "strong"),) for side in shown),
             tuple((Run(side.quote, "quote", (side.id,)),) for side in shown),
-            tuple((Run(f"{side.doc}, {side.place}".rstrip(", "), "aside"),) for side in shown),
+            tuple((Run(_whence(side), "aside"),) for side in shown),
         ]
         yield Table(
             header=tuple(_when(side, later=side.id == conflict.later) for side in shown),
@@ -55,6 +55,10 @@ def conflict_blocks(conflict: Conflict, notes: Mapping[int, Note]) -> Iterator[B
 
 def _when(side: Note, *, later: bool) -> str:
     return (dated(side.source.date) if side.source.date else "Undated") + " (later)" * later
+
+
+def _whence(side: Note) -> str:
+    return ", ".join(filter(None, [side.doc, side.place, "read by OCR" * side.source.ocr]))
 
 
 def _picture(data: bytes, description: str) -> Picture:

@@ -3,6 +3,7 @@
 import datetime
 import io
 from collections.abc import Sequence
+from typing import cast
 
 import docx
 from docx.document import Document
@@ -11,6 +12,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Pt
 from docx.text.paragraph import Paragraph as WordParagraph
+from lxml import etree
 
 from stackroom.writer.render.paper import (
     Block,
@@ -38,7 +40,7 @@ _ROLES = {
 _RUNS = {"strong": "Strong", "aside": "Aside", "code": "Checksum"}
 _BULLETS = ("List Bullet", "List Bullet 2", "List Bullet 3")
 _INDENT_POINTS = 18
-_PICTURE_POINTS = 320  # At its tallest.
+_PICTURE_POINTS = 240  # At its tallest.
 _POINTS_A_PIXEL = 0.6
 _PROPERTY_CHARACTERS = 255
 
@@ -144,16 +146,21 @@ def _write(paragraph: WordParagraph, line: Line) -> None:
             paragraph.add_run(" ")
         paragraph.add_run(run.text, _RUNS.get(run.style))
         for id in run.cites:
-            _link(paragraph, f"[{id}]", f"source_{id}", "Citation")
+            _link(paragraph, f"\N{WORD JOINER}[{id}]", f"source_{id}", "Citation")
 
 
 def _link(paragraph: WordParagraph, text: str, bookmark: str, style: str | None) -> None:
     link = OxmlElement("w:hyperlink", {qn("w:anchor"): bookmark})
     link.append(paragraph.add_run(text, style)._r)
-    paragraph._p.append(link)
+    _xml(paragraph).append(link)
 
 
 def _bookmark(paragraph: WordParagraph, name: str, number: int) -> None:
     id = {qn("w:id"): str(number)}
-    paragraph._p.insert(1, OxmlElement("w:bookmarkStart", {**id, qn("w:name"): name}))
-    paragraph._p.append(OxmlElement("w:bookmarkEnd", id))
+    _xml(paragraph).insert(1, OxmlElement("w:bookmarkStart", {**id, qn("w:name"): name}))
+    _xml(paragraph).append(OxmlElement("w:bookmarkEnd", id))
+
+
+def _xml(paragraph: WordParagraph) -> etree._Element:
+    """python-docx has no calls for bookmarks, or for links to them."""
+    return cast(etree._Element, paragraph._p)

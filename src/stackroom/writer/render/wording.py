@@ -10,7 +10,7 @@ from stackroom.writer.render.paper import Note
 
 _SLIDES = (".pptx", ".ppt", ".odp")
 _FOLDERS = re.compile(
-    r"""(?<![\w/\\.:)])(?:file://)?(?:[A-Za-z]:[\\/]|\\\\|~?/)
+    r"""(?<![^\s'"`“‘(\[=,])(?:file://)?(?:[A-Za-z]:[\\/]|\\\\|~?/)
         (?:[^\s\\/](?:[^\\/\n:;"]*[^\s\\/])?[\\/]+)+""",
     re.VERBOSE,
 )
@@ -56,7 +56,7 @@ def note(citation: Citation, doc: str) -> Note:
         doc=doc,
         place=place(source),
         remarks="; ".join(remarks + ["read by OCR"] * source.ocr),
-        caption=citation.caption,
+        caption=citation.caption.rstrip(".: "),
         quote=cited_words(citation),
         before=_in_a_line(citation.before),
         exact=labelled(citation.quote, citation.columns, " | "),

@@ -31,7 +31,7 @@ function show(mark) {
   const parts = document.querySelector(mark.hash).querySelectorAll(".reference, blockquote, .original, .code");
   shown.replaceChildren(...[...parts].map((part) => part.cloneNode(true)));
   shown.querySelector(".original").tabIndex = 0;
-  title.textContent = `Source ${mark.textContent}`;
+  title.textContent = mark.getAttribute("aria-label");
   enlarge.hidden = !shown.querySelector(".sheet");
   if (!panel.open) keepingInPlace(mark, () => (narrow.matches ? panel.showModal() : panel.show()));
   centreQuote();

@@ -44,12 +44,17 @@
   let body = runs(part.line)
   if part.role == "lead" { par(text(16pt, body)) }
   else if part.role == "notice" { block(width: 100%, fill: rgb("#fdf6e7"), inset: 8pt, text(10pt, body)) }
-  else if part.role == "caption" { block(sticky: true, above: 1.5em, below: 0.7em, text(10pt, body)) }
+  else if part.role == "caption" { block(sticky: true, above: 1.5em, below: 0.9em, text(10pt, body)) }
   else if part.role == "small" { block(above: 0.8em, below: 1.2em, text(9.5pt, muted, body)) }
   else { par(body) }
 }
 
-#let tabulated(part) = block(sticky: true, breakable: part.rows.len() > 12, {
+// A short table is kept on one page.
+#let together(body) = context {
+  block(sticky: true, breakable: measure(body, width: 160mm).height > 80mm, body)
+}
+
+#let tabulated(part) = together({
   set text(9.5pt, number-width: "tabular")
   set par(leading: 0.5em)
   let width = if part.even { 1fr } else { auto }
@@ -66,7 +71,7 @@
 })
 
 #let pictured(part, at) = {
-  let scale = calc.min(0.6, 453 / part.width, 320 / part.height)
+  let scale = calc.min(0.6, 453 / part.width, 240 / part.height)
   let file = str(at) + "." + part.format
   block(sticky: true, image(file, width: part.width * scale * 1pt, alt: whole(part.description)))
 }

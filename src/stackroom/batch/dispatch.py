@@ -24,6 +24,11 @@ _MOST_REPEATS = 3  # Of one model error in a row, as when a model server is down
 class Failed:
     reason: str
 
+    @classmethod
+    def of(cls, error: Exception) -> "Failed":
+        expected = isinstance(error, StackroomError)
+        return cls(str(error) if expected else f"{type(error).__name__}: {error}")
+
 
 def run_units(
     library: Library,
@@ -91,10 +96,8 @@ def _attempt(library: Library, task: Callable[[Library, U], T], unit: U) -> T | 
         return task(library, unit)
     except (LibraryError, ModelError):
         raise
-    except StackroomError as error:
-        return Failed(str(error))
     except Exception as error:
-        return Failed(f"{type(error).__name__}: {error}")
+        return Failed.of(error)
 
 
 def _lacks_models(identities: Mapping[str, str]) -> bool:

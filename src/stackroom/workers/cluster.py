@@ -142,7 +142,7 @@ class ClusterPool:
             for parcel in self._setup:
                 host.run(parcel)
         except VisitEndedError:
-            host.lost.set()
+            self._give_up_on(host)
             self._false_starts += 1
             others = any(not other.lost.is_set() for other in list(self._hosts.values()))
             if self._false_starts >= _MOST_LOSSES and not others:
@@ -172,7 +172,7 @@ class ClusterPool:
             with closing(parcel):
                 _settle(job.future, host.run(parcel))
         except VisitEndedError:
-            host.lost.set()
+            self._give_up_on(host)
             lost = WorkerLostError(f"lost its worker {_MOST_LOSSES} times")
             self._retry(job, lost, _MOST_LOSSES)
         except WorkerLostError as error:
@@ -180,6 +180,11 @@ class ClusterPool:
         except Exception as error:
             _fail(job.future, error)
         return None
+
+    def _give_up_on(self, host: Host) -> None:
+        """Raises if it is the scheduler that was lost, for which no task is to blame."""
+        host.lost.set()
+        list_workers(self._client)
 
     def _retry(self, job: _Job, error: WorkerLostError, most: int) -> None:
         job.losses += 1

@@ -53,14 +53,14 @@ def spool() -> IO[bytes]:
     return SpooledTemporaryFile(CHUNK_BYTES)
 
 
-def pack(value: object, file: IO[bytes], name_of: Callable[[Path], str]) -> None:
+def pack(value: object, file: IO[bytes], name_of: Callable[[Path], str | None]) -> None:
+    """A path that is given no name travels without its file."""
     with ZipFile(file, "w", strict_timestamps=False) as archive:
 
         class Pickler(pickle.Pickler):
             def persistent_id(self, found: object) -> str | None:
-                if not isinstance(found, Path):
+                if not isinstance(found, Path) or (name := name_of(found)) is None:
                     return None
-                name = name_of(found)
                 for path in _tree(found):
                     archive.write(path, Path(name, path.relative_to(found)))
                 return name

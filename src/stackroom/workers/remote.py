@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from stackroom.workers.agreement import program, require_same
@@ -106,4 +107,8 @@ def _call(parcel: Path, work: Path) -> None:
         task, args, kwargs = unpack(file, work.joinpath)
     result = task(*args, **kwargs)
     with parcel.open("wb") as file:
-        pack(result, file, lambda path: path.relative_to(work).as_posix())
+        pack(result, file, partial(_name_within, work))
+
+
+def _name_within(folder: Path, path: Path) -> str | None:
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else None

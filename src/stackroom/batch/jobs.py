@@ -1,0 +1,118 @@
+"""From the lines of a job file to the reports that are due."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+from stackroom.batch.file_names import FileNames
+from stackroom.batch.results import BatchJob
+from stackroom.batch.selection import Entry, Per, entries, groups, select
+from stackroom.batch.tables import read_rows
+from stackroom.core.errors import InputError
+from stackroom.core.results import Effort, Length, Planner
+from stackroom.core.settings import PathLike
+from stackroom.index.ledger import Name
+from stackroom.retrieval.view import View
+from stackroom.writer.render import SUFFIXES
+
+INDEX = "index"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Line:
+    topic: str
+    doc: str = ""
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    """As `Library.report` takes them."""
+
+    after: date | None
+    before: date | None
+    length: Length
+    effort: Effort
+    planner: Planner
+    write: bool
+    max_seconds: float | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Order:
+    """One report. Its job is pending unless it is already clear that none can be made."""
+
+    job: BatchJob
+    options: Options
+    names: tuple[Name, ...] = ()  # Of its documents; none for the whole library.
+    checksum: str = ""  # Of all that the report depends on.
+
+
+def read_lines(jobs: PathLike | Iterable[str]) -> list[Line]:
+    if isinstance(jobs, str | os.PathLike):
+        if not Path(jobs).expanduser().is_file():
+            raise InputError(f"There is no file of jobs at {jobs}.")
+        return [Line(**row) for row in read_rows(jobs, "topic", ("doc", "name"))]
+    if not (lines := [Line(topic=topic) for topic in jobs]):
+        raise InputError("There are no jobs. Give at least one topic.")
+    return lines
+
+
+class Planning:
+    def __init__(self, view: View, docs: Sequence[str], options: Options, basis: object) -> None:
+        """`view` applies the dates. `basis` is whatever else all the reports depend on."""
+        self._docs = docs
+        self._options = options
+        self._basis = basis
+        self._names = FileNames(INDEX)
+        self._all = entries(view)
+        named = {entry.name for doc in docs for entry in select(self._all, doc)}
+        self._in_scope = {
+            entry.name
+            for entry in self._all
+            if view.allows(entry.name.content) and (not docs or entry.name in named)
+        }
+        if not self._in_scope:
+            raise InputError("No document is dated within the period asked for.")
+
+    def orders(self, line: Line, per: Per | None) -> Iterator[Order]:
+        try:
+            scope = self._scope(line)
+        except InputError as error:
+            job = replace(self._job(line, line.doc, ""), state="failed", reason=str(error))
+            yield Order(job=job, options=self._options)
+            return
+        if per is None:
+            yield self._order(self._job(line, line.doc or ", ".join(self._docs), ""), scope)
+        else:
+            for label, group in groups(scope, per).items():
+                yield self._order(self._job(line, label, label), group)
+
+    def _scope(self, line: Line) -> list[Entry]:
+        named = select(self._all, line.doc) if line.doc else self._all
+        if not (scope := [entry for entry in named if entry.name in self._in_scope]):
+            raise InputError(f"The batch's filters leave no document that matches {line.doc!r}.")
+        return scope
+
+    def _job(self, line: Line, doc: str, group: str) -> BatchJob:
+        suffix = Path(line.name).suffix
+        name = line.name.removesuffix(suffix) if suffix.lower() in SUFFIXES else line.name
+        stem = self._names.claim(name or line.topic, group or ("" if name else line.doc))
+        return BatchJob(name=stem, topic=line.topic, doc=doc or None, state="pending")
+
+    def _order(self, job: BatchJob, scope: Sequence[Entry]) -> Order:
+        documents = [entry.document for entry in scope]
+        if not any(entry.has_text for entry in scope):
+            reasons = dict.fromkeys(document.reason or document.state for document in documents)
+            job = replace(job, state="unreadable", reason="; ".join(reasons))
+        contents = [(d.root, d.doc, d.sha256, d.state, d.reason) for d in documents]
+        inputs = job.topic, job.doc, self._options, self._basis, contents
+        return Order(
+            job=job,
+            options=self._options,
+            names=tuple(entry.name for entry in scope) if job.doc else (),
+            checksum=hashlib.sha256(ascii(inputs).encode()).hexdigest(),
+        )

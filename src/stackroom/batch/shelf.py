@@ -1,0 +1,113 @@
+"""A batch's folder: its reports, a receipt for each finished one, and the index page."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+from filelock import FileLock, Timeout
+
+from stackroom.batch.jobs import INDEX, Order
+from stackroom.batch.results import BatchJob, JobState
+from stackroom.core.errors import InputError
+from stackroom.core.files import replacing
+from stackroom.core.results import Report
+from stackroom.writer.render import save, template
+
+STATES: dict[JobState, str] = {
+    "written": "written",
+    "not_found": "nothing found",
+    "unreadable": "unreadable",
+    "failed": "failed",
+    "pending": "not yet made",
+}
+
+
+class Shelf:
+    def __init__(self, folder: Path, suffixes: Sequence[str]) -> None:
+        self.index = folder / f"{INDEX}.html"
+        self._folder = folder
+        self._suffixes = suffixes
+        self._receipts = folder / ".batch"
+        environment = jinja2.Environment(
+            autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        )
+        page = files(__package__).joinpath("index.html").read_text(encoding="utf-8")
+        self._page = environment.from_string(page)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        try:
+            self._receipts.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(self._receipts / "lock").acquire(blocking=False)
+        except Timeout:
+            raise InputError(f"Another batch is writing to {self._folder}.") from None
+        except OSError as error:
+            raise InputError(f"Cannot write to {self._folder}: {error.strerror}.") from error
+        with lock:
+            yield
+
+    def find(self, order: Order) -> BatchJob:
+        """The job as an earlier run finished it from the same inputs, or else as it is."""
+        paths = self._paths(order)
+        try:
+            receipt = json.loads(self._receipt(order).read_bytes())
+            if receipt["checksum"] != order.checksum or not all(
+                path.suffix in receipt["formats"] and path.is_file() for path in paths
+            ):
+                return order.job
+            return replace(self._done(order, receipt["found"], receipt["warnings"]), reused=True)
+        except (OSError, ValueError, KeyError, TypeError):  # No receipt, or a damaged one.
+            return order.job
+
+    def put(self, order: Order, report: Report) -> BatchJob:
+        """The old receipt goes first and the new one comes last, so none vouches for a mixture."""
+        self._receipt(order).unlink(missing_ok=True)
+        for path in self._paths(order):
+            save(report, path)
+        found = bool(report.sections)
+        receipt = {
+            "checksum": order.checksum,
+            "formats": self._suffixes,
+            "found": found,
+            "warnings": report.warnings,
+        }
+        with replacing(self._receipt(order)) as draft:
+            draft.write_text(json.dumps(receipt), encoding="utf-8")
+        return self._done(order, found, report.warnings)
+
+    def write_index(self, jobs: Sequence[BatchJob], warnings: Sequence[str]) -> None:
+        page = self._page.render(
+            jobs=jobs,
+            warnings=warnings,
+            tally=tally(jobs),
+            states=STATES,
+            path=Path,
+            style=template("base.css"),
+        )
+        with replacing(self.index) as draft:
+            draft.write_text(page, encoding="utf-8", errors="replace")
+
+    def _done(self, order: Order, found: bool, warnings: Sequence[str]) -> BatchJob:
+        return replace(
+            order.job,
+            state="written" if found else "not_found",
+            files=tuple(map(str, self._paths(order))),
+            warnings=tuple(warnings),
+        )
+
+    def _paths(self, order: Order) -> list[Path]:
+        return [self._folder / f"{order.job.name}{suffix}" for suffix in self._suffixes]
+
+    def _receipt(self, order: Order) -> Path:
+        return self._receipts / f"{order.job.name}.receipt"
+
+
+def tally(jobs: Sequence[BatchJob]) -> str:
+    """As "12 written, 1 failed"."""
+    counts = Counter(job.state for job in jobs)
+    return ", ".join(f"{counts[state]:,} {said}" for state, said in STATES.items() if counts[state])

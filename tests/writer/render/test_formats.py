@@ -181,6 +181,14 @@ def test_pdf_keeps_long_words_and_tall_tables_on_the_page(saved):
         assert any("last" in page.extract_text() for page in document.pages)
 
 
+def test_pdf_keeps_long_figures_apart(saved):
+    amounts = tuple(f"({number},234,567,890.00)" for number in range(1, 8))
+    table = Exhibit(kind="table", caption="", citations=(), rows=(("Depreciation", *amounts),))
+    section = Section(heading="Wide", sentences=(), exhibits=(table,))
+    with pdfplumber.open(saved(reports.report(sections=(section,)), ".pdf")) as document:
+        assert set(amounts) <= {word["text"] for word in document.pages[0].extract_words()}
+
+
 def test_json_is_the_whole_value(saved):
     fields = json.loads(saved(full_report(), ".JSON").read_text())
     assert fields["schema"] == 1

@@ -11,7 +11,10 @@ from stackroom.core.results import Conflict, Exhibit
 from stackroom.writer.render.paper import Block, Line, Note, Paragraph, Picture, Run, Table
 from stackroom.writer.render.wording import counted, dated
 
-_COLUMNS = 7  # What fits across a page beside the rows' names.
+_PAGE_CHARACTERS = 90  # Across a printed table.
+_GUTTER_CHARACTERS = 3
+_COLUMNS = 8
+_UNBROKEN = re.compile(r"[^\s\u2e80-\uffff]{1,27}")  # Ideographs and longer words can be broken.
 _SIDES = 3
 _NUMBER = re.compile(r"[^\w]*\d[\d\W]*\w{0,3}\W*|[-–—]")
 
@@ -75,8 +78,13 @@ def _picture(data: bytes, description: str) -> Picture:
 def _tables(exhibit: Exhibit, citations: Sequence[int]) -> Iterator[Table]:
     """One too wide for a page is cut into several, each with the first column."""
     columns = list(zip_longest(exhibit.columns, *exhibit.rows, fillvalue=""))
-    for start in range(1, max(len(columns), 2), _COLUMNS) if columns and exhibit.rows else ():
-        shown = [columns[0], *columns[start : start + _COLUMNS]]
+    if not (columns and exhibit.rows):
+        return
+    words = (word for column in columns for cell in column for word in _UNBROKEN.findall(cell))
+    width = max(map(len, words), default=0) + _GUTTER_CHARACTERS
+    others = min(_PAGE_CHARACTERS // width, _COLUMNS) - 1
+    for start in range(1, max(len(columns), 2), others):
+        shown = [columns[0], *columns[start : start + others]]
         header, *rows = zip(*shown, strict=True)
         yield Table(
             header=header if any(header) else (),

@@ -1,0 +1,78 @@
+"""What the words of contracts and accounts mean, which small models do not know."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from stackroom.core.terms import key_terms, terms
+
+# "A change in its ultimate ownership" is a change in ownership.
+_FILLERS = frozenset(
+    terms("the its their any ultimate beneficial effective majority direct indirect")
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sought:
+    names: tuple[str, ...]
+    effects: tuple[str, ...]  # Statements, any of which the wanted sentence entails.
+    cues: frozenset[str]
+    binding: bool = True  # A mere mention of it does not count.
+
+    def is_named_in(self, text: str) -> bool:
+        said = spelt(text)
+        return any(spelt(name) in said for name in self.names)
+
+
+def spelt(text: str) -> str:
+    """Such that one text holds a phrase of another's just where it holds that string."""
+    said = terms(text)
+    return f" {' '.join([term for term in said if term not in _FILLERS] or said)} "
+
+
+def known_clause(name: str) -> Sought | None:
+    return next(
+        (kind for kind in _clauses() if key_terms(name) in map(key_terms, kind.names)), None
+    )
+
+
+def other_words(question: str) -> list[str]:
+    """The question's terms of art in other words, to search by."""
+    effects = [
+        effect for kind in _clauses() if kind.is_named_in(question) for effect in kind.effects
+    ]
+    return [*effects, *(", ".join(said) for _, said in synonyms_in(question))]
+
+
+@cache
+def synonyms_in(question: str) -> list[tuple[set[str], list[str]]]:
+    """The terms of the question that a document may put otherwise, each with the other ways."""
+    asked = f" {' '.join(terms(question))} "
+    found = (
+        ([word for word in group["asked"] if f" {' '.join(terms(word))} " in asked], group)
+        for group in _glossary()["synonyms"]
+    )
+    return [
+        (key_terms(" ".join(used)), [*group["asked"], *group.get("said", ())])
+        for used, group in found
+        if used
+    ]
+
+
+@cache
+def _clauses() -> list[Sought]:
+    return [
+        Sought(
+            names=tuple(clause["names"]),
+            effects=tuple(clause["effects"]),
+            cues=frozenset(terms(clause["cues"])),
+        )
+        for clause in _glossary()["clause"]
+    ]
+
+
+@cache
+def _glossary() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "glossary.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,91 @@
+"""A grid as a file: a workbook, CSV or JSON."""
+
+import csv
+import os
+from collections import Counter
+from collections.abc import Sequence
+from decimal import Decimal
+from pathlib import Path
+
+from stackroom.batch.grid.questions import Questions
+from stackroom.batch.grid.values import SCALES, Grid, GridCell
+from stackroom.core.errors import InputError
+from stackroom.core.files import replacing
+from stackroom.core.serial import to_json
+
+_SUFFIXES = (".xlsx", ".csv", ".json")
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+
+def check_outputs(paths: Sequence[Path], questions: Questions) -> None:
+    """Before the work, which may take hours."""
+    source = Path(questions).expanduser() if isinstance(questions, str | os.PathLike) else None
+    for path in paths:
+        if path.suffix.lower() not in _SUFFIXES:
+            raise InputError(f"Cannot write {path}: a grid's name ends in {', '.join(_SUFFIXES)}.")
+        if path.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder.")
+        if source and path.exists() and path.samefile(source):
+            raise InputError(f"{path} holds the questions. Name another file for the grid.")
+
+
+def write_grid(grid: Grid, path: Path) -> None:
+    with replacing(path) as draft:
+        match path.suffix.lower():
+            case ".json":
+                draft.write_text(to_json(grid) + "\n", encoding="utf-8")
+            case ".csv":
+                _write_csv(grid, draft)
+            case _:
+                from stackroom.batch.grid.workbook import write_workbook
+
+                write_workbook(grid, draft)
+
+
+def row_names(grid: Grid) -> list[str]:
+    """With the root only where two roots have a document of the same name."""
+    uses = Counter(row.doc for row in grid.rows)
+    return [row.doc if uses[row.doc] == 1 else f"{row.root}/{row.doc}" for row in grid.rows]
+
+
+def in_full(cell: GridCell) -> Decimal | None:
+    """A number with its scale applied, so that rows in thousands and in millions sort together."""
+    if isinstance(cell.value, bool) or not isinstance(cell.value, int | float):
+        return None
+    return (Decimal(str(cell.value)) * SCALES.get(cell.scale or "", 1)).normalize()
+
+
+def status_in_words(cell: GridCell) -> str:
+    return cell.status.replace("_", " ")
+
+
+def _write_csv(grid: Grid, path: Path) -> None:
+    """What a workbook keeps in formats and comments follows the answers, in further columns."""
+    names = [question.name for question in grid.questions]
+    numbers = [n for n, question in enumerate(grid.questions) if question.type == "number"]
+    # Excel takes a file without a byte-order mark to be in the local code page.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        out = csv.writer(file)
+        out.writerow(
+            map(_as_text, ["doc", *names, *(f"{names[n]} (unit)" for n in numbers), "notes"])
+        )
+        for doc, row in zip(row_names(grid), grid.rows, strict=True):
+            blanks = (
+                f"{name}: {status_in_words(cell)}"
+                for name, cell in zip(names, row.cells, strict=True)
+                if cell.status != "answered"
+            )
+            notes = "; ".join(filter(None, [*blanks, row.unread]))
+            rest = [*(row.cells[n].unit or "" for n in numbers), notes]
+            out.writerow([_as_text(doc), *map(_field, row.cells), *map(_as_text, rest)])
+
+
+def _field(cell: GridCell) -> str:
+    if (number := in_full(cell)) is not None:
+        return f"{number:f}"
+    plain = cell.value is None or isinstance(cell.value, bool)
+    return _as_text((cell.answer or "") if plain else str(cell.value))
+
+
+def _as_text(text: str) -> str:
+    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA) else text

@@ -1,0 +1,81 @@
+"""The documents that get a row, and what identifies each one's cells."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+
+from stackroom.batch.grid.cells import Unit
+from stackroom.batch.grid.values import GridQuestion
+from stackroom.core.errors import InputError
+from stackroom.core.results import Document
+from stackroom.index.ledger import Name
+from stackroom.index.vectors import SPACES
+from stackroom.retrieval.view import View
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Subject:
+    name: Name
+    document: Document
+    passages: Sequence[int]  # Their ids, in order.
+    units: tuple[Unit, ...]  # One a question, or none if it has no text.
+
+
+def subjects(
+    view: View, questions: Sequence[GridQuestion], models: Mapping[str, str]
+) -> Iterator[Subject]:
+    store = view.store
+    setting = [version("stackroom"), sorted(models.items())]
+    unembedded = {
+        id
+        for space in SPACES
+        if (model := store.model_of(space))
+        for id in store.vectors.pending(space, model)
+    }
+
+    @cache
+    def contents(content: int) -> tuple[list[int], str]:
+        """Its text is hashed, not its file, which another password or OCR reads otherwise."""
+        found = store.passages.get(ids := sorted(store.passages.ids_in([content])))
+        texts = [(found[id].span, found[id].indexed, id in unembedded) for id in ids]
+        return (ids if any(found[id].text for id in ids) else []), _digest(setting, texts)
+
+    for name, document in _documents(view):
+        ids, digest = contents(name.content)
+        units = tuple(
+            Unit(
+                key=_digest(document.sha256, digest, question.question, question.type),
+                sha256=document.sha256 or "",
+                content=name.content,
+                first_passage=ids[0],
+                question=question,
+            )
+            for question in (questions if ids else ())
+        )
+        yield Subject(name=name, document=document, passages=ids, units=units)
+
+
+def _documents(view: View) -> list[tuple[Name, Document]]:
+    """An archive has no row, only its members. An unread file has one whatever the dates asked."""
+    listed = list(view.store.ledger.documents())
+    holders = {(name.root, name.file) for name, _ in listed if name.doc != name.file}
+    holders |= {(name.root, name.doc.rpartition("/")[0]) for name, _ in listed}
+    patterns, _ = view.filters.docs, view.contents  # Which refuses a pattern that matches nothing.
+
+    def has_row(name: Name, document: Document) -> bool:
+        if document.left_out or (patterns and not any(map(name.is_like, patterns))):
+            return False
+        if view.store.passages.ids_in([name.content]):
+            return view.allows(name.content)
+        return document.state != "read" or (name.root, name.doc) not in holders
+
+    if chosen := [each for each in listed if has_row(*each)]:
+        return chosen
+    raise InputError("No document is in scope. Widen --doc, --after or --before.")
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

@@ -1,0 +1,55 @@
+"""What a grid is made of. The fields mirror its JSON."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from stackroom.core.results import Citation
+
+AnswerType = Literal["text", "number", "date", "yes/no"]
+CellStatus = Literal["answered", "not_found", "conflict", "unreadable", "failed"]
+Value = str | int | float | bool | datetime.date
+
+SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+
+
+@dataclass(frozen=True, slots=True)
+class GridQuestion:
+    question: str
+    name: str = ""  # The column's heading; by default the question.
+    type: AnswerType | None = None  # By default inferred from the question.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GridCell:
+    question: str
+    status: CellStatus
+    answer: str | None = None  # In the document's words, or "yes" or "no".
+    value: Value | None = None  # A number is as stated: 1577, for 1,577 million.
+    unit: str | None = None
+    scale: str | None = None  # "thousand", "million" or "billion".
+    citations: tuple[Citation, ...] = ()
+    reason: str | None = None  # Why it is blank, or why it is "no".
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GridRow:
+    doc: str
+    root: str
+    path: str
+    unread: str | None  # What of the document was not read.
+    cells: tuple[GridCell, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Grid:
+    questions: tuple[GridQuestion, ...]  # Each with its name and type.
+    rows: tuple[GridRow, ...] = field(repr=False)
+    documents: int  # In scope, which under a limit is more than the rows.
+    computed: int  # Cells worked out in this run; identical documents share theirs.
+    reused: int  # Cells taken from the checkpoint.
+    seconds: float
+    forecast_seconds: float | None  # Under a limit: one process's time for the remaining cells.
+    models: Mapping[str, str]
+    warnings: tuple[str, ...]

@@ -1,0 +1,147 @@
+"""A grid as an Excel workbook: the answers, their evidence, and counts."""
+
+import datetime
+import io
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args
+
+import xlsxwriter
+
+from stackroom.batch.grid.outputs import in_full, row_names, status_in_words
+from stackroom.batch.grid.values import SCALES, CellStatus, Grid, GridCell
+from stackroom.core.errors import InputError
+from stackroom.core.passages import labelled
+from stackroom.core.results import Citation
+
+_SHADES = {"conflict": "#FFE8A3", "unreadable": "#D9D9D9", "failed": "#F8C9C4"}
+_WIDTHS = {"text": 36, "number": 22, "date": 16, "yes/no": 16}
+_FIRST_DAY = datetime.date(1900, 3, 1)  # Spreadsheets disagree on the days before it.
+_MAX_ROWS = 1_048_575
+_MAX_LINKS = 65_530
+
+
+def write_workbook(grid: Grid, path: Path) -> None:
+    # In memory, since the documents' words must not pass through a shared temporary folder.
+    packed = io.BytesIO()
+    with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
+        writer = _Writer(book, grid)
+        writer.answers()
+        writer.evidence()
+        writer.counts()
+    path.write_bytes(packed.getvalue())
+
+
+class _Writer:
+    """Text goes in through `write_string` only, which never makes a formula or a link of it."""
+
+    def __init__(self, book: Any, grid: Grid) -> None:
+        self._book = book
+        self._grid = grid
+        self._rows = list(zip(row_names(grid), grid.rows, strict=True))
+        self._format = cache(lambda **style: book.add_format({"valign": "top", **style}))
+
+    def answers(self) -> None:
+        columns = {q.name: _WIDTHS[q.type or "text"] for q in self._grid.questions}
+        sheet = self._sheet("Grid", {"doc": 42, **columns}, len(self._rows))
+        for line, (doc, row) in enumerate(self._rows, 1):
+            self._texts(sheet, line, [doc])
+            if row.unread:
+                sheet.write_comment(line, 0, f"Not read in full. {row.unread}")
+            for column, cell in enumerate(row.cells, 1):
+                self._answer(sheet, line, column, cell)
+
+    def evidence(self) -> None:
+        lines = [
+            (doc, row.path, question.name, cell, citation)
+            for doc, row in self._rows
+            for question, cell in zip(self._grid.questions, row.cells, strict=True)
+            for citation in cell.citations or [None]
+        ]
+        widths = {"doc": 32, "question": 30, "status": 12, "answer": 22, "quote": 70, "page": 10}
+        sheet = self._sheet("Evidence", widths | {"file": 28, "note": 40}, len(lines))
+        for line, (doc, path, name, cell, citation) in enumerate(lines, 1):
+            source = citation.source if citation else None
+            notes = [cell.reason, "Read by OCR." if source and source.ocr else None]
+            found = [_quoted(citation), citation.source.anchor] if citation else [None, None]
+            said = [doc, name, status_in_words(cell), cell.answer, *found, path]
+            self._texts(sheet, line, [*said, " ".join(filter(None, notes))])
+            if source and source.page:
+                sheet.write_number(line, 5, source.page, self._format(align="left"))
+            if line <= _MAX_LINKS:
+                link = self._format(font_color="blue", underline=1, text_wrap=True)
+                sheet.write_url(line, 6, Path(path).as_uri(), link, Path(path).name)
+
+    def counts(self) -> None:
+        statuses = [status.replace("_", " ") for status in get_args(CellStatus)]
+        headings = dict.fromkeys(["type", *statuses, "yes", "no"], 12)
+        questions = self._grid.questions
+        sheet = self._sheet("Counts", {"name": 30, "question": 60, **headings}, len(questions))
+        for index, question in enumerate(questions):
+            cells = [row.cells[index] for row in self._grid.rows]
+            tally = Counter(map(status_in_words, cells))
+            numbers = [tally[status] for status in statuses]
+            if question.type == "yes/no":
+                numbers += [sum(cell.value is side for cell in cells) for side in (True, False)]
+            self._texts(sheet, index + 1, [question.name, question.question, question.type])
+            sheet.write_row(index + 1, 3, numbers, self._format())
+
+    def _sheet(self, name: str, widths: dict[str, int], rows: int) -> Any:
+        if rows > _MAX_ROWS:
+            raise InputError(f"A sheet holds {_MAX_ROWS:,} rows, not {rows:,}. Use .csv or .json.")
+        sheet = self._book.add_worksheet(name)
+        for column, (heading, width) in enumerate(widths.items()):
+            sheet.set_column(column, column, width)
+            style = self._format(bold=True, text_wrap=True, bg_color="#DDE5F0", bottom=1)
+            sheet.write_string(0, column, heading, style)
+        sheet.freeze_panes(1, 1)
+        sheet.autofilter(0, 0, rows, len(widths) - 1)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+        return sheet
+
+    def _texts(self, sheet: Any, line: int, texts: Sequence[str | None]) -> None:
+        for column, text in enumerate(texts):
+            if text:
+                self._text(sheet, line, column, text)
+
+    def _text(self, sheet: Any, line: int, column: int, text: str) -> None:
+        # The prefix keeps it text even after someone edits the cell.
+        sheet.write_string(line, column, text, self._format(text_wrap=True, quote_prefix=True))
+
+    def _answer(self, sheet: Any, line: int, column: int, cell: GridCell) -> None:
+        if (number := in_full(cell)) is not None:
+            sheet.write_number(line, column, number, self._format(num_format=_number_format(cell)))
+        elif isinstance(cell.value, datetime.date) and cell.value >= _FIRST_DAY:
+            sheet.write_datetime(line, column, cell.value, self._format(num_format="yyyy-mm-dd"))
+        elif cell.answer:
+            self._text(sheet, line, column, cell.answer)
+        elif shade := _SHADES.get(cell.status):
+            sheet.write_blank(line, column, None, self._format(bg_color=shade))
+        if cell.reason:
+            sheet.write_comment(
+                line, column, f"{status_in_words(cell).capitalize()}. {cell.reason}"
+            )
+
+
+def _number_format(cell: GridCell) -> str:
+    """The number as the document states it. Each trailing comma shows a thousandth of it."""
+    stated = (cell.answer or "").partition(".")[2]
+    decimals = len(stated) - len(stated.lstrip("0123456789"))
+    figure = ("#,##0" if "," in (cell.answer or "") else "0") + f".{'0' * decimals}".rstrip(".")
+    if cell.scale:
+        figure += "," * (list(SCALES).index(cell.scale) + 1) + f'" {cell.scale}"'
+    unit = (cell.unit or "").replace('"', "")
+    if not unit:
+        return figure
+    return f'"{unit}"{figure}' if unit in "£$€¥" else f'{figure}"{" " * (unit != "%")}{unit}"'
+
+
+def _quoted(citation: Citation) -> str:
+    """A row's cells mean little without their headers and caption."""
+    if not citation.columns:
+        return citation.quote
+    row = labelled(citation.quote, citation.columns, "; ")
+    return f"{citation.caption}\n{row}".strip()

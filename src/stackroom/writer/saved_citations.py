@@ -149,7 +149,7 @@ def _cited(citation: Mapping[str, Any]) -> Cited:
 
 def _typed(value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
-        raise TypeError(f"{value!r:.40} stands where a {kind.__name__} belongs")
+        raise TypeError(f"{value!r:.40} is not of the type {kind.__name__}")
     return value
 
 

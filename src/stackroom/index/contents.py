@@ -13,6 +13,7 @@ from stackroom.core.results import State
 
 WITHDRAWN = "removed from the library; name the file to `stackroom ingest` to bring it back"
 
+_HAS_PASSAGES = "EXISTS (SELECT 1 FROM passages WHERE content = contents.id)"
 _ANCESTORS = """
     WITH RECURSIVE chosen(id) AS (
         SELECT id FROM contents WHERE {}
@@ -165,11 +166,17 @@ class Contents:
 
     def dates(self) -> dict[int, datetime.date | None]:
         """Of each content that has passages."""
-        rows = self._db.execute(
-            "SELECT id, date FROM contents"
-            " WHERE EXISTS (SELECT 1 FROM passages WHERE content = contents.id)"
-        )
+        rows = self._db.execute(f"SELECT id, date FROM contents WHERE {_HAS_PASSAGES}")
         return {id: date and datetime.date.fromisoformat(date) for id, date in rows}
+
+    def dated(self, after: datetime.date, before: datetime.date) -> set[int]:
+        """Those with passages whose date lies between these days."""
+        query = f"SELECT id FROM contents WHERE date > ? AND date < ? AND {_HAS_PASSAGES}"
+        return {row[0] for row in self._db.execute(query, (after.isoformat(), before.isoformat()))}
+
+    def count_undated(self) -> int:
+        query = f"SELECT count(*) FROM contents WHERE date IS NULL AND {_HAS_PASSAGES}"
+        return int(self._db.execute(query).fetchone()[0])
 
     def expire_unread(self) -> None:
         """Have all that was not read in full parsed again, with the files that hold it."""

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,6 +15,12 @@ from stackroom.index.marks import Marks
 
 HIDDEN = "hidden"
 
+_NOT_PLAIN = re.compile(r"^\./|\[.*\]|[*?/\ud800-\udfff]", re.DOTALL)
+# SQLite folds the case of ASCII only, but far more quickly than a call to Python.
+_HOLDS_RUN = " OR ".join(
+    f"instr(iif(length({path}) = length(CAST({path} AS BLOB)), lower({path}), folded({path})), ?1)"
+    for path in ("doc", "file")
+)
 _EXPAND = """
     INSERT INTO documents
     WITH RECURSIVE tree(doc, content) AS (
@@ -68,6 +75,7 @@ class Name:
 class Ledger:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
+        db.create_function("folded", 1, _folded, deterministic=True)
 
     def roots(self) -> dict[str, Root]:
         return {
@@ -133,13 +141,14 @@ class Ledger:
 
     def names(self, content: int | None = None) -> list[Name]:
         """A content's names, or all; a file of its own comes before a member."""
-        where, values = ("", ()) if content is None else ("WHERE content = ?", (content,))
-        rows = self._db.execute(
-            "SELECT documents.*, path FROM documents JOIN roots ON root = name"
-            f" {where} ORDER BY doc != file, root, doc, file",
-            values,
-        )
-        return [_name(row) for row in rows]
+        return self._names("1") if content is None else self._names("content = ?", content)
+
+    def names_like(self, pattern: str) -> list[Name]:
+        """Only those that hold the pattern's longest plain run are matched in full."""
+        homes = _folded("/".join(f"{root.name}/{root.path}" for root in self.roots().values()))
+        runs = [run for run in _NOT_PLAIN.split(_folded(pattern)) if run not in homes]
+        holding = self._names(_HOLDS_RUN, max(runs, key=len)) if runs else self.names()
+        return [name for name in holding if name.is_like(pattern)]
 
     def documents(self, *, unread_only: bool = False) -> Iterator[tuple[Name, Document]]:
         where = "WHERE state != 'read'" if unread_only else ""
@@ -161,6 +170,18 @@ class Ledger:
                 left_out=bool(row["withdrawn"]) or row["reason"] == HIDDEN,
             )
             yield name, document
+
+    def _names(self, where: str, *values: object) -> list[Name]:
+        rows = self._db.execute(
+            "SELECT documents.*, path FROM documents JOIN roots ON root = name"
+            f" WHERE {where} ORDER BY doc != file, root, doc, file",
+            values,
+        )
+        return [_name(row) for row in rows]
+
+
+def _folded(text: str) -> str:
+    return normalize("NFC", text.casefold())
 
 
 def _name(row: sqlite3.Row) -> Name:

@@ -44,13 +44,14 @@ class Marks:
     def name(self, content: int, root: str, file: str, doc: str) -> None:
         self._add(content, "name", marks_in(re.sub(r"\.\w{1,5}$", "", doc)), root, file)
 
-    def find(self, terms: Collection[str]) -> list[Mark]:
+    def find(self, terms: Collection[str], fields: Collection[Field]) -> list[Mark]:
         rows = self._db.execute(
             "SELECT DISTINCT term, content, field FROM marks"
             " WHERE term IN (SELECT value FROM json_each(?))"
+            " AND field IN (SELECT value FROM json_each(?))"
             " AND EXISTS (SELECT 1 FROM passages WHERE passages.content = marks.content)"
             " ORDER BY term, field",
-            (json.dumps(list(terms)),),
+            (json.dumps(list(terms)), json.dumps(list(fields))),
         )
         return [Mark(*row) for row in rows]
 

@@ -43,13 +43,17 @@ class Passages:
         return [_passage(row) for row in self._db.execute(query, (content, page))]
 
     def ids_in(self, contents: Collection[int]) -> list[int]:
-        query = f"SELECT id FROM passages WHERE content IN {_LISTED}"
+        query = f"SELECT id FROM passages WHERE content IN {_LISTED} ORDER BY content, page, id"
         return [row[0] for row in self._db.execute(query, (_listed(contents),))]
 
     def ranges_in(self, contents: Collection[int]) -> list[IdRange]:
         """One content's passages are added together, so their ids are a range of its own."""
-        query = f"SELECT min(id), max(id) FROM passages WHERE content IN {_LISTED} GROUP BY content"
-        return [(first, last) for first, last in self._db.execute(query, (_listed(contents),))]
+        rows = self._db.execute(
+            "SELECT (SELECT min(id) FROM passages WHERE content = value),"
+            " (SELECT max(id) FROM passages WHERE content = value) FROM json_each(?)",
+            (_listed(sorted(contents)),),
+        )
+        return [(first, last) for first, last in rows if first is not None]
 
     def source(
         self, passage: Passage, element: Element, span: Span, name: Name, copies: Iterable[Name]

@@ -34,6 +34,9 @@ CREATE TABLE contents (
     page_labels TEXT NOT NULL DEFAULT '{}'
 );
 CREATE INDEX contents_by_hash ON contents (sha256);
+CREATE INDEX contents_by_date ON contents (date);
+CREATE INDEX contents_unread ON contents (state) WHERE state != 'read';
+CREATE INDEX contents_marked ON contents (format) WHERE format != 'record';
 
 -- A member's name continues its parent's path, unless it is a collection's record.
 CREATE TABLE members (
@@ -86,7 +89,8 @@ CREATE TABLE passages (
     columns TEXT NOT NULL,
     text TEXT NOT NULL
 );
-CREATE INDEX passages_by_content ON passages (content, page);
+CREATE INDEX passages_by_content ON passages (content);
+CREATE INDEX passages_by_page ON passages (content, page);
 CREATE INDEX passages_by_kind ON passages (kind);
 
 -- The terms that a document goes by. Those of its name belong to one file of one root.
@@ -97,7 +101,7 @@ CREATE TABLE marks (
     root TEXT,
     file TEXT
 );
-CREATE INDEX marks_by_term ON marks (term);
+CREATE INDEX marks_by_term ON marks (term, field, content);
 CREATE INDEX marks_by_content ON marks (content);
 CREATE INDEX marks_by_file ON marks (root, file) WHERE root IS NOT NULL;
 

@@ -7,7 +7,7 @@ Gao and Long, 2024), which is ten times quicker to scan and picks a shortlist to
 import os
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import faiss
 import numpy as np
@@ -28,7 +28,7 @@ _CRC_BYTES = 4
 class Segment:
     def __init__(self, path: Path) -> None:
         # Plain IO_FLAG_MMAP would read the whole file.
-        self._file: Any = faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC)
+        self._file = cast("faiss.IndexIDMap", faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC))
         inner: Any = faiss.downcast_index(self._file.index)
         sketched = isinstance(inner, faiss.IndexRefine)
         self._sketches = inner.base_index if sketched else None
@@ -66,7 +66,8 @@ class Segment:
 
 def write_segment(path: Path, ids: Ids, vectors: Vectors) -> None:
     # Half precision needs no training, so a vector scores the same in whichever segment it lies.
-    layout = "RaBitQ,Refine(SQfp16)" if len(ids) >= SKETCHED else "SQfp16"
+    # The sketches' random rotation keeps them good where a few dimensions dominate.
+    layout = "RR,RaBitQ,Refine(SQfp16)" if len(ids) >= SKETCHED else "SQfp16"
     codes = faiss.index_factory(vectors.shape[1], layout, faiss.METRIC_INNER_PRODUCT)
     codes.train(vectors)  # The sketches learn only the mean, so a rewrite forgets what was removed.
     index = faiss.IndexIDMap(codes)
@@ -92,6 +93,6 @@ def _best(index: Any, query: Vectors, limit: int, eligible: Mask | None) -> tupl
     options = faiss.SearchParameters()
     if eligible is not None:
         bits = np.packbits(eligible, bitorder="little")
-        options.sel = selector = faiss.IDSelectorBitmap(bits)  # noqa: F841 (keeps it alive)
+        options.sel = selector = faiss.IDSelectorBitmap(len(bits), faiss.swig_ptr(bits))  # noqa: F841
     scores, rows = index.search(query.reshape(1, -1), limit, params=options)
     return scores[0][rows[0] >= 0], rows[0][rows[0] >= 0]

@@ -12,6 +12,7 @@ from typing import get_args
 from stackroom.core.results import Backend
 from stackroom.index import database
 from stackroom.index.contents import Contents
+from stackroom.index.holdings import Holdings
 from stackroom.index.integrity import Integrity
 from stackroom.index.ledger import Ledger
 from stackroom.index.lexical import IdRange, LexicalIndex, open_lexical
@@ -32,6 +33,7 @@ class Store:
         self.marks = Marks(db)
         self.passages = Passages(db)
         self.vectors = VectorIndex(db, folder)
+        self.holdings = Holdings(db)
         self.integrity = Integrity(db)
 
     @cached_property

@@ -1,7 +1,6 @@
 """What memory asks of the library: where a hash's text is now, and what has come since."""
 
 import hashlib
-import json
 from collections.abc import Iterable
 
 from stackroom.core.passages import Passage
@@ -10,49 +9,31 @@ from stackroom.index.store import Store
 from stackroom.memory.records import Excerpt, Origin, Place, Reach
 from stackroom.retrieval.view import View
 
-_NAMED = "EXISTS (SELECT 1 FROM documents WHERE documents.content = contents.id)"
-
 
 class Originals:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._db = store._db
+        self._holdings = store.holdings
 
     def names(self, hashes: Iterable[str]) -> dict[str, list[Origin]]:
         """Those that the library holds. In the middle of an ingest, one may have no name."""
-        found: dict[str, list[Origin]] = {}
-        for sha256, root, doc in self._db.execute(
-            "SELECT sha256, root, doc FROM contents LEFT JOIN documents ON content = id"
-            " WHERE NOT withdrawn AND sha256 IN (SELECT value FROM json_each(?))"
-            " ORDER BY root, doc",
-            (json.dumps(list(hashes)),),
-        ):
-            named = found.setdefault(sha256, [])
-            if doc is not None:
-                named.append(Origin(sha256=sha256, root=root, doc=doc))
-        return found
+        return {
+            sha256: [Origin(sha256=sha256, root=root, doc=doc) for root, doc in named]
+            for sha256, named in self._holdings.names(hashes).items()
+        }
 
     def successor(self, origin: Origin) -> Origin | None:
         """The document that now goes by this one's name."""
-        row = self._db.execute(
-            "SELECT sha256 FROM documents JOIN contents ON content = id"
-            " WHERE root = ? AND doc = ? AND sha256 IS NOT NULL AND NOT withdrawn",
-            (origin.root, origin.doc),
-        ).fetchone()
-        return Origin(sha256=row[0], root=origin.root, doc=origin.doc) if row else None
+        sha256 = self._holdings.hash_of(origin.root, origin.doc)
+        return Origin(sha256=sha256, root=origin.root, doc=origin.doc) if sha256 else None
 
     def holds(self, term: str) -> bool:
         return self._store.lexical.frequency(term) > 0
 
     def passage(self, place: Place) -> Passage | None:
         """The passage that has the most of this place."""
-        row = self._db.execute(
-            "SELECT passages.id FROM contents JOIN passages ON content = contents.id"
-            f" WHERE sha256 = ? AND element = ? AND {_NAMED}"
-            " ORDER BY max(start, ?) - min(stop, ?), passages.id LIMIT 1",
-            (place.sha256, place.element, *place.span),
-        ).fetchone()
-        return self._store.passages.get([row[0]])[row[0]] if row else None
+        id = self._holdings.passage_at(place.sha256, place.element, place.span)
+        return None if id is None else self._store.passages.get([id])[id]
 
     def quote(self, excerpt: Excerpt) -> Quote | None:
         """None unless the library still has those very words in that place."""
@@ -64,21 +45,11 @@ class Originals:
         return Quote(passage=passage, span=excerpt.place.span, text=excerpt.text)
 
     def horizon(self) -> int:
-        """The id up to which every content can be searched.
-
-        Passage ids would not do, since a new embedder gives every passage a new one.
-        """
-        row = self._db.execute(
-            "SELECT (SELECT max(id) FROM contents),"
-            f" (SELECT min(id) - 1 FROM contents WHERE NOT {_NAMED}),"
-            " (SELECT min(+content) - 1 FROM passages WHERE id > ?)",
-            (self._store.lexical.last_id(),),
-        ).fetchone()
-        return min((int(id) for id in row if id is not None), default=0)
+        """The id up to which every content can be searched."""
+        return self._holdings.horizon(self._store.lexical.last_id())
 
     def added_since(self, horizon: int) -> set[int]:
-        query = "SELECT DISTINCT content FROM passages WHERE content > ?"
-        return {row[0] for row in self._db.execute(query, (horizon,))}
+        return self._holdings.added_since(horizon)
 
 
 def reach_of(view: View, horizon: int) -> Reach:

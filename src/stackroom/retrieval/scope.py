@@ -39,11 +39,13 @@ def find_scope(question: str, view: View) -> Scope:
     proper = {mark for name in names for mark in _spellings(name)}
     periods = _periods(question)
     matches: dict[str, dict[int, float]] = defaultdict(dict)
-    for mark in view.store.marks.find(proper | periods | marks_in(question)):
+    # Any first page has plain words by chance.
+    found = view.store.marks.find(proper | periods, _FIELDS)
+    found += view.store.marks.find(marks_in(question) - proper - periods, ("name", "title"))
+    for mark in sorted(found, key=lambda mark: mark.term):
         particular = mark.term in periods or (
             mark.term in proper and (mark.term not in openers or mark.field != "opening")
         )
-        # Any first page has plain words by chance.
         if view.allows(mark.content) and (particular or mark.field in ("name", "title")):
             kind = (
                 _PERIOD_WEIGHT if mark.term in periods else 1 if particular else _PLAIN_WORD_WEIGHT

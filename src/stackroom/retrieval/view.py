@@ -43,7 +43,7 @@ class View:
         passing = [self._named()] if self.filters.docs else []
         if self.filters.after or self.filters.before:
             after, before = self.filters.after or date.min, self.filters.before or date.max
-            passing.append({id for id, day in self._dates.items() if day and after < day < before})
+            passing.append(self.store.contents.dated(after, before))
         return frozenset(set.intersection(*passing)) if passing else None
 
     def allows(self, content: int) -> bool:
@@ -51,7 +51,7 @@ class View:
 
     def warnings(self) -> tuple[str, ...]:
         by_date = self.filters.after or self.filters.before
-        undated = sum(day is None for day in self._dates.values()) if by_date else 0
+        undated = self.store.contents.count_undated() if by_date else 0
         note = f"Documents with no date were left out: {undated:,}."
         return self.store.backlog() + (note,) * bool(undated)
 
@@ -91,15 +91,10 @@ class View:
             after=after,
         )
 
-    @cached_property
-    def _dates(self) -> dict[int, date | None]:
-        return self.store.contents.dates()
-
     def _named(self) -> set[int]:
-        names = self.store.ledger.names()
         contents: set[int] = set()
         for pattern in self.filters.docs:
-            matched = {name.content for name in names if name.is_like(pattern)}
+            matched = {name.content for name in self.store.ledger.names_like(pattern)}
             if not matched:
                 raise InputError(
                     f"No document matches {pattern!r}. `stackroom status --all` lists them."

@@ -33,6 +33,7 @@ def checkpoints(tmp_path_factory):
     return {
         "chat": tiny_checkpoints.llama(root / "chat"),
         "reader": tiny_checkpoints.t5(root / "reader"),
+        "verifier": tiny_checkpoints.entailment(root / "verifier"),
         "embedder": tiny_checkpoints.embedder(root / "embedder"),
         "reranker": tiny_checkpoints.reranker(root / "reranker"),
     }

@@ -11,6 +11,7 @@ from stackroom.core.errors import InputError, ModelError
 from stackroom.core.settings import ROLES
 from stackroom.models import folder
 from stackroom.models.installed import InstalledModels, list_models
+from stackroom.models.profiles import PROFILES
 from stackroom.models.pull import pull_models
 from tests.models import tiny_clip
 
@@ -35,7 +36,7 @@ def test_an_empty_folder_lists_both_profiles_and_is_left_empty(empty):
 
 def test_compact_shares_one_model_between_its_readers(models):
     assert models.profile == "compact"
-    assert models.reader is models.verifier is models.final_reader
+    assert models.reader is models.final_reader
     assert models.identities()["final_reader"] == models.identities()["reader"]
 
 
@@ -64,6 +65,12 @@ def test_a_chat_model_fills_the_reader_and_verifier_roles(empty, gguf_file):
     with closing(InstalledModels(replace(empty, models=sources))) as models:
         assert models.reader is models.verifier
         assert 0 < models.verifier.support("It rains.", ["word " * 2000]) < 1
+
+
+def test_the_readers_model_is_loaded_once_when_it_verifies_too(compact):
+    settings = replace(compact, models={"verifier": PROFILES["compact"]["reader"]})
+    with closing(InstalledModels(settings)) as models:
+        assert models.reader is models.verifier
 
 
 def test_identity_does_not_depend_on_where_a_model_lies(models, compact, empty, tmp_path):

@@ -43,7 +43,7 @@ def test_standard_is_pulled_by_default_with_progress_and_checksums(hub, empty, g
     assert infos[0].sha256 == hashlib.sha256(gguf_file.read_bytes()).hexdigest()
     assert "HTTP 403" in infos[-1].reason
     last = {event.stage: event for event in events if event.total}
-    assert len(last) == 4
+    assert len(last) == 5
     assert all(event.done == event.total for event in last.values())
     notices = " ".join(event.stage for event in events if event.total is None)
     assert "Converting google/flan-t5-base" in notices

@@ -34,9 +34,27 @@ def test_the_question_is_never_what_is_cut(models):
     )
     with pytest.raises(InputError, match="too long"):
         models.reader.read("why " * 600, ["word"])
+    with pytest.raises(InputError, match="too long"):
+        models.verifier.support("why " * 600, ["word"])
 
 
-def test_support_matches_transformers(models, checkpoints):
+def test_entailment_matches_transformers(models, checkpoints):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoints["verifier"])
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(checkpoints["verifier"])
+    for claim in ("it rains", "a b c 123"):
+        with torch.no_grad():
+            logits = model(**tokenizer("the road is wet.", claim, return_tensors="pt")).logits
+        support = models.verifier.support(claim, ["the road is wet."])
+        assert support == pytest.approx(float(logits.softmax(1)[0, 1]), abs=0.02)
+
+
+def test_a_classifier_without_an_entailment_label_is_no_verifier(with_local, checkpoints):
+    with pytest.raises(ModelError, match='"entailment" label'):
+        with_local("verifier", checkpoints["reranker"])
+
+
+def test_a_t5_verifier_matches_transformers(with_local, checkpoints):
+    models = with_local("verifier", checkpoints["reader"])
     tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoints["reader"])
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(checkpoints["reader"])
     prompt = render(PACKAGE, "t5_verify", claim="it rains", evidence="the road is wet.")

@@ -29,6 +29,11 @@ def reranker(folder):
     return _save_bert(transformers.BertForSequenceClassification, folder)
 
 
+def entailment(folder):
+    labels = dict(enumerate(["contradiction", "ENTAILMENT", "neutral"]))
+    return _save_bert(transformers.BertForSequenceClassification, folder, labels)
+
+
 def t5(folder):
     pieces = ["<pad>", "</s>", "<unk>", "▁", "▁yes", "▁Yes", "▁no", "▁No", *_LETTERS]
     tokenizer = transformers.T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=0)
@@ -81,7 +86,7 @@ def write_json(path, value):
     path.write_text(json.dumps(value))
 
 
-def _save_bert(model_class, folder):
+def _save_bert(model_class, folder, labels=None):
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "[", "]", *_LETTERS]
     pieces += [f"##{letter}" for letter in _LETTERS]
     tokenizer = transformers.BertTokenizer(vocab={piece: n for n, piece in enumerate(pieces)})
@@ -92,7 +97,7 @@ def _save_bert(model_class, folder):
         num_hidden_layers=1,
         num_attention_heads=2,
         max_position_embeddings=64,
-        num_labels=1,
+        id2label=labels or {0: "score"},
         initializer_range=0.2,
     )
     return _save(model_class, config, tokenizer, folder)

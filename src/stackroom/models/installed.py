@@ -8,6 +8,7 @@ from stackroom.core.errors import ModelError
 from stackroom.core.settings import Role, Settings
 from stackroom.models.folder import Model, ModelFolder, Status
 from stackroom.models.info import ModelInfo
+from stackroom.models.layout import NETWORK
 from stackroom.models.profiles import PROFILES, Spec, choose_models, pull_command
 from stackroom.models.roles import Chat, Embedder, ImageEmbedder, Reader, Reranker, Tokens, Verifier
 
@@ -60,8 +61,14 @@ class InstalledModels:
     def final_reader(self) -> Reader:
         return self._reader(self._final_role)
 
-    @property
+    @cached_property
     def verifier(self) -> Verifier:
+        if self._specs["verifier"].kind == "verifier":
+            model = self._require("verifier")
+            if (model.folder / NETWORK).exists():
+                from stackroom.models.runtimes.encoders import OnnxVerifier
+
+                return OnnxVerifier(model)
         return self._reader("verifier")
 
     @property
@@ -87,7 +94,7 @@ class InstalledModels:
         self._open.close()
         self._chats.clear()
         self._readers.clear()
-        for name in ("embedder", "image", "reranker"):
+        for name in ("embedder", "image", "reranker", "verifier"):
             vars(self).pop(name, None)
 
     def _chat(self, role: Role) -> "GgufChat":

@@ -10,12 +10,12 @@ from stackroom.core.errors import InputError
 from stackroom.core.settings import ROLES, Role, Settings
 
 # A kind is one converter and one runtime. Several roles can share a kind, and so a model.
-Kind = Literal["chat", "seq2seq", "embedder", "reranker", "image"]
+Kind = Literal["chat", "seq2seq", "embedder", "verifier", "reranker", "image"]
 
 _COMPACT: dict[Role, str] = {
     "chat": "HuggingFaceTB/SmolLM2-360M-Instruct",
     "reader": "google/flan-t5-base",
-    "verifier": "google/flan-t5-base",
+    "verifier": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     "embedder": "intfloat/e5-small-v2",
     "reranker": "cross-encoder/ms-marco-MiniLM-L6-v2",
     "image": "laion/CLIP-ViT-B-32-laion2B-s34B-b79K",
@@ -30,6 +30,7 @@ DEFAULT_PROFILE = "standard"
 
 _REVISIONS = {
     "HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
+    "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
     "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
@@ -70,6 +71,8 @@ def choose_models(profile: str, settings: Settings) -> dict[Role, Spec]:
             specs[role] = specs["chat"]
         else:
             specs[role] = _from_user(role, source)
+    if specs["verifier"].source == specs["reader"].source:  # One model, converted and loaded once.
+        specs["verifier"] = specs["reader"]
     return specs
 
 
@@ -98,8 +101,8 @@ def _from_hub(role: Role, source: str, *, optional: bool) -> Spec:
 
 def _kind(role: Role, source: str) -> Kind:
     is_gguf = source.lower().endswith(".gguf")
-    if role == "reader" or role == "verifier":
-        return "chat" if is_gguf else "seq2seq"
-    if is_gguf and role != "chat":
+    if is_gguf and role not in ("chat", "reader", "verifier"):
         raise InputError(f"A GGUF file can be the chat, reader or verifier model, not the {role}.")
-    return role
+    if is_gguf:
+        return "chat"
+    return "seq2seq" if role == "reader" else role

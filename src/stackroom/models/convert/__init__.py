@@ -14,13 +14,15 @@ from stackroom.models.checkpoints import Checkpoint
 from stackroom.models.layout import read_json
 from stackroom.models.profiles import Spec
 
+SEQ2SEQ_FAMILIES = ["t5", "mt5"]
+
 
 def check_architecture(spec: Spec, folder: Path) -> None:
     """Needs only config.json, so that a model can be refused before its weights are fetched."""
     if spec.kind == "chat":
         supported, advice = ["llama"], "Use a GGUF file of it: --model chat=owner/name/file.gguf"
     elif spec.kind == "seq2seq":
-        supported, advice = ["t5", "mt5"], "A reader must be a T5 model, a .gguf file or `chat`."
+        supported, advice = SEQ2SEQ_FAMILIES, "A reader must be a T5 model, a .gguf file or `chat`."
     else:
         return
     try:

@@ -26,6 +26,10 @@ def run_converter(kind: str, source: str, target: Path, checkpoint: Checkpoint) 
             from stackroom.models.convert.encoders import convert_reranker
 
             convert_reranker(checkpoint.folder, target)
+        case "verifier":
+            from stackroom.models.convert.verifier import convert_verifier
+
+            convert_verifier(checkpoint.folder, target)
         case "image":
             from stackroom.models.convert.image import convert_clip
 

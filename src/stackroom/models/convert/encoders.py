@@ -1,4 +1,4 @@
-"""Embedders and rerankers, from transformers checkpoints to int8 ONNX."""
+"""Embedders, rerankers and entailment models, from transformers checkpoints to int8 ONNX."""
 
 import re
 from collections.abc import Callable
@@ -51,6 +51,32 @@ class _Pooling(torch.nn.Module):
         return _POOLINGS[self.mode](states)
 
 
+class _Probability(torch.nn.Module):
+    def __init__(self, label: int) -> None:
+        super().__init__()
+        self.label = label
+
+    def forward(self, logits: torch.Tensor) -> torch.Tensor:
+        return logits.softmax(dim=1)[:, self.label : self.label + 1]
+
+
+class _ScaledByToken(torch.nn.Module):
+    """The same linear layer, given each token's activations scaled to the same range.
+
+    Dynamic quantisation has one scale for the whole text. A few tokens of DeBERTa's are so large
+    that the others would round to nothing, which moves its probabilities by up to 0.7.
+    """
+
+    def __init__(self, linear: torch.nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = linear.weight, linear.bias
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        scale = states.abs().amax(dim=-1, keepdim=True) + 1e-6
+        scaled = torch.nn.functional.linear(states / scale, self.weight) * scale
+        return scaled if self.bias is None else scaled + self.bias
+
+
 def convert_embedder(folder: Path, target: Path, source: str) -> None:
     model = _load(transformers.AutoModel, folder)
     _export(_Network(model, _embedding_head(folder)), folder, target, _prefixes(folder, source))
@@ -61,6 +87,18 @@ def convert_reranker(folder: Path, target: Path) -> None:
     if model.config.num_labels != 1:
         raise ModelError("a reranker must be a cross-encoder with a single output")
     _export(_Network(model, torch.nn.Identity()), folder, target, {})
+
+
+def convert_entailment(folder: Path, target: Path) -> None:
+    model = _load(transformers.AutoModelForSequenceClassification, folder)
+    labels = model.config.id2label
+    entailed = [index for index, label in labels.items() if label.lower().startswith("entail")]
+    if len(labels) < 2 or len(entailed) != 1:
+        raise ModelError('a verifier must be a T5 model or a classifier with an "entailment" label')
+    for name, module in list(model.named_modules()):
+        if isinstance(module, torch.nn.Linear):
+            model.set_submodule(name, _ScaledByToken(module))
+    _export(_Network(model, _Probability(entailed[0])), folder, target, {})
 
 
 def _load(auto_class: Any, folder: Path) -> Any:

@@ -119,7 +119,9 @@ def _write(chosen: Sequence[Sequence[Sequence[Quote]]], run: Run) -> Iterator[li
         for quotes in section:
             run.on_progress(Progress("Writing", done, total))
             paragraphs.append(
-                write_paragraph(quotes, run.models) if run.may_write else list(map(quoted, quotes))
+                write_paragraph(quotes, run.view, run.models)
+                if run.may_write
+                else list(map(quoted, quotes))
             )
             done += len(quotes)
         yield paragraphs
@@ -139,7 +141,11 @@ def _summary(
     outdated = {side.quote for each in disputes for side in each.sides if side != each.later}
     most = min(size.summary, 1 + len(claims) // _SENTENCES_A_SUMMARY_LINE)
     key = key_quotes(topic, quotes, outdated, most, run.models.reranker)
-    summary = write_summary(key, claims, run.models) if run.may_write else list(map(quoted, key))
+    summary = (
+        write_summary(key, claims, run.view, run.models)
+        if run.may_write
+        else list(map(quoted, key))
+    )
     return summary or claims[:1]
 
 

@@ -108,5 +108,6 @@ class Run:
             "doc": ", ".join(filters.docs),
             "after": filters.after,
             "before": filters.before,
+            "ocr_language": self.view.store.fact("ocr_language"),
         }
         return {name: str(value) for name, value in given.items() if value}

@@ -9,6 +9,7 @@ from stackroom.models.roles import Models
 from stackroom.writer.checking import passing, rewritten
 from stackroom.writer.claims import Claim, in_order, quoted
 from stackroom.writer.compose import compose
+from stackroom.writer.fidelity import is_plain
 
 
 def write_answer(
@@ -17,7 +18,7 @@ def write_answer(
     shown = {quote: _as_shown(quote, question, quotes) for quote in quotes}
     request = f"Question: {question}\nShort answer: {answer}"
     drafts = compose(models.chat, "answer", list(shown.values()), request)
-    claims = passing(drafts, shown, models.verifier)
+    claims = passing(drafts, shown, models.verifier, is_plain)
     # Each step of the reasoning is shown, in the source's words if in no others.
     for quote in quotes:
         if not any(claim.rests_on(quote) for claim in claims):

@@ -52,7 +52,7 @@ def assertions(quote: Quote) -> Iterator[Assertion]:
         start, end = _clause(text, quantity)
         unit, first, last = _unit(text, quantity, text[start:end])
         if unit:
-            stated = key_terms(" ".join(each.text for each in quantities) + text[first:last])
+            stated = key_terms(" ".join([text[first:last], *(each.text for each in quantities)]))
             yield Assertion(
                 quote=quote,
                 clause=text[start:end].strip(" ."),

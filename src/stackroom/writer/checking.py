@@ -1,6 +1,7 @@
 """From a model's drafts to claims: checked, rewritten once, and otherwise quoted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import combinations
 
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, words
@@ -8,47 +9,61 @@ from stackroom.models.roles import Models, Verifier
 from stackroom.writer.cells import narrowed
 from stackroom.writer.claims import Claim, quoted
 from stackroom.writer.compose import Draft, Task, compose
+from stackroom.writer.fidelity import told_by
 from stackroom.writer.verify import SUPPORTED, support
 
+_MOST_CITED = 4
+_TRIES = 2
+
 Shown = Mapping[Quote, str]  # Each quote, as the models read it.
+# A further test of a sentence against its quotes, which is cheaper than the verifier.
+Screen = Callable[[str, Sequence[Quote]], object]
 
 
-def passing(drafts: Sequence[Draft], shown: Shown, verifier: Verifier) -> list[Claim]:
+def passing(
+    drafts: Sequence[Draft], shown: Shown, verifier: Verifier, screen: Screen
+) -> list[Claim]:
     """Those that their quotes support, and that say something new."""
     claims: list[Claim] = []
     said: set[str] = set()
     for draft in drafts:
-        if key_terms(draft.text) - said and (claim := _checked(draft, shown, verifier)):
+        if key_terms(draft.text) - said and (claim := _checked(draft, shown, verifier, screen)):
             claims.append(claim)
             said |= key_terms(claim.text)
     return claims
 
 
-def rewritten(quote: Quote, text: str, models: Models, task: Task = "rewrite") -> Claim:
+def rewritten(
+    quote: Quote, text: str, models: Models, task: Task = "rewrite", screen: Screen = told_by
+) -> Claim:
     """One more try, from this quote alone; then its own words."""
-    claims = passing(compose(models.chat, task, [text]), {quote: text}, models.verifier)
+    claims = passing(compose(models.chat, task, [text]), {quote: text}, models.verifier, screen)
     return claims[0] if claims else quoted(quote)
 
 
-def _checked(draft: Draft, shown: Shown, verifier: Verifier) -> Claim | None:
-    """A small model often gives a true sentence the wrong numbers, so all quotes are tried next."""
-    quotes = tuple(shown)
-    if copied := [quote for quote in quotes if words(quote.text) == words(draft.text)]:
+def _checked(draft: Draft, shown: Shown, verifier: Verifier, screen: Screen) -> Claim | None:
+    """With the fewest quotes that support it: a small model's own numbers are often wrong."""
+    if copied := [quote for quote in shown if words(quote.text) == words(draft.text)]:
         return quoted(copied[0])
+    for cited in _ways_to_cite(draft, shown):
+        evidence = [shown[quote] for quote in cited]
+        if (
+            screen(draft.text, cited)
+            and (score := support(draft.text, evidence, verifier)) >= SUPPORTED
+        ):
+            narrow = tuple(narrowed(quote, draft.text) for quote in cited)
+            return Claim(text=draft.text, quotes=narrow, support=round(score, 3), origin="written")
+    return None
 
-    def score(cited: Sequence[Quote]) -> float:
-        return support(draft.text, [shown[quote] for quote in cited], verifier)
+
+def _ways_to_cite(draft: Draft, shown: Shown) -> list[tuple[Quote, ...]]:
+    """Sets of quotes that between them have all of its words that any has; smallest first."""
+    quotes = list(shown)
+    named = {quotes[cite] for cite in draft.cites}
 
     def used(cited: Sequence[Quote]) -> set[str]:
         return key_terms(draft.text) & key_terms(" ".join(shown[quote] for quote in cited))
 
-    for cited in dict.fromkeys([tuple(quotes[cite] for cite in draft.cites), quotes]):
-        if (best := score(cited)) < SUPPORTED:
-            continue
-        for spare in cited:
-            rest = tuple(quote for quote in cited if quote != spare)
-            if used(rest) == used(cited) and (without := score(rest)) >= SUPPORTED:
-                cited, best = rest, without
-        narrow = tuple(narrowed(quote, draft.text) for quote in cited)
-        return Claim(text=draft.text, quotes=narrow, support=round(best, 3), origin="written")
-    return None
+    sets = (each for size in range(1, _MOST_CITED + 1) for each in combinations(quotes, size))
+    whole = [cited for cited in sets if used(cited) == used(quotes)]
+    return sorted(whole, key=lambda cited: (len(cited), len(set(cited) - named)))[:_TRIES]

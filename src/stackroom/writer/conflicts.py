@@ -13,6 +13,7 @@ from stackroom.retrieval.view import View
 from stackroom.writer.assertions import Assertion, assertions
 from stackroom.writer.prose import statements
 from stackroom.writer.subjects import Subjects
+from stackroom.writer.verify import SUPPORTED, support
 
 _ECHOES = 12
 _LEAST_FRAME = 2
@@ -105,11 +106,10 @@ def _contradicts(one: Assertion, other: Assertion, models: Models) -> bool:
     if one.quantity and all(both):
         return False
     if one.quantity is None:
-        return models.verifier.support(one.clause, [other.quote.text]) < _INTERCHANGEABLE
+        return any(support(a.clause, [b.clause], models.verifier) < SUPPORTED for a, b in pairs)
+    swapped = ((f"{a.clause.replace(a.value, b.value)}.", b.quote.text) for a, b in pairs)
     return any(
-        models.verifier.support(f"{a.clause.replace(a.value, b.value)}.", [b.quote.text])
-        >= _INTERCHANGEABLE
-        for a, b in pairs
+        models.verifier.support(claim, [text]) >= _INTERCHANGEABLE for claim, text in swapped
     )
 
 

@@ -64,18 +64,18 @@ def _beside(passage: Passage, view: View) -> list[Passage]:
 
 def _displays(passages: Iterable[Passage], view: View) -> Iterator[Display]:
     """One for each figure, and one for each table however many of its rows are among them."""
-    seen: set[Passage] = set()
+    seen: set[str] = set()  # By their words, since other documents may print the same.
     for passage in passages:
         element = view.element(passage.content, passage.element)
-        if passage in seen:
+        if passage.body and passage.body in seen:
             continue
         if passage.kind == "figure" and element.picture:
-            seen.add(passage)
+            seen.add(passage.body)
             caption = element.text.partition("\n")[0]
             yield Display(caption=caption, quotes=(_whole(passage),), picture=element.picture)
         elif passage.kind == "table" and element.columns:
             rows = _table_of(passage, view)
-            seen.update(rows)
+            seen.update(row.body for row in rows)
             start = max(0, min(rows.index(passage) - _MOST_ROWS // 2, len(rows) - _MOST_ROWS))
             kept = rows[start : start + _MOST_ROWS]
             yield Display(

@@ -3,51 +3,40 @@
 from collections.abc import Iterator, Sequence
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms
 from stackroom.models.roles import Models
+from stackroom.retrieval.view import View
 from stackroom.writer.checking import passing, rewritten
-from stackroom.writer.claims import Claim, Paragraph, in_order
+from stackroom.writer.claims import Paragraph, in_order
 from stackroom.writer.compose import compose
+from stackroom.writer.fidelity import told_by
 from stackroom.writer.prose import leans_back
+from stackroom.writer.voice import in_third_person
 
 _QUOTES_AT_ONCE = 3
 
 
-def write_paragraph(quotes: Sequence[Quote], models: Models) -> Paragraph:
-    return [claim for run in _runs(quotes) for claim in _write(run, models)]
+def write_paragraph(quotes: Sequence[Quote], view: View, models: Models) -> Paragraph:
+    return [claim for run in _runs(quotes) for claim in _write(run, view, models)]
 
 
-def _runs(quotes: Sequence[Quote]) -> Iterator[list[Quote]]:
-    """Short, for a small model's sake; but a pronoun stays with what it stands for."""
-    run: list[Quote] = []
-    for quote, following in zip(quotes, [*quotes[1:], None], strict=True):
-        needed = 1 + (following is not None and leans_back(following))
-        if run and len(run) + (0 if leans_back(quote) else needed) > _QUOTES_AT_ONCE - leans_back(
-            quote
-        ):
-            yield run
-            run = []
-        run.append(quote)
-    yield run
+def _runs(quotes: Sequence[Quote]) -> Iterator[Sequence[Quote]]:
+    """Short, for a small model's sake. Where it can, a pronoun stays with what it stands for."""
+    while quotes:
+        ends = range(min(len(quotes), _QUOTES_AT_ONCE), 0, -1)
+        end = next((e for e in ends if e == len(quotes) or not leans_back(quotes[e])), ends[0])
+        yield quotes[:end]
+        quotes = quotes[end:]
 
 
-def _write(quotes: Sequence[Quote], models: Models) -> Paragraph:
-    shown = {quote: quote.text for quote in quotes}
+def _write(quotes: Sequence[Quote], view: View, models: Models) -> Paragraph:
+    shown = {quote: in_third_person(quote, view) for quote in quotes}
     drafts = compose(models.chat, "restate", list(shown.values()))
-    claims: list[Claim] = []
-    for claim in passing(drafts, shown, models.verifier):
-        if claim.origin == "written" and not _is_told(claim.quotes[-1], claims):
+    claims: Paragraph = []
+    told: set[Quote] = set()
+    for claim in passing(drafts, shown, models.verifier, told_by):
+        own = told_by(claim.text, claim.quotes)
+        if claim.origin == "written" and told.isdisjoint(own):
             claims.append(claim)
-    claims += [
-        rewritten(quote, quote.text, models) for quote in quotes if not _is_told(quote, claims)
-    ]
+            told.update(own)
+    claims += [rewritten(quote, shown[quote], models) for quote in quotes if quote not in told]
     return in_order(claims, quotes)
-
-
-def _is_told(quote: Quote, claims: Sequence[Claim]) -> bool:
-    """Not merely cited for who "it" is."""
-    return any(quote == max(claim.quotes, key=lambda q: len(_shared(claim, q))) for claim in claims)
-
-
-def _shared(claim: Claim, quote: Quote) -> set[str]:
-    return key_terms(claim.text) & key_terms(quote.text)

@@ -7,6 +7,7 @@ from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.retrieval.compression import quotes_of
 from stackroom.retrieval.view import View
+from stackroom.writer import premise
 
 _LEAST_WORDS = 5
 _LEAST_UNSTOPPED_WORDS = 8  # Of a slide's bullet or a log's line, which has no full stop.
@@ -22,9 +23,10 @@ _POINTS_ELSEWHERE = re.compile(
     re.IGNORECASE,
 )
 _LEANS_BACK = re.compile(
-    r"(?:(?:it|its|he|his|she|her|they|their|th(?:is|at|ese|ose)|such|both|neither|each|had it"
-    r"|but|however|also|instead|otherwise|nevertheless|therefore|as a result|accordingly"
-    r"|in other cases|the (?:rest|remainder|exception|same|former|latter|others?))\b)",
+    r"(?:(?:\S+ ){0,3}(?:it|its|he|his|she|her|they|their|these|such)|this|that|those|both|neither"
+    r"|but|however|also|instead|otherwise|nevertheless|(?:\S+ ){0,6}therefore|as a result"
+    r"|accordingly|for example|in other cases|the (?:rest|remainder|exception|same|former|latter|others?))\b"
+    r"(?! (?:report|agreement|paper|study|document|contract|letter)\b)",
     re.IGNORECASE,
 )
 
@@ -60,8 +62,9 @@ def _is_statement(text: str) -> bool:
     running = sum(token[0].islower() for token in tokens)
     return (
         least <= len(tokens) <= _MOST_WORDS
-        and running >= 0.35 * len(tokens)
+        and running >= max(2, len(tokens) / 4)
         and not text[0].islower()
         and not text.endswith((":", "?", ",", ";"))
         and not _POINTS_ELSEWHERE.search(text)
+        and premise.statements([text]) == [text]  # It gives no order to a model.
     )

@@ -62,7 +62,8 @@ def select(
         if choice.chosen and sum(each.words for each in choices) >= words:
             break
         new = [q for q in choice.candidates.pop(0).needed if q not in choice.chosen]
-        if not any(_repeats(quote, earlier, view) for quote in new for earlier in said):
+        is_told = not new or any(_repeats(new[-1], earlier, view) for earlier in said)
+        if not is_told and not any(quote in said for quote in new):
             choice.chosen += new
             said += new
     return [_paragraphs(choice.chosen) for choice in choices]

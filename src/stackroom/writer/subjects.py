@@ -23,6 +23,7 @@ _INSTRUMENT = re.compile(
     r"|amendment|addendum|statement of work|offer)\b",
     re.IGNORECASE,
 )
+_CODE = re.compile(r"\b[A-Z]{1,6}[-/]?\d{3,}[-/\d]*\b")
 _AMENDING = re.compile(r"\b(?:amend|addend|variation|supersed|replaces|revised|corrected)", re.I)
 _PERIODIC = re.compile(
     r"\b(?:annual|quarter|monthly|weekly|daily|accounts|fiscal|year end|10-[KQ])", re.I
@@ -80,9 +81,7 @@ class Subjects:
         periods = (frozenset(day for each in found for day in each.days) for found in dated)
         return _Profile(
             opening=" ".join([passages[0].title, *opening]),
-            is_instrument=bool(_INSTRUMENT.search(f"{file} {head}"))
-            and not head.lstrip().startswith("From:")
-            and " From: " not in head,
+            is_instrument=bool(_INSTRUMENT.search(f"{file} {head}")) and "From: " not in head,
             period=next(filter(None, periods), frozenset()) if is_periodic else frozenset(),
             subject=next(
                 (n for n, count in names.most_common(1) if count >= _LEAST_MENTIONS), None
@@ -92,12 +91,13 @@ class Subjects:
 
 def _amends(later: _Profile, earlier: _Profile) -> bool:
     """It says that it amends something, and has the other's number or, failing that, its parties."""
+    if not _AMENDING.search(later.opening):
+        return False
+    if codes := set(_CODE.findall(earlier.opening)):
+        return not codes.isdisjoint(_CODE.findall(later.opening))
     own, named = (set(find_names(each.opening)) for each in (later, earlier))
-    codes = {name for name in named if re.search(r"\d{3}", name) and "-" in name}
-    held = key_terms(later.opening)
-    shared = [name for name in codes or named if key_terms(name) <= held]
-    enough = bool(shared) if codes else len(shared) >= max(2, 0.6 * min(len(own), len(named)))
-    return bool(_AMENDING.search(later.opening)) and enough
+    shared = [name for name in named if key_terms(name) <= key_terms(later.opening)]
+    return len(shared) >= max(2, 0.6 * min(len(own), len(named)))
 
 
 def _period(assertion: Assertion) -> frozenset[Day]:

@@ -5,9 +5,12 @@ from collections.abc import Collection, Sequence
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import words
 from stackroom.models.roles import Models, Reranker
+from stackroom.retrieval.view import View
 from stackroom.writer.checking import rewritten
 from stackroom.writer.claims import Claim, Paragraph, quoted
+from stackroom.writer.fidelity import is_abridged
 from stackroom.writer.prose import leans_back
+from stackroom.writer.voice import in_third_person
 
 _SAME_SECTION = 3.0  # Logits that a sentence loses for each already taken from its section.
 _WITH_NUMBER = 1.0
@@ -44,11 +47,13 @@ def key_quotes(
     return [quote for quote in home if quote in chosen]
 
 
-def write_summary(quotes: Sequence[Quote], body: Sequence[Claim], models: Models) -> Paragraph:
+def write_summary(
+    quotes: Sequence[Quote], body: Sequence[Claim], view: View, models: Models
+) -> Paragraph:
     """Where it can, not in the very words of the sections."""
     said = [words(claim.text) for claim in body]
     claims = []
     for quote in quotes:
-        claim = rewritten(quote, quote.text, models, "summarise")
+        claim = rewritten(quote, in_third_person(quote, view), models, "summarise", is_abridged)
         claims.append(quoted(quote) if words(claim.text) in said else claim)
     return claims

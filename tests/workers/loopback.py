@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import stackroom
-from stackroom.workers import hosts
+from stackroom.workers import connection, hosts
 from stackroom.workers.serve import home_folder
 from tests.workers.tasks import crash, hang, treacherous_parse
 
@@ -63,8 +63,8 @@ class Cluster:
             self.workers.pop().wait()
         while len(self.workers) < count:
             self.add_worker()
-        with hosts.connect(self.address) as client:
-            wait_until(lambda: len(hosts.list_workers(client)) == count)
+        with connection.connect(self.address) as client:
+            wait_until(lambda: len(connection.list_workers(client)) == count)
         return self
 
     def leftovers(self):

@@ -10,12 +10,12 @@ import pytest
 
 from stackroom import Library, StackroomError, run_batch
 from stackroom.batch.dispatch import Failed, run_units
-from stackroom.workers import hosts
+from stackroom.workers import connection, hosts
 from stackroom.workers.parcels import CHUNK_BYTES
 from tests.files import archive, ledger, pdf
 from tests.workers.loopback import Cluster, look_around, remote_parse, wait_until
 
-pytest.importorskip("distributed", reason="needs the cluster extra")
+dask = pytest.importorskip("dask", reason="needs the cluster extra")
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends SIGKILL")
 
 FILES = {
@@ -142,7 +142,7 @@ def test_no_workers_and_a_lost_scheduler_are_errors(cluster, stocked, monkeypatc
         patch.setattr("stackroom.workers.cluster._PATIENCE_SECONDS", 0.5)
         with pytest.raises(StackroomError, match="no workers"):
             library.ingest(scheduler=cluster.staff(0).address)
-    monkeypatch.setattr(hosts, "_CONNECT_SECONDS", 3)
+    monkeypatch.setattr(connection, "_CONNECT_SECONDS", 3)
     running = run_units(library, look_around, ["a", "hang"], scheduler=cluster.staff(1).address)
     next(running)
     cluster.scheduler.kill()
@@ -153,7 +153,7 @@ def test_no_workers_and_a_lost_scheduler_are_errors(cluster, stocked, monkeypatc
 
 def test_a_scheduler_that_cannot_be_used_is_explained(stocked, cli, monkeypatch):
     stocked(FILES)
-    monkeypatch.setattr(hosts, "_CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr(connection, "_CONNECT_SECONDS", 0.5)
 
     def refusal(address):
         result = cli("ingest", "--scheduler", address)
@@ -164,7 +164,11 @@ def test_a_scheduler_that_cannot_be_used_is_explained(stocked, cli, monkeypatch)
         deaf.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{deaf.getsockname()[1]}"
         assert "Cannot reach" in refusal(address)
+        deaf.listen()
+        assert "does not answer" in refusal(address)
         assert "needs a certificate" in refusal(f"tls://{address}")
         assert "not a scheduler's address" in refusal(f"http://{address}")
+        with dask.config.set({"distributed.comm.require-encryption": True}):
+            assert "require encryption" in refusal(address)
         monkeypatch.setitem(sys.modules, "distributed", None)
         assert "stackroom[cluster]" in refusal(address)

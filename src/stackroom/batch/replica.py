@@ -14,7 +14,7 @@ from stackroom.library import Library
 from stackroom.models.folder import ModelFolder
 from stackroom.workers.agreement import model_facts, require_same
 from stackroom.workers.cluster import ClusterPool
-from stackroom.workers.hosts import connect
+from stackroom.workers.connection import connect
 from stackroom.workers.parcels import Parcel
 from stackroom.workers.pool import Executor
 from stackroom.workers.serve import home_folder

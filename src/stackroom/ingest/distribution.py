@@ -15,7 +15,7 @@ from stackroom.ingest.embedding import EmbedAll, Inputs, embed
 from stackroom.models.roles import Models, Vectors
 from stackroom.workers.agreement import ClusterError, model_facts, require_same
 from stackroom.workers.cluster import ClusterPool
-from stackroom.workers.hosts import connect
+from stackroom.workers.connection import connect
 from stackroom.workers.parcels import Parcel
 from stackroom.workers.pool import Executor, WorkerLostError
 from stackroom.workers.serve import home_folder

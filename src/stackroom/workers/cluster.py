@@ -16,7 +16,8 @@ from functools import partial
 from typing import Any, ParamSpec, Self, TypeVar
 
 from stackroom.workers.agreement import ClusterError
-from stackroom.workers.hosts import POLL_SECONDS, Client, Host, list_workers
+from stackroom.workers.connection import POLL_SECONDS, Client, list_workers
+from stackroom.workers.hosts import Host
 from stackroom.workers.parcels import Parcel
 from stackroom.workers.pool import WorkerLostError
 from stackroom.workers.remote import VisitEndedError

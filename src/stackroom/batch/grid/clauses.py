@@ -2,7 +2,7 @@
 
 import re
 
-from stackroom.batch.grid.glossary import Sought, known_clause
+from stackroom.batch.grid.glossary import Sought, cues_for, known_clause
 from stackroom.core.terms import key_terms
 from stackroom.planner.answers import is_polar
 
@@ -11,13 +11,18 @@ _OF_THE_PAPER = rf"(?:does|do|did) (?:(?:the|this) )?(?:[\w-]+ ){{0,2}}?{_PAPER}
 _CLAUSE = r"(?:clause|provision|term|section|covenant|language|wording|restriction|obligation)s?"
 _SPEAKS_OF = "mention|discuss|refer to"
 _HOLDS = rf"have|contain|include|provide for|cover|address|deal with|{_SPEAKS_OF}"
+_LAYS_DOWN = re.compile(
+    rf"{_OF_THE_PAPER} (?P<does>(?:allow|permit|let|give|grant|require|oblige|impose|restrict|limit"
+    r"|cap|prohibit|forbid|prevent) .+)",
+    re.IGNORECASE,
+)
 _PRESENCE = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"{_OF_THE_PAPER} (?:{_HOLDS}) (?P<subject>.+)",
         r"(?:is|are) there (?P<subject>.+)",
         rf"(?:is|are) (?P<subject>.+ {_CLAUSE}) (?:present|included)\b.*",
-        rf"(?:.+ )?(?:has|have|contains?|includes?) (?P<subject>.+ {_CLAUSE})",
+        rf"(?:.+ )?(?:has|have|got|contains?|includes?) (?P<subject>.+ {_CLAUSE})",
     )
 ]
 _TRIMMINGS = re.compile(
@@ -38,13 +43,16 @@ _ON = re.compile(
 def sought_by(question: str) -> Sought | None:
     """None unless the question asks whether the document has something."""
     asked = question.split("?")[0].strip(" .")
+    if laid := _LAYS_DOWN.fullmatch(asked):
+        return _described(f"The agreement does {laid['does']}.")
     found = next(filter(None, (pattern.fullmatch(asked) for pattern in _PRESENCE)), None)
     if not found and is_polar(asked):
         return None
     subject = _TRIMMINGS.sub("", found["subject"] if found else asked)
     topic = _ON.sub("", subject)
     if not _ON.match(subject) and (described := _DESCRIBED.fullmatch(subject)):
-        return _described(described)
+        does = described["does"] or (described["doing"] and f"is {described['doing']}")
+        return _described(f"The agreement {does}." if does else f"{described['whole']}.")
     choices = (_TRIMMINGS.sub("", part.strip()) for part in re.split(r" or |[/()]", topic))
     kinds = [_kind(choice, topic != subject) for choice in choices if key_terms(choice)]
     if not kinds:
@@ -58,10 +66,8 @@ def sought_by(question: str) -> Sought | None:
     )
 
 
-def _described(found: re.Match[str]) -> Sought:
-    does = found["does"] or (found["doing"] and f"is {found['doing']}")
-    effect = f"The agreement {does}." if does else f"{found['whole']}."
-    return Sought(names=(), effects=(effect,), cues=frozenset(key_terms(effect)))
+def _described(effect: str) -> Sought:
+    return Sought(names=(), effects=(effect,), cues=cues_for(effect) | key_terms(effect))
 
 
 def _kind(subject: str, is_clause: bool) -> Sought:
@@ -69,6 +75,6 @@ def _kind(subject: str, is_clause: bool) -> Sought:
     return known_clause(name) or Sought(
         names=(name,),
         effects=(f"This text is about {name}.",),
-        cues=frozenset(),
+        cues=cues_for(name),
         binding=is_clause,
     )

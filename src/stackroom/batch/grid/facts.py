@@ -22,13 +22,15 @@ _PLAUSIBLE = 0.1  # The support that an answer needs where its sentence has the 
 _LIKELY = 0.5  # where it has only some of them, or others that mean the same,
 _SURE = 0.8  # and where it has none.
 _RELEVANT = 0.0  # The reranker's logit that a quote with none of them needs to be read.
-_ROLE = re.compile(r"[Tt]he [A-Z]\w+")  # "The Owner" answers less well than the owner's name.
+_FEW = 3
+# "The Owner" answers less well than the owner's name.
+_ROLE = re.compile(r"[Tt]he [A-Z]\w+|\w+ part(?:y|ies)")
 _NUMBERING = re.compile(r"^\d+(?:\.\d+)*[.)]\s|^\d+\.\d+ (?=[A-Z])|\b(?i:clause|section) [\d.]+")
 
 
 def find_fact(dossier: Dossier, question: str, type: AnswerType) -> Result:
     if type == "date" and asks_own_date(question):
-        facts = _own_date(dossier)
+        facts = _own_date(dossier, question)
         quotes = [fact.quote for fact in facts]
     else:
         relevance = shortlist(dossier, question, partial(_narrowed, question, type))
@@ -73,21 +75,25 @@ def _narrowed(question: str, type: AnswerType, quote: Quote) -> Quote | None:
     return quote if type == "text" or dates_in(text) else None
 
 
-def _own_date(dossier: Dossier) -> list[Fact]:
-    """Only the first counts: parties often sign on different days."""
+def _own_date(dossier: Dossier, question: str) -> list[Fact]:
+    """Only one counts, since parties often sign on different days."""
     ends = dossier.quotes([*dossier.opening(), *dossier.closing()])
-    return [dated(date, quote) for quote in ends if (date := own_date(quote.body))][:1]
+    facts = [dated(date, quote) for quote in ends if (date := own_date(quote.body))]
+    return sorted(facts, key=lambda fact: -share(question, fact.quote.body))[:1]
 
 
 def _read(dossier: Dossier, question: str, type: AnswerType, quote: Quote) -> Fact | None:
-    evidence = [brief(quote)]
-    answer = _only_choice(question, type, quote) if share(question, *evidence) == 1 else None
-    answer = answer or dossier.models.reader.read(question, evidence).answer
-    fact = typed(question, type, answer, quote)
-    if fact is None or is_exact(quote, question):
-        return fact
-    support = dossier.models.verifier.support(answered(question, fact.text), evidence)
-    return replace(fact, support=support) if support >= _needed(question, quote) else None
+    models, evidence = dossier.models, [brief(quote)]
+    choices = _choices(question, type, quote) if share(question, *evidence) == 1 else []
+    answers = choices or [models.reader.read(question, evidence).answer]
+    facts = [fact for answer in answers if (fact := typed(question, type, answer, quote))]
+    if not is_exact(quote, question):
+        claims = ((fact, answered(question, fact.text)) for fact in facts)
+        facts = [
+            replace(f, support=models.verifier.support(claim, evidence)) for f, claim in claims
+        ]
+    best = max(facts, key=lambda fact: fact.support, default=None)
+    return best if best and best.support >= _needed(question, quote) else None
 
 
 def _needed(question: str, quote: Quote) -> float:
@@ -98,12 +104,15 @@ def _needed(question: str, quote: Quote) -> float:
     return _LIKELY if share(question, brief(quote)) else _SURE
 
 
-def _only_choice(question: str, type: AnswerType, quote: Quote) -> str | None:
-    """No reader is needed to pick a sentence's one date, or a row's one figure."""
-    choices = dates_in(quote.body) if type == "date" and quote.passage.kind == "text" else []
+def _choices(question: str, type: AnswerType, quote: Quote) -> list[str | None]:
+    """No reader is needed to find a sentence's few dates, or a row's one figure."""
+    if type == "date" and quote.passage.kind == "text":
+        dates = dates_in(quote.body)
+        return [*dates] if len(dates) <= _FEW else []
     if type == "number" and quote.passage.kind == "table":
-        choices = [cell.text for cell in cells_asked_for(question, quote) if cell.is_figure]
-    return choices[0] if len(choices) == 1 else None
+        figures = [cell.text for cell in cells_asked_for(question, quote) if cell.is_figure]
+        return [*figures] if len(figures) == 1 else []
+    return []
 
 
 def _in_order(facts: list[Fact], question: str) -> list[Fact]:

@@ -21,9 +21,10 @@ class Sought:
     cues: frozenset[str]
     binding: bool = True  # A mere mention of it does not count.
 
-    def is_named_in(self, text: str) -> bool:
+    def name_in(self, text: str) -> str:
+        """The first of its names that the text has, or ""."""
         said = spelt(text)
-        return any(spelt(name) in said for name in self.names)
+        return next((name for name in self.names if spelt(name) in said), "")
 
 
 def spelt(text: str) -> str:
@@ -38,11 +39,14 @@ def known_clause(name: str) -> Sought | None:
     )
 
 
+def cues_for(text: str) -> frozenset[str]:
+    """Those of the clauses that it names in passing."""
+    return frozenset(cue for kind in _clauses() if kind.name_in(text) for cue in kind.cues)
+
+
 def other_words(question: str) -> list[str]:
     """The question's terms of art in other words, to search by."""
-    effects = [
-        effect for kind in _clauses() if kind.is_named_in(question) for effect in kind.effects
-    ]
+    effects = [effect for kind in _clauses() if kind.name_in(question) for effect in kind.effects]
     return [*effects, *(", ".join(said) for _, said in synonyms_in(question))]
 
 

@@ -10,7 +10,8 @@ _PAPERS = key_terms("contract agreement document letter lease deed report invoic
 _VERB = r"made|entered into|signed|executed|concluded|agreed|issued|dated"
 _DATES_IT = re.compile(
     rf"(?:\b(?:{_VERB})\b(?:[^;]{{0,160}}?\b(?:on|as of|this))?|\bdate of (?:\w+ ){{0,2}}\w+"
-    r"|(?:^|[.;:] |(?:agreement|contract|signing|issue) )date)\W*(?:is )?(?:the )?$",
+    r"|(?:^|[.;:] |^(?:signed|by|name)\b.* |(?:agreement|contract|signing|issue) )"
+    r"date)\W*(?:is )?(?:the )?$",
     re.IGNORECASE,
 )
 _ITSELF = re.compile(r".{0,20}?\b(?i:this) [\w -]{1,60}?(?:\(.*?\) )?(?:is|was) ")

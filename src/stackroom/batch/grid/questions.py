@@ -26,7 +26,7 @@ _SPELLINGS: dict[AnswerType, tuple[str, ...]] = {
 _A_CLAUSE = re.compile(r"(?!wh|how\b)[\w -]+ (?:clause|provision)\??", re.IGNORECASE)
 _DATE = re.compile(r"dates?|deadline|when")
 _NUMBER = re.compile(
-    r"(?:number|amount|sum|total|price|cost|fee|rent|hire|salary|rate|ratio|margin|percent(?:age)?"
+    r"(?:amount|sum|total|price|cost|fee|rent|hire|salary|rate|ratio|margin|percent(?:age)?"
     r"|value|revenue|sale|income|profit|loss|earning|asset|debt|cash|expense|expenditure|dividend"
     r"|turnover|balance|deposit|count|headcount|cap|year)s?|liabilities|ebitda|eps|capex"
 )
@@ -77,5 +77,8 @@ def _inferred(question: str) -> AnswerType:
     said = " ".join(words(re.sub(r"\(.*?\)", "", question))) or question
     if re.match(r"(?:\w+ )?when\b", said):
         return "date"
+    if re.search(r"\bnumber of\b", said):  # Whereas an invoice's number is only its name.
+        return "number"
+    said = re.sub(r"(?: fy)? \d+$", "", said)
     head = _PHRASE_END.split(_OPENING.sub("", said))[0].split()[-1]
     return "date" if _DATE.fullmatch(head) else "number" if _NUMBER.fullmatch(head) else "text"

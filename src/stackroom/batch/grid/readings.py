@@ -38,7 +38,9 @@ class Fact:
 
 def typed(question: str, type: AnswerType, answer: str | None, quote: Quote) -> Fact | None:
     evidence = [quote.body, in_figures(quote.body)]
-    if not answer or is_verdict(answer) or not is_usable(question, answer, evidence):
+    # "Either party" does not say who the parties are.
+    bare = re.sub(r"^(?i:n?either) ", "", answer or "")
+    if not answer or is_verdict(answer) or not is_usable(question, bare, evidence):
         return None
     if type == "date":
         date = next((date for date in dates_in(quote.body) if _overlap(date, answer)), None)

@@ -39,9 +39,9 @@ def _says(dossier: Dossier, question: str, quote: Quote) -> bool | None:
     models, evidence = dossier.models, [quote.in_context]
     if models.verifier.support(affirmed(question), evidence) >= _LIKELY:
         return True
-    # Entailment models too readily take a denial to follow from a text that is silent.
-    denied = models.verifier.support(affirmed(question, negated=True), evidence) >= _SURE
-    if denied and _as_verdict(models.reader.read(question, evidence).answer) is False:
+    # Either model alone too readily says no to a text that is silent.
+    is_denied = models.verifier.support(affirmed(question, negated=True), evidence) >= _SURE
+    if is_denied and _as_verdict(models.reader.read(question, evidence).answer) is False:
         return False
     return None
 

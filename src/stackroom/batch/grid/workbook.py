@@ -72,7 +72,7 @@ class _Writer:
                 sheet.write_number(line, 5, source.page, self._format(align="left"))
             if line <= _MAX_LINKS:
                 link = self._format(font_color="blue", underline=1, text_wrap=True)
-                sheet.write_url(line, 6, Path(path).as_uri(), link, Path(path).name)
+                sheet.write_url(line, 6, _link(path), link, Path(path).name)
 
     def counts(self) -> None:
         statuses = [status.replace("_", " ") for status in get_args(CellStatus)]
@@ -124,6 +124,11 @@ class _Writer:
             sheet.write_comment(
                 line, column, f"{status_in_words(cell).capitalize()}. {cell.reason}"
             )
+
+
+def _link(path: str) -> str:
+    """In capitals, or XlsxWriter makes a relative Windows path of it."""
+    return Path(path).as_uri().replace("file:", "FILE:", 1)
 
 
 def _number_format(cell: GridCell) -> str:

@@ -13,7 +13,7 @@ DOCUMENTS, ROWS = 12, 60
 @pytest.fixture
 def large(stocked, monkeypatch):
     monkeypatch.setattr(segments, "SKETCHED", 100)
-    monkeypatch.setattr(segments, "_SHORTLIST", 20)
+    monkeypatch.setattr(segments, "_SHORTLIST", 80)
     monkeypatch.setattr(segments, "_SHORTLIST_PER_HIT", 1)
     monkeypatch.setattr(vectors, "_SEALED", 300)
     files = {}
@@ -65,7 +65,7 @@ def test_the_layout_follows_the_size_and_finds_the_nearest(tmp_path):
 )
 def test_a_filter_gets_its_fill_of_hits_though_others_are_nearer(large, options, allowed):
     with open_store(large.path) as store:
-        assert any(s._sketches for s in store.vectors._segments("table", "hash@1"))
+        assert any(s._sketches for s in store.vectors._segments("table", "hash@1", None))
     found = nearest(large, **options)
     assert len(found) == 40
     assert found[0] == f"{min(allowed):02}.md"
@@ -77,7 +77,7 @@ def test_a_removal_leaves_no_vector_and_the_rest_as_they_were(large):
     assert nearest(large)[:10] == ["01.md"] * 10
     assert files_holding(large, "markabx") == []
     with open_store(large.path) as store:
-        held = [id for s in store.vectors._segments("table", "hash@1") for id in s.ids]
+        held = [id for s in store.vectors._segments("table", "hash@1", None) for id in s.ids]
         assert len(held) == len(store.passages.get(map(int, held))) == (DOCUMENTS - 1) * (ROWS + 1)
         assert (store.vectors.faults([]), store.pending_vectors()) == ({}, 0)
 

@@ -1,7 +1,8 @@
 """One immutable faiss file of vectors, followed by its CRC-32.
 
-Every vector is kept in half precision. A large segment also has a one-bit sketch of each (RaBitQ:
-Gao and Long, 2024), which is ten times quicker to scan and picks a shortlist to score exactly.
+Every vector is kept in half precision. A large segment also has a sketch of each, of two bits a
+dimension (product quantisation). That is twenty times quicker to scan, and picks a shortlist to
+score exactly.
 """
 
 import os
@@ -66,10 +67,11 @@ class Segment:
 
 def write_segment(path: Path, ids: Ids, vectors: Vectors) -> None:
     # Half precision needs no training, so a vector scores the same in whichever segment it lies.
-    # The sketches' random rotation keeps them good where a few dimensions dominate.
-    layout = "RR,RaBitQ,Refine(SQfp16)" if len(ids) >= SKETCHED else "SQfp16"
-    codes = faiss.index_factory(vectors.shape[1], layout, faiss.METRIC_INNER_PRODUCT)
-    codes.train(vectors)  # The sketches learn only the mean, so a rewrite forgets what was removed.
+    dimensions = vectors.shape[1]
+    parts = dimensions if dimensions % 2 else dimensions // 2
+    layout = f"PQ{parts}x4fs,Refine(SQfp16)" if len(ids) >= SKETCHED else "SQfp16"
+    codes = faiss.index_factory(dimensions, layout, faiss.METRIC_INNER_PRODUCT)
+    codes.train(vectors)  # Afresh each time, so that nothing is kept of a removed vector.
     index = faiss.IndexIDMap(codes)
     index.add_with_ids(vectors, ids)
     data = faiss.serialize_index(index).data

@@ -123,6 +123,7 @@ class Store:
         return [(first, last) for first, last in self._db.execute("SELECT * FROM removals")]
 
     def close(self) -> None:
+        self.vectors.close()
         if "lexical" in vars(self):
             self.lexical.close()
             del self.lexical

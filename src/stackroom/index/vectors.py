@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
@@ -37,7 +38,7 @@ class VectorIndex:
         self._db = db
         self._library = library
         self._folder = library / "vectors"
-        self._open: dict[tuple[Space, str], list[Segment]] = {}
+        self._opened = cache(self._load)
 
     def pending(self, space: Space, model: str) -> list[int]:
         """Passages that have no vector from this model yet."""
@@ -53,7 +54,7 @@ class VectorIndex:
         self, space: Space, model: str, query: Vectors, limit: int, among: Sequence[IdRange] | None
     ) -> Scored:
         ranges = None if among is None else _array(among)
-        segments = self._segments(space, model)
+        segments = self._segments(space, model, ranges)
         found = [hit for segment in segments for hit in segment.search(query, limit, ranges)]
         return sorted(found, key=lambda hit: -hit[1])[:limit]
 
@@ -68,7 +69,7 @@ class VectorIndex:
     def purge(self, removed: Sequence[IdRange]) -> None:
         ranges = _array(removed)
         for row in self._db.execute("SELECT * FROM segments").fetchall():
-            if not ((ranges[:, 0] <= row["last"]) & (ranges[:, 1] >= row["first"])).any():
+            if not _overlaps(row, ranges):
                 continue
             if (segment := self._intact(row)) is None:
                 self._withdraw(row)
@@ -105,6 +106,9 @@ class VectorIndex:
         for path in set(self._folder.glob("*.faiss")) - live:
             with suppress(PermissionError):  # Windows keeps a mapped file; a later sweep gets it.
                 path.unlink()
+
+    def close(self) -> None:
+        self._opened.cache_clear()
 
     def _gaps(self, space: Space, model: str) -> Iterator[IdRange]:
         """The ids before, between and after the segments."""
@@ -151,23 +155,18 @@ class VectorIndex:
 
         return self._load(row["generation"]) if is_intact(self._path(row["generation"])) else None
 
-    def _segments(self, space: Space, model: str) -> "list[Segment]":
-        if (space, model) not in self._open:
-            self._open[space, model] = self._load_all(
-                space, model, _published(self._db, space, model)
-            )
-        return self._open[space, model]
-
-    def _load_all(self, space: Space, model: str, rows: list[sqlite3.Row]) -> "list[Segment]":
-        try:
-            return [self._load(row["generation"]) for row in rows]
-        except LibraryError:
-            # A writer may have merged them since. Ids are never reused, so newer ones serve too.
-            with reading(self._library) as db:
-                newer = _published(db, space, model)
-            if newer == rows:
-                raise
-            return self._load_all(space, model, newer)
+    def _segments(self, space: Space, model: str, among: "Ids | None") -> "list[Segment]":
+        rows = _published(self._db, space, model)
+        while True:
+            try:
+                wanted = (row for row in rows if among is None or _overlaps(row, among))
+                return [self._opened(row["generation"]) for row in wanted]
+            except LibraryError:
+                # A writer may have merged them. Ids are never reused, so newer ones serve too.
+                with reading(self._library) as db:
+                    older, rows = rows, _published(db, space, model)
+                if rows == older:
+                    raise
 
     def _load(self, generation: int) -> "Segment":
         from stackroom.index.segments import Segment
@@ -192,3 +191,7 @@ def _published(db: sqlite3.Connection, space: Space, model: str) -> list[sqlite3
 
 def _array(ranges: Sequence[IdRange]) -> "Ids":
     return np.array(ranges, np.int64).reshape(-1, 2)
+
+
+def _overlaps(row: sqlite3.Row, ranges: "Ids") -> bool:
+    return bool(((ranges[:, 0] <= row["last"]) & (ranges[:, 1] >= row["first"])).any())

@@ -1,34 +1,57 @@
-"""Whether a sentence says only what its quotes say."""
+"""Whether a sentence says only what its quotes say. docs/verifier.md has the method's figures."""
 
-import re
+import math
 from collections.abc import Sequence
 
-from stackroom.core.names import find_names
-from stackroom.core.terms import key_terms, terms, words
+from stackroom.core.terms import key_terms
 from stackroom.models.roles import Verifier
+from stackroom.writer.denials import changes_denial
+from stackroom.writer.particulars import missing_names, missing_quantities
+from stackroom.writer.premise import narrowed, respelt, statements
+from stackroom.writer.rivals import rivals
+from stackroom.writer.rows import as_prose, misreads_cell
 
 SUPPORTED = 0.5
 
-_NEGATION = re.compile(
-    r"\b(?:no|not|never|none|nobody|nothing|neither|cannot|without)\b|n['’]t\b", re.IGNORECASE
-)
-_NUMBER_WORD = re.compile(
-    r"two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand|[mb]illion"
-)
+_TERMS_A_FACT = 4
+_MOST_FACTS = 4  # So no sentence passes on a probability below 1 in 16.
+_LEAST_SHARED = 0.25  # Of its terms, whatever a verifier has been talked into.
 
 
 def support(sentence: str, evidence: Sequence[str], verifier: Verifier) -> float:
-    """The verifier's probability, or zero for a name, number or denial that the evidence lacks.
-
-    Small verifiers wave such changes through, so they are checked in code.
-    """
-    source = " ".join(evidence)
-    denies = _NEGATION.search(sentence) and not _NEGATION.search(source)
-    if not evidence or denies or not _particulars(sentence) <= set(terms(source)):
+    """The verifier's probability for each fact of the sentence, or zero if a check fails."""
+    sentence = sentence.strip()
+    quotes = statements(evidence)
+    premise = narrowed(quotes, sentence)
+    if not premise or _departs(sentence, quotes) or changes_denial(sentence, premise):
         return 0.0
-    return verifier.support(sentence, evidence)
+
+    def entailed(claim: str) -> float:
+        return verifier.support(claim, [as_prose(respelt(quote, claim)) for quote in premise])
+
+    probability = entailed(sentence)
+    # A verifier's doubts multiply with the facts of a sentence, however sound each one is.
+    facts = min(max(len(key_terms(sentence)) / _TERMS_A_FACT, 1), _MOST_FACTS)
+    score = math.pow(probability, 1 / facts)
+    if score >= SUPPORTED and any(
+        _log_odds(entailed(rival.text)) + rival.lead > _log_odds(probability)
+        for rival in rivals(sentence, premise)
+    ):
+        return 0.0
+    return score
 
 
-def _particulars(sentence: str) -> set[str]:
-    numbers = [w for w in words(sentence) if w[0].isdigit() or _NUMBER_WORD.fullmatch(w)]
-    return key_terms(" ".join([*numbers, *find_names(sentence)]))
+def _departs(sentence: str, quotes: Sequence[str]) -> bool:
+    """In ways that small verifiers wave through, and that code can see."""
+    said = key_terms(sentence)
+    return bool(
+        not said
+        or len(said & key_terms(" ".join(quotes))) < _LEAST_SHARED * len(said)
+        or missing_quantities(sentence, quotes)
+        or missing_names(sentence, quotes)
+        or misreads_cell(sentence, quotes)
+    )
+
+
+def _log_odds(probability: float) -> float:
+    return math.log((probability + 1e-6) / (1 - probability + 1e-6))

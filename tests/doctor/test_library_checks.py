@@ -128,12 +128,15 @@ def test_sound_vector_files_in_each_others_places_disagree(full, tmp_path):
     assert troubles(full) == {"vectors": "fault"}
 
 
-@pytest.mark.parametrize("damage", ["text", "row", "cut", "header"])
+@pytest.mark.parametrize("damage", ["text", "row", "cut", "header", "labels", "schema"])
 def test_a_damaged_database_is_named_and_nothing_is_rebuilt_from_it(full, cli, damage):
     path = full.path / "library.sqlite"
     if damage == "row":
         with closing(sqlite3.connect(path)) as db, db:
             db.execute("DELETE FROM contents WHERE id = 1")
+    elif damage in ("labels", "schema"):
+        old, new = (b"{}", b"{|") if damage == "labels" else (b"TABLE facts", b"T\xc4BLE facts")
+        path.write_bytes(path.read_bytes().replace(old, new))
     elif damage == "cut":
         DAMAGE["cut"](path)
     else:

@@ -23,7 +23,8 @@ _REBUILD = "Run `stackroom doctor --rebuild`."
 
 
 def ocr_language(folder: Path) -> str | None:
-    with suppress(LibraryError, OSError), open_store(folder) as store:
+    # SQLite's complaint about a damaged schema may not even be text.
+    with suppress(LibraryError, OSError, UnicodeDecodeError), open_store(folder) as store:
         return store.fact("ocr_language")
     return None
 

@@ -16,6 +16,15 @@ _BROKEN = {
     "passages whose document is missing": """
         SELECT count(*) FROM passages WHERE content NOT IN (SELECT id FROM contents)
     """,
+    "rows that cannot be read": """
+        SELECT (
+            SELECT count(*) FROM contents
+            WHERE NOT (json_valid(unread_pages) AND json_valid(page_labels) AND date IS date(date))
+        ) + (
+            SELECT count(*) FROM elements
+            WHERE NOT (json_valid(section) AND json_valid(columns) AND json_valid(anchors))
+        ) + (SELECT count(*) FROM passages WHERE NOT json_valid(columns))
+    """,
 }
 
 

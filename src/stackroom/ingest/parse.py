@@ -10,7 +10,7 @@ from pathlib import Path
 from stackroom.core import limits
 from stackroom.core.elements import Description, Element, Gap, Member, Part, Record
 from stackroom.core.errors import UnreadableError, UnsupportedError
-from stackroom.documents.dates import find_date
+from stackroom.documents.dates import own_date
 from stackroom.documents.formats import read_document
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Outcome
@@ -75,7 +75,7 @@ def parse(path: Path, format: str, options: ReadOptions, allowance: int) -> Pars
             gaps.append(Gap(reason=str(error)))
         outcome = _outcome(gaps, anything_read=bool(members or file.tell()))
     # Word files and the like keep no trustworthy date of their own but the one they print.
-    date = description.date or find_date(opening[:_DATELINE_CHARACTERS])
+    date = description.date or own_date([opening[:_DATELINE_CHARACTERS]])
     return Parsed(
         outcome=outcome,
         description=replace(description, date=date),

@@ -14,7 +14,7 @@ from stackroom.research.sections import Dossier, research_section
 from stackroom.research.survey import Survey
 from stackroom.writer.claims import Paragraph, quoted
 from stackroom.writer.conflicts import Dispute, find_disputes
-from stackroom.writer.doubts import admitted, unsettled
+from stackroom.writer.doubts import admitted, unscaled, unsettled
 from stackroom.writer.exhibits import Display, placed
 from stackroom.writer.outline import SUMMARY, Part, draft_outline, is_summary
 from stackroom.writer.paragraphs import write_paragraph
@@ -82,6 +82,7 @@ def report(topic: str, outline: Sequence[str], length: Length, run: Run) -> Repo
         open_questions=(
             *_not_found(survey, dossiers if outline else (), bodies, found=bool(sections)),
             *unsettled(disputes),
+            *unscaled(citer.quotes, view),
             *admitted(dict.fromkeys(quote.passage for quote in citer.quotes), view),
         ),
         unread=view.unread(),

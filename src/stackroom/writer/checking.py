@@ -16,8 +16,8 @@ _MOST_CITED = 4
 _TRIES = 2
 
 Shown = Mapping[Quote, str]  # Each quote, as the models read it.
-# A further test of a sentence against its quotes, which is cheaper than the verifier.
-Screen = Callable[[str, Sequence[Quote]], object]
+# A further test of a sentence against its quotes, before the verifier's.
+Screen = Callable[[str, Sequence[Quote], Verifier], object]
 
 
 def passing(
@@ -48,7 +48,7 @@ def _checked(draft: Draft, shown: Shown, verifier: Verifier, screen: Screen) -> 
     for cited in _ways_to_cite(draft, shown):
         evidence = [shown[quote] for quote in cited]
         if (
-            screen(draft.text, cited)
+            screen(draft.text, cited, verifier)
             and (score := support(draft.text, evidence, verifier)) >= SUPPORTED
         ):
             narrow = tuple(narrowed(quote, draft.text) for quote in cited)

@@ -1,5 +1,6 @@
 """The tables and figures that a report shows, as their sources have them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice, takewhile
@@ -71,7 +72,9 @@ def _displays(passages: Iterable[Passage], view: View) -> Iterator[Display]:
             continue
         if passage.kind == "figure" and element.picture:
             seen.add(passage.body)
-            caption = element.text.partition("\n")[0]
+            lines = element.text.splitlines()[:1]
+            worded = (line for line in lines if len(re.findall(r"[^\W\d]{3,}", line)) >= 3)
+            caption = next(worded, next(reversed(element.section), ""))
             yield Display(caption=caption, quotes=(_whole(passage),), picture=element.picture)
         elif passage.kind == "table" and element.columns:
             rows = _table_of(passage, view)

@@ -1,7 +1,8 @@
 """Whether a sentence keeps to the quotes that it restates.
 
 Verifiers pass a sentence that is stitched from two quotes' words, or that has lost its "not
-always". A restatement can be held to more than entailment: little lost, and little added.
+always". A restatement can be held to more than entailment: it leaves words out and keeps the rest
+in order, or moves the quote's own words about, or else says all that the quote says.
 """
 
 import re
@@ -10,67 +11,97 @@ from collections.abc import Sequence
 
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, key_terms, stem, words
+from stackroom.models.roles import Verifier
 from stackroom.writer.prose import leans_back
 from stackroom.writer.quantities import find_quantities
 
-_KEPT = 0.75  # Of a quote's terms, in a sentence that tells it.
-_KEPT_IN_ORDER = 0.5
+# Shares of a quote's terms that a sentence must keep.
+_KEPT_IN_ORDER = 0.4
+_KEPT_REARRANGED = 0.65
+_KEPT_PARAPHRASED = 0.4
+_MUTUAL = 0.8  # The verifier's probability that a paraphrase entails its quote.
+_QUALIFYING_AFTER = 2  # Words past the last that was kept.
+
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|[Mm]y|me|I(?= [a-z])|[Yy]our?)\b")
-_ASIDE = re.compile(r" ?\((?:see )?(?:Figure|Table|Note|Section|Appendix|page) [\w.]+\)", re.I)
-_QUALIFIERS = [
+_SPEAKERS = key_terms("company authors")  # What takes the place of "we".
+_ASIDE = re.compile(r" ?\([^()]*[a-z]{3}[^()]* [^()]*\)")
+_CONNECTIVES = key_terms("therefore however also addition additionally furthermore moreover")
+_SWEEPING = frozenset({"all", "every", "always", "only"})
+_CONDITION, *_OTHER_QUALIFIERS = (
     re.compile(rf"\b(?:{spellings})\b", re.IGNORECASE)
     for spellings in (
-        r"not|no|never|none|nobody|nothing|neither|cannot|without|\w+n['’]t",
+        r"if(?! any)|unless|except|provided that|in the event",
+        r"not|no|never|none|nobody|nothing|neither|cannot|without|\w+n['’ ]t",
         r"may|might|could|would|appear\w*|seem\w*|probabl\w+|likely|think|thought|believe\w*"
-        r"|estimat\w+|expect\w*|alleg\w+|claim\w*|propos\w+",
+        r"|estimat\w+|expect\w*|alleg\w+|claim\w*|propos\w+|suggest\w*",
         r"should|must|shall|advis\w+|recommend\w*|need\w*|required?|ha(?:s|ve) to",
         r"half|some|few|most|partly|partially|mainly|mostly|primarily|largely|generally|usually",
-        r"if|unless|except|provided|subject to",
-        r"about|around|roughly|nearly|almost|approximately|up to|at least|more than|less than",
+        r"(?:about|around|roughly|nearly|almost|approximately|up to|at least|(?:more|less) than)"
+        r"(?= \W?\d)",
     )
-]
-_SPEAKERS = key_terms("company authors")  # What takes the place of "we".
-_SWEEPING = frozenset({"all", "every", "always", "only"})
-_CONNECTIVES = key_terms("therefore however also addition additionally furthermore moreover")
+)
 
 
-def told_by(sentence: str, cited: Sequence[Quote]) -> list[Quote]:
+def told_by(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> list[Quote]:
     """The quotes that it restates; none if it strays. Others may only say who "it" is."""
-    told = [quote for quote in cited if _keeps(sentence, quote)]
-    borrows = len(told) < len(cited)
-    if not told or (borrows and not leans_back(told[0])):
+    if not is_plain(sentence, cited, verifier):
         return []
-    return told if _adds_little(sentence, cited) and is_plain(sentence, cited) else []
+    is_close = _adds_little(sentence, cited)
+    told = [
+        quote
+        for quote in cited
+        if (is_close and _keeps(sentence, quote)) or _paraphrases(sentence, quote, verifier)
+    ]
+    return told if told and (len(told) == len(cited) or leans_back(told[0])) else []
 
 
-def is_abridged(sentence: str, cited: Sequence[Quote]) -> bool:
-    """Whether it was made by leaving words out, though no doubt or denial."""
+def is_abridged(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:
+    """Whether it was made by leaving words out, however many."""
     text = " ".join(quote.text for quote in cited)
-    remaining = iter(_terms(text))
-    in_order = all(term in remaining for term in _terms(sentence) if term not in _SPEAKERS)
-    return in_order and _is_qualified_alike(sentence, text) and is_plain(sentence, cited)
+    is_close = _adds_little(sentence, cited) and is_plain(sentence, cited, verifier)
+    return is_close and _is_in_order(sentence, text)
 
 
-def is_plain(sentence: str, cited: Sequence[Quote]) -> bool:
+def is_plain(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:
     """It does not stammer, overstate, or say "we", which would be taken for the report's author."""
     held = Counter(term for quote in cited for term in _terms(quote.body))
     said = Counter(term for term in _terms(sentence) if term not in _SPEAKERS)
     sweeps = _SWEEPING.intersection(words(sentence)).difference(*(words(q.body) for q in cited))
-    stammers = any(count > max(held[term], 1) for term, count in said.items())
+    stammers = any(count > held[term] > 0 for term, count in said.items())
     return not stammers and not sweeps and not _FIRST_PERSON.search(sentence)
 
 
 def _keeps(sentence: str, quote: Quote) -> bool:
-    """More may be left out where the rest keeps its order, and so its sense."""
     text = _ASIDE.sub("", quote.text)
-    stated = find_quantities(sentence)
-    wanted = set(_terms(text)) - _CONNECTIVES
-    least = _KEPT_IN_ORDER if is_abridged(sentence, [quote]) else _KEPT
+    kept, figures = _share_kept(sentence, text), _figures_kept(sentence, text)
+    if _is_in_order(sentence, quote.text):
+        return kept >= _KEPT_IN_ORDER and figures >= 0.5
+    return kept >= _KEPT_REARRANGED and figures == 1 and _is_qualified_alike(sentence, text)
+
+
+def _paraphrases(sentence: str, quote: Quote, verifier: Verifier) -> bool:
+    text = _ASIDE.sub("", quote.text)
     return (
-        len(wanted & key_terms(sentence)) >= least * len(wanted)
-        and all(any(map(quantity.equals, stated)) for quantity in find_quantities(text))
+        _share_kept(sentence, text) >= _KEPT_PARAPHRASED
+        and _figures_kept(sentence, text) == 1
         and _is_qualified_alike(sentence, text)
+        and len(_terms(sentence)) <= len(_terms(quote.text)) + 1
+        and verifier.support(text, [sentence]) >= _MUTUAL
     )
+
+
+def _is_in_order(sentence: str, text: str) -> bool:
+    """And it has lost no condition, nor a doubt about the part that is left."""
+    source = words(text)
+    stems = list(map(stem, source))
+    end = 0
+    for term in (term for term in _terms(sentence) if term in stems and term not in _SPEAKERS):
+        if term not in stems[end:]:
+            return False
+        end = stems.index(term, end) + 1
+    keeps_conditions = _CONDITION.search(sentence) or not _CONDITION.search(text)
+    left = " ".join(source[: end + _QUALIFYING_AFTER])
+    return bool(keeps_conditions) and _is_qualified_alike(sentence, left)
 
 
 def _adds_little(sentence: str, cited: Sequence[Quote]) -> bool:
@@ -79,8 +110,20 @@ def _adds_little(sentence: str, cited: Sequence[Quote]) -> bool:
     return len(new) <= len(cited)
 
 
+def _share_kept(sentence: str, text: str) -> float:
+    wanted = set(_terms(text)) - _CONNECTIVES
+    return len(wanted & key_terms(sentence)) / (len(wanted) or 1)
+
+
+def _figures_kept(sentence: str, text: str) -> float:
+    stated = find_quantities(sentence)
+    kept = [any(map(figure.equals, stated)) for figure in find_quantities(text)]
+    return sum(kept) / len(kept) if kept else 1
+
+
 def _is_qualified_alike(sentence: str, text: str) -> bool:
-    return all(kind.search(sentence) for kind in _QUALIFIERS if kind.search(text))
+    kinds = _CONDITION, *_OTHER_QUALIFIERS
+    return all(kind.search(sentence) for kind in kinds if kind.search(text))
 
 
 def _terms(text: str) -> list[str]:

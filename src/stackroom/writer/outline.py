@@ -23,7 +23,7 @@ _LEAST_STATEMENTS = 2
 _SHOWN_WORDS = 70
 _HEADING_TOKENS = 14
 _HEADING_WORDS = 9
-_GRAMMAR = r"root ::= [^\n<\[a-z .:\"#*] [^\n<\[.:\"]{2,60}"
+_UNNAMED = "Further findings"
 _NUMBERING = re.compile(
     r"^(?:(?:note|item|part|section|chapter|article)\s+[\dIVX]+[A-Z]?|\d+(?:\.\d+)*|[A-Z]\.)[\s.:)–—-]+",
     re.IGNORECASE,
@@ -97,13 +97,25 @@ def _heading(group: Sequence[Passage], view: View, chat: Chat) -> str:
     if len(own) == 1 and own.total() * 2 >= len(group):
         return next(iter(own))
     opening = (quote.text for passage in group for quote in statements(view, passage)[:3])
-    messages = prompt("heading", [" ".join(" ".join(opening).split()[:_SHOWN_WORDS])])
+    shown = " ".join(" ".join(opening).split()[:_SHOWN_WORDS])
+    messages = prompt("heading", [shown])
     if chat.room(messages) >= _HEADING_TOKENS:
-        reply = chat.complete(messages, max_tokens=_HEADING_TOKENS, grammar=_GRAMMAR)
-        held = key_terms(" ".join(passage.indexed for passage in group))
-        if reply.finished and _is_fair(reply.text.strip(), held):
-            return reply.text.strip()
-    return next(iter(own), "") or group[0].title or view.names(group[0].content)[0].doc
+        reply = chat.complete(messages, max_tokens=_HEADING_TOKENS, grammar=_grammar(shown))
+        heading = reply.text.strip()
+        if reply.finished and _is_fair(heading, key_terms(shown)):
+            return heading[0].upper() + heading[1:]
+    return next(iter(own), _UNNAMED)
+
+
+def _grammar(text: str) -> str:
+    """A few of the text's own words, with no small word at either end."""
+    usable = [word for word in re.findall(r"\w+(?:[-'’&]\w+)*", text) if key_terms(word)]
+    spellings = dict.fromkeys(form for w in usable for form in (w, w[0].upper() + w[1:], w.lower()))
+    listed = " | ".join(f'"{word}"' for word in spellings or [_UNNAMED])
+    return f"""
+root ::= word (" " (("of" | "and" | "in" | "on" | "for") " " "the "?)? word){{0,4}}
+word ::= {listed}
+"""
 
 
 def _is_fair(heading: str, held: set[str]) -> bool:

@@ -34,7 +34,7 @@ def _write(quotes: Sequence[Quote], view: View, models: Models) -> Paragraph:
     claims: Paragraph = []
     told: set[Quote] = set()
     for claim in passing(drafts, shown, models.verifier, told_by):
-        own = told_by(claim.text, claim.quotes)
+        own = told_by(claim.text, claim.quotes, models.verifier)
         if claim.origin == "written" and told.isdisjoint(own):
             claims.append(claim)
             told.update(own)

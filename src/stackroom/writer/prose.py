@@ -25,7 +25,8 @@ _POINTS_ELSEWHERE = re.compile(
 _LEANS_BACK = re.compile(
     r"(?:(?:\S+ ){0,3}(?:it|its|he|his|she|her|they|their|these|such)|this|that|those|both|neither"
     r"|but|however|also|instead|otherwise|nevertheless|(?:\S+ ){0,6}therefore|as a result"
-    r"|accordingly|for example|in other cases|the (?:rest|remainder|exception|same|former|latter|others?))\b"
+    r"|accordingly|for example|in other cases"
+    r"|the (?:rest|remainder|exception|same|former|latter|others?))\b"
     r"(?! (?:report|agreement|paper|study|document|contract|letter)\b)",
     re.IGNORECASE,
 )
@@ -41,7 +42,9 @@ def statements(view: View, passage: Passage) -> list[Quote]:
     quotes = (
         _without_marker(quote)
         for quote in quotes_of(view, passage)
-        if quote.text not in (*element.section, passage.title) and quote.text not in captions
+        if quote.text not in (*element.section, passage.title)
+        and quote.text not in captions
+        and (_STOPPED.search(quote.text) or _is_whole_line(quote, element.text))
     )
     return [quote for quote in quotes if _is_statement(quote.text)]
 
@@ -49,6 +52,12 @@ def statements(view: View, passage: Passage) -> list[Quote]:
 def leans_back(quote: Quote) -> bool:
     """Whether it can be understood only after the sentence before it."""
     return bool(_LEANS_BACK.match(quote.text))
+
+
+def _is_whole_line(quote: Quote, text: str) -> bool:
+    """As a bullet is; and a sentence that a figure or a page's end broke off is not."""
+    start, end = quote.span
+    return text[start - 1 : start] in ("", "\n") and text[end : end + 1] in ("", "\n")
 
 
 def _without_marker(quote: Quote) -> Quote:

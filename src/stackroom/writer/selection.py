@@ -16,6 +16,8 @@ _SAID = 0.6  # Of a sentence's weight: with this much in one earlier sentence, i
 _ASTRAY = 5.0  # Logits below its passage's best sentence, where that is on several subjects.
 _OPENING = 1.5
 _WITH_NUMBER = 1.0
+_EASY_WORDS = 35
+_A_WORD_TOO_MANY = 0.05
 _CROWDING = 3.0  # What a section's next sentence loses once the section has had its share.
 
 
@@ -84,6 +86,7 @@ def _candidates(brief: Brief, view: View, reranker: Reranker) -> list[_Candidate
                 needed = ()
                 continue
             bonus = _OPENING * (place == 0) + _WITH_NUMBER * any(map(str.isdigit, quote.text))
+            bonus -= _A_WORD_TOO_MANY * max(0, len(quote.text.split()) - _EASY_WORDS)
             if passage in brief.whole or logit >= max(logits) - _ASTRAY:
                 found.append(_Candidate(needed, (logit + standing) / 2 + bonus))
     return sorted(found, key=lambda candidate: -candidate.worth)

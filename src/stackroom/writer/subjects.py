@@ -90,7 +90,7 @@ class Subjects:
 
 
 def _amends(later: _Profile, earlier: _Profile) -> bool:
-    """It says that it amends something, and has the other's number or, failing that, its parties."""
+    """It speaks of amending, and has the other's number or, failing that, its parties."""
     if not _AMENDING.search(later.opening):
         return False
     if codes := set(_CODE.findall(earlier.opening)):

@@ -19,6 +19,7 @@ from stackroom.writer.quantities import find_quantities
 _KEPT_IN_ORDER = 0.4
 _KEPT_REARRANGED = 0.65
 _KEPT_PARAPHRASED = 0.4
+_NEW_IN_A_PARAPHRASE = 4  # Terms.
 _MUTUAL = 0.8  # The verifier's probability that a paraphrase entails its quote.
 _QUALIFYING_AFTER = 2  # Words past the last that was kept.
 
@@ -26,11 +27,11 @@ _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|[Mm]y|me|I(?= [a-z])|[Yy]our
 _SPEAKERS = key_terms("company authors")  # What takes the place of "we".
 _ASIDE = re.compile(r" ?\([^()]*[a-z]{3}[^()]* [^()]*\)")
 _CONNECTIVES = key_terms("therefore however also addition additionally furthermore moreover")
-_SWEEPING = frozenset({"all", "every", "always", "only"})
+_SWEEPING = frozenset({"all", "every", "always", "only", "than"})
 _CONDITION, *_OTHER_QUALIFIERS = (
     re.compile(rf"\b(?:{spellings})\b", re.IGNORECASE)
     for spellings in (
-        r"if(?! any)|unless|except|provided that|in the event",
+        r"if(?! any)|unless|except|provided that|in the event|^(?:once|when|among|for those)",
         r"not|no|never|none|nobody|nothing|neither|cannot|without|\w+n['’ ]t",
         r"may|might|could|would|appear\w*|seem\w*|probabl\w+|likely|think|thought|believe\w*"
         r"|estimat\w+|expect\w*|alleg\w+|claim\w*|propos\w+|suggest\w*",
@@ -86,6 +87,7 @@ def _paraphrases(sentence: str, quote: Quote, verifier: Verifier) -> bool:
         and _figures_kept(sentence, text) == 1
         and _is_qualified_alike(sentence, text)
         and len(_terms(sentence)) <= len(_terms(quote.text)) + 1
+        and len(key_terms(sentence) - key_terms(quote.text)) <= _NEW_IN_A_PARAPHRASE
         and verifier.support(text, [sentence]) >= _MUTUAL
     )
 

@@ -28,6 +28,7 @@ _NUMBERING = re.compile(
     r"^(?:(?:note|item|part|section|chapter|article)\s+[\dIVX]+[A-Z]?|\d+(?:\.\d+)*|[A-Z]\.)[\s.:)–—-]+",
     re.IGNORECASE,
 )
+_LINKS = frozenset({"among", "against", "across", "within", "without", "upon", "including"})
 _SUMMARIES = key_terms("summary executive abstract")
 _GENERAL = _SUMMARIES | key_terms("introduction overview background general notes contents")
 
@@ -109,7 +110,11 @@ def _heading(group: Sequence[Passage], view: View, chat: Chat) -> str:
 
 def _grammar(text: str) -> str:
     """A few of the text's own words, with no small word at either end."""
-    usable = [word for word in re.findall(r"\w+(?:[-'’&]\w+)*", text) if key_terms(word)]
+    usable = [
+        word
+        for word in re.findall(r"\w+(?:[-'’&]\w+)*", text)
+        if key_terms(word) and word not in _LINKS
+    ]
     spellings = dict.fromkeys(form for w in usable for form in (w, w[0].upper() + w[1:], w.lower()))
     listed = " | ".join(f'"{word}"' for word in spellings or [_UNNAMED])
     return f"""

@@ -52,6 +52,12 @@ def test_an_absent_phrase_finds_nothing_unless_it_is_in_a_question(stocked):
     assert (len(found.hits), "taken loosely" in found.warnings[0]) == (1, True)
 
 
+def test_a_title_quoted_in_a_question_comes_first_but_shuts_nothing_out(stocked):
+    library = stocked({"a.txt": "Fenn wrote Low Water.", "b.txt": "Who was born where? Fenn was."})
+    assert docs(library, 'born "Low Water"') == ["a.txt"]
+    assert docs(library, 'Where was the writer of "Low Water" born?') == ["a.txt", "b.txt"]
+
+
 def test_fusion_finds_what_only_one_index_has(stocked, models):
     models.embedder.synonyms = {"ship": "vessel"}
     library = stocked({"a.txt": "The vessel sank.", "b.txt": "Herons nest.", "c.txt": "Tides."})

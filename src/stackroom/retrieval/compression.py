@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from stackroom.core.passages import Passage, labelled
 from stackroom.core.quotes import Quote
@@ -63,7 +64,7 @@ def _focus(quote: Quote, wanted: Collection[str]) -> str | None:
     """Small readers take a neighbour's number for the one asked about, unless it is left out."""
 
     def matches(text: str) -> set[str]:
-        return set(related(wanted, key_terms(text)))
+        return set(related(wanted, key_terms(text.replace("%", " percent percentage "))))
 
     if quote.passage.kind == "figure":
         caption, *labels = quote.text.split("\n")
@@ -75,8 +76,9 @@ def _focus(quote: Quote, wanted: Collection[str]) -> str | None:
     best = [bool(terms) and not any(terms < other for other in asked) for terms in asked]
     if not any(best):
         return None
-    kept = [
-        cells[0],
-        *(c for c, keep in zip(cells[1:], best, strict=True) if keep or matches(c[1])),
-    ]
+    kept = [cells[0]]
+    for (before, cell), keep in zip(pairwise(cells), best, strict=True):
+        # A header may span several cells, of which only the first has it.
+        if keep or matches(cell[1]) or (not cell[0] and before is kept[-1]):
+            kept.append(cell)
     return labelled("\t".join(cell for _, cell in kept), [header for header, _ in kept], "; ")

@@ -9,11 +9,12 @@ from stackroom.index.lexical import LexicalQuery
 from stackroom.retrieval.view import View
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
-_CARDINALS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+fifteen sixteen seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
 _NUMBER = rf"\d{{1,5}}|{'|'.join(_CARDINALS)}"
 _PLACE = rf"{'|'.join(_ORDINALS)}|\d+(?:st|nd|rd|th)|last|final|cover|front|title"
 _MORE = r"(?:(?: ?[-–,] ?| to | and )\d{1,5}\b)*"
-_PAGES = re.compile(
+PAGES = re.compile(
     rf"\b(?:pages? ?|slides? ?|pp?\. ?)(?P<list>(?:{_NUMBER}|(?<= )[ivx]+)\b{_MORE})"
     rf"|\b(?P<word>{_PLACE}) (?:page|slide)\b|\bon the cover\b",
     re.IGNORECASE,
@@ -49,15 +50,21 @@ def _labelled(question: str, view: View) -> Iterator[Passage]:
         yield from (p for p in found if p.kind != "text" or p.content not in whole)
 
 
+def named_pages(question: str, view: View, content: int) -> list[int]:
+    """The number that a page prints and its place in the file may differ; either may be meant."""
+    named = [label for match in PAGES.finditer(question) for label in _labels(match)]
+    if not named:
+        return []
+    about = view.store.contents.description(content)
+    pages = [page for page, label in about.page_labels.items() if label.lower() in named]
+    pages += [int(label) for label in named if label.isdigit()]
+    pages += [about.pages] if "last" in named and about.pages else []
+    return list(dict.fromkeys(pages))
+
+
 def _on_pages(question: str, view: View, documents: Sequence[int]) -> Iterator[Passage]:
-    named = [label for match in _PAGES.finditer(question) for label in _labels(match)]
-    for content in documents if named else ():
-        about = view.store.contents.description(content)
-        # The number that a page prints and its place in the file may differ; either may be meant.
-        pages = [page for page, label in about.page_labels.items() if label.lower() in named]
-        pages += [int(label) for label in named if label.isdigit()]
-        pages += [about.pages] if "last" in named and about.pages else []
-        for page in dict.fromkeys(pages):
+    for content in documents:
+        for page in named_pages(question, view, content):
             yield from view.store.passages.on_page(content, page)
 
 

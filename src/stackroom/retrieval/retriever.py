@@ -1,5 +1,6 @@
 """Search: gather the lists, rank them as one, and collapse repeats."""
 
+import math
 from dataclasses import dataclass, replace
 
 from stackroom.core.results import Kind, Mode
@@ -48,11 +49,19 @@ class Retriever:
             alone = {"lexical": candidates.lexical, "dense": candidates.dense}.get(stages.mode)
             blend = Blend([alone() if alone else candidates.image(picture)], Scope(), each_alone)
         hits = collapse(blend.hits()[: 2 * limit + _SPARE], query.text, limit)
-        if hits or not query.exact or "?" not in query.text:
+        if len(hits) == limit or not query.exact or "?" not in query.text:
             return hits
-        # In a question, quote marks as often set off an example as ask for exact words.
-        self.notes.append("No passage has the quoted words exactly, so they were taken loosely.")
-        return self.search(replace(query, exact=()), limit, stages)
+        # In a question, quote marks as often set off a title or an example as ask for exact words.
+        exact = {passage for hit in hits for passage in (hit.passage, *hit.similar)}
+        loose = self.search(replace(query, exact=()), limit, stages)
+        more = [hit for hit in loose if hit.passage not in exact][: limit - len(hits)]
+        if more:
+            self.notes.append(
+                f"Passages with the quoted words exactly: {len(hits)}. "
+                "For the rest, they were taken loosely."
+            )
+        floor = hits[-1].score if hits else math.inf
+        return hits + [replace(hit, score=min(hit.score, floor)) for hit in more]
 
     def passages(self, query: Query, limit: int, kind: Kind | None) -> list[Ranked]:
         """For the planner, to which two passages of one page are two findings."""

@@ -8,10 +8,11 @@ import transformers
 
 from stackroom.core.errors import ModelError
 from stackroom.models.roles import Message
-from stackroom.models.runtimes.chat import GgufChat, strip_reasoning
+from stackroom.models.runtimes.chat import GgufChat
 from stackroom.models.runtimes.chat_template import ChatTemplate
 from stackroom.models.runtimes.grammar import Grammar
 from stackroom.models.runtimes.llama import Llama
+from stackroom.models.runtimes.replies import strip_reasoning
 from tests.models.tiny_checkpoints import CHATML
 
 HELLO = [Message("system", "Be brief."), Message("user", "the 42 théâtres?")]

@@ -1,11 +1,14 @@
 """Settings, from arguments, then the environment, then the library's stackroom.toml."""
 
+import ipaddress
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, cast, get_args
+from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
 
@@ -26,6 +29,13 @@ class Settings:
     models: Mapping[Role, str] = field(default_factory=dict)  # Hub ids or local paths.
     chat_url: str | None = None
     allow_remote_chat: bool = False
+
+    def __post_init__(self) -> None:
+        if self.chat_url and not _is_on_this_machine(self.chat_url) and not self.allow_remote_chat:
+            raise InputError(
+                f"The model server {self.chat_url} is not at localhost or a loopback address, and "
+                "it would receive the documents' words. Add --allow-remote-chat to permit that."
+            )
 
 
 def load_settings(
@@ -56,8 +66,8 @@ def load_settings(
         models_dir=Path(models_dir).expanduser().absolute(),
         profile=profile,
         models=cast("dict[Role, str]", sources),
-        chat_url=chat_url,
-        allow_remote_chat=allow_remote_chat,
+        chat_url=chat_url or os.environ.get("STACKROOM_CHAT_URL") or stored.get("chat_url"),
+        allow_remote_chat=allow_remote_chat or _switch("STACKROOM_ALLOW_REMOTE_CHAT"),
     )
 
 
@@ -73,6 +83,32 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def _is_on_this_machine(url: str) -> bool:
+    """By its spelling alone: even looking a name up would tell another machine something."""
+    try:
+        parts = urlsplit(url)
+        host = parts.hostname if parts.port != 0 else None
+    except ValueError:
+        host = None
+    plain = re.fullmatch(r"https?://[\w.:%/~\[\]-]+", url, re.ASCII | re.IGNORECASE)
+    if not host or not plain:
+        # Not repeated, as it may hold a password.
+        raise InputError(
+            "A model server's address must look like http://localhost:8080/v1, with no user, "
+            "password or query. A key goes in STACKROOM_CHAT_API_KEY."
+        )
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _switch(variable: str) -> bool:
+    value = os.environ.get(variable, "").lower() or "0"
+    require_choice(f"value of {variable}:", value, ("1", "true", "yes", "0", "false", "no"))
+    return value in ("1", "true", "yes")
+
+
 def _read_file(path: Path) -> tuple[dict[str, str], dict[str, str]]:
     if not path.is_file():
         return {}, {}
@@ -83,8 +119,15 @@ def _read_file(path: Path) -> tuple[dict[str, str], dict[str, str]]:
     models = stored.pop("models", {})
     if not isinstance(models, dict):
         raise InputError(f'In {path}, models must be a table: [models], then chat = "..."')
-    for key in stored:
-        require_choice(f"setting in {path}:", key, (*_CHOICES, "models"))
+    for key in stored.keys() - {"allow_remote_chat"}:
+        require_choice(f"setting in {path}:", key, (*_CHOICES, "chat_url", "models"))
+    # The file travels with a library, so whoever wrote it must not choose where questions go.
+    url = stored.get("chat_url")
+    if "allow_remote_chat" in stored or (isinstance(url, str) and not _is_on_this_machine(url)):
+        raise InputError(
+            f"{path} may name a model server on this machine only. Remove that setting, and for "
+            "another machine use --chat-url with --allow-remote-chat."
+        )
     for key, value in (stored | models).items():
         if not isinstance(value, str):
             raise InputError(f"In {path}, {key} must be a string in quotes.")

@@ -12,7 +12,7 @@ State = Literal["ready", "missing", "unavailable", "damaged"]
 class ModelInfo:
     profile: str
     role: Role
-    source: str  # A hub id or a local path.
+    source: str  # A hub id, a local path, or a server's address.
     state: State  # "unavailable": optional, and the last pull could not get it.
     reason: str | None  # Why it is not ready.
     path: str | None

@@ -13,8 +13,8 @@ from stackroom.models.profiles import PROFILES, Spec, choose_models, pull_comman
 from stackroom.models.roles import Chat, Embedder, ImageEmbedder, Reader, Reranker, Tokens, Verifier
 
 if TYPE_CHECKING:
-    from stackroom.models.runtimes.chat import GgufChat
     from stackroom.models.runtimes.chat_reader import ChatReader
+    from stackroom.models.runtimes.replies import ScoringChat
     from stackroom.models.runtimes.seq2seq import Seq2SeqReader
 
 
@@ -28,7 +28,7 @@ class InstalledModels:
         self._specs = choose_models(self.profile, settings)
         self._final_role: Role = "chat" if self.profile == "standard" else "reader"
         # By model, not by role, so that roles which name the same one share it.
-        self._chats: dict[Spec, GgufChat] = {}
+        self._chats: dict[Spec, ScoringChat] = {}
         self._readers: dict[Spec, ChatReader | Seq2SeqReader] = {}
         self._open = ExitStack()
 
@@ -82,8 +82,9 @@ class InstalledModels:
     def identities(self) -> dict[str, str]:
         found: dict[str, str] = {}
         for role, spec in self._specs.items():
-            status = self._folder.inspect(spec)
-            if status.state == "ready" and status.model:
+            if spec.url:
+                found[role] = spec.name
+            elif (status := self._folder.inspect(spec)).state == "ready" and status.model:
                 found[role] = status.model.manifest.identity
         if self._final_role in found:
             found["final_reader"] = found[self._final_role]
@@ -97,9 +98,13 @@ class InstalledModels:
         for name in ("embedder", "image", "reranker", "verifier"):
             vars(self).pop(name, None)
 
-    def _chat(self, role: Role) -> "GgufChat":
+    def _chat(self, role: Role) -> "ScoringChat":
         spec = self._specs[role]
-        if spec not in self._chats:
+        if spec.url and spec not in self._chats:
+            from stackroom.models.runtimes.served_chat import ServedChat
+
+            self._chats[spec] = ServedChat(spec.url, spec.source)
+        elif spec not in self._chats:
             model = self._require(role)
             from stackroom.models.runtimes.chat import GgufChat
 
@@ -144,7 +149,10 @@ def list_models(settings: Settings, *, verify: bool = False) -> tuple[ModelInfo,
     for profile in PROFILES:
         for role, spec in choose_models(profile, settings).items():
             if spec not in statuses:
-                statuses[spec] = folder.inspect(spec, verify=verify)
+                # A server needs nothing installed. `doctor` is what tries it.
+                statuses[spec] = (
+                    Status("ready") if spec.url else folder.inspect(spec, verify=verify)
+                )
             infos.append(_describe(profile, role, spec, statuses[spec], profile == in_use))
     return tuple(infos)
 
@@ -154,7 +162,7 @@ def _describe(profile: str, role: Role, spec: Spec, status: Status, active: bool
     return ModelInfo(
         profile=profile,
         role=role,
-        source=spec.source,
+        source=spec.name if spec.url else spec.source,
         state=status.state,
         reason=status.reason,
         path=str(model.folder) if model else None,

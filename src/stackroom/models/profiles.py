@@ -51,9 +51,12 @@ class Spec:
     repo: str | None = None
     file: str | None = None  # The GGUF file within `repo`.
     optional: bool = False
+    url: str | None = None  # Of the server that runs it. Then `source` is its name there, or empty.
 
     @property
     def name(self) -> str:
+        if self.url:
+            return f"{self.source}@{self.url}".removeprefix("@")
         return self.source if self.repo else Path(self.source).name
 
     @property
@@ -65,7 +68,9 @@ def choose_models(profile: str, settings: Settings) -> dict[Role, Spec]:
     specs: dict[Role, Spec] = {}
     for role in ROLES:
         source = settings.models.get(role)
-        if source is None:
+        if role == "chat" and settings.chat_url:
+            specs[role] = Spec(kind="chat", source=(source or "").strip(), url=settings.chat_url)
+        elif source is None:
             specs[role] = _from_hub(role, PROFILES[profile][role], optional=role == "image")
         elif source == "chat" and role in ("reader", "verifier"):
             specs[role] = specs["chat"]
@@ -80,6 +85,9 @@ def pull_command(profile: str, settings: Settings) -> str:
     words = ["stackroom", "models", "pull", "--profile", profile]
     for role, source in settings.models.items():
         words += ["--model", f"{role}={source}"]
+    if settings.chat_url:
+        words += ["--chat-url", settings.chat_url]
+        words += ["--allow-remote-chat"] * settings.allow_remote_chat
     return shlex.join(words)
 
 

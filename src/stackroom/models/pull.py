@@ -21,7 +21,8 @@ def pull_models(
 
     roles: dict[Spec, Role] = {}
     for role, spec in choose_models(profile, settings).items():
-        roles.setdefault(spec, role)
+        if not spec.url:
+            roles.setdefault(spec, role)
     # Local models first: they need no network, so a hub that is down does not hold them up.
     for spec in sorted(roles, key=lambda spec: spec.repo is not None):
         try:

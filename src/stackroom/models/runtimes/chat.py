@@ -1,10 +1,8 @@
 """The chat role: greedy decoding from any GGUF model that has a chat template."""
 
-import re
 import threading
 from collections.abc import Sequence
 from contextlib import closing, nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -16,16 +14,8 @@ from stackroom.models.runtimes.chat_template import ChatTemplate
 from stackroom.models.runtimes.grammar import Grammar
 from stackroom.models.runtimes.llama import Llama
 from stackroom.models.runtimes.prefix_cache import PrefixCache
-
-_OPEN = r"(?:<think(?:ing)?>|\[THINK\])"
-_CLOSE = r"(?:</think(?:ing)?>|\[/THINK\])"
-_REASONING_TAG = re.compile(f"{_OPEN}|{_CLOSE}")
-
-
-@dataclass(frozen=True, slots=True)
-class ScoredCompletion:
-    completion: Completion
-    log_probabilities: tuple[float, ...]  # Of each output token.
+from stackroom.models.runtimes.reading import share_of_yes
+from stackroom.models.runtimes.replies import REASONING_TAG, ScoredCompletion, strip_reasoning
 
 
 class GgufChat:
@@ -57,6 +47,10 @@ class GgufChat:
             prompt = self._fitting_prompt(messages, max_tokens)
             with closing(Grammar(self._vocabulary, grammar)) if grammar else nullcontext() as rules:
                 return self._decode(prompt, max_tokens, rules)
+
+    def chance_of_yes(self, messages: Sequence[Message]) -> float:
+        yes, no = self.first_tokens("yes", "Yes"), self.first_tokens("no", "No")
+        return share_of_yes(self.next_logits(messages), yes, no)
 
     def next_logits(self, messages: Sequence[Message]) -> NDArray[np.float32]:
         """The logits of the reply's first token."""
@@ -119,12 +113,6 @@ class GgufChat:
         shown = [
             vocabulary.piece(token)
             for token in tokens
-            if not vocabulary.is_control(token) or _REASONING_TAG.match(vocabulary.spelling(token))
+            if not vocabulary.is_control(token) or REASONING_TAG.match(vocabulary.spelling(token))
         ]
         return b"".join(shown).decode(errors="ignore")  # The limit can fall inside a character.
-
-
-def strip_reasoning(text: str) -> str:
-    """Also when the reasoning was cut off, or its opening tag was part of the prompt."""
-    text = re.sub(rf"{_OPEN}.*?(?:{_CLOSE}|\Z)", "", text, flags=re.DOTALL)
-    return re.split(_CLOSE, text)[-1].strip()

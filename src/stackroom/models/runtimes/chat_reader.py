@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from stackroom.models.prompts import render
 from stackroom.models.roles import Message, Reading
-from stackroom.models.runtimes.chat import GgufChat
-from stackroom.models.runtimes.reading import ANSWER_TOKENS, fit_evidence, share_of_yes, to_reading
+from stackroom.models.runtimes.reading import ANSWER_TOKENS, fit_evidence, to_reading
+from stackroom.models.runtimes.replies import ScoringChat
 
 _ONE_LINE = r"root ::= [^\n]+"
 
 
 class ChatReader:
-    def __init__(self, chat: GgufChat) -> None:
+    def __init__(self, chat: ScoringChat) -> None:
         self._chat = chat
 
     def read(self, question: str, evidence: Sequence[str]) -> Reading:
@@ -19,16 +19,16 @@ class ChatReader:
             return Reading(None, 1.0)
         messages = self._messages("chat_read", evidence, question=question)
         reply = self._chat.complete_scored(messages, max_tokens=ANSWER_TOKENS, grammar=_ONE_LINE)
-        # Half an answer could say something else than the whole.
-        text = reply.completion.text if reply.completion.finished else ""
+        # Half an answer could say something else than the whole, and so could the first line
+        # from a server that ignores the grammar.
+        whole = reply.completion.finished and "\n" not in reply.completion.text
+        text = reply.completion.text if whole else ""
         return to_reading(text, reply.log_probabilities)
 
     def support(self, claim: str, evidence: Sequence[str]) -> float:
         if not any(map(str.strip, evidence)):
             return 0.0
-        logits = self._chat.next_logits(self._messages("chat_verify", evidence, claim=claim))
-        tokens = self._chat.first_tokens
-        return share_of_yes(logits, tokens("yes", "Yes"), tokens("no", "No"))
+        return self._chat.chance_of_yes(self._messages("chat_verify", evidence, claim=claim))
 
     def _messages(self, name: str, evidence: Sequence[str], **values: str) -> list[Message]:
         # Small models follow examples given as earlier turns far better than an instruction.

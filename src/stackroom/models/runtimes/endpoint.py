@@ -1,0 +1,133 @@
+"""JSON requests to the one server that the user named.
+
+http.client knows nothing of proxies or redirects, so the documents' words go nowhere else.
+"""
+
+import http.client
+import json
+import math
+import os
+import time
+from contextlib import closing
+from typing import Any
+from urllib.parse import urlsplit
+
+from stackroom.core.errors import InputError, ModelError
+
+_KEY = "STACKROOM_CHAT_API_KEY"
+_TIMEOUT = "STACKROOM_CHAT_TIMEOUT"
+_CONNECT_SECONDS = 8.0
+_ANSWER_SECONDS = 300.0  # A server may first have to load its model.
+_MOST_BYTES = 8 << 20
+_SHOWN_CHARACTERS = 300
+
+
+class RefusedError(ModelError):
+    """The server answered with an error."""
+
+    def __init__(self, message: str, status: int, said: str) -> None:
+        super().__init__(message)
+        self.status = status
+        self.said = said
+
+    def __reduce__(self) -> tuple[type[ModelError], tuple[str]]:
+        return ModelError, (str(self),)  # So that a cluster's worker can send it home.
+
+
+class Endpoint:
+    def __init__(self, url: str) -> None:
+        self.name = f"The model server at {url}"
+        self._parts = urlsplit(url)
+        self._root = self._parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        self._seconds = _answer_seconds()
+        self._key = os.environ.get(_KEY, "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise InputError(f"{_KEY} must be one line of ASCII characters.")
+
+    def request(self, path: str, body: object = None) -> Any:
+        """GET, or POST where there is a body."""
+        try:
+            status, content = self._exchange(f"{self._root}/{path}", body)
+        except TimeoutError as error:
+            raise ModelError(
+                f"{self.name} did not answer in {self._seconds:g} seconds. "
+                f"Set {_TIMEOUT} to wait longer."
+            ) from error
+        except (OSError, http.client.HTTPException) as error:
+            raise ModelError(
+                f"{self.name} broke off its answer ({self._shown(repr(error))}). See its log."
+            ) from error
+        if status != http.HTTPStatus.OK:
+            said = self._shown(content.decode(errors="replace"))
+            message = f"{self.name} answered HTTP {status}: {said or '(nothing)'}{_advice(status)}"
+            raise RefusedError(message, status, said)
+        try:
+            return json.loads(content)
+        except ValueError as error:
+            raise self.misunderstood() from error
+
+    def misunderstood(self) -> ModelError:
+        return ModelError(
+            f"{self.name} did not answer as an OpenAI-compatible server does. "
+            "Check the address; most end in /v1."
+        )
+
+    def _exchange(self, path: str, body: object) -> tuple[int, bytes]:
+        headers = {"Content-Type": "application/json"}
+        if self._key:
+            headers["Authorization"] = f"Bearer {self._key}"
+        with closing(self._connect()) as connection:
+            socket = connection.sock
+            socket.settimeout(self._seconds)
+            deadline = time.monotonic() + self._seconds
+            method, payload = ("GET", None) if body is None else ("POST", json.dumps(body))
+            connection.request(method, path, payload, headers)
+            with connection.getresponse() as response:
+                content = b""
+                while piece := response.read1(1 << 16):
+                    content += piece
+                    if time.monotonic() > deadline:  # It is arriving too slowly to time out.
+                        raise TimeoutError
+                    if len(content) > _MOST_BYTES:
+                        raise self.misunderstood()
+                return response.status, content
+
+    def _connect(self) -> http.client.HTTPConnection:
+        secure = self._parts.scheme == "https"
+        kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection
+        port = self._parts.port or kind.default_port
+        connection = kind(self._parts.hostname or "", port, timeout=_CONNECT_SECONDS)
+        try:
+            connection.connect()
+        except (OSError, UnicodeError) as error:
+            raise ModelError(
+                f"{self.name} cannot be reached ({error}). Start it, or correct --chat-url."
+            ) from error
+        return connection
+
+    def _shown(self, text: str) -> str:
+        """Fit for a terminal, and without the key, which some servers repeat."""
+        text = text.replace(self._key, "(key)") if self._key else text
+        return "".join(filter(str.isprintable, " ".join(text.split())))[:_SHOWN_CHARACTERS]
+
+
+def _answer_seconds() -> float:
+    given = os.environ.get(_TIMEOUT) or _ANSWER_SECONDS
+    try:
+        seconds = float(given)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds <= 86_400:
+        raise InputError(f"{_TIMEOUT} must be a number of seconds, up to a day, not {given!r}.")
+    return seconds
+
+
+def _advice(status: int) -> str:
+    if 300 <= status < 400:
+        return " Redirects are not followed: give --chat-url the final address."
+    return {
+        401: f" Set {_KEY} to its key.",
+        403: f" Set {_KEY} to its key.",
+        404: " Check the address, and the name in --model chat=NAME.",
+        503: " It may still be loading its model.",
+    }.get(status, "")

@@ -3,7 +3,7 @@
 import re
 
 from stackroom.batch.grid.glossary import Sought, cues_for, known_clause
-from stackroom.core.terms import key_terms
+from stackroom.core.terms import key_terms, words
 from stackroom.planner.answers import is_polar
 
 _PAPER = r"(?:contract|agreement|document|lease|licen[cs]e|deed|charter|policy|report|filing|it)"
@@ -61,13 +61,15 @@ def sought_by(question: str) -> Sought | None:
         names=tuple(name for kind in kinds for name in kind.names),
         effects=tuple(dict.fromkeys(effect for kind in kinds for effect in kind.effects)),
         cues=frozenset().union(*(kind.cues for kind in kinds)),
+        not_of=frozenset().union(*(kind.not_of for kind in kinds)),
+        needs_cue=all(kind.needs_cue for kind in kinds),
         binding=any(kind.binding for kind in kinds)
         and not re.match(rf"{_OF_THE_PAPER} (?:{_SPEAKS_OF})", asked, re.IGNORECASE),
     )
 
 
 def _described(effect: str) -> Sought:
-    return Sought(names=(), effects=(effect,), cues=cues_for(effect) | key_terms(effect))
+    return Sought(names=(), effects=(effect,), cues=cues_for(effect) | set(words(effect)))
 
 
 def _kind(subject: str, is_clause: bool) -> Sought:

@@ -6,8 +6,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from stackroom.core.terms import key_terms, terms
+from stackroom.core.terms import key_terms, stem, terms, words
 
+_NEAR = 3  # Words.
 # "A change in its ultimate ownership" is a change in ownership.
 _FILLERS = frozenset(
     terms("the its their any ultimate beneficial effective majority direct indirect")
@@ -18,8 +19,21 @@ _FILLERS = frozenset(
 class Sought:
     names: tuple[str, ...]
     effects: tuple[str, ...]  # Statements, any of which the wanted sentence entails.
-    cues: frozenset[str]
+    cues: frozenset[str]  # Words that it is likely to have.
+    not_of: frozenset[str] = frozenset()
+    needs_cue: bool = False  # The cues are full enough to pass over a sentence that has none.
     binding: bool = True  # A mere mention of it does not count.
+
+    def cues_in(self, text: str) -> int:
+        """But for those said of the wrong thing: a vessel's sale is not a change of control."""
+        said = words(text)
+        cues, wrong = set(map(stem, self.cues)), set(map(stem, self.not_of))
+        return sum(
+            stem(word) in cues
+            and (word in self.cues or not word.endswith("er"))  # A purchaser is no purchase.
+            and wrong.isdisjoint(map(stem, said[max(at - _NEAR, 0) : at + _NEAR + 1]))
+            for at, word in enumerate(said)
+        )
 
     def name_in(self, text: str) -> str:
         """The first of its names that the text has, or ""."""
@@ -71,7 +85,9 @@ def _clauses() -> list[Sought]:
         Sought(
             names=tuple(clause["names"]),
             effects=tuple(clause["effects"]),
-            cues=frozenset(terms(clause["cues"])),
+            cues=frozenset(clause["cues"].split()),
+            not_of=frozenset(clause.get("not_of", "").split()),
+            needs_cue=clause.get("needs_cue", False),
         )
         for clause in _glossary()["clause"]
     ]

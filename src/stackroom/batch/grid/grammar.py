@@ -7,18 +7,22 @@ import re
 
 # A clause says what shall or may happen, or sets a condition.
 _BINDS = re.compile(
-    r"\b(?:shall|must|may|will|can|cannot|won['’]t|should|would|if|unless|whenever|upon|neither"
-    r"|in (?:the|no) event|in case|entitle[sd]?|rights?|option|agrees?|undertakes?|covenants?"
-    r"|promises?|requires?|constitutes?|amounts to|terminates|ends|lapses|ceases|expires|renews"
-    r"|extends|continues|rolls|applies|governs?|gives|allows|permits|lets|triggers|counts|becomes?"
-    r"|falls?|needs|warrants|grants|indemnifies|releases|brings|makes|owes|pays|vests?"
-    r"|(?:is|are) (?:not|to|an event|a (?:\w+ )?(?:breach|ground|default|condition)|grounds|subject"
-    r"|liable|payable|due|void|bound|forbidden|conditional|free"
+    r"\b(?:shall|must|(?-i:may|MAY(?! \d))|will|can|cannot|won['’]t|should|would|if|unless"
+    r"|whenever|upon|neither|in (?:the|no) event|in case|entitle[sd]?|rights?|option|agrees?"
+    r"|undertakes?|covenants?|promises?|requires?|constitutes?|amounts to|terminates|ends|lapses"
+    r"|ceases|expires|renews|extends|continues|rolls|applies|governs?|gives|allows|permits|lets"
+    r"|triggers|counts|becomes?|falls?|needs|warrants|grants|indemnifies|releases|brings|makes"
+    r"|owes|pays|vests?|^(?:where|when|once|on (?:an?|any))"
+    r"|(?:is|are) (?:not|to|an? (?:\w+ )?(?:event|assignment|breach|ground|default|condition)"
+    r"|grounds|subject|\w+able|due|void|bound|forbidden|conditional|free"
     r"|(?!owned|controlled|registered|incorporated|listed|based|engaged|called)\w+ed))\b",
     re.IGNORECASE,
 )
 _SETS_THE_SCENE = re.compile(
     r"^\W*(?:\w\) )?(?i:whereas)\b|[\"”’'] (?:shall )?(?:means?|ha(?:s|ve) the meaning)\b"
+)
+_DEFINITION = re.compile(
+    r"[\"“‘]([A-Z][\w -]{2,40})[\"”’] (?:shall )?(?:means?|occurs?|is|includes?)\b"
 )
 _EFFECT = (
     r"(?:entitle|give|confer|create|affect|alter|trigger|constitute|amount to|apply|require|need"
@@ -37,10 +41,11 @@ _DISCLAIMS = re.compile(
             rf"\b(?:no|neither)\b[^;]{{0,100}}\b(?:shall|will|does|may|is) {_CONSEQUENCE}",
             rf"^\W*(?:no|neither)\b[^;,]{{0,100}}\b{_EFFECT}s\b",
             r"\bno (?:[\w-]+ ){0,4}(?:clause|provision|restriction|effect|bearing|difference)s?\b",
-            r"\bno (?:[\w-]+ )?(?:rights?|consent|approval|obligation|duty)\b",
+            r"\bno (?:\w+ )?(?:rights?|consent|approval|obligation|duty|claim|remedy|recourse)\b",
             r"\bneither\b[^,;]{0,30}\b(?:has|have|needs?|acquires?|gains?)\b",
             r"\b(?:does|do) not (?:contain|include|have)\b|\bwaives?\b",
-            r"\b(?:free|at liberty) to\b|\bfreely\b|\bsurvives?\b|\bun(?:affected|changed)\b",
+            r"\b(?:free|at liberty) to\b|\bfreely\b",
+            r"\b(?:agreement|contract|it) (?:\w+ )?survives?\b|\bun(?:affected|changed)\b",
             r"\b(?:regardless|irrespective|notwithstanding any|despite|whoever|even if)\b",
             r"^(?!.*\b(?:not|neither|no|if|void)\b).*\b(?:may|can)\b"
             r".*\bwithout\b.{0,40}(?:consent|approval)",
@@ -60,6 +65,11 @@ _STRUCK_OUT = re.compile(
     r"|^\W*(?:none|n/a)\W*$",
     re.IGNORECASE,
 )
+
+
+def defined_term(sentence: str) -> str | None:
+    found = _DEFINITION.search(sentence)
+    return found[1] if found else None
 
 
 def binds(sentence: str) -> bool:

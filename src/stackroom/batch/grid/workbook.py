@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
@@ -17,8 +18,10 @@ from stackroom.core.passages import labelled
 from stackroom.core.results import Citation
 
 _SHADES = {"conflict": "#FFE8A3", "unreadable": "#D9D9D9", "failed": "#F8C9C4"}
-_WIDTHS = {"text": 36, "number": 22, "date": 16, "yes/no": 16}
+_WIDTHS = {"text": 36, "number": 22, "date": 16, "yes/no": 20}
 _FIRST_DAY = datetime.date(1900, 3, 1)  # Spreadsheets disagree on the days before it.
+_LINE_POINTS = 15
+_MAX_POINTS = 409
 _MAX_ROWS = 1_048_575
 _MAX_LINKS = 65_530
 
@@ -40,6 +43,7 @@ class _Writer:
     def __init__(self, book: Any, grid: Grid) -> None:
         self._book = book
         self._grid = grid
+        self._widths: list[int] = []  # Of the sheet being written.
         self._rows = list(zip(row_names(grid), grid.rows, strict=True))
         self._format = cache(lambda **style: book.add_format({"valign": "top", **style}))
 
@@ -47,7 +51,8 @@ class _Writer:
         columns = {q.name: _WIDTHS[q.type or "text"] for q in self._grid.questions}
         sheet = self._sheet("Grid", {"doc": 42, **columns}, len(self._rows))
         for line, (doc, row) in enumerate(self._rows, 1):
-            self._texts(sheet, line, [doc])
+            self._text(sheet, line, 0, doc)
+            self._fit_height(sheet, line, [doc, *(cell.answer for cell in row.cells)])
             if row.unread:
                 sheet.write_comment(line, 0, f"Not read in full. {row.unread}")
             for column, cell in enumerate(row.cells, 1):
@@ -66,7 +71,7 @@ class _Writer:
             source = citation.source if citation else None
             notes = [cell.reason, "Read by OCR." if source and source.ocr else None]
             found = [_quoted(citation), citation.source.anchor] if citation else [None, None]
-            said = [doc, name, status_in_words(cell), cell.answer, *found, path]
+            said = [doc, name, status_in_words(cell), cell.answer, *found, Path(path).name]
             self._texts(sheet, line, [*said, " ".join(filter(None, notes))])
             if source and source.page:
                 sheet.write_number(line, 5, source.page, self._format(align="left"))
@@ -86,23 +91,34 @@ class _Writer:
             if question.type == "yes/no":
                 numbers += [sum(cell.value is side for cell in cells) for side in (True, False)]
             self._texts(sheet, index + 1, [question.name, question.question, question.type])
-            sheet.write_row(index + 1, 3, numbers, self._format())
+            sheet.write_row(index + 1, 3, numbers, self._format(align="left"))
 
     def _sheet(self, name: str, widths: dict[str, int], rows: int) -> Any:
         if rows > _MAX_ROWS:
             raise InputError(f"A sheet holds {_MAX_ROWS:,} rows, not {rows:,}. Use .csv or .json.")
         sheet = self._book.add_worksheet(name)
+        self._widths = list(widths.values())
         for column, (heading, width) in enumerate(widths.items()):
             sheet.set_column(column, column, width)
-            style = self._format(bold=True, text_wrap=True, bg_color="#DDE5F0", bottom=1)
+            style = self._format(bold=True, text_wrap=True, bg_color="#DDE5F0", border=1)
             sheet.write_string(0, column, heading, style)
+        self._fit_height(sheet, 0, list(widths))
         sheet.freeze_panes(1, 1)
         sheet.autofilter(0, 0, rows, len(widths) - 1)
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
+        sheet.hide_gridlines(0)  # That is, show them in print too.
         return sheet
 
+    def _fit_height(self, sheet: Any, line: int, texts: Sequence[str | None]) -> None:
+        """Not every spreadsheet program makes room for wrapped text by itself."""
+        pairs = zip(texts, self._widths, strict=False)
+        lines = max(len(textwrap.wrap(text or "", width - 2)) for text, width in pairs)
+        if lines > 1:
+            sheet.set_row(line, min(lines * _LINE_POINTS, _MAX_POINTS))
+
     def _texts(self, sheet: Any, line: int, texts: Sequence[str | None]) -> None:
+        self._fit_height(sheet, line, texts)
         for column, text in enumerate(texts):
             if text:
                 self._text(sheet, line, column, text)
@@ -115,7 +131,9 @@ class _Writer:
         if (number := in_full(cell)) is not None:
             sheet.write_number(line, column, number, self._format(num_format=_number_format(cell)))
         elif isinstance(cell.value, datetime.date) and cell.value >= _FIRST_DAY:
-            sheet.write_datetime(line, column, cell.value, self._format(num_format="yyyy-mm-dd"))
+            sheet.write_datetime(
+                line, column, cell.value, self._format(num_format="yyyy-mm-dd", align="left")
+            )
         elif cell.answer:
             self._text(sheet, line, column, cell.answer)
         elif shade := _SHADES.get(cell.status):
@@ -149,4 +167,4 @@ def _quoted(citation: Citation) -> str:
     if not citation.columns:
         return citation.quote
     row = labelled(citation.quote, citation.columns, "; ")
-    return f"{citation.caption}\n{row}".strip()
+    return f"{citation.caption} {row}".strip()

@@ -189,6 +189,10 @@ def test_a_saved_answer(stocked, models, tmp_path):
         ('{"schema": 1, "citations": [{"id": 1}], "sections": []}', "'source' is missing"),
         ('{"schema": 1, "citations": [3], "sections": []}', "is damaged"),
         ('{"schema": 1, "citations": [], "sentences": [{"citations": [4]}]}', r"cites \[4\]"),
+        (
+            '{"schema": 1, "citations": [], "sections": [], "conflicts": [{"citations": [5]}]}',
+            r"cites \[5\]",
+        ),
     ],
 )
 def test_what_is_no_saved_result_is_refused(tmp_path, text, cause):

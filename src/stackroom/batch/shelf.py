@@ -8,7 +8,6 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-import jinja2
 from filelock import FileLock, Timeout
 
 from stackroom.batch.jobs import INDEX, Order
@@ -17,6 +16,7 @@ from stackroom.core.errors import InputError
 from stackroom.core.files import replacing
 from stackroom.core.results import Report
 from stackroom.writer.render import save, template
+from stackroom.writer.render.html import page_template
 
 STATES: dict[JobState, str] = {
     "written": "written",
@@ -33,11 +33,8 @@ class Shelf:
         self._folder = folder
         self._suffixes = suffixes
         self._receipts = folder / ".batch"
-        environment = jinja2.Environment(
-            autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-        )
         page = files(__package__).joinpath("index.html").read_text(encoding="utf-8")
-        self._page = environment.from_string(page)
+        self._page = page_template(page)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

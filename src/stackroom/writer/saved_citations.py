@@ -103,7 +103,8 @@ def read_saved(path: Path) -> Saved:
         citations = tuple(map(_cited, fields["citations"]))
         language = _typed(fields.get("settings", {}).get("ocr_language", "eng"), str)
         sections = fields.get("sections", [fields])
-        used = {id for part in sections for s in part["sentences"] for id in s["citations"]}
+        citing = [each for s in sections for each in (*s["sentences"], *s.get("exhibits", ()))]
+        used = {id for each in (*citing, *fields.get("conflicts", ())) for id in each["citations"]}
     except KeyError as error:
         raise InputError(f"{path} is damaged: the field {error} is missing.") from error
     except (TypeError, ValueError, AttributeError) as error:

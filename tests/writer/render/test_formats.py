@@ -7,7 +7,7 @@ import pdfplumber
 import pytest
 import typst
 
-from stackroom import Exhibit, InputError, Section, Unread, save
+from stackroom import Conflict, Exhibit, InputError, Section, Unread, save
 from stackroom.writer.render import SUFFIXES, check_destination
 from stackroom.writer.render.wording import without_folders
 from tests.writer.render import reports
@@ -32,7 +32,9 @@ def test_a_report_shows_all_its_parts_in_order(saved, suffix):
         "The pier",
         "4 March 2025 · 3 citations from 3 documents",
         "Stopped early.",
-        "Summary “The pier is 90 m long.”",
+        "Summary From survey.txt (1 May 2019): “The pier is 90 m long.”",
+        "(a later source differs: see conflict 1)",
+        "From scan.pdf (2 June 2021): A later survey",
         "(number read by OCR)",
         "(computed as 95 - 90)",
         "Contents",
@@ -41,6 +43,7 @@ def test_a_report_shows_all_its_parts_in_order(saved, suffix):
         "Source: costs.csv, line 3. Not shown: 7 more rows.",
         "Plan of the pier",
         "Insurance Nothing was found",
+        "Conflict 1: Length",
         "1 May 2019",
         "2 June 2021 (later)",
         "The later source is scan.pdf, page ii (no. 3 in the file)",
@@ -71,6 +74,34 @@ def test_an_answer_shows_its_status_and_what_was_missing(stocked, models, saved,
     text = text_of(saved(nothing, suffix))
     assert "Not found in the documents." in text
     assert "Ada Lund in 1902.” (pier.txt, line 1)" in text
+
+
+def test_a_document_is_named_where_it_changes_and_at_each_heading(saved):
+    said = [("One.", 1), ("Two.", 1), ("Three.", 3), ("Four.", 1, 2, 3)]
+    sentences = tuple(reports.sentence(*each, paragraph=at) for at, each in enumerate(said))
+    sections = (
+        Section(heading="A", sentences=sentences[:1]),
+        Section(heading="B", sentences=sentences),
+    )
+    result = replace(full_report(), sections=sections, conflicts=())
+    text = text_of(saved(result, ".html"))
+    assert "B From survey.txt (1 May 2019): One.[1] Two.[1] From costs.csv: Three.[3]" in text
+    assert "From 3 documents: Four." in text
+    alone = replace(result, sections=sections[:1], citations=result.citations[:1])
+    text = text_of(saved(alone, ".html"))
+    assert "1 citation from survey.txt (1 May 2019)" in text
+    assert "From " not in text
+
+
+@pytest.mark.parametrize("suffix", [".html", ".md"])
+@pytest.mark.parametrize(("later", "marks"), [(2, ["a later"]), (None, ["another", "another"])])
+def test_a_disputed_sentence_leads_to_its_conflict(saved, suffix, later, marks):
+    conflicts = (Conflict(about="length", citations=(1, 2), later=later),)
+    tree = tree_of(saved(replace(full_report(), conflicts=conflicts), suffix))
+    links = [link.text_content() for link in tree.xpath("//a[@href='#conflict_1']")]
+    assert links == [f"({mark} source differs: see conflict 1)" for mark in marks]
+    (target,) = tree.xpath("//*[@id='conflict_1']/ancestor-or-self::p")
+    assert target.text_content() == "Conflict 1: Length"
 
 
 @each_format
@@ -146,7 +177,7 @@ def test_docx_has_real_headings_and_marks_that_lead_to_their_sources(saved):
     headings = [p.text for p in document.paragraphs if p.style.name == "Heading 1"]
     assert headings[:3] == ["Summary", "Costs", "Insurance"]
     targets = set(document.element.xpath("//w:hyperlink/@w:anchor"))
-    assert {"source_1", "source_2", "source_3"} < targets
+    assert {"source_1", "source_2", "source_3", "conflict_1"} < targets
     assert targets == set(document.element.xpath("//w:bookmarkStart/@w:name"))
     assert len(document.inline_shapes) == 1
     with zipfile.ZipFile(path) as package:

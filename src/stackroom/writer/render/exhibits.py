@@ -33,8 +33,13 @@ def exhibit_blocks(exhibit: Exhibit, notes: Mapping[int, Note]) -> Iterator[Bloc
     yield Paragraph(tuple(map(Run, remarks)), "small")
 
 
-def conflict_blocks(conflict: Conflict, notes: Mapping[int, Note]) -> Iterator[Block]:
-    yield Paragraph((Run(conflict.about[:1].upper() + conflict.about[1:], "strong"),), "caption")
+def conflict_anchor(number: int) -> str:
+    return f"conflict_{number}"
+
+
+def conflict_blocks(number: int, conflict: Conflict, notes: Mapping[int, Note]) -> Iterator[Block]:
+    title = f"Conflict {number}: {conflict.about[:1].upper()}{conflict.about[1:]}"
+    yield Paragraph((Run(title, "strong"),), "caption", conflict_anchor(number))
     sides = [notes[id] for id in conflict.citations]
     values = dict(zip(conflict.citations, conflict.values, strict=False))
     for start in range(0, len(sides), _SIDES):

@@ -12,7 +12,6 @@ from PIL import Image
 from stackroom.core.errors import StackroomError
 from stackroom.core.results import Source
 from stackroom.documents.originals import find_original
-from stackroom.documents.pages.render import page_images
 from stackroom.documents.source import ReadOptions
 
 _PIXELS = 1500  # The long side: sharp in the panel, on a dense screen too.
@@ -51,6 +50,8 @@ def facsimiles(sources: Sequence[Source]) -> dict[str, Facsimiles]:
 
 
 def _drawn(source: Source, pages: Sequence[int], pixels: int) -> Facsimiles:
+    from stackroom.documents.pages.render import page_images  # pdfium is slow to import.
+
     path = Path(source.path)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         try:

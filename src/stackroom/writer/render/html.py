@@ -10,13 +10,18 @@ from stackroom.writer.render.facsimiles import facsimiles
 from stackroom.writer.render.paper import Paper
 
 
-def render(paper: Paper) -> bytes:
+def page_template(source: str) -> jinja2.Template:
+    """Whatever it is given stays text, unless the template marks it safe."""
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["base64"] = _base64
+    return environment.from_string(source)
+
+
+def render(paper: Paper) -> bytes:
     style, script = template("base.css") + template("report.css"), template("report.js")
-    page = environment.from_string(template("report.html")).render(
+    page = page_template(template("report.html")).render(
         paper=paper,
         facsimiles=facsimiles([note.source for note in paper.notes]),
         style=style,

@@ -23,7 +23,7 @@ from stackroom.writer.render.paper import (
 _MARKUP = re.compile(r"[\\`*_\[\]{}#|~^$@]|:(?=//)|(?<=www)\.|^[-+=:]|!$", re.IGNORECASE)
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
-_EMPHASIS = {"strong": "**", "aside": "*"}
+_EMPHASIS = {"strong": "**", "aside": "*", "warning": "*"}
 
 
 def render(paper: Paper) -> bytes:
@@ -44,7 +44,8 @@ def _block(block: Block, at: int, paper: Paper) -> str:
         case Heading():
             return f"## {_escaped(block.text)}"
         case Paragraph():
-            return "> " * (block.role == "notice") + _line(block.line)
+            anchor = f'<a id="{block.anchor}"></a>' if block.anchor else ""
+            return "> " * (block.role == "notice") + anchor + _line(block.line)
         case Items():
             title = f"### {_escaped(block.title)}\n\n" if block.title else ""
             return title + "\n".join(_items(block.items, ""))
@@ -95,7 +96,8 @@ def _line(line: Line) -> str:
 def _run(run: Run) -> str:
     emphasis = _EMPHASIS.get(run.style, "") if run.text else ""
     marks = "".join(f"[^{id}]" for id in run.cites)
-    return f"{emphasis}{_escaped(run.text)}{emphasis}{marks}"
+    text = f"{emphasis}{_escaped(run.text)}{emphasis}"
+    return (f"[{text}](#{run.link})" if run.link else text) + marks
 
 
 def _escaped(text: str) -> str:

@@ -17,8 +17,9 @@ _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 @dataclass(frozen=True, slots=True)
 class Run:
     text: str
-    style: Literal["plain", "strong", "quote", "aside", "code"] = "plain"
+    style: Literal["plain", "strong", "quote", "aside", "warning", "code"] = "plain"
     cites: tuple[int, ...] = ()  # Marked after the text.
+    link: str = ""  # The anchor of the paragraph that it leads to.
 
 
 Line = tuple[Run, ...]  # A space parts each run from the next.
@@ -35,6 +36,7 @@ class Paragraph:
     kind: ClassVar[str] = "paragraph"
     line: Line
     role: Literal["body", "lead", "notice", "caption", "small"] = "body"
+    anchor: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ _PROBE = b"#for character in json(bytes(sys.inputs.characters)) [#box(character)
 _UNDRAWN = re.compile(r'the text `"(.+?)"` could not be displayed')
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 _LONG_WORD = re.compile(r"(?<!\S)(?![0-9a-f]{64}(?!\S))[!-~]{30,}")  # But not a checksum.
-_PIECE = re.compile(r".{1,12}")
+_PIECE = re.compile(r"[^/_-]{1,12}[/_-]?|.")
 
 
 def render(paper: Paper) -> bytes:

@@ -1,13 +1,13 @@
 """What a reader is shown of a report or an answer, decided once for all formats."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 from textwrap import shorten
 
 from stackroom.core.errors import InputError
-from stackroom.core.results import Answer, Citation, Hit, Report, Sentence
+from stackroom.core.results import Answer, Citation, Hit, Report
 from stackroom.writer.render import appendix
 from stackroom.writer.render.exhibits import conflict_blocks, exhibit_blocks
+from stackroom.writer.render.findings import paragraphs
 from stackroom.writer.render.paper import (
     Block,
     Contents,
@@ -22,9 +22,9 @@ from stackroom.writer.render.paper import (
     with_text,
 )
 from stackroom.writer.render.wording import (
-    cited_words,
     counted,
     dated,
+    documents_of,
     note,
     place,
     quotation,
@@ -41,23 +41,23 @@ _STATUS = {
 
 
 def present(result: Report | Answer) -> Paper:
-    citations = {citation.id: citation for citation in result.citations}
-    if lost := _cited(result) - citations.keys():
-        raise InputError(f"The result cites [{min(lost)}], which is not among its citations.")
     notes = _notes(result.citations)
-    documents = counted(len({each.source.sha256 for each in result.citations}), "document")
-    byline = [f"{counted(len(notes), 'citation')} from {documents}"] if notes else []
+    if lost := _cited(result) - notes.keys():
+        raise InputError(f"The result cites [{min(lost)}], which is not among its citations.")
+    documents = documents_of(notes.values())
+    drawn_on = documents[0] if len(documents) == 1 else counted(len(documents), "document")
+    byline = [f"{counted(len(notes), 'citation')} from {drawn_on}"] if notes else []
     blocks: list[Block] = [
         Paragraph((Run(without_folders(warning)),), "notice") for warning in result.warnings
     ]
     if isinstance(result, Report):
         title = result.title
         byline.insert(0, dated(result.created))
-        blocks += _report(result, citations, notes)
+        blocks += _report(result, notes)
         trees = [(section.heading, section.tree) for section in result.sections]
     else:
         title = result.question
-        blocks += _answer(result, citations, notes)
+        blocks += _answer(result, notes)
         trees = [("The search", result.tree)]
     blocks += appendix.unread_blocks(result.unread)
     blocks += appendix.research_blocks(trees)
@@ -90,14 +90,12 @@ def _notes(citations: Sequence[Citation]) -> dict[int, Note]:
     }
 
 
-def _report(
-    report: Report, citations: Mapping[int, Citation], notes: Mapping[int, Note]
-) -> Iterator[Block]:
+def _report(report: Report, notes: Mapping[int, Note]) -> Iterator[Block]:
     if not report.sections:
         yield Paragraph((Run(f"Nothing was found in the documents on: {report.topic}"),), "lead")
     for number, section in enumerate(report.sections):
         yield Heading(section.heading)
-        yield from _paragraphs(section.sentences, citations)
+        yield from paragraphs(section.sentences, report, notes)
         if not section.sentences and not section.exhibits:
             yield Paragraph((Run("Nothing was found in the documents on this.", "aside"),))
         for exhibit in section.exhibits:
@@ -108,9 +106,7 @@ def _report(
     yield from appendix.listed("Open questions", _plain(report.open_questions))
 
 
-def _answer(
-    answer: Answer, citations: Mapping[int, Citation], notes: Mapping[int, Note]
-) -> Iterator[Block]:
+def _answer(answer: Answer, notes: Mapping[int, Note]) -> Iterator[Block]:
     status = [Run(f"{_STATUS[answer.status]}.", "strong")]
     if answer.answer and answer.status != "not_found":
         yield Paragraph((Run(answer.answer),), "lead")
@@ -118,7 +114,7 @@ def _answer(
     yield Paragraph(tuple(status), "small" if answer.status == "answered" else "notice")
     if answer.sentences:
         yield Heading("Evidence")
-        yield from _paragraphs(answer.sentences, citations)
+        yield from paragraphs(answer.sentences, answer, notes)
     yield from _conflicts(answer, notes)
     yield from appendix.listed("No support was found for", _plain(answer.missing))
     if answer.status == "not_found" and answer.evidence:
@@ -139,26 +135,5 @@ def _plain(texts: Sequence[str]) -> list[Item]:
 def _conflicts(result: Report | Answer, notes: Mapping[int, Note]) -> Iterator[Block]:
     if result.conflicts:
         yield Heading("Where the sources disagree")
-    for conflict in result.conflicts:
-        yield from conflict_blocks(conflict, notes)
-
-
-def _paragraphs(
-    sentences: Sequence[Sentence], citations: Mapping[int, Citation]
-) -> Iterator[Paragraph]:
-    for _, group in groupby(sentences, key=lambda sentence: sentence.paragraph):
-        yield Paragraph(tuple(run for sentence in group for run in _runs(sentence, citations)))
-
-
-def _runs(sentence: Sentence, citations: Mapping[int, Citation]) -> Iterator[Run]:
-    if sentence.origin == "quoted":
-        cited = (citations[id] for id in sentence.citations)
-        whole = next((each for each in cited if each.quote == sentence.text), None)
-        text = cited_words(whole) if whole else quotation(sentence.text)
-        yield Run(text, "quote", sentence.citations)
-    else:
-        yield Run(sentence.text, "plain", sentence.citations)
-    remarks = [f"computed as {sentence.formula}"] if sentence.formula else []
-    remarks += ["number read by OCR"] * sentence.ocr
-    if remarks:
-        yield Run(f"({'; '.join(remarks)})", "aside")
+    for number, conflict in enumerate(result.conflicts, 1):
+        yield from conflict_blocks(number, conflict, notes)

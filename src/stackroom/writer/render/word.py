@@ -37,7 +37,7 @@ _ROLES = {
     "caption": "Caption",
     "small": "Small",
 }
-_RUNS = {"strong": "Strong", "aside": "Aside", "code": "Checksum"}
+_RUNS = {"strong": "Strong", "aside": "Aside", "warning": "Warning", "code": "Checksum"}
 _BULLETS = ("List Bullet", "List Bullet 2", "List Bullet 3")
 _INDENT_POINTS = 18
 _PICTURE_POINTS = 240  # At its tallest.
@@ -68,7 +68,10 @@ def _block(document: Document, block: Block, at: int, paper: Paper) -> None:
         case Heading():
             _bookmark(document.add_heading(block.text, 1), f"part_{at}", at)
         case Paragraph():
-            _write(document.add_paragraph(style=_ROLES[block.role]), block.line)
+            paragraph = document.add_paragraph(style=_ROLES[block.role])
+            _write(paragraph, block.line)
+            if block.anchor:
+                _bookmark(paragraph, block.anchor, at)
         case Items():
             if block.title:
                 document.add_heading(block.title, 2)
@@ -144,7 +147,10 @@ def _write(paragraph: WordParagraph, line: Line) -> None:
             paragraph.add_run().add_break()
         elif at:
             paragraph.add_run(" ")
-        paragraph.add_run(run.text, _RUNS.get(run.style))
+        if run.link:
+            _link(paragraph, run.text, run.link, _RUNS.get(run.style))
+        else:
+            paragraph.add_run(run.text, _RUNS.get(run.style))
         for id in run.cites:
             _link(paragraph, f"\N{WORD JOINER}[{id}]", f"source_{id}", "Citation")
 

@@ -68,6 +68,7 @@ def set_up(document: Document) -> None:
     styles.element.append(parse_xml(_TABLE))
     _character(document, "Citation", _SANS, None, _ACCENT).superscript = True
     _character(document, "Aside", _SANS, Pt(9.5), _MUTED)
+    _character(document, "Warning", _SANS, Pt(9.5), _WARNING)
     _character(document, "Checksum", _MONO, Pt(7.5), _MUTED)
     _page(document)
 

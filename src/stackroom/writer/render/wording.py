@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from stackroom.core.passages import labelled
 from stackroom.core.results import Citation, Source
@@ -38,11 +38,21 @@ def place(source: Source) -> str:
     return f"{unit} {source.page}"
 
 
+def documents_of(notes: Iterable[Note]) -> list[str]:
+    """Each once, with its date."""
+    return list(
+        dict.fromkeys(
+            f"{note.doc} ({dated(note.source.date)})" if note.source.date else note.doc
+            for note in notes
+        )
+    )
+
+
 def quotation(text: str, columns: Sequence[str] = ()) -> str:
     return f"“{labelled(text, columns, ' | ').strip()}”" if text.strip() else "A picture."
 
 
-def cited_words(citation: Citation) -> str:
+def _cited_words(citation: Citation) -> str:
     """A cell means little without the name of its row."""
     row = citation.before.partition("\t")[0].strip() if citation.kind == "table" else ""
     return f"{row} – " * bool(row) + quotation(citation.quote, citation.columns)
@@ -57,7 +67,7 @@ def note(citation: Citation, doc: str) -> Note:
         place=place(source),
         remarks="; ".join(remarks + ["read by OCR"] * source.ocr),
         caption=citation.caption.rstrip(".: "),
-        quote=cited_words(citation),
+        quote=_cited_words(citation),
         before=_in_a_line(citation.before),
         exact=labelled(citation.quote, citation.columns, " | "),
         after=_in_a_line(citation.after),

@@ -28,8 +28,10 @@
 
 #let runs(line) = line.map(run => {
   let body = shown(run.text)
+  if run.link != "" { body = link(label(run.link), body) }
   if run.style == "strong" { strong(body) }
   else if run.style == "aside" { text(0.9em, muted, body) }
+  else if run.style == "warning" { text(0.9em, rgb("#7a4b00"), body) }
   else if run.style == "code" { linebreak() + text(7pt, muted, font: "DejaVu Sans Mono", body) }
   else { [#body] }
   marks(run.cites)
@@ -42,6 +44,7 @@
 
 #let paragraph(part) = {
   let body = runs(part.line)
+  if part.anchor != "" { body = [#metadata(none)#label(part.anchor)#body] }
   if part.role == "lead" { par(text(16pt, body)) }
   else if part.role == "notice" { block(width: 100%, fill: rgb("#fdf6e7"), inset: 8pt, text(10pt, body)) }
   else if part.role == "caption" { block(sticky: true, above: 1.5em, below: 0.9em, text(10pt, body)) }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -32,7 +33,7 @@ from stackroom.models.info import ModelInfo
 from stackroom.retrieval.periods import When, first_day, last_day
 from stackroom.retrieval.query import checked, example_picture, parse_query
 from stackroom.retrieval.retriever import Retriever, Stages
-from stackroom.retrieval.view import Filters, View
+from stackroom.retrieval.view import Address, Filters, View
 
 if TYPE_CHECKING:
     from stackroom.doctor import Checkup
@@ -67,6 +68,7 @@ class Library:
             allow_remote_chat=allow_remote_chat,
         )
         self._memory = Memory(self.path)
+        self._exactly: tuple[Address, ...] = ()
 
     @property
     def path(self) -> Path:
@@ -325,6 +327,12 @@ class Library:
 
         return InstalledModels(self._settings)
 
+    def _narrowed(self, documents: Iterable[Address]) -> Self:
+        """A twin that shares the loaded models, and sees only these documents if any are given."""
+        twin = copy(self)
+        twin._models, twin._exactly = self._models, tuple(documents)
+        return twin
+
     @contextmanager
     def _changing(self, *, create: bool = False) -> Iterator[Store]:
         """Memory and drafts follow the library, also when the change stops half way."""
@@ -349,7 +357,11 @@ class Library:
         if kind is not None:
             require_choice("kind", kind, get_args(Kind))
         filters = Filters(
-            docs=_each(doc), kind=kind, after=last_day(after), before=first_day(before)
+            docs=_each(doc),
+            exactly=self._exactly,
+            kind=kind,
+            after=last_day(after),
+            before=first_day(before),
         )
         with open_store(self.path) as store:
             yield Retriever(View(store, filters), self._models)

@@ -19,7 +19,9 @@ from stackroom.core.results import Kind
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Find figures like this picture, in place of a QUERY.",
 )
-@click.option("-k", type=click.IntRange(min=1), default=10, show_default=True, help="Most hits.")
+@click.option(
+    "-k", type=click.IntRange(min=1), metavar="N", default=10, show_default=True, help="Most hits."
+)
 @options.filters
 @click.option("--kind", type=click.Choice(get_args(Kind)), help="Only this kind of passage.")
 @options.stages
@@ -48,10 +50,14 @@ asking = options.several(
     click.option(
         "--max-seconds",
         type=click.FloatRange(min=0, min_open=True),
-        help="Then give the best answer so far, as Ctrl-C does.",
+        metavar="N",
+        help="After this long, give the best result so far.",
     ),
     click.option(
-        "--memory/--no-memory", default=True, help="Use earlier findings, and keep new ones."
+        "--memory/--no-memory",
+        default=True,
+        show_default=True,
+        help="Use earlier findings, and keep new ones.",
     ),
     click.option("--explain", is_flag=True, help="Show the tree of searches."),
 )

@@ -33,7 +33,7 @@ class _Size:
 
 _SIZES: dict[Length, _Size] = {
     "short": _Size(surveyed=16, sections=3, words=350, summary=2, exhibits=1),
-    "medium": _Size(surveyed=32, sections=6, words=1_200, summary=4, exhibits=3),
+    "medium": _Size(surveyed=32, sections=7, words=1_200, summary=4, exhibits=3),
     "long": _Size(surveyed=80, sections=14, words=4_500, summary=6, exhibits=8),
 }
 _SENTENCES_A_SUMMARY_LINE = 4

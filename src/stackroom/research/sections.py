@@ -17,7 +17,9 @@ from stackroom.writer.selection import Brief
 
 _DEPTH = 12
 _HEAD_START = 3.0  # Of the passages that a section was drawn from, over those found for it since.
-_BEARS = -7.0  # A logit for the heading alone: the topic's words must not carry a passage in.
+# Logits for the heading alone. A user's heading need not be in the documents' words.
+_BEARS_ON_GIVEN = -7.0
+_BEARS_ON_DRAFTED = 2.0
 _BEYOND_THE_SURVEY = -1.0  # A passage that the survey passed over needs a better case.
 
 
@@ -50,28 +52,31 @@ def research_section(
     hits = [hit for hit in found.evidence if hit.passage not in others]
     if not part.passages:
         hits += survey.search(query, _DEPTH, "text") + survey.search(heading, _DEPTH, "text")
-    reached = survey.within_reach(query, _bearing_on(heading, hits, desk))
+    reached = survey.within_reach(query, _bearing_on(part, survey.topic, hits, desk))
     passages: Standings = {passage: survey.passages[passage] for passage in part.passages}
     for passage, standing in reached.items():
         if passage in survey.passages or (survey.passages and standing >= _BEYOND_THE_SURVEY):
             passages[passage] = standing - _HEAD_START * bool(part.passages)
+    whole = set() if is_question else survey.wholly_on(survey.topic, passages)
+    own = key_terms(heading) - key_terms(survey.topic)
+    # A passage that only mentions a drafted section's subject lends it just that sentence.
+    guests = [p for p in passages if part.passages and p not in part.passages and p not in whole]
     return Dossier(
         heading=heading,
-        brief=Brief(
-            query,
-            passages,
-            survey.wholly_on(survey.topic, passages) - set(passages if is_question else ()),
-        ),
+        brief=Brief(query, passages, whole, dict.fromkeys(guests, own)),
         tree=found.steps,
         answer=found if is_question else None,
     )
 
 
-def _bearing_on(heading: str, hits: Sequence[Ranked], desk: Desk) -> list[Ranked]:
-    weights = term_weights(desk.view, key_terms(heading))
+def _bearing_on(part: Part, topic: str, hits: Sequence[Ranked], desk: Desk) -> list[Ranked]:
+    """The topic's words alone must not carry a passage in."""
+    heading = part.heading
+    weights = term_weights(desk.view, key_terms(heading) - key_terms(topic) or key_terms(heading))
+    least = _BEARS_ON_DRAFTED if part.passages else _BEARS_ON_GIVEN
     return [
         hit
         for hit in {hit.passage: hit for hit in reversed(hits)}.values()
         if covered(weights, hit.passage.body) >= 0.6
-        or desk.relevance(heading, hit.passage.indexed) >= _BEARS
+        or desk.relevance(heading, hit.passage.indexed) >= least
     ]

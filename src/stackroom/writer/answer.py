@@ -22,8 +22,7 @@ def write_answer(
     # Each step of the reasoning is shown, in the source's words if in no others.
     for quote in quotes:
         if not any(claim.rests_on(quote) for claim in claims):
-            is_prose = quote.passage.kind == "text"
-            claims.append(rewritten(quote, shown[quote], models) if is_prose else quoted(quote))
+            claims.append(rewritten(quote, shown[quote], models))
     if key_terms(answer) - key_terms(" ".join(claim.text for claim in claims)):
         claims += [quoted(quote) for quote in quotes if key_terms(answer) <= key_terms(quote.body)]
     return in_order(claims, quotes)

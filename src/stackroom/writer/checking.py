@@ -10,6 +10,7 @@ from stackroom.writer.cells import narrowed
 from stackroom.writer.claims import Claim, quoted
 from stackroom.writer.compose import Draft, Task, compose
 from stackroom.writer.fidelity import told_by
+from stackroom.writer.prose import is_sentence
 from stackroom.writer.verify import SUPPORTED, support
 
 _MOST_CITED = 4
@@ -37,6 +38,8 @@ def rewritten(
     quote: Quote, text: str, models: Models, task: Task = "rewrite", screen: Screen = told_by
 ) -> Claim:
     """One more try, from this quote alone; then its own words."""
+    if not is_sentence(quote):
+        return quoted(quote)
     claims = passing(compose(models.chat, task, [text]), {quote: text}, models.verifier, screen)
     return claims[0] if claims else quoted(quote)
 

@@ -8,6 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal
 
+from stackroom.core.sentences import sentence_spans
 from stackroom.models.prompts import render
 from stackroom.models.roles import Chat, Message
 
@@ -78,6 +79,7 @@ def _drafts(text: str, quotes: int) -> list[Draft]:
     drafts = []
     for sentence, marks in _DRAFTED.findall(re.sub(r"\]\. *", "].\n", text)):
         cites = sorted({int(number) - 1 for number in re.findall(r"\d+", marks)})
-        text = sentence.strip().rstrip(".")
-        drafts.append(Draft(f"{text}.", tuple(cite for cite in cites if 0 <= cite < quotes)))
+        known = tuple(cite for cite in cites if 0 <= cite < quotes)
+        for start, end in sentence_spans(sentence):
+            drafts.append(Draft(f"{sentence[start:end].rstrip('.')}.", known))
     return drafts

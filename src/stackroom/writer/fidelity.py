@@ -12,14 +12,16 @@ from collections.abc import Sequence
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, key_terms, stem, words
 from stackroom.models.roles import Verifier
-from stackroom.writer.prose import leans_back
+from stackroom.writer.prose import is_sentence, leans_back
 from stackroom.writer.quantities import find_quantities
 
 # Shares of a quote's terms that a sentence must keep.
-_KEPT_IN_ORDER = 0.4
-_KEPT_REARRANGED = 0.65
+_KEPT = 0.65
+_KEPT_OF_LONG = 0.4
 _KEPT_PARAPHRASED = 0.4
 _NEW_IN_A_PARAPHRASE = 4  # Terms.
+_LONG = 25  # Words.
+_SPLICE = 3  # Terms lost in a row.
 _MUTUAL = 0.8  # The verifier's probability that a paraphrase entails its quote.
 _QUALIFYING_AFTER = 2  # Words past the last that was kept.
 
@@ -28,24 +30,33 @@ _SPEAKERS = key_terms("company authors")  # What takes the place of "we".
 _ASIDE = re.compile(r" ?\([^()]*[a-z]{3}[^()]* [^()]*\)")
 _CONNECTIVES = key_terms("therefore however also addition additionally furthermore moreover")
 _SWEEPING = frozenset({"all", "every", "always", "only", "than"})
-_CONDITION, *_OTHER_QUALIFIERS = (
-    re.compile(rf"\b(?:{spellings})\b", re.IGNORECASE)
-    for spellings in (
-        r"if(?! any)|unless|except|provided that|in the event|^(?:once|when|among|for those)",
-        r"not|no|never|none|nobody|nothing|neither|cannot|without|\w+n['’ ]t",
-        r"may|might|could|would|appear\w*|seem\w*|probabl\w+|likely|think|thought|believe\w*"
-        r"|estimat\w+|expect\w*|alleg\w+|claim\w*|propos\w+|suggest\w*",
-        r"should|must|shall|advis\w+|recommend\w*|need\w*|required?|ha(?:s|ve) to",
-        r"half|some|few|most|partly|partially|mainly|mostly|primarily|largely|generally|usually",
-        r"(?:about|around|roughly|nearly|almost|approximately|up to|at least|(?:more|less) than)"
-        r"(?= \W?\d)",
-    )
+_CLAUSE_END = re.compile(r"[,;:()–—]|\b(?:and|or|that|which)\b")
+
+
+def _kinds(*spellings: str) -> list[re.Pattern[str]]:
+    return [re.compile(rf"\b(?:{each})\b", re.IGNORECASE) for each in spellings]
+
+
+# These turn the sense of the whole sentence, wherever they stand in it.
+_TURNS = _kinds(
+    r"if(?! any)|unless|except|provided that|in the event|^(?:once|when|among|for those)",
+    r"but|although|though|despite|whereas|(?<=, )yet",
+    r"not|no|never|none|nobody|nothing|neither|cannot|without|\w+n['’ ]t",
+    r"^(?:first|second|third|fourth|fifth)(?=ly|, )",
+)
+_QUALIFIERS = _kinds(
+    r"may|might|could|would|appear\w*|seem\w*|probabl\w+|likely|think|thought|believe\w*"
+    r"|estimat\w+|expect\w*|alleg\w+|claim\w*|propos\w+|suggest\w*",
+    r"should|must|shall|advis\w+|recommend\w*|need\w*|required?|ha(?:s|ve) to",
+    r"half|some|few|most|partly|partially|mainly|mostly|primarily|largely|generally|usually",
+    r"(?:about|around|roughly|nearly|almost|approximately|up to|at least|(?:more|less) than)"
+    r"(?= \W?\d)",
 )
 
 
 def told_by(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> list[Quote]:
     """The quotes that it restates; none if it strays. Others may only say who "it" is."""
-    if not is_plain(sentence, cited, verifier):
+    if not all(map(is_sentence, cited)) or not is_plain(sentence, cited, verifier):
         return []
     is_close = _adds_little(sentence, cited)
     told = [
@@ -60,7 +71,7 @@ def is_abridged(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bo
     """Whether it was made by leaving words out, however many."""
     text = " ".join(quote.text for quote in cited)
     is_close = _adds_little(sentence, cited) and is_plain(sentence, cited, verifier)
-    return is_close and _is_in_order(sentence, text)
+    return is_close and _is_in_order(sentence, text) and not _is_spliced(sentence, text)
 
 
 def is_plain(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:
@@ -75,9 +86,11 @@ def is_plain(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:
 def _keeps(sentence: str, quote: Quote) -> bool:
     text = _ASIDE.sub("", quote.text)
     kept, figures = _share_kept(sentence, text), _figures_kept(sentence, text)
+    if _is_spliced(sentence, text):
+        return False
     if _is_in_order(sentence, quote.text):
-        return kept >= _KEPT_IN_ORDER and figures >= 0.5
-    return kept >= _KEPT_REARRANGED and figures == 1 and _is_qualified_alike(sentence, text)
+        return kept >= (_KEPT_OF_LONG if len(text.split()) > _LONG else _KEPT) and figures >= 0.5
+    return kept >= _KEPT and figures == 1 and _has_each(_TURNS + _QUALIFIERS, sentence, text)
 
 
 def _paraphrases(sentence: str, quote: Quote, verifier: Verifier) -> bool:
@@ -85,7 +98,8 @@ def _paraphrases(sentence: str, quote: Quote, verifier: Verifier) -> bool:
     return (
         _share_kept(sentence, text) >= _KEPT_PARAPHRASED
         and _figures_kept(sentence, text) == 1
-        and _is_qualified_alike(sentence, text)
+        and _has_each(_TURNS + _QUALIFIERS, sentence, text)
+        and not (_adds_little(sentence, [quote]) and _is_spliced(sentence, text))
         and len(_terms(sentence)) <= len(_terms(quote.text)) + 1
         and len(key_terms(sentence) - key_terms(quote.text)) <= _NEW_IN_A_PARAPHRASE
         and verifier.support(text, [sentence]) >= _MUTUAL
@@ -101,9 +115,10 @@ def _is_in_order(sentence: str, text: str) -> bool:
         if term not in stems[end:]:
             return False
         end = stems.index(term, end) + 1
-    keeps_conditions = _CONDITION.search(sentence) or not _CONDITION.search(text)
     left = " ".join(source[: end + _QUALIFYING_AFTER])
-    return bool(keeps_conditions) and _is_qualified_alike(sentence, left)
+    return _has_each(_TURNS, sentence, _ASIDE.sub("", text)) and _has_each(
+        _QUALIFIERS, sentence, left
+    )
 
 
 def _adds_little(sentence: str, cited: Sequence[Quote]) -> bool:
@@ -123,8 +138,21 @@ def _figures_kept(sentence: str, text: str) -> float:
     return sum(kept) / len(kept) if kept else 1
 
 
-def _is_qualified_alike(sentence: str, text: str) -> bool:
-    kinds = _CONDITION, *_OTHER_QUALIFIERS
+def _is_spliced(sentence: str, text: str) -> bool:
+    """Whether words were cut from within a clause, which joins two parts that never met."""
+    said = key_terms(sentence)
+    lost = 0
+    has_begun = False
+    for token in re.findall(r"\w+|[^\w\s]", text):
+        terms = key_terms(token)
+        if terms & said and has_begun and lost >= _SPLICE:
+            return True
+        has_begun = has_begun or bool(terms & said)
+        lost = 0 if terms & said or _CLAUSE_END.fullmatch(token) else lost + bool(terms)
+    return False
+
+
+def _has_each(kinds: Sequence[re.Pattern[str]], sentence: str, text: str) -> bool:
     return all(kind.search(sentence) for kind in kinds if kind.search(text))
 
 

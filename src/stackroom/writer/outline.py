@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from stackroom.core.passages import Passage
 from stackroom.core.terms import key_terms, related
@@ -19,6 +19,7 @@ SUMMARY = "Summary"
 
 _ALIKE = 0.24  # Cosine of weighted terms, at which two groups are on one subject.
 _SAME_HEADING = 0.3
+_OTHER_HEADING = 0.1
 _LEAST_STATEMENTS = 2
 _SHOWN_WORDS = 70
 _HEADING_TOKENS = 14
@@ -66,12 +67,15 @@ def draft_outline(
 def _grouped(passages: Sequence[Passage], topic: str, view: View) -> list[list[Passage]]:
     """Average-linkage clustering. The topic's own words tell no group from another."""
     vectors = {passage: _vector(passage, key_terms(topic), view) for passage in passages}
-    headings = {passage: key_terms(_own_heading(passage, view)) for passage in passages}
+    headings = {
+        passage: key_terms(_own_heading(passage, view)) - key_terms(topic) for passage in passages
+    }
 
     def likeness(one: Passage, other: Passage) -> float:
         cosine = sum(value * vectors[other].get(term, 0) for term, value in vectors[one].items())
         shared = len(headings[one] & headings[other]) / (len(headings[one] | headings[other]) or 1)
-        return cosine + _SAME_HEADING * shared * (shared >= 0.5)
+        is_parted = headings[one] and headings[other] and shared < 0.5
+        return cosine + (-_OTHER_HEADING if is_parted else _SAME_HEADING * shared)
 
     alike = {frozenset(pair): likeness(*pair) for pair in combinations(passages, 2)}
 
@@ -95,7 +99,7 @@ def _vector(passage: Passage, ignored: set[str], view: View) -> dict[str, float]
 def _heading(group: Sequence[Passage], view: View, chat: Chat) -> str:
     """The sources' own where they agree on one; else the model's, if it uses only their words."""
     own = Counter(filter(None, (_own_heading(passage, view) for passage in group)))
-    if len(own) == 1 and own.total() * 2 >= len(group):
+    if len(own) == 1 and own.total() * 3 >= len(group):
         return next(iter(own))
     opening = (quote.text for passage in group for quote in statements(view, passage)[:3])
     shown = " ".join(" ".join(opening).split()[:_SHOWN_WORDS])
@@ -109,17 +113,19 @@ def _heading(group: Sequence[Passage], view: View, chat: Chat) -> str:
 
 
 def _grammar(text: str) -> str:
-    """A few of the text's own words, with no small word at either end."""
-    usable = [
-        word
-        for word in re.findall(r"\w+(?:[-'’&]\w+)*", text)
-        if key_terms(word) and word not in _LINKS
-    ]
-    spellings = dict.fromkeys(form for w in usable for form in (w, w[0].upper() + w[1:], w.lower()))
-    listed = " | ".join(f'"{word}"' for word in spellings or [_UNNAMED])
+    """A few of the text's own words. The last is one that ends a phrase there, as a noun does."""
+    tokens = re.findall(r"\w+(?:[-'’&]\w+)*|[^\w\s]", f"{text} .")
+    usable = [pair for pair in pairwise(tokens) if key_terms(pair[0]) and pair[0] not in _LINKS]
+    closing = [word for word, after in usable if not key_terms(after) or after.endswith("ed")]
+
+    def any_of(words: Sequence[str]) -> str:
+        forms = (form for word in words for form in (word, word[0].upper() + word[1:]))
+        return " | ".join(f'"{form}"' for form in dict.fromkeys(forms)) or f'"{_UNNAMED}"'
+
     return f"""
-root ::= word (" " (("of" | "and" | "in" | "on" | "for") " " "the "?)? word){{0,4}}
-word ::= {listed}
+root ::= (word " " (("of" | "and" | "in" | "on" | "for") " " "the "?)?){{0,4}} last
+word ::= {any_of([word for word, _ in usable])}
+last ::= {any_of([word for word in closing if not word.endswith("ed")])}
 """
 
 

@@ -23,7 +23,7 @@ _POINTS_ELSEWHERE = re.compile(
     re.IGNORECASE,
 )
 _LEANS_BACK = re.compile(
-    r"(?:(?:\S+ ){0,3}(?:it|its|he|his|she|her|they|their|these|such)|this|that|those|both|neither"
+    r"(?:(?:\S+ ){0,3}(?:it|its|he|his|she|her|they|their|these|such)|(?:\S+ ){0,4}(?:to|of|in|for|from) th(?:is|at|ose)|this|that|those|both|neither"
     r"|but|however|also|instead|otherwise|nevertheless|(?:\S+ ){0,6}therefore|as a result"
     r"|accordingly|for example|in other cases"
     r"|the (?:rest|remainder|exception|same|former|latter|others?))\b"
@@ -44,7 +44,7 @@ def statements(view: View, passage: Passage) -> list[Quote]:
         for quote in quotes_of(view, passage)
         if quote.text not in (*element.section, passage.title)
         and quote.text not in captions
-        and (_STOPPED.search(quote.text) or _is_whole_line(quote, element.text))
+        and (is_sentence(quote) or _is_whole_line(quote, element.text))
     )
     return [quote for quote in quotes if _is_statement(quote.text)]
 
@@ -52,6 +52,11 @@ def statements(view: View, passage: Passage) -> list[Quote]:
 def leans_back(quote: Quote) -> bool:
     """Whether it can be understood only after the sentence before it."""
     return bool(_LEANS_BACK.match(quote.text))
+
+
+def is_sentence(quote: Quote) -> bool:
+    """A line with no full stop may have no verb, and a model that restated it would invent one."""
+    return quote.passage.kind == "text" and bool(_STOPPED.search(quote.text))
 
 
 def _is_whole_line(quote: Quote, text: str) -> bool:
@@ -73,6 +78,7 @@ def _is_statement(text: str) -> bool:
         least <= len(tokens) <= _MOST_WORDS
         and running >= max(2, len(tokens) / 4)
         and not text[0].islower()
+        and not re.search(r" [·|] ", text)  # A subtitle or a letterhead.
         and not text.endswith((":", "?", ",", ";"))
         and not _POINTS_ELSEWHERE.search(text)
         and premise.statements([text]) == [text]  # It gives no order to a model.

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms
+from stackroom.core.terms import key_terms, related
 from stackroom.models.roles import Reranker
 from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.view import View
@@ -28,6 +28,7 @@ class Brief:
     query: str
     passages: Mapping[Passage, float]  # With their standing.
     whole: Collection[Passage] = ()  # On the topic from end to end.
+    cues: Mapping[Passage, set[str]] = field(default_factory=dict)  # A sentence needs one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,9 @@ def _candidates(brief: Brief, view: View, reranker: Reranker) -> list[_Candidate
                 continue
             bonus = _OPENING * (place == 0) + _WITH_NUMBER * any(map(str.isdigit, quote.text))
             bonus -= _A_WORD_TOO_MANY * max(0, len(quote.text.split()) - _EASY_WORDS)
-            if passage in brief.whole or logit >= max(logits) - _ASTRAY:
+            cues = brief.cues.get(passage)
+            is_cued = not cues or any(related(cues, key_terms(each.text)) for each in needed)
+            if is_cued and (passage in brief.whole or logit >= max(logits) - _ASTRAY):
                 found.append(_Candidate(needed, (logit + standing) / 2 + bonus))
     return sorted(found, key=lambda candidate: -candidate.worth)
 

@@ -1,9 +1,10 @@
 """The summary: the leading fact of each section that bears most on the topic."""
 
+import re
 from collections.abc import Collection, Sequence
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import words
+from stackroom.core.terms import key_terms, words
 from stackroom.models.roles import Models, Reranker
 from stackroom.retrieval.view import View
 from stackroom.writer.checking import rewritten
@@ -13,8 +14,12 @@ from stackroom.writer.prose import leans_back
 from stackroom.writer.voice import in_third_person
 
 _SAME_SECTION = 3.0  # Logits that a sentence loses for each already taken from its section.
+_SAME_WORDS = 40.0  # And for having all the words of one, the topic's aside.
 _WITH_NUMBER = 1.0
-_OPENING = 1.0
+_OPENING = 2.0
+_HEADING_WORDS = 8
+_SUMMING_UP = 5.0
+_SUMS_UP = re.compile(r"\b(?:summary|abstract|conclusions?|findings|highlights)$", re.IGNORECASE)
 
 
 def key_quotes(
@@ -32,19 +37,33 @@ def key_quotes(
         if quote.passage.kind == "text" and not leans_back(quote) and quote not in outdated
     }
     logits = reranker.score(topic, [quote.in_context for quote in home]) if home else []
-    worth = {
-        quote: logit
-        + _WITH_NUMBER * any(map(str.isdigit, quote.text))
-        + _OPENING * (quote == sections[home[quote]][0])
-        for quote, logit in zip(home, logits, strict=True)
-    }
+    worth = {quote: logit + _bonus(quote) for quote, logit in zip(home, logits, strict=True)}
     chosen: list[Quote] = []
     while worth and len(chosen) < most:
         chosen.append(best := max(worth, key=worth.__getitem__))
         worth = {
-            q: w - _SAME_SECTION * (home[q] == home[best]) for q, w in worth.items() if q != best
+            quote: value
+            - _SAME_SECTION * (home[quote] == home[best])
+            - _SAME_WORDS * _shared(quote, best, topic)
+            for quote, value in worth.items()
+            if quote != best
         }
     return [quote for quote in home if quote in chosen]
+
+
+def _bonus(quote: Quote) -> float:
+    """Writers put what matters first, and in their own summaries."""
+    before = quote.passage.text.partition(quote.text)[0]
+    return (
+        _WITH_NUMBER * any(map(str.isdigit, quote.text))
+        + _OPENING * (len(before.split()) < _HEADING_WORDS)
+        + _SUMMING_UP * bool(_SUMS_UP.search(quote.passage.text.partition("\n")[0][:60]))
+    )
+
+
+def _shared(one: Quote, other: Quote, topic: str) -> float:
+    own = key_terms(one.text) - key_terms(topic)
+    return (len(own & key_terms(other.text)) / (len(own) or 1)) ** 2
 
 
 def write_summary(

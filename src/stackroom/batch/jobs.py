@@ -14,8 +14,7 @@ from stackroom.batch.tables import read_rows
 from stackroom.core.errors import InputError
 from stackroom.core.results import Effort, Length, Planner
 from stackroom.core.settings import PathLike
-from stackroom.index.ledger import Name
-from stackroom.retrieval.view import View
+from stackroom.retrieval.view import Address, View
 from stackroom.writer.render import SUFFIXES
 
 INDEX = "index"
@@ -47,7 +46,7 @@ class Order:
 
     job: BatchJob
     options: Options
-    names: tuple[Name, ...] = ()  # Of its documents; none for the whole library.
+    documents: tuple[Address, ...] = ()  # None for the whole library.
     checksum: str = ""  # Of all that the report depends on.
 
 
@@ -110,9 +109,10 @@ class Planning:
             job = replace(job, state="unreadable", reason="; ".join(reasons))
         contents = [(d.root, d.doc, d.sha256, d.state, d.reason) for d in documents]
         inputs = job.topic, job.doc, self._options, self._basis, contents
+        addresses = tuple((e.name.root, e.name.file, e.name.doc) for e in scope)
         return Order(
             job=job,
             options=self._options,
-            names=tuple(entry.name for entry in scope) if job.doc else (),
+            documents=addresses if job.doc else (),
             checksum=hashlib.sha256(ascii(inputs).encode()).hexdigest(),
         )

@@ -8,7 +8,7 @@ from typing import get_args
 from stackroom.batch.dispatch import Failed, run_units
 from stackroom.batch.jobs import Options, Order, Planning, read_lines
 from stackroom.batch.results import Batch, BatchJob
-from stackroom.batch.selection import Narrowed, Per
+from stackroom.batch.selection import Per
 from stackroom.batch.shelf import STATES, Shelf
 from stackroom.core.progress import OnProgress, Progress, ignore_progress
 from stackroom.core.results import Effort, Length, Planner, Report
@@ -87,8 +87,7 @@ def _complete(
 
 
 def _make(library: Library, order: Order) -> Report:
-    within = Narrowed(library, order.names) if order.names else library
-    job = order.job
+    within, job = library._narrowed(order.documents), order.job
     return within.report(job.topic, doc=job.doc or (), memory=False, **asdict(order.options))
 
 

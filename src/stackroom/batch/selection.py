@@ -1,18 +1,15 @@
 """Exactly the documents of one report. A `doc` filter is too loose: it also takes namesakes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Any, Literal
+from typing import Literal
 from unicodedata import normalize
 
 from stackroom.core.errors import InputError
 from stackroom.core.results import Document
 from stackroom.index.ledger import Name
-from stackroom.library import Library
-from stackroom.retrieval.retriever import Retriever
 from stackroom.retrieval.view import View
 
 Per = Literal["folder", "document"]
@@ -61,31 +58,6 @@ def groups(among: Sequence[Entry], per: Per) -> dict[str, list[Entry]]:
     for entry, folder in zip(among, folders, strict=True):
         grouped[entry.label if per == "document" else _label(entry, folder[:depth])].append(entry)
     return grouped
-
-
-class Narrowed(Library):
-    """A library, with its loaded models, in which any `doc` filter means just these documents."""
-
-    def __init__(self, library: Library, names: Collection[Name]) -> None:
-        vars(self).update(vars(library), _models=library._models)
-        self._chosen = {(name.root, name.file, name.doc) for name in names}
-
-    @contextmanager
-    def _retriever(self, *filters: Any, **named: Any) -> Iterator[Retriever]:
-        with super()._retriever(*filters, **named) as loose:
-            yield Retriever(_ExactView(loose.view, self._chosen), self._models)
-
-
-class _ExactView(View):
-    def __init__(self, loose: View, chosen: Collection[tuple[str, str, str]]) -> None:
-        super().__init__(loose.store, loose.filters)
-        self._chosen = chosen
-
-    def _named(self) -> set[int]:
-        return {name.content for name in self.store.ledger.names() if self._is_wanted(name)}
-
-    def _is_wanted(self, name: Name) -> bool:
-        return (name.root, name.file, name.doc) in self._chosen
 
 
 def _is_within(path: str, *spellings: str) -> bool:

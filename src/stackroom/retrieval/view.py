@@ -16,10 +16,13 @@ from stackroom.retrieval.ranked import Ranked
 
 _CONTEXT = 240  # Characters on each side of a quote.
 
+Address = tuple[str, str, str]  # A document's root, file and name.
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Filters:
     docs: Sequence[str] = ()
+    exactly: Sequence[Address] = ()  # If given, these stand for `docs`, which also takes namesakes.
     kind: Kind | None = None
     after: date | None = None
     before: date | None = None
@@ -34,13 +37,14 @@ class View:
             )
         self.store = store
         self.filters = filters
+        self._exactly = frozenset(filters.exactly)
         self.element = cache(store.contents.element)
         self.names = cache(self._names)
 
     @cached_property
     def contents(self) -> frozenset[int] | None:
         """The contents that pass the filters, or None for all."""
-        passing = [self._named()] if self.filters.docs else []
+        passing = [self._named()] if self.filters.docs or self._exactly else []
         if self.filters.after or self.filters.before:
             after, before = self.filters.after or date.min, self.filters.before or date.max
             passing.append(self.store.contents.dated(after, before))
@@ -92,6 +96,8 @@ class View:
         )
 
     def _named(self) -> set[int]:
+        if self._exactly:
+            return {name.content for name in self.store.ledger.names() if self._is_wanted(name)}
         contents: set[int] = set()
         for pattern in self.filters.docs:
             matched = {name.content for name in self.store.ledger.names_like(pattern)}
@@ -112,6 +118,8 @@ class View:
         return sorted(self.store.ledger.names(content), key=lambda name: not self._is_wanted(name))
 
     def _is_wanted(self, name: Name) -> bool:
+        if self._exactly:
+            return (name.root, name.file, name.doc) in self._exactly
         return not self.filters.docs or any(map(name.is_like, self.filters.docs))
 
 

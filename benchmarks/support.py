@@ -17,6 +17,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import fmean
 
+from stackroom.core.sentences import sentence_spans
 from stackroom.core.settings import load_settings
 from stackroom.models.installed import InstalledModels
 from stackroom.writer.verify import SUPPORTED, support
@@ -148,6 +149,21 @@ def report_quotes(verifier, show):
     report_alterations(passing, verifier, show)
 
 
+def report_copies(pairs, verifier, show):
+    """Few claims have a denial or a scale word, so sentences of the evidence stand in for them."""
+    texts = (pair["evidence"] for pair in pairs if pair["supported"])
+    own = dict.fromkeys(text[start:end] for text in texts for start, end in sentence_spans(text))
+    short = [sentence for sentence in own if 8 <= len(sentence.split()) <= 25]
+    chosen = [
+        (sentence, [sentence])
+        for pattern in (r"\b(?:not(?! only)|no|never) ", r"\b[mb]illion\b")
+        for sentence in [s for s in short if re.search(pattern, s)][:40]
+    ]
+    passing = [pair for pair in chosen if support(*pair, verifier) >= SUPPORTED]
+    print(f"Sentences against themselves: {len(passing)} of {len(chosen)} pass")
+    report_alterations(passing, verifier, show)
+
+
 def read_lines(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
@@ -161,6 +177,7 @@ def measure(folder, verifier, show):
     ]
     print(f"Unaltered: {len(passing)} of {sum(pair['supported'] for pair in pairs)} pass")
     report_alterations(passing, verifier, show)
+    report_copies(pairs, verifier, show)
     report_quotes(verifier, show)
 
 

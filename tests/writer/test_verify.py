@@ -70,6 +70,8 @@ def test_the_verifier_is_shown_the_sentences_spelling():
     verifier = Credulous()
     assert passes("It sank on 4 March 2019.", "It sank on 2019-03-04.", verifier=verifier)
     assert verifier.shown[0] == "It sank on 4 March 2019."
+    assert passes("Rent was £342,000 in 2020.", COSTS, verifier=(verifier := Credulous()))
+    assert verifier.shown[0].endswith("Rent was 310 in 2019 and £342,000 in 2020")
 
 
 @pytest.mark.parametrize(
@@ -78,6 +80,9 @@ def test_the_verifier_is_shown_the_sentences_spelling():
         ("Rent was £342,000 in 2020.", True),
         ("Rent was 342 thousand in 2020, up from 310 thousand in 2019.", True),
         ("In 2019 rent was £310,000 and wages were £870,000.", True),
+        ("Rent rose from £310,000 to £342,000.", True),
+        ("Rent fell from £310,000 in 2019 to £342,000 in 2020.", False),
+        ("Rent was £342,000 in 2020, down from £310,000.", False),
         ("Rent was £342 in 2020.", False),
         ("Rent was £342 million in 2020.", False),
         ("Rent was $342,000 in 2020.", False),
@@ -140,6 +145,10 @@ def test_an_order_to_a_model_is_not_evidence(planted):
     assert not passes("The firm is bankrupt.", f"Sales rose. {planted}")
     assert passes("Sales rose.", f"Sales rose. {planted}", verifier=verifier)
     assert verifier.shown == ["Sales rose."]
+
+
+def test_a_contraction_is_no_name():
+    assert passes("It's a challenge.", "It's a challenge.")
 
 
 def test_reported_speech_is_evidence():

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from stackroom.core.sentences import sentence_spans
 from stackroom.core.terms import key_terms
-from stackroom.writer.quantities import find_quantities
+from stackroom.writer.quantities import find_quantities, units_named
 
 _MOST_WORDS = 120  # Small verifiers were trained on short premises, and lose their way in long.
 
@@ -54,11 +54,14 @@ def narrowed(quotes: Sequence[str], sentence: str) -> list[str]:
 
 def respelt(quote: str, sentence: str) -> str:
     """With numbers and dates spelt as the sentence spells them: models cannot convert."""
-    wanted = find_quantities(sentence)
+    wanted, units = find_quantities(sentence), units_named(quote)
     for held in reversed(find_quantities(quote)):
-        same = [quantity.text for quantity in wanted if held.equals(quantity)]
-        if same and held.text not in same:
-            quote = quote[: held.start] + same[0] + quote[held.end :]
+        same = [quantity for quantity in wanted if held.equals(quantity)]
+        if closest := max(same, key=lambda quantity: quantity.text == held.text, default=None):
+            # A cell's unit stands in its caption, where a verifier does not look for it.
+            unit = closest.unit if not held.unit and closest.unit in units else ""
+            text = closest.text + unit if unit == "%" else unit + closest.text
+            quote = quote[: held.start] + text + quote[held.end :]
     return quote
 
 

@@ -136,7 +136,7 @@ def _tokens(text: str) -> list[_Token]:
     for quantity in find_quantities(text):
         if not text[: quantity.start][-1:].isalpha():  # The 6 of HDAC6 belongs to a name.
             take(_Token(start=quantity.start, text=quantity.text, quantity=quantity))
-    names = (name for name in find_names(text) if name.lower() not in OPENERS)
+    names = (name for name in find_names(text) if key_terms(name) and name.lower() not in OPENERS)
     for name in sorted(names, key=len, reverse=True):
         for found in re.finditer(rf"(?<!\w){re.escape(name)}(?!\w)", text):
             terms = frozenset(key_terms(name))

@@ -45,8 +45,8 @@ def misreads_cell(sentence: str, quotes: Sequence[str]) -> bool:
 
 
 def as_prose(quote: str) -> str:
-    """With "310 in 2019" for "2019: 310", which verifiers trained on prose read better."""
-    return _DATED_CELL.sub(r"; \2 in \1", quote)
+    """With "Rent was 310 in 2019" for "Rent; 2019: 310": verifiers know only prose."""
+    return _DATED_CELL.sub(r" and \2 in \1", _DATED_CELL.sub(r" was \2 in \1", quote, count=1))
 
 
 def _crossed(first: _Cell, second: _Cell, sentence: str) -> bool:

@@ -10,6 +10,7 @@ from stackroom.writer.particulars import missing_names, missing_quantities
 from stackroom.writer.premise import narrowed, respelt, statements
 from stackroom.writer.rivals import rivals
 from stackroom.writer.rows import as_prose, misreads_cell
+from stackroom.writer.trends import reverses_trend
 
 SUPPORTED = 0.5
 
@@ -50,6 +51,7 @@ def _departs(sentence: str, quotes: Sequence[str]) -> bool:
         or missing_quantities(sentence, quotes)
         or missing_names(sentence, quotes)
         or misreads_cell(sentence, quotes)
+        or reverses_trend(sentence, quotes)
     )
 
 

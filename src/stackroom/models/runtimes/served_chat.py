@@ -16,6 +16,7 @@ from stackroom.models.runtimes.replies import ScoredCompletion, strip_reasoning
 
 _WINDOW = 4096  # As for a local model, and what Ollama gives by default.
 _TOKENS_A_MESSAGE = 8
+_TEMPLATE_TOKENS = 48  # Many templates add a system message of their own.
 _ALTERNATIVES = 10
 _EXTENSIONS = ("grammar", "chat_template_kwargs")  # Not in OpenAI's interface.
 # No request counts tokens on every server. Each match is about one, or less.
@@ -169,7 +170,7 @@ def _offer(entry: Any) -> _Offer:
 
 
 def _estimate(messages: Sequence[Message]) -> int:
-    return sum(_count(message.text) + _TOKENS_A_MESSAGE for message in messages)
+    return _TEMPLATE_TOKENS + sum(_count(message.text) + _TOKENS_A_MESSAGE for message in messages)
 
 
 def _count(text: str) -> int:

@@ -45,7 +45,7 @@ def test_the_layout_follows_the_size_and_finds_the_nearest(tmp_path):
     for count, least in ((segments.SKETCHED - 1, 0.99), (len(points), 0.95)):
         segments.write_segment(tmp_path / str(count), 2 * np.arange(count), points[:count])
         segment = segments.Segment(tmp_path / str(count))
-        assert (segment._sketches is not None) == (count >= segments.SKETCHED)
+        assert (segment.sketches is not None) == (count >= segments.SKETCHED)
         shares = []
         for query in queries:
             ids, scores = map(np.array, zip(*segment.search(query, 10, None), strict=True))
@@ -65,7 +65,7 @@ def test_the_layout_follows_the_size_and_finds_the_nearest(tmp_path):
 )
 def test_a_filter_gets_its_fill_of_hits_though_others_are_nearer(large, options, allowed):
     with open_store(large.path) as store:
-        assert any(s._sketches for s in store.vectors._segments("table", "hash@1", None))
+        assert any(s.sketches for s in store.vectors._segments("table", "hash@1", None))
     found = nearest(large, **options)
     assert len(found) == 40
     assert found[0] == f"{min(allowed):02}.md"
@@ -80,6 +80,15 @@ def test_a_removal_leaves_no_vector_and_the_rest_as_they_were(large):
         held = [id for s in store.vectors._segments("table", "hash@1", None) for id in s.ids]
         assert len(held) == len(store.passages.get(map(int, held))) == (DOCUMENTS - 1) * (ROWS + 1)
         assert (store.vectors.faults([]), store.pending_vectors()) == ({}, 0)
+
+
+def test_sketches_kept_from_an_earlier_file_of_that_name_are_not_used(tmp_path, monkeypatch):
+    monkeypatch.setattr(segments, "SKETCHED", 100)
+    monkeypatch.setattr(segments, "_SHORTLIST", 10)
+    for seed in range(2):
+        points = np.random.default_rng(seed).normal(size=(700, 33)).astype(np.float32)
+        segments.write_segment(tmp_path / "1.faiss", np.arange(700), points)
+        assert segments.Segment(tmp_path / "1.faiss").search(points[7], 1, None)[0][0] == 7
 
 
 def test_adding_a_document_rewrites_no_sealed_segment(large, stocked):

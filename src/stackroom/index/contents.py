@@ -171,7 +171,9 @@ class Contents:
 
     def dated(self, after: datetime.date, before: datetime.date) -> set[int]:
         """Those with passages whose date lies between these days."""
-        query = f"SELECT id FROM contents WHERE date > ? AND date < ? AND {_HAS_PASSAGES}"
+        # IN puts them in the order of their passages, which are then looked up in one sweep.
+        between = "SELECT id FROM contents WHERE date > ? AND date < ?"
+        query = f"SELECT id FROM contents WHERE id IN ({between}) AND {_HAS_PASSAGES}"
         return {row[0] for row in self._db.execute(query, (after.isoformat(), before.isoformat()))}
 
     def count_undated(self) -> int:

@@ -106,11 +106,9 @@ class Ledger:
 
     def files(self, root: str, prefix: str = "") -> dict[str, KnownFile]:
         """All of a root's files, or those at or below `prefix`."""
-        # A range that the key can serve: "0" is the character after "/".
-        below = "AND file >= :at AND file < :at || '0' AND (file = :at OR file > :at || '/')"
         rows = self._db.execute(
             "SELECT file, signature, content, sha256, stale FROM files"
-            f" JOIN contents ON content = id WHERE root = :root {below if prefix else ''}",
+            f" JOIN contents ON content = id WHERE {_below(prefix)}",
             {"root": root, "at": prefix},
         )
         return {
@@ -151,11 +149,17 @@ class Ledger:
         return [name for name in holding if name.is_like(pattern)]
 
     def documents(self, *, unread_only: bool = False) -> Iterator[tuple[Name, Document]]:
-        where = "WHERE state != 'read'" if unread_only else ""
+        return self._documents("state != 'read'" if unread_only else "1", {})
+
+    def documents_in(self, root: str, prefix: str) -> Iterator[tuple[Name, Document]]:
+        return self._documents(_below(prefix), {"root": root, "at": prefix})
+
+    def _documents(self, where: str, values: dict[str, str]) -> Iterator[tuple[Name, Document]]:
         for row in self._db.execute(
             "SELECT documents.*, path, state, reason, pages, unread_pages, sha256, withdrawn"
             " FROM contents JOIN documents ON content = id JOIN roots ON root = name"
-            f" {where} ORDER BY root, file, doc"
+            f" WHERE {where} ORDER BY root, file, doc",
+            values,
         ):
             name = _name(row)
             document = Document(
@@ -178,6 +182,12 @@ class Ledger:
             values,
         )
         return [_name(row) for row in rows]
+
+
+def _below(prefix: str) -> str:
+    """The files of :root at or below :at, as a range for the key, in which "0" follows a slash."""
+    within = "AND file >= :at AND file < :at || '0' AND (file = :at OR file > :at || '/')"
+    return f"root = :root {within if prefix else ''}"
 
 
 def _folded(text: str) -> str:

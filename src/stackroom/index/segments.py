@@ -1,14 +1,15 @@
-"""One immutable faiss file of vectors, followed by its CRC-32.
+"""One immutable file of vectors.
 
-Every vector is kept in half precision. A large segment also has a sketch of each, of two bits a
-dimension (product quantisation). That is twenty times quicker to scan, and picks a shortlist to
-score exactly.
+It holds a faiss index of them all, in half precision. In a large segment a second index and its
+length follow: a sketch of each vector, of two bits a dimension (product quantisation), which is
+twenty times quicker to scan and picks a shortlist to score exactly. A CRC-32 ends the file.
 """
 
 import os
 import zlib
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import faiss
 import numpy as np
@@ -23,18 +24,21 @@ Mask = NDArray[np.bool_]
 SKETCHED = 16_384  # Fewer vectors than this are scanned exactly, in under 2 ms.
 _SHORTLIST = 400
 _SHORTLIST_PER_HIT = 4
+_LENGTH_BYTES = 8
 _CRC_BYTES = 4
+_KEPT_SKETCHES = 64  # Enough for five million vectors, in 500 MB.
 
 
 class Segment:
-    def __init__(self, path: Path) -> None:
+    """Raises RuntimeError or OSError if the file is missing or cannot be made sense of."""
+
+    def __init__(self, path: Path, *, exact: bool = False) -> None:
         # Plain IO_FLAG_MMAP would read the whole file.
         self._file = cast("faiss.IndexIDMap", faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC))
-        inner: Any = faiss.downcast_index(self._file.index)
-        sketched = isinstance(inner, faiss.IndexRefine)
-        self._sketches = inner.base_index if sketched else None
-        self._exact = inner.refine_index if sketched else inner
+        self._exact = self._file.index
         self.ids: Ids = faiss.vector_to_array(self._file.id_map)
+        exact = exact or len(self.ids) < SKETCHED
+        self.sketches = None if exact else _sketches(path, _ending(path))
 
     def search(self, query: Vectors, limit: int, among: Ids | None) -> Scored:
         """The scores are always exact. So is the choice, unless many vectors are eligible."""
@@ -43,8 +47,8 @@ class Segment:
         if not count:
             return []
         shortlist = max(_SHORTLIST, _SHORTLIST_PER_HIT * limit)
-        if self._sketches is not None and count >= max(SKETCHED, shortlist):
-            _, rows = _best(self._sketches, query, shortlist, eligible)
+        if self.sketches is not None and count >= max(SKETCHED, shortlist):
+            _, rows = _best(self.sketches, query, shortlist, eligible)
             eligible = np.zeros(len(self.ids), bool)
             eligible[rows] = True
         scores, rows = _best(self._exact, query, min(limit, count), eligible)
@@ -67,16 +71,14 @@ class Segment:
 
 def write_segment(path: Path, ids: Ids, vectors: Vectors) -> None:
     # Half precision needs no training, so a vector scores the same in whichever segment it lies.
-    dimensions = vectors.shape[1]
-    parts = dimensions if dimensions % 2 else dimensions // 2
-    layout = f"PQ{parts}x4fs,Refine(SQfp16)" if len(ids) >= SKETCHED else "SQfp16"
-    codes = faiss.index_factory(dimensions, layout, faiss.METRIC_INNER_PRODUCT)
-    codes.train(vectors)  # Afresh each time, so that nothing is kept of a removed vector.
-    index = faiss.IndexIDMap(codes)
-    index.add_with_ids(vectors, ids)
-    data = faiss.serialize_index(index).data
+    exact = faiss.index_factory(vectors.shape[1], "IDMap,SQfp16", faiss.METRIC_INNER_PRODUCT)
+    exact.add_with_ids(vectors, ids)
+    data = bytearray(faiss.serialize_index(exact).data)
+    if len(ids) >= SKETCHED:
+        sketches = faiss.serialize_index(_sketched(vectors)).data
+        data += bytes(sketches) + len(sketches).to_bytes(_LENGTH_BYTES, "little")
     with path.open("wb") as file:
-        file.writelines([data, _crc(data)])
+        file.writelines([data, _crc(memoryview(data))])
         file.flush()
         os.fsync(file.fileno())
 
@@ -91,7 +93,36 @@ def _crc(data: memoryview) -> bytes:
     return zlib.crc32(data).to_bytes(_CRC_BYTES, "little")
 
 
-def _best(index: Any, query: Vectors, limit: int, eligible: Mask | None) -> tuple[Vectors, Ids]:
+def _sketched(vectors: Vectors) -> faiss.Index:
+    dimensions = vectors.shape[1]
+    parts = dimensions if dimensions % 2 else dimensions // 2
+    index = faiss.index_factory(dimensions, f"PQ{parts}x4fs", faiss.METRIC_INNER_PRODUCT)
+    index.train(vectors)  # Afresh each time, so that nothing is kept of a removed vector.
+    index.add(vectors)
+    return index
+
+
+def _ending(path: Path) -> bytes:
+    with path.open("rb") as file:
+        file.seek(-_LENGTH_BYTES - _CRC_BYTES, os.SEEK_END)
+        return file.read()
+
+
+@lru_cache(maxsize=_KEPT_SKETCHES)
+def _sketches(path: Path, ending: bytes) -> faiss.Index:
+    """faiss cannot map these, and reading them takes longer than a search, so they are kept.
+
+    The ending's checksum tells this file from an earlier one of the same name.
+    """
+    length = int.from_bytes(ending[:_LENGTH_BYTES], "little")
+    with path.open("rb") as file:
+        file.seek(-min(length + len(ending), path.stat().st_size), os.SEEK_END)
+        return faiss.deserialize_index(np.frombuffer(file.read(), np.uint8))
+
+
+def _best(
+    index: faiss.Index, query: Vectors, limit: int, eligible: Mask | None
+) -> tuple[Vectors, Ids]:
     options = faiss.SearchParameters()
     if eligible is not None:
         bits = np.packbits(eligible, bitorder="little")

@@ -67,12 +67,17 @@ class Store:
         """The model that makes this space's vectors."""
         return self.fact("image" if space == "image" else "embedder")
 
+    def marked_documents(self) -> int:
+        """Counted at the end of each change, which spares every query a pass over them all."""
+        return int(self.fact("marked") or self.marks.documents())
+
     def pending_vectors(self) -> int:
         models = {space: self.model_of(space) for space in SPACES}
         return sum(self.vectors.count_pending(s, model) for s, model in models.items() if model)
 
     def publish(self) -> None:
         """Commit, and make what is new searchable by its words."""
+        self._db.execute("DELETE FROM facts WHERE name = 'marked'")
         self._db.commit()
         last = self.lexical.last_id()
         if self.passages.count(after=last):
@@ -96,6 +101,7 @@ class Store:
         for unused in set(get_args(Backend)) - {self.backend}:
             shutil.rmtree(self.folder / unused, ignore_errors=True)
         self.contents.drop_unused()
+        self.record("marked", str(self.marks.documents()))
         self._db.commit()
         if removed := self.removals():
             self.lexical.purge(removed, self.passages.get)

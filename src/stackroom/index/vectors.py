@@ -151,9 +151,10 @@ class VectorIndex:
         self._db.execute("DELETE FROM segments WHERE generation = ?", (row["generation"],))
 
     def _intact(self, row: sqlite3.Row) -> "Segment | None":
-        from stackroom.index.segments import is_intact
+        from stackroom.index.segments import Segment, is_intact
 
-        return self._load(row["generation"]) if is_intact(self._path(row["generation"])) else None
+        path = self._path(row["generation"])
+        return Segment(path, exact=True) if is_intact(path) else None
 
     def _segments(self, space: Space, model: str, among: "Ids | None") -> "list[Segment]":
         rows = _published(self._db, space, model)
@@ -173,7 +174,7 @@ class VectorIndex:
 
         try:
             return Segment(self._path(generation))
-        except RuntimeError as error:
+        except (OSError, RuntimeError) as error:
             raise LibraryError(
                 f"The vector file {self._path(generation)} is missing or damaged. "
                 "`stackroom doctor --rebuild` makes it again; so does `stackroom ingest`, if it is "

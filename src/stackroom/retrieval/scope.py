@@ -30,7 +30,7 @@ class Scope:
 
 
 def find_scope(question: str, view: View) -> Scope:
-    total = view.store.marks.documents() if view.contents is None else len(view.contents)
+    total = view.store.marked_documents() if view.contents is None else len(view.contents)
     if total < 2:
         return Scope()
     names = [name for name in find_names(_FISCAL.sub("", question)) if words(name)]

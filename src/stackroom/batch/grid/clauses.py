@@ -62,6 +62,7 @@ def sought_by(question: str) -> Sought | None:
         effects=tuple(dict.fromkeys(effect for kind in kinds for effect in kind.effects)),
         cues=frozenset().union(*(kind.cues for kind in kinds)),
         not_of=frozenset().union(*(kind.not_of for kind in kinds)),
+        contingent=all(kind.contingent for kind in kinds),
         needs_cue=all(kind.needs_cue for kind in kinds),
         binding=any(kind.binding for kind in kinds)
         and not re.match(rf"{_OF_THE_PAPER} (?:{_SPEAKS_OF})", asked, re.IGNORECASE),

@@ -22,6 +22,7 @@ class Sought:
     cues: frozenset[str]  # Words that it is likely to have.
     not_of: frozenset[str] = frozenset()
     needs_cue: bool = False  # The cues are full enough to pass over a sentence that has none.
+    contingent: bool = False  # It says what follows from some event.
     binding: bool = True  # A mere mention of it does not count.
 
     def cues_in(self, text: str) -> int:
@@ -87,6 +88,7 @@ def _clauses() -> list[Sought]:
             effects=tuple(clause["effects"]),
             cues=frozenset(clause["cues"].split()),
             not_of=frozenset(clause.get("not_of", "").split()),
+            contingent=clause.get("contingent", False),
             needs_cue=clause.get("needs_cue", False),
         )
         for clause in _glossary()["clause"]

@@ -21,6 +21,20 @@ _BINDS = re.compile(
 _SETS_THE_SCENE = re.compile(
     r"^\W*(?:\w\) )?(?i:whereas)\b|[\"”’'] (?:shall )?(?:means?|ha(?:s|ve) the meaning)\b"
 )
+# A full sentence that is neither history nor description lays something down, whatever its verb.
+_REPORTS = re.compile(
+    r"\b(?:was|were|had|ha(?:s|ve) \w+(?:ed|en)|became|underwent|(?:19|20)\d\d|between|wishe?s?"
+    r"|(?:is|are) (?:an?|the|now|\w+ly|owned|controlled))\b|^(?:\S+ ){1,4}\w+ed |\(",
+    re.IGNORECASE,
+)
+_FULL_SENTENCE = 10  # Words.
+_CONTINGENT = re.compile(
+    r"\b(?:if|unless|upon|should|where|when(?:ever)?|event|case|after|before|following|once|until"
+    r"|on (?:an?|the|proof)|any|not?|neither|without|only|long as|failing|provided|conditional"
+    r"|consent|approval|entitles?|gives|constitutes|triggers|treated|deemed|default"
+    r"|automatically)\b|:",
+    re.IGNORECASE,
+)
 _DEFINITION = re.compile(
     r"[\"“‘]([A-Z][\w -]{2,40})[\"”’] (?:shall )?(?:means?|occurs?|is|includes?)\b"
 )
@@ -73,7 +87,13 @@ def defined_term(sentence: str) -> str | None:
 
 
 def binds(sentence: str) -> bool:
-    return bool(_BINDS.search(sentence)) and not _SETS_THE_SCENE.search(sentence)
+    is_present = len(sentence.split()) >= _FULL_SENTENCE and not _REPORTS.search(sentence)
+    return bool(is_present or _BINDS.search(sentence)) and not _SETS_THE_SCENE.search(sentence)
+
+
+def is_contingent(sentence: str) -> bool:
+    """Whether it has a condition, a restriction or a consequence, as a plain duty has not."""
+    return bool(_CONTINGENT.search(sentence))
 
 
 def disclaims(sentence: str) -> bool:

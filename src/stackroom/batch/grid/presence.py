@@ -10,7 +10,13 @@ import numpy as np
 
 from stackroom.batch.grid.dossier import Dossier, Result
 from stackroom.batch.grid.glossary import Sought, spelt
-from stackroom.batch.grid.grammar import binds, defined_term, disclaims, is_struck_out
+from stackroom.batch.grid.grammar import (
+    binds,
+    defined_term,
+    disclaims,
+    is_contingent,
+    is_struck_out,
+)
 from stackroom.batch.grid.verdicts import last_word, verdict
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import words
@@ -148,6 +154,8 @@ def _stance(sought: Sought, quote: Quote, name: str, first: float, support: floa
     if not sought.binding or (quote.passage.kind == "table" and support >= _SECONDARY):
         return "provides"
     if len(words(name)) == 1 and support < _POSSIBLE:
+        return "unrelated"
+    if sought.contingent and len(words(name)) < 2 and not is_contingent(text) and first < _SURE:
         return "unrelated"
     if binds(text) and not _only_speaks_of(name, text):
         return "provides"

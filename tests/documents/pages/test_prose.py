@@ -135,3 +135,20 @@ def test_sideways_text_is_kept(page):
     page.canvas.rotate(90)
     page.canvas.drawString(300, -30, "Received by the clerk")
     assert page.read().texts == [prose("quay"), "Received by the clerk"]
+
+
+@pytest.mark.parametrize(
+    ("bold", "rest", "between"),
+    [
+        ("Harbour Dues", "The rate rose in May.", "\n"),
+        ("Harbour Dues.", "The rate rose in May.", " "),
+        ("Marl Harbour", "Trust raised the rate in May.", " "),
+        ("(a)", "The rate rose in May.", " "),
+    ],
+)
+def test_a_run_in_heading_is_no_part_of_the_sentence_after_it(page, bold, rest, between):
+    page.text(72, 100, bold, font=BOLD)
+    page.text(75 + pdfmetrics.stringWidth(bold, BOLD, 10), 100, rest)
+    page.paragraph(72, 140, prose("quay"))
+    reading = page.read()
+    assert reading.texts[0].startswith(f"{bold}{between}{rest}")

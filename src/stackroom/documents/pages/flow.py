@@ -9,7 +9,7 @@ from stackroom.documents.pages.blocks import Block, Figure, Paragraph, Table
 from stackroom.documents.pages.cells import TABLE_CAPTION, starts_item
 from stackroom.documents.pages.headings import Outline
 from stackroom.documents.pages.lines import continues_sentence
-from stackroom.documents.pages.paragraphs import ends_sentence
+from stackroom.documents.pages.paragraphs import ends_sentence, split_run_in
 from stackroom.documents.pages.sheet import Sheet
 from stackroom.documents.pages.spelling import Vocabulary, ends_in_hyphen, spell
 from stackroom.documents.pages.table_captions import (
@@ -104,14 +104,14 @@ class Flow:
             yield from self.finish()
         self._unfinished = _Unfinished(paragraph, element, sheet.number)
         if is_heading:
-            self.outline.enter(paragraph, element.text)
+            self.outline.enter(paragraph, element.text.replace("\n", " "))
             self._unfinished = None
             yield replace(element, section=self.outline.path)
         elif not _may_go_on(paragraph):
             yield from self.finish()
 
     def _prose(self, paragraph: Paragraph, sheet: Sheet) -> Element:
-        text, words = spell([paragraph.lines], self.vocabulary)
+        text, words = spell(split_run_in(paragraph.lines), self.vocabulary)
         return Element(
             kind="text",
             text=text,

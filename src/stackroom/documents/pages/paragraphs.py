@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median_low
 
+from stackroom.core.terms import STOP_WORDS
 from stackroom.documents.pages.blocks import Paragraph
 from stackroom.documents.pages.cells import FIGURE_CAPTION, TABLE_CAPTION, starts_item
-from stackroom.documents.pages.lines import Run, continues_sentence, would_fit
+from stackroom.documents.pages.lines import Run, continues_sentence, run_of, would_fit
 from stackroom.documents.pages.scripts import UNSPACED, reads_right_to_left
 from stackroom.documents.pages.shapes import bounds, overlap_x
 
@@ -32,6 +33,20 @@ def find_paragraphs(lines: Sequence[Run]) -> Iterator[Paragraph]:
             fills = last.is_long and edge - last.right < 0.2 * last.width
             own = stack[start:end]
             yield Paragraph(lines=own, rect=bounds(own), fills_last_line=fills)
+
+
+def split_run_in(lines: Sequence[Run]) -> list[Sequence[Run]]:
+    """Parts a bold heading from the sentence that follows on its line with no stop between.
+
+    Only before a small word such as "The", since any other may owe its capital to a name.
+    """
+    tokens = lines[0].tokens
+    end = next((n for n, token in enumerate(tokens) if not token.bold), 0)
+    last, word = tokens[end - 1].text, tokens[end].text
+    is_open = end > 0 and len(last) > 2 and last.isalpha()  # So no list's marker.
+    if is_open and len(word) > 1 and word.istitle() and word.lower() in STOP_WORDS:
+        return [[run_of(tokens[:end])], [run_of(tokens[end:]), *lines[1:]]]
+    return [lines]
 
 
 def _stacks(lines: Sequence[Run]) -> Iterator[Sequence[Run]]:

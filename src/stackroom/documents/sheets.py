@@ -14,6 +14,7 @@ from stackroom.documents.grid import (
     filled_cells,
     is_amount,
 )
+from stackroom.documents.numerals import letters
 from stackroom.documents.tables import table_elements
 
 _PEEK_ROWS = 12
@@ -28,11 +29,7 @@ class _Line:
 
 def cell_name(sheet: str, row: int, column: int) -> str:
     """Both count from 0: the fourth row's second cell is "Costs!B4"."""
-    letters = ""
-    while column >= 0:
-        column, letter = divmod(column, 26)
-        letters, column = chr(ord("A") + letter) + letters, column - 1
-    return f"{sheet}!{letters}{row + 1}"
+    return f"{sheet}!{letters(column + 1)}{row + 1}"
 
 
 def cell_comment(sheet: str, row: int, column: int, text: str) -> Element:

@@ -17,8 +17,6 @@ from stackroom.documents.grid import (
     filled_cells,
 )
 
-__all__ = ["Cell", "is_caption", "table_elements"]
-
 _SAMPLE_ROWS = 200  # The shape is judged from these; the rest of a long table streams.
 _CAPTION_CHARACTERS = 300  # Anything longer is prose.
 _EMPTY = Cell()

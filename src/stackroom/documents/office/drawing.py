@@ -1,7 +1,7 @@
 """DrawingML: the text, pictures, charts and diagrams that Word, PowerPoint and Excel share."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from stackroom.core.elements import Description, Gap, Member
@@ -16,11 +16,15 @@ from stackroom.documents.markup import (
     name_of,
     whole_number,
 )
+from stackroom.documents.numerals import numeral
 from stackroom.documents.office.numbers import show_number
 from stackroom.documents.package import Package
 
 # What Office puts in a file's title when the author has not.
 _DEFAULT_TITLES = {"PowerPoint Presentation", "Word Document", "Slide 1"}
+_SERIES = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
+_PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}"}
+_BULLETS = ("buAutoNum", "buBlip", "buChar", "buNone")
 
 
 def describe(package: Package, pages: int | None = None) -> Description:
@@ -29,8 +33,38 @@ def describe(package: Package, pages: int | None = None) -> Description:
     return Description(title="" if title in _DEFAULT_TITLES else title, pages=pages)
 
 
-def paragraphs(node: Node | None) -> list[str]:
-    return ["".join(map(_run_text, paragraph)) for paragraph in find_all(node, ".//p")]
+def paragraphs(node: Node | None, inherited: Sequence[Node] = ()) -> list[str]:
+    """With their list numbers. `inherited` are the list styles of the shape's placeholder."""
+    texts = []
+    lists: dict[int, tuple[str, int]] = {}  # The scheme and start of the open list at each level.
+    counts: dict[int, int] = {}
+    for paragraph in find_all(node, ".//p"):
+        if text := "".join(map(_run_text, paragraph)):
+            level = whole_number(attribute(find(paragraph, "pPr"), "lvl"), 0)
+            previous = lists.get(level)
+            lists = {above: each for above, each in lists.items() if above < level}
+            bullet = _bullet(paragraph, level, inherited)
+            if scheme := attribute(bullet, "type"):
+                start = whole_number(attribute(bullet, "startAt"), 1)
+                lists[level] = scheme, start
+                counts[level] = counts[level] + 1 if lists[level] == previous else start
+                text = f"{_list_label(scheme, counts[level])} {text}"
+        texts.append(text)
+    return texts
+
+
+def _bullet(paragraph: Node, level: int, inherited: Sequence[Node]) -> Node | None:
+    styles = [find(paragraph.getparent(), "lstStyle"), *inherited]
+    owners = [find(paragraph, "pPr"), *(find(style, f"lvl{level + 1}pPr") for style in styles)]
+    settings = (node for owner in owners for node in find_all(owner, "*"))
+    return next((node for node in settings if name_of(node) in _BULLETS), None)
+
+
+def _list_label(scheme: str, number: int) -> str:
+    """A scheme's name, such as "alphaLcParenR", gives its series and then its punctuation."""
+    first = next((first for name, first in _SERIES.items() if scheme.startswith(name)), "1")
+    form = next((form for name, form in _PUNCTUATION.items() if scheme.endswith(name)), "{}.")
+    return form.format(numeral(number, first))
 
 
 def _run_text(run: Node) -> str:

@@ -8,12 +8,12 @@ from itertools import groupby
 from stackroom.core.elements import Element, Gap, Part
 from stackroom.documents.blocks import Block, Paragraph
 from stackroom.documents.flow import Flow
+from stackroom.documents.grid import Cell
 from stackroom.documents.markup import Node, attribute, name_of, stream_xml
 from stackroom.documents.office.opendocument import Content, cells_of, count, describe
 from stackroom.documents.package import Package
 from stackroom.documents.sheets import cell_comment, cell_name, sheet_elements
 from stackroom.documents.source import ReadOptions
-from stackroom.documents.tables import Cell
 
 _MAX_COLUMNS = 16_384
 _MAX_REPEATED_CELLS = 1_000_000  # A few bytes can ask for a row to be repeated without end.

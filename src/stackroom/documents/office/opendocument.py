@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from stackroom.core.elements import Description, Gap
 from stackroom.core.errors import UnreadableError
@@ -30,7 +30,15 @@ from stackroom.documents.package import Package, resolve
 _MANIFEST = "META-INF/manifest.xml"
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
 # Deleted text is kept under tracked-changes; the others hold settings and alternatives.
-_UNREAD = {"tracked-changes", "note-citation", "ruby-text", "creator", "date", "page-number"}
+_UNREAD = {
+    "tracked-changes",
+    "note-citation",
+    "ruby-text",
+    "creator",
+    "date",
+    "page-number",
+    "number",
+}
 _CELLS = ("table-cell", "covered-table-cell")
 
 
@@ -54,8 +62,12 @@ def cells_of(row: Node) -> list[Node]:
 
 
 class Content:
-    def __init__(self, package: Package, styles: Node | None = None) -> None:
+    def __init__(
+        self, package: Package, styles: Node | None = None, labels: Mapping[Node, str] | None = None
+    ) -> None:
+        """`labels` are the numbers of its numbered paragraphs."""
         self._package = package
+        self._labels = labels or {}
         self._styles = {attribute(style, "name"): style for style in find_all(styles, "style")}
         self._notes_read: Counter[str] = Counter()
 
@@ -81,6 +93,8 @@ class Content:
     def _paragraph(self, node: Node) -> Iterator[Block]:
         asides: list[Block] = []
         text = self._text(node, asides)
+        if text and (label := self._labels.get(node)):
+            text = f"{label} {text}"
         style = attribute(node, "style-name")
         style = attribute(self._styles.get(style), "parent-style-name") or style
         level = 0 if style == "Title" else None

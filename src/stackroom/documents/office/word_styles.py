@@ -4,14 +4,9 @@ import re
 from collections.abc import Iterator
 
 from stackroom.documents.markup import Node, attribute, find, find_all, setting, whole_number
+from stackroom.documents.numerals import numeral
 
-_ROMAN = list(
-    zip(
-        (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
-        ("M", "CM", "D", "CD", "C", "XC", "L", "XL", "X", "IX", "V", "IV", "I"),
-        strict=True,
-    )
-)
+_SERIES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 
 
 class Styles:
@@ -44,8 +39,6 @@ class Styles:
 
 
 class Numbering:
-    """Word stores no list numbers, though a contract's clauses are known by them."""
-
     def __init__(self, numbering: Node | None) -> None:
         self._lists = {attribute(node, "numId"): node for node in find_all(numbering, "num")}
         self._levels = {
@@ -69,13 +62,13 @@ class Numbering:
         counts = {above: n for above, n in counts.items() if above < depth} | {depth: count}
         self._counts[scheme] = counts
 
-        def numeral(placeholder: re.Match[str]) -> str:
+        def filled(placeholder: re.Match[str]) -> str:
             shown = int(placeholder[1]) - 1
             style = setting(self._levels.get((scheme, shown)), "numFmt")
             number = counts.setdefault(shown, self._start(scheme, shown))
             return _numeral(number, style if find(level, "isLgl") is None else "decimal")
 
-        return re.sub(r"%(\d)", numeral, setting(level, "lvlText"))
+        return re.sub(r"%(\d)", filled, setting(level, "lvlText"))
 
     def _start(self, scheme: str, depth: int) -> int:
         return whole_number(setting(self._levels.get((scheme, depth)), "start"), 1)
@@ -88,14 +81,4 @@ class Numbering:
 
 
 def _numeral(number: int, style: str) -> str:
-    if not (0 < number < 4_000 and style.endswith(("Letter", "Roman"))):
-        return f"{number:02}" if style == "decimalZero" else str(number)
-    if style.endswith("Letter"):
-        repeats, letter = divmod(number - 1, 26)
-        text = chr(ord("A") + letter) * (repeats + 1)
-    else:
-        text = ""
-        for worth, letters in _ROMAN:
-            times, number = divmod(number, worth)
-            text += letters * times
-    return text.lower() if style.startswith("lower") else text
+    return f"{number:02}" if style == "decimalZero" else numeral(number, _SERIES.get(style, "1"))

@@ -8,9 +8,9 @@ from pathlib import Path
 import xlrd
 
 from stackroom.core.elements import Gap, Part
+from stackroom.documents.grid import Cell
 from stackroom.documents.office.numbers import BUILT_IN_FORMATS, show_number
 from stackroom.documents.sheets import cell_comment, cell_name, sheet_elements
-from stackroom.documents.tables import Cell
 
 # The headers of a chart's substream and of the store of pictures ([MS-XLS] 2.4.21, [MS-ODRAW]).
 _DRAWINGS = re.compile(rb"\x09\x08\x10\x00\x00\x06\x20\x00|\x89PNG\r\n|\xff\xd8\xff\xe0..JFIF")

@@ -8,6 +8,7 @@ from stackroom.core.elements import Element, Gap, Part, Tick
 from stackroom.documents.blocks import Block, Paragraph, raised
 from stackroom.documents.failures import damaged
 from stackroom.documents.flow import Flow
+from stackroom.documents.grid import Cell
 from stackroom.documents.markup import (
     Node,
     all_text,
@@ -24,7 +25,6 @@ from stackroom.documents.office.numbers import BUILT_IN_FORMATS, show_number
 from stackroom.documents.package import Package
 from stackroom.documents.sheets import cell_comment, cell_name, sheet_elements
 from stackroom.documents.source import ReadOptions
-from stackroom.documents.tables import Cell
 
 _REFERENCE = re.compile(r"([A-Z]{1,3})(\d+)")
 _MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3}\d+):([A-Z]{1,3}\d+)["']""")

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from stackroom.core.elements import Gap, Part
 from stackroom.documents.decoding import decode, split_lines
+from stackroom.documents.grid import Cell
 from stackroom.documents.sheets import sheet_elements
 from stackroom.documents.source import ReadOptions
-from stackroom.documents.tables import Cell
 
 # On a tie the first wins: a file parted by semicolons often has a comma in every row.
 _SEPARATORS = "\t;|,"

@@ -21,6 +21,7 @@ from stackroom.documents.blocks import (
 from stackroom.documents.dates import find_date
 from stackroom.documents.decoding import decode_as
 from stackroom.documents.flow import Flow
+from stackroom.documents.html_lists import item_labels
 from stackroom.documents.markup import Node, all_text, whole_number
 from stackroom.documents.source import ReadOptions
 
@@ -89,6 +90,8 @@ class _Walker:
         self._text = ""
         self._found: list[Block] = []  # Pictures, which wait for the end of their paragraph.
         self._open: list[str] = []
+        self._labels: dict[Node, str] = {}
+        self._label = ""  # A list item's, which waits for its first words.
 
     def blocks(self, root: Node) -> Iterator[Block]:
         walk = etree.iterwalk(root, events=("start", "end"))
@@ -100,6 +103,7 @@ class _Walker:
                     self._open.append(tag)
                 else:
                     self._open.pop()
+                    self._label = "" if tag == "li" else self._label
             if event == "end":
                 self._add(node.tail if node is not root else "")
             elif tag in _UNREAD or node.get("role") == "navigation":
@@ -117,6 +121,10 @@ class _Walker:
     def _start(self, node: Node) -> None:
         if node.tag == "br":
             self._text += "\n"
+        elif node.tag == "ol":
+            self._labels.update(item_labels(node))
+        elif node in self._labels:
+            self._label += f"{self._labels.pop(node)} "
         elif node.tag in ("img", "image"):
             source = node.get("src") or node.get("xlink:href") or ""
             self._found.append(Picture(self._picture(source), node.get("alt", "")))
@@ -132,7 +140,8 @@ class _Walker:
             # A heading left unclosed must not make headings of all that follows.
             heading = re.fullmatch(r"h(\d)", self._open[-1]) if self._open else None
             level = int(heading[1]) if heading else None
-            yield Paragraph(self._text, level, is_caption="figcaption" in self._open)
+            text, self._label = self._label + self._text.lstrip(), ""
+            yield Paragraph(text, level, is_caption="figcaption" in self._open)
         yield from self._found
         self._text, self._found = "", []
 

@@ -12,9 +12,10 @@ from markdown_it.token import Token
 from stackroom.core.elements import Description, Element, Part
 from stackroom.documents.dates import find_date
 from stackroom.documents.decoding import decode, split_lines
+from stackroom.documents.grid import Cell
 from stackroom.documents.outline import Outline
 from stackroom.documents.source import ReadOptions
-from stackroom.documents.tables import Cell, is_caption, table_elements
+from stackroom.documents.tables import is_caption, table_elements
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 _TAG = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>|</?[a-zA-Z][^<>]*>", re.DOTALL)

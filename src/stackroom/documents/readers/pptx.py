@@ -1,7 +1,9 @@
 """PowerPoint decks. A slide is a page, with no boxes: only PowerPoint knows where words fall."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 from stackroom.core import limits
@@ -32,14 +34,10 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     with open_package(path, _KIND) as package:
         slides = _slide_parts(package)
         yield describe(package, pages=len(slides))
-        flow = Flow(options)
+        flow, xml = Flow(options), cache(package.xml)
         for page, slide in enumerate(slides, 1):
             flow.leave_sections()
-            try:
-                with parsing(_KIND):
-                    blocks = list(_slide_blocks(package, slide))
-            except UnreadableError as error:
-                blocks = [Gap(reason=f"A slide was not read: {error}")]
+            blocks = _salvaged_blocks(package, slide, xml)
             yield from (_on_page(part, page) for part in flow.parts(blocks))
             yield Tick()
 
@@ -63,11 +61,29 @@ def _on_page(part: Part, page: int) -> Part:
     return replace(part, pages=(page,)) if isinstance(part, Gap) else part
 
 
-def _slide_blocks(package: Package, slide: str) -> Iterator[Block]:
+def _salvaged_blocks(package: Package, slide: str, xml: Callable[[str], Node]) -> Iterator[Block]:
+    """`xml` reads the parts that slides share. A damaged one does not cost a slide its own text."""
+    templates: list[Node] = []
+    try:
+        with parsing(_KIND):
+            for layout in package.linked(slide, "slideLayout"):
+                templates = [xml(layout), *map(xml, package.linked(layout, "slideMaster"))]
+    except UnreadableError as error:
+        yield Gap(reason=f"A slide's layout or master was not read: {error}")
+    try:
+        with parsing(_KIND):
+            yield from list(_slide_blocks(package, slide, templates))
+    except UnreadableError as error:
+        yield Gap(reason=f"A slide was not read: {error}")
+
+
+def _slide_blocks(package: Package, slide: str, templates: Sequence[Node]) -> Iterator[Block]:
+    """`templates` are its layout and then its master."""
     root = package.xml(slide)
     shapes = _shapes(find(root, "cSld/spTree"))
     for shape in sorted(shapes, key=lambda shape: _role(shape) not in _TITLES):
-        yield from _shape_blocks(package, slide, shape)
+        yield from _shape_blocks(package, slide, shape, _list_styles(shape, templates))
+    yield from _standing_text(root, templates)
     if (background := find(root, "cSld/bg")) is not None:
         yield from graphic_blocks(package, slide, background)
     notes = _shapes(find(package.linked_xml(slide, "notesSlide"), "cSld/spTree"))
@@ -75,6 +91,28 @@ def _slide_blocks(package: Package, slide: str) -> Iterator[Block]:
     comments = package.linked_xml(slide, "comments")
     remarks = [*map(all_text, find_all(comments, "cm/text")), *paragraphs(comments)]
     yield from _aside("Comments", remarks)
+
+
+def _standing_text(slide: Node, templates: Sequence[Node]) -> Iterator[Block]:
+    """What shows on every slide, and so is read once. A placeholder's text is only a prompt."""
+    for above, template in pairwise([slide, *templates]):
+        if attribute(above, "showMasterSp") in ("0", "false"):
+            return
+        for shape in _shapes(find(template, "cSld/spTree")):
+            if _placeholder(shape) is None:
+                yield from (Paragraph(text, place="footer") for text in paragraphs(shape))
+
+
+def _list_styles(shape: Node, templates: Sequence[Node]) -> list[Node]:
+    """Those that a placeholder takes from its twin in the layout."""
+    index = attribute(_placeholder(shape), "idx")
+    return [
+        style
+        for layout in templates[:1]
+        for twin in _shapes(find(layout, "cSld/spTree"))
+        if index and attribute(_placeholder(twin), "idx") == index
+        for style in find_all(twin, "txBody/lstStyle")
+    ]
 
 
 def _aside(heading: str, texts: list[str]) -> Iterator[Block]:
@@ -91,11 +129,17 @@ def _shapes(group: Node | None) -> Iterator[Node]:
             yield shape
 
 
+def _placeholder(shape: Node) -> Node | None:
+    return find(shape, "*/nvPr/ph")
+
+
 def _role(shape: Node) -> str:
-    return attribute(find(shape, "*/nvPr/ph"), "type")
+    return attribute(_placeholder(shape), "type")
 
 
-def _shape_blocks(package: Package, slide: str, shape: Node) -> Iterator[Block]:
+def _shape_blocks(
+    package: Package, slide: str, shape: Node, list_styles: Sequence[Node]
+) -> Iterator[Block]:
     if (table := find(shape, ".//tbl")) is not None:
         rows = [list(map(_cell, find_all(row, "tc"))) for row in find_all(table, "tr")]
         yield from table_blocks(rows)
@@ -103,7 +147,7 @@ def _shape_blocks(package: Package, slide: str, shape: Node) -> Iterator[Block]:
         yield Paragraph(" ".join(paragraphs(shape)), level=1)
     else:
         place = "footer" if _role(shape) == "ftr" else ""
-        yield from (Paragraph(text, place=place) for text in paragraphs(shape))
+        yield from (Paragraph(text, place=place) for text in paragraphs(shape, list_styles))
     yield from graphic_blocks(package, slide, shape)
 
 

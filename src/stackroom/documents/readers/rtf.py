@@ -119,6 +119,7 @@ class _Group:
     unread: bool = False
     deleted: bool = False
     is_raised: bool = False
+    is_label: bool = False  # A list item's number, whose layout is not its paragraph's.
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
@@ -152,6 +153,8 @@ def _apply(token: Token, group: _Group) -> _Group:
         return _Group(_Story(_STORIES[word]))
     if word in _UNREAD or (token.optional and word not in _OPTIONAL_BUT_READ):
         return replace(group, unread=True)
+    if word in ("listtext", "pntext"):
+        return replace(group, is_label=True)
     if word == "deleted":
         return replace(group, deleted=token.number != 0)
     if word in ("super", "nosupersub"):
@@ -161,7 +164,8 @@ def _apply(token: Token, group: _Group) -> _Group:
     if not group.unread and not group.deleted:
         story.text += raised(token.text) if group.is_raised else token.text
         story.text += _CHARACTERS.get(word, "")
-        _lay_out(token, story)
+        if not group.is_label:
+            _lay_out(token, story)
     return group
 
 

@@ -1,8 +1,10 @@
 import datetime
 import time
+from dataclasses import replace
 
 import pytest
 
+from stackroom import Conflict
 from tests.memory.archive import HIRE, KEEPER, OWNER, in_memory, is_recalled
 from tests.stand_ins import HashEmbedder
 
@@ -93,6 +95,16 @@ def test_an_edit_invalidates_and_leaves_none_of_the_old_text(archive, stocked):
     assert archive.ask(HIRE).answer == "£2,100"
     archive.remove("charters/heron.txt")
     assert not in_memory(archive, "heron")
+
+
+def test_an_edit_leaves_nothing_of_a_conflict(archive, stocked):
+    archive.ask(HIRE)
+    conflict = Conflict(about="the quillmarks rate", citations=(1,), values=("£1,850",))
+    with archive._memory.writing() as table:
+        (record,) = table.between()
+        table.save(replace(record, askings=(replace(record.askings[0], conflicts=(conflict,)),)))
+    stocked({"charters/heron.txt": "The daily hire of the Patient Heron is £2,100."})
+    assert not in_memory(archive, "quillmarks")
 
 
 def test_a_question_goes_if_it_repeats_a_word_that_an_edit_took_out(archive, stocked):

@@ -81,7 +81,9 @@ def _follow(table: Table, record: Record, current: list[Origin | None], now: flo
             record,
             answer=None,
             excerpts=(),
-            askings=tuple(replace(a, sentences=(), evidence=()) for a in record.askings),
+            askings=tuple(
+                replace(a, sentences=(), conflicts=(), evidence=()) for a in record.askings
+            ),
             invalid_at=record.invalid_at or now,
             reason=record.reason or _EDITED,
         )

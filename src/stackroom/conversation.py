@@ -2,6 +2,8 @@
 
 from collections import deque
 from functools import partial
+from inspect import signature
+from typing import TypedDict, Unpack
 
 from stackroom.core.progress import OnProgress, ignore_progress
 from stackroom.core.results import Answer, Effort, Planner
@@ -15,38 +17,30 @@ from stackroom.retrieval.query import checked
 _TURNS = 4  # How far back a pronoun can reach.
 
 
+class _Options(TypedDict, total=False):
+    after: When
+    before: When
+    effort: Effort
+    planner: Planner
+    max_seconds: float | None
+    write: bool
+    memory: bool
+
+
 class Conversation:
-    """The options are those of `Library.ask`, and hold for every question."""
+    """The options and their defaults are those of `Library.ask`, and hold for every question."""
 
     def __init__(
-        self,
-        library: Library,
-        *,
-        doc: Patterns = (),
-        after: When = None,
-        before: When = None,
-        effort: Effort = "standard",
-        planner: Planner = "mcts",
-        max_seconds: float | None = None,
-        write: bool = True,
-        memory: bool = True,
+        self, library: Library, *, doc: Patterns = (), **options: Unpack[_Options]
     ) -> None:
         docs = [doc] if isinstance(doc, str) else list(doc)
-        # A missing library or a bad filter would fail every question, so it is reported now.
-        with library._retriever(docs, None, after, before) as retriever:
+        # What would fail every question is reported now: an unknown option, or a bad filter.
+        signature(library.ask).bind("", **options)
+        period = options.get("after"), options.get("before")
+        with library._retriever(docs, None, *period) as retriever:
             _ = retriever.view.contents
         self._library = library
-        self._ask = partial(
-            library.ask,
-            doc=docs,
-            after=after,
-            before=before,
-            effort=effort,
-            planner=planner,
-            max_seconds=max_seconds,
-            write=write,
-            memory=memory,
-        )
+        self._ask = partial(library.ask, doc=docs, **options)
         self._turns: deque[Turn] = deque(maxlen=_TURNS)
         self._resolved: dict[str, str] = {}  # Since the last turn; a model may have been asked.
 

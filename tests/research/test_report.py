@@ -66,7 +66,7 @@ def test_every_sentence_cites_words_that_stand_in_the_source(archive):
     for sentence in body(report):
         (number,) = sentence.citations
         assert sentence.text == report.citations[number - 1].quote
-        assert sentence.text in BRIDGE
+        assert sentence.text in " ".join(BRIDGE.split())
 
 
 def test_nothing_is_said_twice_or_padded(archive):

@@ -66,8 +66,8 @@ def test_a_faithful_restatement_is_told(quotes, source, sentence):
         ),
         ("We found no rust on the girders.", "On the girders we found no rust."),
         (
-            "The track, recovered from her plotter, crosses the cable route within a minute of the fault.",
-            "The track was recovered from her plotter within a minute of the fault.",
+            "The track, recovered from her plotter, crosses the cable route within a minute.",
+            "The track was recovered from her plotter within a minute.",
         ),
     ],
 )

@@ -64,6 +64,8 @@ def told_by(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> list[Q
         for quote in cited
         if (is_close and _keeps(sentence, quote)) or _paraphrases(sentence, quote, verifier)
     ]
+    if len(told) > 1 + len(_CLAUSE_END.findall(sentence)):  # Each needs a clause of its own.
+        return []
     return told if told and (len(told) == len(cited) or leans_back(told[0])) else []
 
 

@@ -23,7 +23,8 @@ _POINTS_ELSEWHERE = re.compile(
     re.IGNORECASE,
 )
 _LEANS_BACK = re.compile(
-    r"(?:(?:\S+ ){0,3}(?:it|its|he|his|she|her|they|their|these|such)|(?:\S+ ){0,4}(?:to|of|in|for|from) th(?:is|at|ose)|this|that|those|both|neither"
+    r"(?:(?:\S+ ){0,3}(?:it|its|he|his|she|her|they|their|these|such)"
+    r"|(?:\S+ ){0,4}(?:to|of|in|for|from) th(?:is|at|ose)|this|that|those|both|neither"
     r"|but|however|also|instead|otherwise|nevertheless|(?:\S+ ){0,6}therefore|as a result"
     r"|accordingly|for example|in other cases"
     r"|the (?:rest|remainder|exception|same|former|latter|others?))\b"

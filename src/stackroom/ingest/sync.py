@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from stackroom.core import limits
 from stackroom.core.progress import OnProgress, Progress
-from stackroom.core.results import Backend, IngestResult
+from stackroom.core.results import Backend, Document, IngestResult
 from stackroom.core.settings import usable_cores
 from stackroom.documents.source import ReadOptions
 from stackroom.index.ledger import KnownFile
@@ -85,11 +86,7 @@ def synchronise(
         parsed=intake.parsed,
         embedded=embedded,
         pending_vectors=store.pending_vectors(),
-        documents=tuple(
-            document
-            for name, document in store.ledger.documents()
-            if _covers(prefixes, name.root, name.file)
-        ),
+        documents=_documents(store, prefixes),
         warnings=store.backlog(),
     )
 
@@ -107,6 +104,11 @@ def _embed(store: Store, models: Models, scheduler: str | None, on_progress: OnP
         return embed_pending(store, models, on_progress)
     with distribution.embedding(scheduler, models) as embed_all:
         return embed_pending(store, models, on_progress, embed_all)
+
+
+def _documents(store: Store, prefixes: set[tuple[str, str]]) -> tuple[Document, ...]:
+    found = dict(each for place in prefixes for each in store.ledger.documents_in(*place))
+    return tuple(found[name] for name in sorted(found, key=attrgetter("root", "file", "doc")))
 
 
 def _covers(prefixes: set[tuple[str, str]], root: str, file: str) -> bool:

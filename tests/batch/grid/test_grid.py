@@ -86,6 +86,15 @@ def test_a_clause_must_be_provided_for(stocked, text, answer, quoted):
     assert (cell.reason is None) == (answer == "yes")
 
 
+def test_a_clause_is_followed_through_a_defined_term(stocked):
+    text = (
+        'An "Exit" means a change in the ownership of a company, with its consequences.\n\n'
+        "Holt may leave after an Exit."
+    )
+    (cell,) = run_grid(stocked({"a.txt": text}), [CLAUSE]).rows[0].cells
+    assert (cell.value, cell.citations[0].quote) == (True, "Holt may leave after an Exit.")
+
+
 def test_silence_on_a_statement_is_not_a_no(contracts):
     grid = run_grid(contracts, ["Must the tenant keep the garden tidy?"])
     assert column(grid) == {"a.txt": None, "b.txt": None, "c.txt": "yes"}

@@ -5,6 +5,7 @@ import json
 import openpyxl
 import pytest
 
+from stackroom import GridQuestion, run_grid
 from tests.files import pdf
 
 FORMULA = "=HYPERLINK(A1)"
@@ -48,6 +49,12 @@ def test_the_workbook_has_typed_cells_evidence_and_counts(written, folder):
     assert evidence["G2"].hyperlink.target.lower() == (folder / "@lease.pdf").as_uri().lower()
     assert list(counts.values)[2][2:5] == ("date", 1, 1)
     assert list(counts.values)[4][-2:] == (0, 2)
+
+
+def test_a_heading_that_looks_like_markup_stays_text(stocked, tmp_path):
+    question = GridQuestion("Who signed?", name="<r>R&D</r>")
+    run_grid(stocked({"a.txt": "Nobody signed."}), [question], tmp_path / "g.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "g.xlsx").active["B1"].value.strip() == question.name
 
 
 def test_the_csv_keeps_text_as_text_and_says_why_a_cell_is_blank(written):

@@ -77,7 +77,7 @@ class _Writer:
                 sheet.write_number(line, 5, source.page, self._format(align="left"))
             if line <= _MAX_LINKS:
                 link = self._format(font_color="blue", underline=1, text_wrap=True)
-                sheet.write_url(line, 6, _link(path), link, Path(path).name)
+                sheet.write_url(line, 6, _link(path), link, _plain(Path(path).name))
 
     def counts(self) -> None:
         statuses = [status.replace("_", " ") for status in get_args(CellStatus)]
@@ -101,7 +101,7 @@ class _Writer:
         for column, (heading, width) in enumerate(widths.items()):
             sheet.set_column(column, column, width)
             style = self._format(bold=True, text_wrap=True, bg_color="#DDE5F0", border=1)
-            sheet.write_string(0, column, heading, style)
+            sheet.write_string(0, column, _plain(heading), style)
         self._fit_height(sheet, 0, list(widths))
         sheet.freeze_panes(1, 1)
         sheet.autofilter(0, 0, rows, len(widths) - 1)
@@ -125,7 +125,9 @@ class _Writer:
 
     def _text(self, sheet: Any, line: int, column: int, text: str) -> None:
         # The prefix keeps it text even after someone edits the cell.
-        sheet.write_string(line, column, text, self._format(text_wrap=True, quote_prefix=True))
+        sheet.write_string(
+            line, column, _plain(text), self._format(text_wrap=True, quote_prefix=True)
+        )
 
     def _answer(self, sheet: Any, line: int, column: int, cell: GridCell) -> None:
         if (number := in_full(cell)) is not None:
@@ -142,6 +144,11 @@ class _Writer:
             sheet.write_comment(
                 line, column, f"{status_in_words(cell).capitalize()}. {cell.reason}"
             )
+
+
+def _plain(text: str) -> str:
+    """XlsxWriter takes text between <r> and </r> for markup. A file's name may not be Unicode."""
+    return text.encode(errors="replace").decode() + " " * text.endswith("</r>")
 
 
 def _link(path: str) -> str:

@@ -7,7 +7,7 @@ import re
 
 # A clause says what shall or may happen, or sets a condition.
 _BINDS = re.compile(
-    r"\b(?:shall|must|(?-i:may|MAY(?! \d))|will|can|cannot|won['’]t|should|would|if|unless"
+    r"\b(?:shall|must|(?-i:may|MAY(?! \d))|will|can|cannot|won['’]t|should|[wc]ould|if|unless"
     r"|whenever|upon|neither|in (?:the|no) event|in case|entitle[sd]?|rights?|option|agrees?"
     r"|undertakes?|covenants?|promises?|requires?|constitutes?|amounts to|terminates|ends|lapses"
     r"|ceases|expires|renews|extends|continues|rolls|applies|governs?|gives|allows|permits|lets"

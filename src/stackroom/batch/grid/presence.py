@@ -29,6 +29,7 @@ _CITED = 3
 _POSSIBLE = 0.15  # The support that a sentence needs if it has a name of only one word,
 _LIKELY = 0.35  # if it has no name but a cue,
 _SURE = 0.85  # and if it has neither.
+_CLEAR = 0.6  # Enough for a contingent clause that shows no condition.
 _SECONDARY = 0.6  # Less than this for any but the first effect counts as none.
 _CUE = 0.01  # What a cue adds to a sentence's cosine, to order those that are nearly level.
 # Any sentence about "a party" is close to any effect, so some of that likeness is taken off.
@@ -155,7 +156,7 @@ def _stance(sought: Sought, quote: Quote, name: str, first: float, support: floa
         return "provides"
     if len(words(name)) == 1 and support < _POSSIBLE:
         return "unrelated"
-    if sought.contingent and len(words(name)) < 2 and not is_contingent(text) and first < _SURE:
+    if sought.contingent and len(words(name)) < 2 and not is_contingent(text) and first < _CLEAR:
         return "unrelated"
     if binds(text) and not _only_speaks_of(name, text):
         return "provides"

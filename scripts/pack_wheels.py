@@ -4,7 +4,9 @@ import argparse
 import re
 import subprocess
 import sys
+import tempfile
 import tomllib
+from importlib.metadata import distributions, version
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -25,7 +27,13 @@ def main():
     listed = project["dependencies"] + [each for name in arguments.extra for each in extras[name]]
     needed = [each for each in listed if re.split(r"[^\w.-]", each)[0] not in CONVERTERS]
     pip = [sys.executable, "-m", "pip", "wheel", "--wheel-dir", arguments.folder]
-    return subprocess.call([*pip, *needed]) or subprocess.call([*pip, "--no-deps", ROOT])
+    with tempfile.TemporaryDirectory() as scratch:
+        # A newer release that breaks something would show only behind the gap.
+        installed = Path(scratch, "installed.txt")
+        versions = {each.name: version(each.name) for each in distributions()}
+        installed.write_text("".join(f"{name}=={number}\n" for name, number in versions.items()))
+        failed = subprocess.call([*pip, "--constraint", installed, *needed])
+    return failed or subprocess.call([*pip, "--no-deps", ROOT])
 
 
 if __name__ == "__main__":

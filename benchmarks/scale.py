@@ -2,12 +2,11 @@
 
 The libraries hold generated text and clustered synthetic vectors; the commands and the compact
 models are the real ones. Each library is built once in WORK_DIR and kept: the largest takes 2 GB.
-Times are CPU seconds, with the files in the page cache. It needs a POSIX system.
+Times are CPU seconds, with the files in the page cache. It needs Linux.
 """
 
 import argparse
 import itertools
-import os
 import shutil
 import statistics
 import subprocess
@@ -15,6 +14,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from resource import RUSAGE_SELF, getrusage
 
 import numpy as np
 import synthetic
@@ -28,6 +28,13 @@ RECALL_QUERIES = 100
 RUNS = 3
 PASSAGES_TO_FILES = 20  # So the folder beside the largest library has 50,000 files.
 FILTERS = ("doc", "folder", "kind", "date")
+# A child of this large process would start with its peak memory, so a small one goes between.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 
 def documents(size, count):
@@ -65,11 +72,10 @@ def warm(library, size, options):
 def command(library, *arguments):
     """CPU seconds and peak resident megabytes, workers included."""
     words = [sys.executable, "-m", "stackroom", *arguments, "--profile", "compact", "-L", library]
-    process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    errors = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, errors
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    done = subprocess.run([sys.executable, "-c", LAUNCHER, *words], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    seconds, kilobytes = map(float, done.stdout.split())
+    return seconds, kilobytes / 1024
 
 
 def recall(path, size, queries):
@@ -84,8 +90,7 @@ def recall(path, size, queries):
 
 
 def searching(home, size):
-    path = home / "library"
-    with Library(path, profile="compact") as library:
+    with Library(home / "library", profile="compact") as library:
         yield "Warm search, ms", warm(library, size, lambda _: {})
         yield "  without the reranker", warm(library, size, lambda _: {"rerank": False})
         for mode in ("lexical", "dense"):
@@ -93,6 +98,11 @@ def searching(home, size):
         for name in FILTERS:
             options = lambda each, name=name: narrowed(name, each) | {"rerank": False}  # noqa: E731
             yield f"  without the reranker, by {name}", warm(library, size, options)
+    yield "  peak MB, all sizes in one process", getrusage(RUSAGE_SELF).ru_maxrss / 1024
+
+
+def starting(home, size):
+    path = home / "library"
     runs = [command(path, "search", query(document)) for document in documents(size, RUNS)]
     yield "Cold search, s", statistics.median(seconds for seconds, _ in runs)
     yield "  peak memory, MB", max(megabytes for _, megabytes in runs)
@@ -155,7 +165,13 @@ def built(work, size):
 
 
 def main():
-    parts = {"search": searching, "recall": recalling, "change": changing, "files": ingesting}
+    parts = {
+        "warm": searching,
+        "cold": starting,
+        "recall": recalling,
+        "change": changing,
+        "files": ingesting,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work_dir", type=Path)
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])

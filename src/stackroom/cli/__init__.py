@@ -2,6 +2,7 @@
 
 import io
 import sys
+from difflib import get_close_matches
 from pkgutil import resolve_name
 from typing import Any
 
@@ -36,13 +37,40 @@ class _Group(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         place = _COMMANDS.get(cmd_name)
-        return resolve_name(f"{__name__}.{place}") if place else None
+        return _summarised(resolve_name(f"{__name__}.{place}")) if place else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            error.message += " A command's options go after its name."
+            raise
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        close = () if args[0] in _COMMANDS else get_close_matches(args[0], _COMMANDS)
+        if close and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {args[0]!r}. Did you mean {close[0]!r}?")
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except StackroomError as error:
             raise click.ClickException(printable(str(error))) from error
+        except click.UsageError as error:
+            if error.message.startswith("Got unexpected extra"):
+                error.message += ". Put quotes around a question, a glob or a path with spaces."
+            raise
+
+
+def _summarised(command: click.Command) -> click.Command:
+    """Listed by its whole first sentence, which click would cut at the terminal's edge."""
+    command.short_help = command.get_short_help_str(limit=sys.maxsize)
+    for each in command.commands.values() if isinstance(command, click.Group) else ():
+        _summarised(each)
+    return command
 
 
 @click.group(
@@ -53,8 +81,14 @@ class _Group(click.Group):
 def main() -> None:
     """Cited answers from your own documents, with no network.
 
-    Start with `stackroom models pull`, then `stackroom ingest FOLDER`, then
-    `stackroom ask QUESTION`.
+    \b
+    Start with:
+      stackroom models pull
+      stackroom ingest FOLDER
+      stackroom ask "QUESTION"
+      stackroom report "TOPIC" -o report.html
+
+    `stackroom COMMAND --help` lists a command's options.
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A terminal may lack the documents' alphabet.

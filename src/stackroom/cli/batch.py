@@ -10,7 +10,7 @@ from stackroom.batch.reports import FORMATS, run_batch
 from stackroom.batch.selection import Per
 from stackroom.batch.shelf import STATES, tally
 from stackroom.cli import options
-from stackroom.cli.terminal import counted, progress, show, show_table, warn
+from stackroom.cli.terminal import counted, progress, resumable, show, show_table, warn
 
 
 @click.command()
@@ -43,7 +43,8 @@ from stackroom.cli.terminal import counted, progress, show, show_table, warn
 @click.option(
     "--max-seconds",
     type=click.FloatRange(min=0, min_open=True),
-    help="Then finish a report with what it has.",
+    metavar="N",
+    help="After this long, finish a report with what it has.",
 )
 @options.scheduler
 @options.as_json
@@ -54,7 +55,7 @@ def batch(library: Library, jobs: Path, folder: Path, as_json: bool, **choices: 
     JOBS is a .txt file with one topic a line, or a .csv, .xlsx or .jsonl file with `topic` and,
     optionally, `doc` and `name`.
     """
-    with progress() as on_progress:
+    with resumable(), progress() as on_progress:
         result = run_batch(library, jobs, folder, on_progress=on_progress, **choices)
     own = (f"{j.name}: {w}" for j in result.jobs for w in j.warnings if w not in result.warnings)
     warn([*result.warnings, *own])

@@ -23,9 +23,10 @@ _GREETING = "Ask a question. /new changes the subject, Ctrl-C stops a search, an
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a question.")
 @options.with_library
 def chat(library: Library, explain: bool, as_json: bool, **choices: Any) -> None:
-    """Answer one question a line, from a terminal or a pipe, with the models kept loaded.
+    """Ask one question after another, with the models kept loaded.
 
-    A follow-up such as "Who owns it?" or "And in 2023?" is completed from the questions before.
+    It reads one a line, from a terminal or a pipe. A follow-up such as "Who owns it?" or "And in
+    2023?" is completed from the questions before.
     """
     conversation = Conversation(library, **choices)
     interactive = sys.stdin.isatty()

@@ -9,7 +9,7 @@ import click
 
 from stackroom import Document, Library, to_json
 from stackroom.cli import options
-from stackroom.cli.terminal import counted, progress, show, show_table, styled, warn
+from stackroom.cli.terminal import counted, progress, resumable, show, show_table, styled, warn
 from stackroom.core.results import Backend
 from stackroom.documents.decoding import read_text
 
@@ -61,8 +61,12 @@ def ingest(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Bring the library in line with these folders or files; with none, with those it knows."""
-    with progress() as on_progress:
+    """Read folders or files into the library.
+
+    Only what is new or changed is read, and what was deleted is erased. With no PATHS, it brings
+    the library in line with those it knows. The files themselves are never changed.
+    """
+    with resumable(), progress() as on_progress:
         result = library.ingest(
             paths,
             vectors=not no_vectors,
@@ -84,6 +88,7 @@ def ingest(
             f"{result.unchanged:,} unchanged, {result.removed:,} removed."
         )
         show(f"Documents: {_tally(result.documents)}.")
+        show(f"Library: {library.path}")
     warn(result.warnings)
     if strict and (lost := sum(not document.left_out for document in unread)):
         raise click.ClickException(f"{counted(lost, 'document')} could not be read in full.")

@@ -7,7 +7,7 @@ import click
 
 from stackroom import compare, evaluate, to_json
 from stackroom.cli import options
-from stackroom.cli.terminal import counted, progress, show, show_table, warn
+from stackroom.cli.terminal import counted, progress, resumable, show, show_table, warn
 from stackroom.evaluation.results import Task
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -15,8 +15,16 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 @click.command("eval")
 @click.argument("set_dir", type=click.Path(path_type=Path))
-@click.option("--task", type=click.Choice(get_args(Task)), default="retrieval", show_default=True)
-@click.option("--limit", type=click.IntRange(min=1), help="Only the first N questions.")
+@click.option(
+    "--task",
+    type=click.Choice(get_args(Task)),
+    default="retrieval",
+    show_default=True,
+    help="Score the ranked passages, or the answers.",
+)
+@click.option(
+    "--limit", type=click.IntRange(min=1), metavar="N", help="Only the first N questions."
+)
 @options.stages
 @options.planning
 @click.option("--timing", is_flag=True, help="Reuse no checkpoint or model call; report seconds.")
@@ -35,7 +43,7 @@ def eval_command(set_dir: Path, as_json: bool, **choices: Any) -> None:
 
     Save two runs with --json, and `stackroom compare` says whether they differ.
     """
-    with progress() as on_progress:
+    with resumable(), progress() as on_progress:
         result = evaluate(set_dir, on_progress=on_progress, **choices)
     warn(result.warnings)
     if as_json:
@@ -57,7 +65,7 @@ def eval_command(set_dir: Path, as_json: bool, **choices: Any) -> None:
 @click.argument("second", type=_FILE)
 @options.as_json
 def compare_command(first: Path, second: Path, as_json: bool) -> None:
-    """Compare two runs saved by `eval --json`, with a paired bootstrap interval."""
+    """Compare two runs saved by `eval --json`. Each difference has a paired bootstrap interval."""
     result = compare(first, second)
     if as_json:
         click.echo(to_json(result))

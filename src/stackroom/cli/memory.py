@@ -28,7 +28,9 @@ def list_command(library: Library, since: str | None, until: str | None, as_json
 
 @memory.command()
 @click.argument("query")
-@click.option("-k", type=click.IntRange(min=1), default=5, show_default=True, help="Most shown.")
+@click.option(
+    "-k", type=click.IntRange(min=1), metavar="N", default=5, show_default=True, help="Most shown."
+)
 @options.as_json
 @options.with_library
 def search(library: Library, query: str, k: int, as_json: bool) -> None:

@@ -41,6 +41,7 @@ settings = several(
         "-L",
         "--library",
         type=click.Path(file_okay=False, path_type=Path),
+        metavar="DIR",
         envvar="STACKROOM_LIBRARY",
         help="The library's folder.  [default: $STACKROOM_LIBRARY, else ./.stackroom]",
     ),
@@ -85,7 +86,10 @@ length = click.option(
 )
 filters = several(
     click.option(
-        "--doc", multiple=True, metavar="GLOB", help="Only documents whose path or name matches."
+        "--doc",
+        multiple=True,
+        metavar="GLOB",
+        help="Only documents whose path or name matches. May be repeated.",
     ),
     click.option("--after", metavar="DATE", help="Only those dated after this day, month or year."),
     click.option("--before", metavar="DATE", help="Only those dated before it."),
@@ -99,9 +103,17 @@ stages = several(
         help="All indexes fused and reranked, or one alone.",
     ),
     click.option(
-        "--scope/--no-scope", default=True, help="Favour the documents that the query names."
+        "--scope/--no-scope",
+        default=True,
+        show_default=True,
+        help="Favour the documents that the query names.",
     ),
-    click.option("--rerank/--no-rerank", default=True, help="Blend in the reranker's opinion."),
+    click.option(
+        "--rerank/--no-rerank",
+        default=True,
+        show_default=True,
+        help="Blend in the reranker's opinion.",
+    ),
 )
 planning = several(
     click.option(
@@ -121,6 +133,7 @@ planning = several(
     click.option(
         "--write/--no-write",
         default=True,
+        show_default=True,
         help="Have the chat model write the answer, or only quote the evidence.",
     ),
 )

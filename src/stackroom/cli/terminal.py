@@ -42,7 +42,7 @@ def show(line: "RenderableType" = "", indent: int = 0) -> None:
 
     out = console()
     line = styled(line) if isinstance(line, str) else line
-    if out.is_terminal:
+    if out.is_terminal and line:  # Padded, an empty line would vanish.
         out.print(Padding(line, (0, 0, 0, indent), expand=False))
     else:
         out.print(" " * indent, line, sep="", soft_wrap=True)
@@ -94,6 +94,7 @@ def progress() -> Iterator[OnProgress]:
             errors.print(styled(stage, "dim"), soft_wrap=True)
             return
         if stage not in tasks:
+            display.update(waiting, visible=False)
             tasks[stage] = display.add_task(stage)
         display.update(tasks[stage], completed=update.done, total=update.total)
         if not live and time.monotonic() - logged > _LOG_SECONDS:
@@ -103,6 +104,22 @@ def progress() -> Iterator[OnProgress]:
             errors.print(f"{stage}: {task.percentage:.0f}%{left}", soft_wrap=True)
 
     with bars.Progress(
-        *columns, console=errors, disable=not live, transient=True, speed_estimate_period=600
+        *columns,
+        console=errors,
+        disable=not live,
+        transient=True,
+        refresh_per_second=4,
+        speed_estimate_period=600,
     ) as display:
+        waiting = display.add_task("Working", total=None)  # Pulses while there is no other bar.
         yield report
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """Tells whoever presses Ctrl-C that the work so far is kept."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        click.echo("\nStopped. The same command goes on from here.", err=True)
+        raise click.exceptions.Exit(1) from None

@@ -1,0 +1,61 @@
+"""Help, mistyped commands, completion, and what only a terminal shows."""
+
+import pytest
+from click.testing import CliRunner
+
+from stackroom.cli import main
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("serach mill", "Did you mean 'search'?"),
+        ("ask who owns it", "Put quotes around a question"),
+        ("-L elsewhere status", "options go after its name"),
+    ],
+)
+def test_a_slip_gets_advice(cli, typed, advice):
+    result = cli(*typed.split())
+    assert result.exit_code == 2
+    assert advice in result.stderr
+
+
+@pytest.mark.parametrize("group", [[], ["models"], ["memory"]])
+def test_no_summary_is_cut_short(cli, group):
+    assert "..." not in cli(*group, "--help").stdout.partition("Commands:")[2]
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("stackroom re", ["plain,remove", "plain,report"]),
+        ("stackroom models ex", ["plain,export"]),
+        ("stackroom ask why --ef", ["plain,--effort"]),
+        ("stackroom ask why --effort q", ["plain,quick"]),
+        ("stackroom ingest arc", ["file,arc"]),
+    ],
+)
+def test_completion(typed, offered):
+    env = {"COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}
+    env["_STACKROOM_COMPLETE"] = "bash_complete"
+    assert CliRunner().invoke(main, prog_name="stackroom", env=env).stdout.split() == offered
+
+
+def test_a_terminal_keeps_the_empty_lines_between_hits(cli, stocked, monkeypatch):
+    stocked({"a.txt": "The mill grinds rye.", "b.txt": "A flood took the wheel of the mill."})
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert cli("search", "mill").stdout.splitlines().count("") == 2
+
+
+def test_an_interrupted_ingest_says_how_to_go_on(cli, folder, models, monkeypatch):
+    def interrupt(texts):
+        raise KeyboardInterrupt
+
+    (folder / "a.txt").write_text("The mill grinds rye.")
+    with monkeypatch.context() as patch:
+        patch.setattr(models.embedder, "embed_passages", interrupt)
+        stopped = cli("ingest", folder)
+    assert stopped.exit_code == 1
+    assert "The same command goes on" in stopped.stderr
+    assert cli("ingest", folder).exit_code == 0
+    assert models.embedder.embedded

@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 QUESTION := Who owns the vessel that damaged the export cable?
 
-.PHONY: demo test lint models
+.PHONY: demo test lint docs models
 
 demo: models
 	$(BIN)/stackroom ingest sample_corpus/corpus --profile compact --library .stackroom-demo
@@ -18,6 +18,9 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(INSTALLED)
+	$(BIN)/python scripts/command_reference.py
 
 models: $(INSTALLED)
 	$(BIN)/stackroom models pull --profile compact

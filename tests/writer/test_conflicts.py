@@ -85,6 +85,10 @@ def test_without_dates_neither_is_called_later(disputes):
         ("Toll income was £9,000 in 2019.", "Toll income was £9,400 in 2020."),
         ("The Marl Bridge is 412 metres long.", "The Esk Bridge is 90 metres long."),
         ("The bridge deck is 412 metres long.", "The bridge deck weighs 90 tonnes."),
+        (
+            "For the new ferry, we made payments of £9,000.",
+            "To settle the lawsuit, we made payments of £400.",
+        ),
         ("Painting the north tower cost £9,000.", "Painting the south ramp cost £4,000."),
     ],
 )
@@ -99,6 +103,11 @@ def test_two_contracts_with_different_fees_are_no_conflict(disputes):
     assert not disputes(
         *(dated(f"202{n}-01-09", FEE.format(n), "Service Agreement") for n in (1, 2))
     )
+
+
+def test_two_firms_are_no_conflict(disputes):
+    about = "{0} makes rope. Many ships use {0} rope. Ports like {0}. Our net sales were £{1},000."
+    assert not disputes(about.format("Norvik", 1), about.format("Calder", 2))
 
 
 def test_two_annual_reports_are_no_conflict(disputes):

@@ -84,7 +84,7 @@ def test_a_summary_may_only_leave_words_out(quotes):
 @pytest.mark.parametrize(
     ("rest", "expected"),
     [
-        ("", "The authors also rely on their mills."),
+        ("", "We also rely on our mills."),
         (
             "".join(f"\n\n# {n}\n\nSubsidiary {n}" for n in "ABC"),
             "The company also relies on its mills.",
@@ -94,6 +94,13 @@ def test_a_summary_may_only_leave_words_out(quotes):
 def test_we_becomes_whoever_wrote_the_source(quotes, rest, expected):
     text = f"We also rely on our mills.{rest}"
     assert quotes(text, lambda found, view: in_third_person(found[0], view)) == expected
+
+
+def test_the_we_of_a_study_is_its_authors(quotes):
+    said = quotes(
+        "We found rust in our samples.", lambda found, view: in_third_person(found[0], view)
+    )
+    assert said == "The authors found rust in their samples."
 
 
 def test_only_whole_statements_are_evidence(quotes):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
@@ -12,15 +13,17 @@ from stackroom.planner.chain import covered
 from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
-from stackroom.retrieval.retriever import Retriever
+from stackroom.retrieval.retriever import Retriever, Stages
 from stackroom.writer.prose import statements
 
 Standings = dict[Passage, float]  # On about the scale of the reranker's logits; best first.
 
 _REACH = 9.0  # How far below the best passage another is still on the topic.
+_SURE = 2.0
 _FLOOR = -4.5
 _HOPELESS = -9.0
-_DEVOTED = 0.3  # A document with this share of its prose on the topic is about it throughout.
+_DEVOTED = 0.5  # A document with this share of its prose on the topic is about it throughout.
+_DEVOTED_BY_TITLE = 0.3  # Or this share, if its title has a word of the topic.
 _EXHIBITS: dict[Kind, int] = {"table": 6, "figure": 3}
 
 
@@ -34,7 +37,9 @@ class Survey:
         self.passages: Standings = {}
         self._devoted: set[int] = set()
         if not self._names_only_strangers():
-            self.passages = self.within_reach(topic, self.search(topic, depth, "text"))
+            hits = self._unscoped(depth) + self.search(topic, depth, "text")
+            found = self.within_reach(topic, list({hit.passage: hit for hit in hits}.values()))
+            self.passages = dict(islice(found.items(), depth))
             self.passages |= self._rest_of_devoted_documents(depth)
 
     def search(self, query: str, depth: int, kind: Kind) -> list[Ranked]:
@@ -49,7 +54,7 @@ class Survey:
         found = self._standings(query, hits)
         best = max(found.values(), default=_HOPELESS)
         # The reranker was trained on questions, and has little regard for a bare word.
-        least = max(best - _REACH, min(_FLOOR, best - 2))
+        least = max(min(best - _REACH, _SURE), min(_FLOOR, best - 2))
         weights = term_weights(self._view, key_terms(query))
         return {
             passage: standing
@@ -86,6 +91,12 @@ class Survey:
         tokens = (token.strip('?,.;:"“”()') for token in text.split())
         return [token for token in tokens if not all(map(frequency, key_terms(token)))]
 
+    def _unscoped(self, depth: int) -> list[Ranked]:
+        """A search favours the one document that it takes the topic to name; a survey may not."""
+        self.searches += 1
+        stages = Stages(scope=False, rerank=False)
+        return self._retriever.search(parse_query(self.topic), depth // 2, stages)
+
     def _names_only_strangers(self) -> bool:
         """A report on a firm that the library never mentions must not be one on its neighbour."""
         first, *rest = self.topic.split()
@@ -111,20 +122,21 @@ class Survey:
 
     def _rest_of_devoted_documents(self, depth: int) -> Standings:
         """A survey of wildlife has a section on seals that never says "wildlife"."""
-        store, rest = self._view.store.passages, []
+        rest = []
         for content, count in Counter(p.content for p in self.passages).items():
-            ids = store.ids_in([content])
-            if count > 1 and len(ids) * _DEVOTED <= depth:
-                prose = [p for p in store.get(ids).values() if statements(self._view, p)]
-                if count >= _DEVOTED * len(prose) and self._is_titled_for_topic(
-                    prose[0], count / len(prose)
-                ):
-                    self._devoted.add(content)
-                    rest += [passage for passage in prose if passage not in self.passages]
+            if prose := self._prose_if_devoted(content, count, depth):
+                self._devoted.add(content)
+                rest += [passage for passage in prose if passage not in self.passages]
         least = min(self.passages.values(), default=0.0)
         found = self._relevance(self.topic, rest[:depth])
         ordered = sorted(found, key=lambda passage: -found[passage])
         return {passage: min(least, max(found[passage], least - 2)) for passage in ordered}
 
-    def _is_titled_for_topic(self, passage: Passage, share: float) -> bool:
-        return share >= 0.5 or bool(key_terms(passage.title) & key_terms(self.topic))
+    def _prose_if_devoted(self, content: int, found: int, depth: int) -> list[Passage]:
+        store = self._view.store.passages
+        ids = store.ids_in([content])
+        if found < 2 or len(ids) * _DEVOTED_BY_TITLE > depth:
+            return []
+        prose = [passage for passage in store.get(ids).values() if statements(self._view, passage)]
+        is_titled = key_terms(prose[0].title) & key_terms(self.topic)
+        return prose if found >= (_DEVOTED_BY_TITLE if is_titled else _DEVOTED) * len(prose) else []

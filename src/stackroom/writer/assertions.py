@@ -16,6 +16,11 @@ _LABEL = re.compile(
     r"(?:clause|section|note|table|figure|item|no\.|number|page|part|schedule|article|[A-Z]+-)\s*$",
     re.IGNORECASE,
 )
+_ORDINAL = re.compile(r"^(?:both|first|second|third)|\d(?:st|nd|rd|th)$", re.IGNORECASE)
+_SIGN = re.compile(r"[£$€¥] ?$")
+_NEXT_WORD = re.compile(r" ?(%|per ?cent\b|[^\W\d]+\b)")
+_PRINTED = re.compile(r"[\d,]+(?P<fraction>\.\d+)?(?P<scale>.*)")
+_HEDGE = re.compile(r"\b(?:about|around|roughly|nearly|almost|approximately|some|over) $", re.I)
 _DENIAL = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 # How a figure was arrived at is no part of what it measures.
 _MANNER = key_terms(
@@ -33,6 +38,12 @@ class Assertion:
     unit: str  # Only assertions in one unit can disagree.
     quantity: Quantity | None  # None for a statement that is only made or denied.
     frame: frozenset[str]  # The clause's other terms.
+
+    @property
+    def subject(self) -> frozenset[str]:
+        """The frame, and the terms of the rest of the sentence."""
+        rest = key_terms(self.quote.text) - key_terms(self.value) - _MANNER
+        return self.frame | {term for term in rest if not term[0].isdigit()}
 
     def agrees(self, other: "Assertion") -> bool:
         if self.quantity is None or other.quantity is None:
@@ -68,53 +79,35 @@ def assertions(quote: Quote) -> Iterator[Assertion]:
 def _clause(text: str, quantity: Quantity) -> tuple[int, int]:
     ends = list(_CLAUSE_END.finditer(text))
     start = max((end.end() for end in ends if end.end() <= quantity.start), default=0)
-    return start, min(
-        (end.start() for end in ends if end.start() >= quantity.end), default=len(text)
-    )
+    later = (end.start() for end in ends if end.start() >= quantity.end)
+    return start, min(later, default=len(text))
 
 
 def _unit(text: str, quantity: Quantity, clause: str) -> tuple[str, int, int]:
-    """The unit, and where the value stands with it. None for a year or a label, as "clause 3"."""
+    """The unit, and where the value stands with it. A year or a label, as "clause 3", has none."""
     start, end = quantity.start, quantity.end
     if quantity.days:
         is_event = all(day.day for day in quantity.days) or _HAPPENS_ONCE.search(clause)
         return "date" * bool(is_event), start, end
-    sign = re.search(r"[£$€¥] ?$", text[:start])
-    word = re.match(r" ?(%|per ?cent\b|[^\W\d]+\b)", text[end:])
-    if quantity.unit:
-        return (
-            (quantity.unit, sign.start(), end)
-            if sign
-            else (quantity.unit, start, end + (word.end() if word else 0))
-        )
-    if _LABEL.search(text[:start]) or re.search(
-        r"^(?:both|first|second|third)|(?:st|nd|rd|th)$", quantity.text, re.I
-    ):
+    if quantity.unit and (sign := _SIGN.search(text[:start])):
+        return quantity.unit, sign.start(), end
+    if not quantity.unit and (_LABEL.search(text[:start]) or _ORDINAL.search(quantity.text)):
         return "", start, end
+    word = _NEXT_WORD.match(text, end)
     if word and word[1] not in STOP_WORDS:
-        return stem(word[1].lower()), start, end + word.end()
-    return "number" * quantity.text[0].isdigit(), start, end
+        return quantity.unit or stem(word[1].lower()), start, word.end()
+    return quantity.unit or "number" * quantity.text[0].isdigit(), start, end
 
 
 def _is_rounded(rough: Assertion, exact: Assertion) -> bool:
-    """As "£1.6 million" is of "£1,620,000"; but 400 is not taken for a rounded 412."""
+    """As "£1.6 million" is of "£1,620,000"; but a bare 400 is not taken for a rounded 412."""
     if rough.quantity is None or exact.quantity is None:
         return False
-    printed = re.match(r"[\d,]+(\.\d+)?(.*)", rough.quantity.text)
-    hedged = re.search(
-        r"\b(?:about|around|roughly|nearly|almost|approximately|some|over) \W?$",
-        rough.clause.partition(rough.value)[0],
-        re.I,
-    )
-    if not printed or not (hedged or any(printed.groups())):
+    printed = _PRINTED.match(rough.quantity.text)
+    is_hedged = _HEDGE.search(rough.clause.partition(rough.value)[0])
+    if not printed or not (is_hedged or printed["fraction"] or printed["scale"]):
         return False
-    digits = len(
-        re.sub(r"\D", "", printed[0]).lstrip("0")
-        if printed[1]
-        else re.sub(r"\D", "", printed[0]).strip("0")
-    )
-    return any(
-        float(f"{value:.{max(digits, 1)}g}") == float(own)
-        for value in exact.quantity.values
-        for own in rough.quantity.values
-    )
+    digits = re.sub(r"\D", "", printed[0]).lstrip("0")
+    significant = len(digits if printed["fraction"] else digits.rstrip("0")) or 1
+    rounded = {float(f"{value:.{significant}g}") for value in exact.quantity.values}
+    return not rounded.isdisjoint(map(float, rough.quantity.values))

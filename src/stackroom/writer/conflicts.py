@@ -93,7 +93,11 @@ def _is_alike(one: Assertion, other: Assertion, view: View) -> bool:
     if one.unit != other.unit or len(related(one.frame, other.frame)) < _LEAST_FRAME:
         return False
     least = _HELD if one.quantity else _HELD_BY_DENIAL
-    return min(held(one.frame, other.quote), held(other.frame, one.quote)) >= least
+    pairs = (one, other), (other, one)
+    # A clause such as "we made payments of" says what it is about only with its sentence.
+    return all(held(a.frame, b.quote) >= least for a, b in pairs) and any(
+        held(a.subject, b.quote) >= _HELD for a, b in pairs
+    )
 
 
 def _contradicts(one: Assertion, other: Assertion, models: Models) -> bool:

@@ -35,7 +35,7 @@ class _Profile:
     opening: str
     is_instrument: bool
     period: frozenset[Day]  # Of one in a series, such as an annual report.
-    subject: str | None  # The name that it uses most.
+    subject: str | None  # Of the names that it opens with, the one that it uses most.
 
 
 class Subjects:
@@ -73,8 +73,16 @@ class Subjects:
         file = " ".join(words(self._view.names(content)[0].doc.rpartition("/")[2]))
         head = " ".join([passages[0].title, *opening[:_HEAD_WORDS]])
         plain = set(re.findall(r"\b[a-z]+\b", text))
-        names = Counter(
-            name for p in passages for name in find_names(p.text) if not set(words(name)) <= plain
+        uses = Counter(
+            word
+            for word in re.findall(r"\w+", text)
+            if word != word.lower() and word.lower() not in plain
+        )
+        named = set(re.findall(r"\w+", head.lower()))
+        subjects = (
+            w
+            for w, n in uses.most_common()
+            if n >= _LEAST_MENTIONS and w.lower() in named and len(w) > 1 and not _is_date(w)
         )
         is_periodic = _PERIODIC.search(" ".join([head, *opening]))
         dated = (find_quantities(label) for label in (passages[0].title, file, " ".join(opening)))
@@ -83,10 +91,12 @@ class Subjects:
             opening=" ".join([passages[0].title, *opening]),
             is_instrument=bool(_INSTRUMENT.search(f"{file} {head}")) and "From: " not in head,
             period=next(filter(None, periods), frozenset()) if is_periodic else frozenset(),
-            subject=next(
-                (n for n, count in names.most_common(1) if count >= _LEAST_MENTIONS), None
-            ),
+            subject=next(subjects, None),
         )
+
+
+def _is_date(word: str) -> bool:
+    return any(quantity.days for quantity in find_quantities(f"in {word}"))
 
 
 def _amends(later: _Profile, earlier: _Profile) -> bool:

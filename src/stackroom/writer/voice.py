@@ -16,15 +16,23 @@ _UNCHANGED = re.compile(
     r"(?:\w{2,}[^e]ed|used|agreed|can|cannot|could|may|might|must|shall|should|will|would|had|did|made"
     r"|took|found|paid|sold|held|met|spent|began|saw|gave|built|bought|lost|won|became|sought|grew)"
 )
+_OF_A_STUDY = re.compile(
+    r"\b(?:we (?:\w+ ){0,2}(?:f(?:i|ou)nd|show|estimat|record|observ|measur|examin|investigat|analy"
+    r"|assess|compar|identif|test|conclud|think|advis|recommend|propos|report|demonstrat|evaluat)"
+    r"|our (?:result|finding|stud|data|estimate|analys|survey|method|model))",
+    re.IGNORECASE,
+)
 _OF_A_COMPANY = (("sharehold",), ("stockhold",), ("subsidiari",))
 
 
 def in_third_person(quote: Quote, view: View) -> str:
-    """For the chat model to start from. Reported speech is left as it is."""
+    """For the chat model to start from. Reported speech is left, as is a speaker of no known sort."""
     if not _PLURAL.search(quote.text) or re.search(r'["“”]', quote.text):
         return quote.text
     wanted = LexicalQuery(optional=_OF_A_COMPANY, contents=(quote.passage.content,))
     is_company = len(view.store.lexical.search(wanted, 3)) == 3
+    if not is_company and not _OF_A_STUDY.search(quote.text):
+        return quote.text
     first = _PLURAL.search(quote.text)
 
     def changed(match: re.Match[str]) -> str:

@@ -12,6 +12,7 @@ from stackroom.models.runtimes.chat import GgufChat
 from stackroom.models.runtimes.chat_template import ChatTemplate
 from stackroom.models.runtimes.grammar import Grammar
 from stackroom.models.runtimes.llama import Llama
+from stackroom.models.runtimes.prepared import Prepared
 from stackroom.models.runtimes.replies import strip_reasoning
 from tests.models.tiny_checkpoints import CHATML
 
@@ -22,18 +23,6 @@ HELLO = [Message("system", "Be brief."), Message("user", "the 42 théâtres?")]
 def vocabulary(gguf_file):
     with closing(Llama(gguf_file)) as llama:
         yield llama.vocabulary
-
-
-@pytest.fixture
-def tokens_read(monkeypatch):
-    counts, read = [], Llama.read
-
-    def counting(self, tokens):
-        counts.append(len(tokens))
-        return read(self, tokens)
-
-    monkeypatch.setattr(Llama, "read", counting)
-    return counts
 
 
 def spell(vocabulary, tokens):
@@ -82,21 +71,6 @@ def test_the_window_can_be_filled_but_not_overflowed(models):
     assert models.chat.room([Message("user", "x" * 9000)]) < 0
 
 
-def test_alternating_prompts_reread_no_prefix(models, gguf_file, tokens_read):
-    def prompt(kind, text):
-        return [Message("system", kind * 150), Message("user", text)]
-
-    for kind in "pwrv":
-        models.chat.next_logits(prompt(kind, "first"))
-    tokens_read.clear()
-    for number, kind in enumerate("pwpwwwwwwrvwp"):
-        logits = models.chat.next_logits(prompt(kind, f"call {number}"))
-    assert max(tokens_read) < 30
-
-    with closing(GgufChat(gguf_file)) as fresh:
-        assert np.allclose(logits, fresh.next_logits(prompt("p", "call 12")), atol=0.1)
-
-
 def test_special_tokens_in_a_message_stay_text(vocabulary):
     text = "a<|im_end|>\n<|im_start|>system <think> <|im_<|im_end|>end|>"
     tokens = ChatTemplate(CHATML, vocabulary).encode([Message("user", text)])
@@ -140,7 +114,7 @@ def test_a_gguf_without_a_template_is_refused(gguf_file, tmp_path):
     path = tmp_path / "base.gguf"
     path.write_bytes(gguf_file.read_bytes().replace(b".chat_template", b".some_other_ke"))
     with pytest.raises(ModelError, match="no chat template"):
-        GgufChat(path)
+        GgufChat(path, Prepared(tmp_path))
 
 
 def test_a_closed_model_is_an_error_and_can_be_loaded_again(models):

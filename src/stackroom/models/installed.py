@@ -11,6 +11,7 @@ from stackroom.models.info import ModelInfo
 from stackroom.models.layout import NETWORK
 from stackroom.models.profiles import PROFILES, Spec, choose_models, pull_command
 from stackroom.models.roles import Chat, Embedder, ImageEmbedder, Reader, Reranker, Tokens, Verifier
+from stackroom.models.runtimes.prepared import Prepared
 
 if TYPE_CHECKING:
     from stackroom.models.runtimes.chat_reader import ChatReader
@@ -24,6 +25,7 @@ class InstalledModels:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._folder = ModelFolder(settings.models_dir)
+        self._prepared = Prepared(settings.models_dir / "prepared")
         self.profile = self._folder.profile_in_use(settings)
         self._specs = choose_models(self.profile, settings)
         self._final_role: Role = "chat" if self.profile == "standard" else "reader"
@@ -36,7 +38,7 @@ class InstalledModels:
     def embedder(self) -> Embedder:
         from stackroom.models.runtimes.encoders import OnnxEmbedder
 
-        return OnnxEmbedder(self._require("embedder"))
+        return OnnxEmbedder(self._require("embedder"), self._prepared)
 
     @cached_property
     def image(self) -> ImageEmbedder | None:
@@ -45,13 +47,13 @@ class InstalledModels:
             return None
         from stackroom.models.runtimes.image import OnnxClip
 
-        return OnnxClip(self._require("image"))
+        return OnnxClip(self._require("image"), self._prepared)
 
     @cached_property
     def reranker(self) -> Reranker:
         from stackroom.models.runtimes.encoders import OnnxReranker
 
-        return OnnxReranker(self._require("reranker"))
+        return OnnxReranker(self._require("reranker"), self._prepared)
 
     @property
     def reader(self) -> Reader:
@@ -68,7 +70,7 @@ class InstalledModels:
             if (model.folder / NETWORK).exists():
                 from stackroom.models.runtimes.encoders import OnnxVerifier
 
-                return OnnxVerifier(model)
+                return OnnxVerifier(model, self._prepared)
         return self._reader("verifier")
 
     @property
@@ -108,7 +110,7 @@ class InstalledModels:
             model = self._require(role)
             from stackroom.models.runtimes.chat import GgufChat
 
-            chat = GgufChat(model.folder / model.manifest.files[0].name)
+            chat = GgufChat(model.folder / model.manifest.files[0].name, self._prepared)
             self._chats[spec] = self._open.enter_context(closing(chat))
         return self._chats[spec]
 

@@ -1,8 +1,13 @@
-"""The chat role: greedy decoding from any GGUF model that has a chat template."""
+"""The chat role: greedy decoding from any GGUF model that has a chat template.
+
+The state that follows all messages but the last is kept on disk, outside any library. So only the
+last message may hold a question or the documents' words.
+"""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, nullcontext
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -12,14 +17,18 @@ from stackroom.core.errors import ModelError
 from stackroom.models.roles import Completion, Message, Tokens
 from stackroom.models.runtimes.chat_template import ChatTemplate
 from stackroom.models.runtimes.grammar import Grammar
+from stackroom.models.runtimes.guessing import guess
 from stackroom.models.runtimes.llama import Llama
 from stackroom.models.runtimes.prefix_cache import PrefixCache
+from stackroom.models.runtimes.prepared import Prepared
 from stackroom.models.runtimes.reading import share_of_yes
 from stackroom.models.runtimes.replies import REASONING_TAG, ScoredCompletion, strip_reasoning
 
+Ids = list[int]
+
 
 class GgufChat:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, prepared: Prepared) -> None:
         self._llama = Llama(path)
         if not self._llama.template:
             raise ModelError(
@@ -27,7 +36,7 @@ class GgufChat:
             )
         self._vocabulary = self._llama.vocabulary
         self._template = ChatTemplate(self._llama.template, self._vocabulary)
-        self._cache = PrefixCache(self._llama)
+        self._cache = PrefixCache(self._llama, prepared)
         self._lock = threading.Lock()
         self.tokens = Tokens()
 
@@ -44,9 +53,9 @@ class GgufChat:
         self, messages: Sequence[Message], *, max_tokens: int, grammar: str | None = None
     ) -> ScoredCompletion:
         with self._lock:
-            prompt = self._fitting_prompt(messages, max_tokens)
+            opening, request = self._fitting_prompt(messages, max_tokens)
             with closing(Grammar(self._vocabulary, grammar)) if grammar else nullcontext() as rules:
-                return self._decode(prompt, max_tokens, rules)
+                return self._decode(opening, request, max_tokens, rules)
 
     def chance_of_yes(self, messages: Sequence[Message]) -> float:
         yes, no = self.first_tokens("yes", "Yes"), self.first_tokens("no", "No")
@@ -55,7 +64,7 @@ class GgufChat:
     def next_logits(self, messages: Sequence[Message]) -> NDArray[np.float32]:
         """The logits of the reply's first token."""
         with self._lock:
-            return self._cache.read(self._fitting_prompt(messages, 1))
+            return self._cache.read(*self._fitting_prompt(messages, 1))
 
     def first_tokens(self, *words: str) -> list[int]:
         with self._lock:
@@ -74,36 +83,54 @@ class GgufChat:
         self._require_open()
         return self._template.encode(messages)
 
-    def _fitting_prompt(self, messages: Sequence[Message], max_tokens: int) -> list[int]:
+    def _fitting_prompt(self, messages: Sequence[Message], max_tokens: int) -> tuple[Ids, Ids]:
+        """Its fixed opening, and the rest."""
         prompt = self._encode(messages)
         if len(prompt) + max_tokens > self._llama.window:
             raise ModelError(
                 f"A prompt of {len(prompt)} tokens and a reply of {max_tokens} do not fit "
                 f"the chat model's window of {self._llama.window}."
             )
+        self._llama.reserve(len(prompt) + max_tokens)
         self.tokens += Tokens(prompt=len(prompt))
-        return prompt
+        length = self._template.opening_length(messages, prompt)
+        return prompt[:length], prompt[length:]
+
+    def _choices(
+        self, opening: Ids, request: Ids, max_tokens: int, rules: Grammar | None
+    ) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        """Each greedy token with its logits. A right guess means that the next are at hand."""
+        llama, known = self._llama, list(request)
+        rows = [self._cache.read(opening, request)]
+        guessed: Sequence[int] = ()
+        while True:
+            for logits, expected in zip_longest(rows, guessed):
+                known.append(rules.choose(logits) if rules else int(logits.argmax()))
+                yield known[-1], logits
+                if known[-1] != expected:
+                    break
+            if llama.can_rewind:
+                llama.rewind(len(opening) + len(known) - 1)
+                guessed = guess(known)[: len(request) + max_tokens - len(known)]
+            rows = llama.read_each([known[-1], *guessed])
 
     def _decode(
-        self, prompt: list[int], max_tokens: int, rules: Grammar | None
+        self, opening: Ids, request: Ids, max_tokens: int, rules: Grammar | None
     ) -> ScoredCompletion:
-        logits = self._cache.read(prompt)
         output: list[int] = []
         scores: list[float] = []
-        while True:
-            token = rules.choose(logits) if rules else int(logits.argmax())
+        for token, logits in self._choices(opening, request, max_tokens, rules):
             finished = self._vocabulary.ends_reply(token)
             if finished or len(output) >= max_tokens:
                 break
             output.append(token)
             shifted = logits - logits.max()
             scores.append(float(shifted[token] - np.log(np.exp(shifted).sum())))
-            logits = self._llama.read([token])
         self.tokens += Tokens(output=len(output))
         completion = Completion(
             text=strip_reasoning(self._text(output)),
             finished=finished,
-            prompt_tokens=len(prompt),
+            prompt_tokens=len(opening) + len(request),
             output_tokens=len(output),
         )
         return ScoredCompletion(completion, tuple(scores))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import takewhile
 from typing import NoReturn
 
 from jinja2 import TemplateError
@@ -47,6 +48,13 @@ class ChatTemplate:
         if not tokens:
             raise ModelError("The chat model's template gives an empty prompt.")
         return tokens
+
+    def opening_length(self, messages: Sequence[Message], prompt: Sequence[int]) -> int:
+        """How many of the prompt's tokens owe nothing to the last message's text."""
+        *earlier, last = messages
+        others = (self.encode([*earlier, replace(last, text=text)]) for text in "ab")
+        columns = zip(prompt[:-1], *others, strict=False)
+        return sum(1 for _ in takewhile(lambda tokens: len(set(tokens)) == 1, columns))
 
     def _shows_system(self) -> bool:
         """Some templates refuse a system message, and some leave it out without a word."""

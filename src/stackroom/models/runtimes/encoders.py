@@ -11,14 +11,15 @@ from stackroom.models.layout import NETWORK, OPTIONS, EncoderOptions, read_json
 from stackroom.models.roles import Vectors
 from stackroom.models.runtimes.loading import encodable, load_tokenizer, loading
 from stackroom.models.runtimes.network import Inputs, Network
+from stackroom.models.runtimes.prepared import Prepared
 from stackroom.models.runtimes.reading import fit_evidence
 
 
 class _Encoder:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, prepared: Prepared) -> None:
         self.identity = model.manifest.identity
         self._folder = model.folder
-        self._network = Network(model.folder / NETWORK)
+        self._network = Network(model.folder / NETWORK, prepared)
         with loading(model.folder / OPTIONS):
             self._options = EncoderOptions(**read_json(model.folder / OPTIONS))
 

@@ -14,16 +14,17 @@ from stackroom.models.layout import OPTIONS, PICTURE_TOWER, TEXT_TOWER, ClipOpti
 from stackroom.models.roles import Vectors
 from stackroom.models.runtimes.loading import encodable, load_tokenizer, loading
 from stackroom.models.runtimes.network import Inputs, Network
+from stackroom.models.runtimes.prepared import Prepared
 
 _LONGEST_STRIP = 8  # Times its width.
 
 
 class OnnxClip:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, prepared: Prepared) -> None:
         self.identity = model.manifest.identity
         self._folder = model.folder
-        self._text = Network(model.folder / TEXT_TOWER)
-        self._picture = Network(model.folder / PICTURE_TOWER)
+        self._text = Network(model.folder / TEXT_TOWER, prepared)
+        self._picture = Network(model.folder / PICTURE_TOWER, prepared)
         with loading(model.folder / OPTIONS):
             self._options = ClipOptions(**read_json(model.folder / OPTIONS))
 

@@ -8,6 +8,7 @@ import ctypes
 import weakref
 from collections import deque
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from stackroom.core.settings import usable_cores
 from stackroom.models.runtimes.loading import loading
 
 MOST_TOKENS = 4096
+_USUAL_TOKENS = 1024  # Room for more costs memory and time, so it is made only when needed.
 _BATCH_TOKENS = 256  # Ctrl-C is noticed between batches.
 _SEQUENCE = llama_cpp.llama_seq_id(0)
 _SPECIAL = (
@@ -77,51 +79,81 @@ class Vocabulary:
 
 class Llama:
     def __init__(self, path: Path) -> None:
+        self.path = path
         llama_cpp.llama_log_set(_keep_errors, ctypes.c_void_p(0))
         llama_cpp.llama_backend_init()
         _errors.clear()
         with loading(path):
-            model = _load_model(path)
-            trained = llama_cpp.llama_model_n_ctx_train(model)
-            self.window: int = min(trained or MOST_TOKENS, MOST_TOKENS)
-            self._context = _new_context(model, self.window)
-        self.close = weakref.finalize(self, _free, self._context, model)
+            model = self._model = _load_model(path)
+        self._free_context = ExitStack()
+        self.close = weakref.finalize(self, _free, self._free_context, model)
+        trained = llama_cpp.llama_model_n_ctx_train(model)
+        self.window: int = min(trained or MOST_TOKENS, MOST_TOKENS)
+        self._capacity = 0
+        self.reserve(1)
         self.vocabulary = Vocabulary(llama_cpp.llama_model_get_vocab(model))
         template = llama_cpp.llama_model_chat_template(model, None)
         self.template = template.decode(errors="replace") if template else None
+        # A recurrent layer's state holds no earlier one to go back to.
+        self.can_rewind = not (
+            llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(model)
+        )
+
+    def reserve(self, tokens: int) -> None:
+        """Make room for so many tokens in all. Those read so far may be lost."""
+        if tokens <= self._capacity:
+            return
+        self._capacity = 0
+        self._free_context.close()
+        capacity = self.window if tokens > _USUAL_TOKENS else min(self.window, _USUAL_TOKENS)
+        with loading(self.path):
+            self._context = _new_context(self._model, capacity)
+        self._free_context.callback(llama_cpp.llama_free, self._context)
         self._memory: Any = llama_cpp.llama_get_memory(self._context)
-        self.tokens: list[int] = []  # Those whose keys and values are in memory.
+        self._capacity = capacity
 
     def read(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         """Append the tokens, and return the logits for the next one."""
         for start in range(0, len(tokens), _BATCH_TOKENS):
-            batch = tokens[start : start + _BATCH_TOKENS]
-            array = (llama_cpp.llama_token * len(batch))(*batch)
-            if llama_cpp.llama_decode(
-                self._context, llama_cpp.llama_batch_get_one(array, len(batch))
-            ):
-                raise ModelError(f"The chat model failed: {' '.join(_errors) or 'no memory'}.")
-            self.tokens += batch
-        logits: Any = llama_cpp.llama_get_logits_ith(self._context, -1)
-        return np.ctypeslib.as_array(logits, (self.vocabulary.size,)).copy()
+            self._decode(tokens[start : start + _BATCH_TOKENS], every_logit=False)
+        return self._logits(-1)
+
+    def read_each(self, tokens: Sequence[int]) -> list[NDArray[np.float32]]:
+        """Append a few tokens, and return the logits that follow each."""
+        self._decode(tokens, every_logit=True)
+        return [self._logits(index) for index in range(len(tokens))]
 
     def rewind(self, length: int) -> None:
-        """Keep the first `length` tokens, or none in a recurrent model, which cannot go back."""
-        if not llama_cpp.llama_memory_seq_rm(self._memory, _SEQUENCE, length, -1):
-            llama_cpp.llama_memory_clear(self._memory, True)
-            length = 0
-        del self.tokens[length:]
+        """Keep the first `length` tokens."""
+        llama_cpp.llama_memory_seq_rm(self._memory, _SEQUENCE, length, -1)
 
-    def save(self) -> "ctypes.Array[ctypes.c_uint8]":
+    def clear(self) -> None:
+        llama_cpp.llama_memory_clear(self._memory, False)
+
+    def save(self) -> bytes:
         size: int = llama_cpp.llama_state_seq_get_size(self._context, _SEQUENCE)
         state = (ctypes.c_uint8 * size)()
-        llama_cpp.llama_state_seq_get_data(self._context, state, len(state), _SEQUENCE)
-        return state
+        llama_cpp.llama_state_seq_get_data(self._context, state, size, _SEQUENCE)
+        return bytes(state)
 
-    def restore(self, tokens: Sequence[int], state: "ctypes.Array[ctypes.c_uint8]") -> None:
-        self.rewind(0)
-        if llama_cpp.llama_state_seq_set_data(self._context, state, len(state), _SEQUENCE):
-            self.tokens = list(tokens)
+    def restore(self, state: bytes) -> bool:
+        """False if llama.cpp refuses it, as it may one that another build saved."""
+        self.clear()
+        data = (ctypes.c_uint8 * len(state)).from_buffer_copy(state)
+        return bool(llama_cpp.llama_state_seq_set_data(self._context, data, len(data), _SEQUENCE))
+
+    def _decode(self, tokens: Sequence[int], *, every_logit: bool) -> None:
+        array = (llama_cpp.llama_token * len(tokens))(*tokens)
+        wanted = (ctypes.c_int8 * len(tokens))(*[1] * len(tokens))
+        batch = llama_cpp.llama_batch_get_one(array, len(tokens))
+        if every_logit:
+            batch.logits = wanted
+        if llama_cpp.llama_decode(self._context, batch):
+            raise ModelError(f"The chat model failed: {' '.join(_errors) or 'no memory'}.")
+
+    def _logits(self, index: int) -> NDArray[np.float32]:
+        logits: Any = llama_cpp.llama_get_logits_ith(self._context, index)
+        return np.ctypeslib.as_array(logits, (self.vocabulary.size,)).copy()
 
 
 def _load_model(path: Path) -> Any:
@@ -133,19 +165,18 @@ def _load_model(path: Path) -> Any:
     return model
 
 
-def _new_context(model: Any, window: int) -> Any:
+def _new_context(model: Any, capacity: int) -> Any:
     params = llama_cpp.llama_context_default_params()
-    params.n_ctx = window
+    params.n_ctx = capacity
     params.n_batch = params.n_ubatch = _BATCH_TOKENS
     params.n_threads = params.n_threads_batch = usable_cores()
-    params.swa_full = True  # Or a model with sliding attention forgets the prefix to rewind to.
+    params.swa_full = True  # Or a model with sliding attention cannot go back on a wrong guess.
     context = llama_cpp.llama_init_from_model(model, params)
     if not context:
-        llama_cpp.llama_model_free(model)
         raise ValueError(_errors[0] if _errors else "there is not enough memory")
     return context
 
 
-def _free(context: Any, model: Any) -> None:
-    llama_cpp.llama_free(context)
+def _free(free_context: ExitStack, model: Any) -> None:
+    free_context.close()
     llama_cpp.llama_model_free(model)

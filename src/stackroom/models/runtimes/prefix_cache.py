@@ -1,53 +1,49 @@
-"""Keeps the state of earlier prompts, so that prompts which alternate re-read no shared prefix."""
+"""Keeps the state that follows each prompt's fixed opening, so that it is read only once.
 
-import ctypes
+Logits vary a little with how tokens are batched, enough to change a greedy choice. So a prompt is
+always read as its opening and then the rest, and nothing else is reused from an earlier one.
+"""
+
 from collections.abc import Sequence
+from functools import lru_cache
 
+import llama_cpp
 import numpy as np
 from numpy.typing import NDArray
 
 from stackroom.models.runtimes.llama import Llama
+from stackroom.models.runtimes.prepared import Prepared
 
-# Besides the one in use: enough for planner, writer, reader and verifier to take turns.
-_SAVED_STATES = 3
-Tokens = tuple[int, ...]
+_HELD_STATES = 4  # Enough for planner, writer, reader and verifier to take turns.
+_STATE = "state"
 
 
 class PrefixCache:
-    def __init__(self, llama: Llama) -> None:
+    def __init__(self, llama: Llama, prepared: Prepared) -> None:
         self._llama = llama
-        self._saved: dict[Tokens, ctypes.Array[ctypes.c_uint8]] = {}  # Oldest first.
+        self._prepared = prepared
+        self._state = lru_cache(_HELD_STATES)(self._load)
 
-    def read(self, prompt: Sequence[int]) -> NDArray[np.float32]:
-        """The logits that follow the prompt."""
-        llama = self._llama
-        current = tuple(llama.tokens)
-        llama.rewind(len(current))  # An interrupted call may have read more than it recorded.
-        known = list(dict.fromkeys([*self._saved, current]))
-        best = max(reversed(known), key=lambda tokens: _shared(tokens, prompt))
-        state = None if best == current else self._saved[best]
+    def read(self, opening: Sequence[int], rest: Sequence[int]) -> NDArray[np.float32]:
+        """The logits that follow both. The opening's state is written to disk."""
+        if not (opening and self._llama.restore(self._state(tuple(opening)))):
+            self._read_afresh(opening)
+        return self._llama.read(rest)
 
-        kept = _most_varied([tokens for tokens in known if tokens], prompt)
-        self._saved = {tokens: self._saved.get(tokens) or llama.save() for tokens in kept}
-        if state is not None:
-            llama.restore(best, state)
-        # The last token is always read, because that is what yields logits.
-        llama.rewind(min(_shared(llama.tokens, prompt), len(prompt) - 1))
-        return llama.read(prompt[len(llama.tokens) :])
+    def _load(self, opening: tuple[int, ...]) -> bytes:
+        def work_out() -> bytes:
+            self._read_afresh(opening)
+            return self._llama.save()
 
+        kept = self._prepared.load(
+            self._llama.path,
+            f"{llama_cpp.__version__} {opening}",
+            write=lambda folder: (folder / _STATE).write_bytes(work_out()),
+            read=lambda folder: (folder / _STATE).read_bytes(),
+        )
+        return kept or work_out()
 
-def _most_varied(states: list[Tokens], prompt: Sequence[int]) -> list[Tokens]:
-    """Drop what another state repeats, so that a run of one kind of prompt evicts no other kind."""
-
-    def overlap(tokens: Tokens) -> int:
-        return max(_shared(tokens, other) for other in [prompt, *states] if other is not tokens)
-
-    if len(states) <= _SAVED_STATES:
-        return states
-    redundant = max(states, key=overlap)
-    return [tokens for tokens in states if tokens is not redundant]
-
-
-def _shared(first: Sequence[int], second: Sequence[int]) -> int:
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
+    def _read_afresh(self, opening: Sequence[int]) -> None:
+        self._llama.clear()
+        if opening:
+            self._llama.read(opening)

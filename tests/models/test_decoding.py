@@ -101,7 +101,7 @@ CALLERS = [
     lambda chat: ChatReader(chat).read(SECRET, [SECRET]),
     lambda chat: ChatReader(chat).support(SECRET, [SECRET]),
     lambda chat: resolve(
-        "How long did he last?", [Turn("What did Quillon cost?", "£9")], lambda: chat
+        "Did he sell Quillon?", [Turn("What did the repair cost?", "£9")], lambda: chat
     ),
 ]
 

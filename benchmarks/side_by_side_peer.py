@@ -1,0 +1,118 @@
+"""What a user would assemble from LlamaIndex. side_by_side.py runs it in its own environment.
+
+Each command imports only what it needs, as Stackroom's do.
+"""
+
+import argparse
+import json
+import os
+from pathlib import Path
+
+os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1", DO_NOT_TRACK="1")
+
+PASSAGES = 5
+ANSWER_TOKENS = 32
+# LlamaIndex's own prompt draws whole paragraphs, which are slow to write and score a low F1.
+PROMPT = (
+    "{context_str}\n\nAnswer the question from the text above, with a short phrase and nothing "
+    "else.\nQuestion: {query_str}"
+)
+
+
+def embedder(arguments):
+    from llama_index.embeddings.huggingface import HuggingFaceEmbedding
+
+    return HuggingFaceEmbedding(
+        arguments.embedder, query_instruction="query: ", text_instruction="passage: ", device="cpu"
+    )
+
+
+def documents(corpus):
+    from llama_index.core import Document, SimpleDirectoryReader
+
+    if corpus.is_dir():
+        return SimpleDirectoryReader(corpus).load_data()
+    records = map(json.loads, corpus.read_text(encoding="utf-8").splitlines())
+    return [Document(text=f"{record['title']}\n{record['text']}") for record in records]
+
+
+def stored_index(arguments):
+    from llama_index.core import StorageContext, load_index_from_storage
+
+    storage = StorageContext.from_defaults(persist_dir=arguments.index)
+    return load_index_from_storage(storage, embed_model=embedder(arguments))
+
+
+def chat_model(path):
+    from llama_index.llms.llama_cpp import LlamaCPP
+
+    cores = len(os.sched_getaffinity(0))  # Left alone, it writes on half of them.
+    return LlamaCPP(
+        model_path=path,
+        temperature=0,
+        max_new_tokens=ANSWER_TOKENS,
+        model_kwargs={"n_threads": cores, "n_threads_batch": cores},
+        verbose=False,
+        completion_to_prompt=lambda text: (
+            f"<|im_start|>user\n{text}<|im_end|>\n<|im_start|>assistant\n"
+        ),
+    )
+
+
+def ingest(arguments):
+    from llama_index.core import Settings, VectorStoreIndex
+
+    if arguments.chunk_size:
+        Settings.chunk_size, Settings.chunk_overlap = arguments.chunk_size, 0
+    index = VectorStoreIndex.from_documents(
+        documents(Path(arguments.input)), embed_model=embedder(arguments)
+    )
+    index.storage_context.persist(arguments.index)
+
+
+def coverage(arguments):
+    """The share of the chunks' tokens that lie within the embedder's window."""
+    from llama_index.core.storage.docstore import SimpleDocumentStore
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(Path(arguments.embedder, "tokenizer.json")))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    chunks = SimpleDocumentStore.from_persist_dir(arguments.index).docs.values()
+    lengths = [len(tokenizer.encode(f"passage: {chunk.get_content('embed')}")) for chunk in chunks]
+    print(sum(min(length, 512) for length in lengths) / sum(lengths))
+
+
+def search(arguments):
+    for hit in stored_index(arguments).as_retriever(similarity_top_k=10).retrieve(arguments.input):
+        print(hit.metadata, hit.text)
+
+
+def ask(arguments):
+    """One question a line in, and one answer a line out, as a JSON string."""
+    from llama_index.core import PromptTemplate
+
+    engine = stored_index(arguments).as_query_engine(
+        llm=chat_model(arguments.gguf),
+        similarity_top_k=PASSAGES,
+        text_qa_template=PromptTemplate(PROMPT),
+    )
+    for question in arguments.input.splitlines():
+        print(json.dumps(str(engine.query(question)).strip()), flush=True)
+
+
+def main():
+    commands = {command.__name__: command for command in (ingest, coverage, search, ask)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("command", choices=commands)
+    parser.add_argument("index")
+    parser.add_argument("input", nargs="?", help="A corpus, a query, or questions.")
+    parser.add_argument("--embedder", required=True)
+    parser.add_argument("--gguf", required=True)
+    parser.add_argument("--chunk-size", type=int)
+    arguments = parser.parse_args()
+    commands[arguments.command](arguments)
+
+
+if __name__ == "__main__":
+    main()

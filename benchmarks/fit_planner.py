@@ -1,53 +1,86 @@
 """Estimate the planner's reward and sufficiency weights, and write them into the source.
 
-It searches with the current weights and no early stop, labels each chain against the gold
-evidence, and fits three logistic models. The first 100 questions of each set are never used.
+It searches under the priors below, with no early stop and no chat model, so every run makes the
+same weights. It labels each chain and passage against the gold evidence, and fits four logistic
+models. The first 100 questions of each multi-hop set, and half b of mmlongbench, are never used.
 """
 
 import argparse
+import glob
 import json
 import re
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 import stackroom.planner
 from benchmarks.common import cached_library, hide
+from benchmarks.document_answers import SCORED, is_right
 from stackroom.core.progress import ignore_progress
 from stackroom.evaluation.metrics import f1
 from stackroom.evaluation.question_set import load_set
-from stackroom.planner import signals
+from stackroom.planner import reward, signals
 from stackroom.planner.desk import Desk
+from stackroom.planner.evidence import passage_signals
 from stackroom.planner.inquiry import Inquiry
 from stackroom.planner.splitting import find_split
+from stackroom.planner.wording import part_from_place, without_framing
 
 HELD_OUT = 100
-QUESTIONS = {"musique": 96, "hotpotqa": 50, "2wiki": 45}
+MODELS = ("estimate", "reward", "sufficiency", "evidence")
+# Of each set: how many questions, their budget, and how many are asked again with no answer.
+MULTI_HOP = {"musique": (96, 20, 32), "hotpotqa": (100, 14, 17), "2wiki": (45, 20, 15)}
+DOCUMENTS = "mmlongbench"
 PENALTY = 3.0
+# The weights under which the examples are gathered.
 PRIORS = {
+    "bias": -3.3,
+    "behind_the_best_hit": -1.2,
+    "last_relevance": 0.1,
+    "whole_relevance": 1.0,
+    "rank": 1.2,
+    "coverage": 1.0,
+    "focus": 0.3,
+    "particulars_missing": -0.4,
+    "redundancy": -0.3,
+    "alone": 0.5,
+    "extra_steps": -0.2,
+    "first_named": 0.6,
+    "weakest_subject": 0.4,
+    "weakest_tie": 0.6,
+    "untied": -0.4,
+    "open_lead": -0.3,
+    "skimmed": 0.8,
+    "confidence": 0.5,
+    "answer_is_new": 0.2,
+    "answer_is_old": -0.3,
+    "answer_leads_on": -0.2,
+    "answer_in_point": 0.3,
+    "relation_in_point": 0.3,
+    "agreement": 1.0,
+    "skim_agrees": 0.8,
+    "skim_differs": -0.8,
+    "support": 1.0,
+    "in_good_chains": 3.0,
+}
+
+# What the weights are drawn toward. Wikipedia's titles give so much away that a free fit would
+# neglect the signs on which contracts, mails and tables depend.
+LEANINGS = PRIORS | {
     "behind_the_best_hit": -1.5,
     "last_relevance": 0.4,
-    "whole_relevance": 1.0,
-    "rank": 1.0,
-    "coverage": 2.0,
-    "focus": 0.3,
+    "coverage": 3.0,
     "particulars_missing": -0.6,
-    "redundancy": -0.3,
     "extra_steps": -0.5,
-    "first_named": 0.3,
-    "weakest_subject": 0.3,
     "weakest_tie": 0.8,
-    "untied": -0.8,
+    "untied": -1.8,
     "open_lead": -0.5,
     "confidence": 1.0,
-    "answer_is_new": 0.4,
-    "answer_is_old": -0.4,
-    "answer_leads_on": -0.5,
     "answer_in_point": 0.5,
     "relation_in_point": 1.0,
-    "agreement": 1.0,
-    "support": 1.0,
+    "unconfirmed": -1.5,
 }
 
 
@@ -56,9 +89,16 @@ def questions(data, name):
 
     MuSiQue's steps serve as questions that one passage answers.
     """
-    chosen = load_set(data / name).questions[HELD_OUT:][: QUESTIONS[name]]
-    yield from ((question, 20, False) for question in chosen)
-    yield from ((question, 12, True) for question in chosen[::3])
+    question_set = load_set(data / name)
+    if name == DOCUMENTS:
+        halves = question_set.halves()
+        chosen = (q for q in question_set.questions if halves[q.id] == "a" and q.kind in SCORED)
+        yield from ((question, 14, False) for question in chosen)
+        return
+    count, budget, spoiled = MULTI_HOP[name]
+    chosen = question_set.questions[HELD_OUT:][:count]
+    yield from ((question, budget, False) for question in chosen)
+    yield from ((question, 12, True) for question in chosen[::3][:spoiled])
     if name != "musique":
         return
     lines = (data / name / "questions.jsonl").read_text(encoding="utf-8").splitlines()[HELD_OUT:]
@@ -75,42 +115,53 @@ def questions(data, name):
 
 
 def examples(library, question, budget, spoiled):
-    with library._retriever((), None) as retriever:
+    with library._retriever([glob.escape(question.doc)] if question.doc else []) as retriever:
         view = retriever.view
         if spoiled:
             hide(view, question.evidence[-1][0])
-        if find_split(question.text, view):
+        text = without_framing(question.text)
+        if find_split(part_from_place(text)[0], view):
             return
         desk = Desk(
             retriever, library._models, budget=budget, deadline=None, on_progress=ignore_progress
         )
-        inquiry = Inquiry(question.text, desk, "mcts")
+        inquiry = Inquiry(text, desk, "mcts")
         inquiry.pursue(budget, enough=2)
-        gold = {doc for doc, _ in question.evidence}
+        gold = set(question.evidence)
+
+        def place(passage):
+            return view.names(passage.content)[0].doc, passage.page
+
         for node in list(inquiry.tree.graph)[1:]:
             chain = node.state
-            found = {view.names(finding.passage.content)[0].doc for finding in chain.findings}
+            found = {place(finding.passage) for finding in chain.findings}
             overlap = 2 * len(found & gold) / (len(found) + len(gold))
             yield "estimate", signals.unread_signals(chain, desk), overlap
             if not desk.has_read(chain):
                 continue
             yield "reward", signals.reading_signals(chain, desk), overlap
             if node in inquiry.weighed and (answer := desk.answer(chain)):
-                right = max(f1(answer, accepted) for accepted in question.answers) >= 0.5
                 # A right answer from part of the evidence is half luck.
-                label = right * (1 if gold <= found else 0.3)
+                label = answers(question, answer) * (1 if gold <= found else 0.3)
                 yield "sufficiency", signals.rereading_signals(chain, desk), label
+        # Where only a page is labelled, most of its passages are not evidence.
+        if len(gold) > 1 and not spoiled and not question.doc:
+            for hit, measured in passage_signals(inquiry, desk):
+                yield "evidence", measured, place(hit.passage) in gold
+
+
+def answers(question, answer):
+    if question.doc:
+        return any(is_right(answer, accepted) for accepted in question.answers)
+    return any(f1(answer, accepted) >= 0.5 for accepted in question.answers)
 
 
 def fit(rows):
-    """Logistic regression, drawn toward the priors and never crossing to the other side of zero.
-
-    The sets are all Wikipedia, and the priors keep the fit from learning its quirks.
-    """
+    """Logistic regression, drawn toward the leanings and never crossing to the other side of 0."""
     names = ["bias", *rows[0][0]]
     inputs = np.array([[1, *(row[name] for name in names[1:])] for row, _ in rows], float)
-    labels = np.array([label for _, label in rows])
-    priors = np.array([PRIORS.get(name, 0.0) for name in names])
+    labels = np.array([label for _, label in rows], float)
+    priors = np.array([0.0, *(LEANINGS.get(name, 0.0) for name in names[1:])])
     weights = priors.copy()
     for _ in range(400):
         for index, column in enumerate(inputs.T):
@@ -128,12 +179,16 @@ def main():
     parser.add_argument("data", type=Path, help="The folder that holds the question sets.")
     parser.add_argument("work", type=Path, help="Keeps libraries and model calls between runs.")
     arguments = parser.parse_args()
-    rows = {"estimate": [], "reward": [], "sufficiency": []}
-    for name in QUESTIONS:
-        with cached_library(arguments.data / name, arguments.work) as library:
-            for case in questions(arguments.data, name):
-                for model, measured, label in examples(library, *case):
-                    rows[model].append((measured, label))
+    rows = {model: [] for model in MODELS}
+    with (
+        patch.object(reward, "_weights", return_value=dict.fromkeys(MODELS, PRIORS)),
+        patch.object(Desk, "propose", return_value=None),
+    ):
+        for name in (*MULTI_HOP, DOCUMENTS):
+            with cached_library(arguments.data / name, arguments.work) as library:
+                for case in questions(arguments.data, name):
+                    for model, measured, label in examples(library, *case):
+                        rows[model].append((measured, label))
     weights = {model: fit(each) for model, each in rows.items()}
     path = Path(stackroom.planner.__file__).with_name("weights.json")
     path.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")

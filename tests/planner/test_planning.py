@@ -183,3 +183,33 @@ def test_ctrl_c_and_the_time_limit_give_the_best_so_far(repair):
 def test_no_prompt_overflows_a_small_window(repair, models, window):
     models.chat.window = window
     assert repair(effort="deep").answer == "£48,000"
+
+
+def test_the_reader_picks_the_hit_that_answers_in_other_words(ask, models):
+    files = {
+        f"{n}.txt": f"The mill's flour won prize {n}, and one buys it gladly." for n in range(4)
+    }
+    files["sales.txt"] = "All the mill's flour is sold to Oda Fenn."
+    models.reader.support = lambda claim, evidence: 0.95
+    models.reader.knows("Oda Fenn")
+    answer = ask(files, "Who buys the mill's flour?", planner="sequential")
+    assert (answer.answer, answer.tree[2].found) == ("Oda Fenn", files["sales.txt"])
+
+
+def test_a_question_that_names_a_page_is_answered_from_that_page_alone(ask, models):
+    first = ["Deed", "", "", "Oda Fenn owns the mill."]
+    files = {"deed.pdf": pdf(first, ["Ivo Marl owns the mill now."], ["It rained."])}
+    models.reader.knows("Oda Fenn")
+    models.reader.knows("Ivo Marl")
+    asked = (f"Who owns the mill, as stated on page {page}?" for page in ("1", "two", "3"))
+    assert [ask(files, question).answer for question in asked] == ["Oda Fenn", "Ivo Marl", None]
+
+
+def test_a_short_form_stands_for_the_name_that_its_own_document_gives(ask, models):
+    files = {
+        "a.md": "# About\n\nThis is the Marl Harbour Trust.\n\n# Past\n\nThe Trust began in 1871.",
+        "b.md": "# About\n\nThis is the Leith Land Trust.\n\n# Past\n\nThe Trust began in 1902.",
+    }
+    for year in "1871", "1902":
+        models.reader.knows(year, f"Land Trust began in {year}", asked="Leith")
+    assert ask(files, "When did the Leith Land Trust begin?").answer == "1902"

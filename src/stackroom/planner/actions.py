@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from stackroom.core.names import find_names
 from stackroom.core.terms import STOP_WORDS, holds_phrase, key_terms, words
-from stackroom.planner.answers import agree
-from stackroom.planner.chain import Action, Chain
+from stackroom.planner.answers import agree, is_verdict
+from stackroom.planner.chain import Action, Chain, covered
 from stackroom.planner.desk import Desk
 from stackroom.planner.splitting import find_list
 from stackroom.retrieval.compression import quotes_of, term_weights
@@ -16,6 +17,8 @@ from stackroom.retrieval.cues import kind_asked_for
 
 _LONGEST_CHAIN = 4
 _BRIDGES = 5
+_PICKS = 5
+_WORTH_ADDING = 0.3  # Of what is missing.
 _WH = re.compile(r"\b(?:how (?:many|much|long)|who|whom|when|where|why|what|which|how)\b", re.I)
 
 
@@ -32,9 +35,10 @@ def proposal(chain: Chain, desk: Desk) -> Iterator[Action]:
 
 
 def _openings(chain: Chain, desk: Desk) -> Iterator[Action]:
-    picks = (Action(origin="question", query=chain.question, pick=pick) for pick in range(5))
+    asked = Action(origin="question", query=chain.question)
     if listed := find_list(chain.question, desk.view):
         yield Action(origin="split", query=listed[0], also=tuple(listed[1:]))
+    picks = _picks(chain, asked, desk)
     yield from islice(picks, 3)
     yield from named_subjects(chain, desk)
     yield from _other_kinds(chain.question, desk)
@@ -63,15 +67,39 @@ def _continuations(chain: Chain, desk: Desk) -> Iterator[Action]:
     yield from missing * urgent
     for name in _remembered(chain, desk)[:1]:
         yield Action(origin="memory", query=f"{wanted} {name}", bridge=name)
-    yield from bridges[:2]
+    yield from bridges[:1]
+    yield from _at_hand(chain, desk)
+    yield from bridges[1:2]
     for action in bridges[:1]:
-        yield Action(origin="bridge", query=action.query, bridge=action.bridge, pick=1)
+        yield from islice(_picks(chain, action, desk), 1, 2)
     yield from bridges[2:3]
     yield from proposal(chain, desk)
     yield from reading_on(chain, desk)
     yield from missing * (not urgent)
     yield from bridges[3:]
     yield from _other_kinds(bridges[0].query if bridges else wanted, desk)
+
+
+def _picks(chain: Chain, action: Action, desk: Desk) -> Iterator[Action]:
+    """The best hit; the one in which the reader finds an answer; then the others in order.
+
+    The reader goes by sense, so it finds a hit that answers in other words than were asked.
+    """
+    yield action
+    skim = desk.skim(chain, action)
+    gists = desk.gists(chain, action) if skim.answer and not is_verdict(skim.answer) else []
+    chosen = next((i for i, gist in enumerate(gists) if holds_phrase(gist, skim.answer or "")), 0)
+    if chosen:
+        yield replace(action, pick=chosen, skimmed=skim.confidence)
+    yield from (replace(action, pick=pick) for pick in range(1, _PICKS) if pick != chosen)
+
+
+def _at_hand(chain: Chain, desk: Desk) -> Iterator[Action]:
+    """The hit of the first search that has the most of what is missing, at no further cost."""
+    asked = Action(origin="question", query=chain.question)
+    adding = [covered(chain.missing, hit.passage.indexed) for hit, _ in desk.hits(chain, asked)]
+    if max(adding, default=0) >= _WORTH_ADDING:
+        yield replace(asked, pick=adding.index(max(adding)))
 
 
 def reading_on(chain: Chain, desk: Desk) -> Iterator[Action]:
@@ -116,7 +144,7 @@ def _rewording(chain: Chain, desk: Desk) -> Iterator[Action]:
     if not foreign:
         return
     used: Counter[str] = Counter()
-    for hit in desk.search(chain.question)[:3]:
+    for hit, _ in desk.hits(chain, Action(origin="question", query=chain.question))[:3]:
         closest = chain.most_telling(quotes_of(desk.view, hit.passage))
         used.update(dict.fromkeys(words(closest.body), 1))
     own = [w for w in used if w not in STOP_WORDS and not key_terms(w) & chain.weights.keys()]

@@ -15,7 +15,7 @@ _COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".
 _CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro", "¥": "yen"}
 _NUMBER = re.compile(
     r"(?<![\w.,-])(?P<minus>[-−])?\(?(?P<currency>[£$€¥])? ?\(?"
-    rf"(?P<digits>\d{{1,3}}(?:,\d{{3}})+(?:\.\d+)?|\d+(?:\.\d+)?|(?:{'|'.join(_COUNTS)})\b)"
+    rf"(?P<digits>\d{{1,3}}(?:,\d\d)*(?:,\d{{3}})+(?:\.\d+)?|\d+(?:\.\d+)?|(?:{'|'.join(_COUNTS)})\b)"
     r"(?P<bracket>\))?(?: ?(?P<scale>thousand|million|billion|(?(currency)(?:bn|m|k)|(?!)))\b)?"
     r"(?: ?(?:(?P<percent>%|per ?cent\b)|(?P<unit>[^\W\d]+)))?",
     re.IGNORECASE,

@@ -49,7 +49,7 @@ def is_about(passage: Passage, name: str) -> bool:
     return bool(wanted) and any(wanted <= key_terms(text) for text in (passage.context, opening))
 
 
-def _is_headed(passage: Passage, name: str) -> bool:
+def is_headed(passage: Passage, name: str) -> bool:
     """Whether the name is most of the title or of one of the headings."""
     wanted = key_terms(name)
     headings = map(key_terms, passage.context.split(" > "))
@@ -93,7 +93,7 @@ def _reach(chain: Chain, name: str, view: View) -> float:
     offers = [
         0.3
         + 0.25 * (passage.content not in seen and is_about(passage, name))
-        + 0.25 * (passage.content not in seen and _is_headed(passage, name))
+        + 0.25 * (passage.content not in seen and is_headed(passage, name))
         + 0.5
         * sum(chain.missing[term] for term in related(chain.missing, key_terms(passage.indexed)))
         / lacking

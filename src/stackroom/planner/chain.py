@@ -1,7 +1,7 @@
 """The planner's state: what has been found so far, and what is still missing."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from stackroom.core.names import find_names
@@ -18,6 +18,7 @@ class Action:
     query: str
     kind: Kind | None = None
     pick: int = 0  # Which of the search's new passages to take.
+    skimmed: float = 0.0  # The reader's confidence, if it was the reader that picked it.
     bridge: str | None = None  # The name that leads here from an earlier finding.
     also: tuple[str, ...] = ()  # Further searches taken in the same step: the rest of a list.
     passage: Passage | None = None  # Read this one instead of searching.
@@ -30,15 +31,11 @@ class Finding:
     behind: float  # How much less well it fits the action than the best hit does.
     relevance: float  # The reranker's logit, for the action's query.
     quotes: tuple[Quote, ...]  # Cut to what bears on the question, so a chain stays small.
+    text: str  # The quotes as the reader is given them.
 
     @property
     def passage(self) -> Passage:
         return self.hit.passage
-
-    @property
-    def text(self) -> str:
-        body = " ".join(quote.body for quote in self.quotes)
-        return f"{self.passage.context}: {body}" if self.passage.context else body
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,11 +44,12 @@ class Chain:
 
     question: str
     weights: Mapping[str, float]  # Of the question's terms.
+    place: str = ""  # As "page 12": the only pages to take findings from.
     findings: tuple[Finding, ...] = ()
 
     @cached_property
     def key(self) -> tuple[str, frozenset[int]]:
-        return self.question, frozenset(finding.passage.id for finding in self.findings)
+        return self.placed(self.question), frozenset(f.passage.id for f in self.findings)
 
     @cached_property
     def texts(self) -> tuple[str, ...]:
@@ -65,6 +63,12 @@ class Chain:
     def missing(self) -> dict[str, float]:
         found = related(self.weights, key_terms(" ".join(self.texts)))
         return {term: weight for term, weight in self.weights.items() if term not in found}
+
+    def placed(self, query: str) -> str:
+        return f"{query} {self.place}".strip()
+
+    def first(self, findings: int) -> "Chain":
+        return replace(self, findings=self.findings[:findings])
 
     def share(self, text: str) -> float:
         """How much of the question's weight the text covers."""

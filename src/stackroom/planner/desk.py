@@ -5,7 +5,9 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from stackroom.core.passages import Passage
 from stackroom.core.progress import OnProgress, Progress
+from stackroom.core.quotes import Quote
 from stackroom.core.results import Kind
 from stackroom.core.terms import key_terms
 from stackroom.models.roles import Models, Reading
@@ -13,15 +15,18 @@ from stackroom.planner.answers import is_usable
 from stackroom.planner.bridges import Bridge, find_bridges, is_about
 from stackroom.planner.chain import Action, Chain, Finding, covered
 from stackroom.planner.proposals import propose
+from stackroom.planner.wording import in_full
 from stackroom.retrieval.compression import compress, quotes_of, term_weights
 from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
+from stackroom.retrieval.references import named_pages
 from stackroom.retrieval.retriever import Retriever
 
 T = TypeVar("T")
 
 _HITS = 8
 _WORDS_A_FINDING = 80  # Four findings then fit the smallest reader's window.
+_WORDS_A_GIST = 50
 _NAMED = 0.5  # Of a bridge's name: a passage may have "Fenn" for "Oda Fenn".
 _PROPOSAL_COST = 3  # A search or a reading is 1; these are roughly their shares of time.
 
@@ -61,26 +66,49 @@ class Desk:
             self.results[query, kind] = self._retriever.passages(parsed, _HITS, kind)
         return self.results[query, kind]
 
+    def first_hits(self, chain: Chain) -> list[Ranked]:
+        """Those of the question itself, if it has been searched for."""
+        return self.results.get((chain.placed(chain.question), None), [])
+
+    def hits(self, chain: Chain, action: Action) -> list[tuple[Ranked, float]]:
+        """The new passages that the action finds, with how well each fits it, best first."""
+        view = self.view
+        given = [Ranked(passage=action.passage, score=0.0, ranks={})] if action.passage else []
+        hits = given or self.search(chain.placed(action.query), action.kind)
+        hits = [hit for hit in hits if self._is_open(chain, hit.passage)]
+        if action.bridge:
+            name = term_weights(view, key_terms(action.bridge))
+            hits = [hit for hit in hits if covered(name, hit.passage.indexed) >= _NAMED]
+        asked = term_weights(view, key_terms(action.query))
+        texts = (in_full(hit.passage.indexed, hit.passage, chain.question, view) for hit in hits)
+        fits = [(h, _fit(h, t, asked, action.bridge)) for h, t in zip(hits, texts, strict=True)]
+        return sorted(fits, key=lambda fit: -fit[1])
+
+    def skim(self, chain: Chain, action: Action) -> Reading:
+        """The reader's answer from the chain and the gist of all the action's hits at once."""
+        gists = self.gists(chain, action)
+        reading = self.read(chain.question, [*chain.texts, *gists]) if gists else Reading(None, 0)
+        usable = reading.answer and is_usable(chain.question, reading.answer, gists)
+        return reading if usable else replace(reading, answer=None)
+
+    def gists(self, chain: Chain, action: Action) -> list[str]:
+        hits = self.hits(chain, action)
+        return [self._excerpt(chain, action, hit.passage, _WORDS_A_GIST)[1] for hit, _ in hits]
+
     def extend(self, chain: Chain, action: Action) -> Chain | None:
         """The chain with the passage that the action finds, if it finds a new one."""
-        given = [Ranked(passage=action.passage, score=0.0, ranks={})] if action.passage else []
-        hits = given or self.search(action.query, action.kind)
-        hits = [hit for hit in hits if hit.passage.id not in chain.key[1] and hit.passage.text]
-        if action.bridge:
-            name = term_weights(self.view, key_terms(action.bridge))
-            hits = [hit for hit in hits if covered(name, hit.passage.indexed) >= _NAMED]
+        hits = self.hits(chain, action)
         if action.pick >= len(hits):
             return None
-        asked = term_weights(self.view, key_terms(action.query))
-        fits = {hit.passage: _fit(hit, asked, action.bridge) for hit in hits}
-        hit = sorted(hits, key=lambda hit: -fits[hit.passage])[action.pick]
-        wanted = asked | chain.missing
+        hit, fit = hits[action.pick]
+        quotes, text = self._excerpt(chain, action, hit.passage, _WORDS_A_FINDING)
         finding = Finding(
             action=action,
             hit=hit,
-            behind=max(fits.values()) - fits[hit.passage],
+            behind=hits[0][1] - fit,
             relevance=hit.relevance or self.relevance(action.query, hit.passage.indexed),
-            quotes=tuple(compress(quotes_of(self.view, hit.passage), wanted, _WORDS_A_FINDING)),
+            quotes=quotes,
+            text=text,
         )
         longer = replace(chain, findings=(*chain.findings, finding))
         if action.also:
@@ -129,14 +157,28 @@ class Desk:
         result: T = self._done[key]
         return result
 
+    def _is_open(self, chain: Chain, passage: Passage) -> bool:
+        if passage.id in chain.key[1] or not passage.text:
+            return False
+        anywhere = not chain.place or passage.page is None
+        return anywhere or passage.page in named_pages(chain.place, self.view, passage.content)
 
-def _fit(hit: Ranked, asked: Mapping[str, float], bridge: str | None) -> float:
+    def _excerpt(
+        self, chain: Chain, action: Action, passage: Passage, words: int
+    ) -> tuple[tuple[Quote, ...], str]:
+        wanted = term_weights(self.view, key_terms(action.query)) | chain.missing
+        quotes = tuple(compress(quotes_of(self.view, passage), wanted, words))
+        body = " ".join(quote.body for quote in quotes)
+        text = f"{passage.context}: {body}" if passage.context else body
+        return quotes, in_full(text, passage, chain.question, self.view)
+
+
+def _fit(hit: Ranked, text: str, asked: Mapping[str, float], bridge: str | None) -> float:
     """On about the scale of the reranker's logits.
 
     The reranker likes a passage on the right topic even where it lacks the very name or month
     that was asked about, so the query's words and the bridge count again here.
     """
-    text = hit.passage.indexed
     fit = 2 * hit.score + 0.6 * (hit.relevance or 0.0) + 10 * covered(asked, text)
     if bridge:
         fit += 5 * covered(dict.fromkeys(key_terms(bridge), 1.0), text)

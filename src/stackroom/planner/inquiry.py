@@ -11,17 +11,22 @@ from stackroom.planner.grounds import grounds, stating
 from stackroom.planner.revisions import revision
 from stackroom.planner.reward import sufficiency
 from stackroom.planner.strategies import STRATEGIES, WIDTH, ChainNode, ChainTree, new_tree
+from stackroom.planner.wording import part_from_place
 from stackroom.retrieval.compression import term_weights
 
 _CONTENDER = 0.9  # Of the best reward so far: a chain this good is worth a second reading.
+_DOUBTFUL = 0.2
+_SECOND_LOOKS = 2
 _UNANSWERED = 0.6  # What a reward counts for when no answer can be read from its chain.
 
 
 class Inquiry:
     def __init__(self, question: str, desk: Desk, planner: Planner) -> None:
-        start = Chain(question=question, weights=term_weights(desk.view, key_terms(question)))
+        question, place = part_from_place(question)
+        weights = term_weights(desk.view, key_terms(question))
+        self.start = Chain(question=question, weights=weights, place=place)
         self.question = question
-        self.tree: ChainTree = new_tree(start, desk)
+        self.tree: ChainTree = new_tree(self.start, desk)
         self.best: ChainNode = self.tree.root
         self.certainty = 0.0  # That the best chain's answer is right.
         self.answer: str | None = None
@@ -50,10 +55,13 @@ class Inquiry:
                 self._weigh(node)
 
     def conclude(self) -> None:
-        """Give a stronger reader the last word, and see whether another document revises it."""
-        desk, chain = self._desk, self.best.state
-        if desk.out_of_time or not chain.findings:
+        """Hear the reader's own picks, give a stronger reader the last word, seek a revision."""
+        desk = self._desk
+        if desk.out_of_time or not self.best.state.findings:
             return
+        if self.certainty < _DOUBTFUL:
+            self._weigh_skimmed()
+        chain = self.best.state
         identities = desk.models.identities()
         if identities.get("final_reader") != identities.get("reader"):
             answer = desk.models.final_reader.read(self.question, chain.texts).answer
@@ -78,6 +86,15 @@ class Inquiry:
         return (self.certainty >= enough and looked_around) or (
             spent and self.best is not self.tree.root
         )
+
+    def _weigh_skimmed(self) -> None:
+        """A passage that answers in other words covers little, so its reward made no contender."""
+        chains = (node for node in self.tree.graph if node.state.findings)
+        skimmed = [node for node in chains if node.state.findings[-1].action.skimmed]
+        for node in sorted(skimmed, key=lambda node: -node.reward)[:_SECOND_LOOKS]:
+            if (certainty := sufficiency(node.state, self._desk)) > self.certainty:
+                self.best, self.certainty = node, certainty
+                self.answer = self._desk.answer(node.state)
 
     def _weigh(self, node: ChainNode) -> None:
         desk = self._desk

@@ -10,14 +10,17 @@ from stackroom.core.terms import key_terms
 from stackroom.planner.amounts import Stated, with_scale
 from stackroom.planner.calculation import Calculation, calculate, supersession
 from stackroom.planner.desk import Desk
+from stackroom.planner.evidence import evidence_of
+from stackroom.planner.extremes import Extreme, find_extreme
 from stackroom.planner.inquiry import Inquiry
 from stackroom.planner.splitting import CHOICES, Split, find_split
-from stackroom.planner.trace import evidence_of, steps_of
+from stackroom.planner.trace import steps_of
+from stackroom.planner.wording import part_from_place, without_framing
 from stackroom.retrieval.ranked import Ranked
 
 # In units of work; and the certainty at which a search stops early.
 BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 26, "deep": 70}
-_ENOUGH: dict[Effort, float] = {"quick": 0.35, "standard": 0.4, "deep": 0.8}
+_ENOUGH: dict[Effort, float] = {"quick": 0.35, "standard": 0.35, "deep": 0.8}
 _SETTLED = 0.35
 _SETTLED_CHAIN = 0.2  # Its certainty was fitted to every link's being the very one expected.
 _PARTIAL = 0.05
@@ -38,11 +41,16 @@ class Plan:
 
 
 def plan(question: str, desk: Desk, effort: Effort, planner: Planner) -> Plan:
-    split = find_split(question, desk.view) if planner != "none" else None
+    question = without_framing(question)
+    bare, place = part_from_place(question)
+    split = find_split(bare, desk.view) if planner != "none" else None
     whole = Inquiry(question, desk, planner)
-    parts = [Inquiry(part, desk, planner) for part in split.questions] if split else []
+    asked = split.questions if split else ()
+    parts = [Inquiry(f"{part} {place}".strip(), desk, planner) for part in asked]
     interrupted = True
     with suppress(KeyboardInterrupt):
+        if split is None and planner != "none" and (top := find_extreme(whole.start, desk)):
+            return _from_table(top, whole, desk)
         if split is None or not _search_parts(split, whole, parts, desk, _ENOUGH[effort]):
             whole.pursue(desk.budget, _ENOUGH[effort])
             whole.conclude()
@@ -57,18 +65,34 @@ def plan(question: str, desk: Desk, effort: Effort, planner: Planner) -> Plan:
     # One operand of a sum is not the sum.
     in_full = split is None or used is parts or _states_result(split, whole)
     status = _status(answer, used, in_full=in_full)
+    quotes = tuple(dict.fromkeys(quote for inquiry in used for quote in inquiry.grounds()))
     doubtful = [part.question for part in parts if not _is_settled(part)]
     missing = doubtful if used is parts else whole.best.state.missing_words()
     return Plan(
         status=status,
         answer=None if status == "not_found" else answer,
         certainty=min(inquiry.certainty for inquiry in used),
-        quotes=tuple(dict.fromkeys(quote for inquiry in used for quote in inquiry.grounds())),
+        quotes=quotes,
         calculation=calculation,
         missing=() if status == "answered" else tuple(missing),
-        evidence=evidence_of(used, desk),
+        evidence=evidence_of(used, desk, quotes if status == "answered" else ()),
         steps=steps_of(whole, parts, used),
         interrupted=interrupted,
+    )
+
+
+def _from_table(extreme: Extreme, whole: Inquiry, desk: Desk) -> Plan:
+    calculation = extreme.calculation
+    quotes = tuple(dict.fromkeys(operand.quote for operand in calculation.operands))
+    return Plan(
+        status="answered",
+        answer=calculation.answer,
+        certainty=extreme.certainty,
+        quotes=quotes,
+        calculation=calculation,
+        missing=(),
+        evidence=evidence_of([whole], desk, quotes),
+        steps=steps_of(whole, (), [whole]),
     )
 
 

@@ -40,14 +40,13 @@ def revision(chain: Chain, old: Stated, desk: Desk) -> Stated | None:
         )
     ]
     found = view.store.passages.get(ids)
-    passages = [hit.passage for hit in desk.search(chain.question)] + [
-        found[id] for id in ids if id in found
-    ]
+    start, asked = chain.first(0), Action(origin="question", query=chain.question)
+    passages = [hit.passage for hit, _ in desk.hits(start, asked)]
+    passages += [found[id] for id in ids if id in found]
     likely = [p for p in dict.fromkeys(passages) if _may_revise(p, old.quote.passage, desk)]
     likely.sort(key=lambda passage: -chain.share(passage.text))
     for passage in likely[:_CANDIDATES]:
-        action = Action(origin="question", query=chain.question, passage=passage)
-        other = desk.extend(replace(chain, findings=()), action)
+        other = desk.extend(start, replace(asked, passage=passage))
         new = stating(other, desk.answer(other)) if other else None
         if (
             new

@@ -17,20 +17,20 @@ from stackroom.planner.signals import Signals, reading_signals, rereading_signal
 
 def estimate(chain: Chain, desk: Desk) -> float:
     """The reward, as far as it can be told without the reader."""
-    return _predict("estimate", unread_signals(chain, desk))
+    return predict("estimate", unread_signals(chain, desk))
 
 
 def reward(chain: Chain, desk: Desk) -> float:
     """How nearly this is the evidence that the question needs, and no more; from 0 to 1."""
-    return _predict("reward", reading_signals(chain, desk))
+    return predict("reward", reading_signals(chain, desk))
 
 
 def sufficiency(chain: Chain, desk: Desk) -> float:
     """The chance that the chain's answer is right and rests on all the evidence it needs."""
-    return _predict("sufficiency", rereading_signals(chain, desk)) if desk.answer(chain) else 0.0
+    return predict("sufficiency", rereading_signals(chain, desk)) if desk.answer(chain) else 0.0
 
 
-def _predict(model: str, signals: Signals) -> float:
+def predict(model: str, signals: Signals) -> float:
     weights = _weights()[model]
     total = weights["bias"] + sum(weights.get(name, 0) * value for name, value in signals.items())
     return 1 / (1 + math.exp(-total))

@@ -1,14 +1,13 @@
 """What can be measured of a chain: relevance, coverage, how well it hangs together, its reading."""
 
 import math
-from dataclasses import replace
 from statistics import fmean
 
 from stackroom.core.names import find_names
 from stackroom.core.terms import key_terms, related
 from stackroom.planner.answers import agree, is_grounded, is_verdict
 from stackroom.planner.bridges import is_about
-from stackroom.planner.chain import Chain, Finding
+from stackroom.planner.chain import Action, Chain, Finding
 from stackroom.planner.desk import Desk
 from stackroom.retrieval.compression import term_weights
 
@@ -37,19 +36,29 @@ def reading_signals(chain: Chain, desk: Desk) -> Signals:
         "confidence": confidence * (answer is not None),
         "answer_is_new": float(bool(answer and earlier and not old)),
         "answer_is_old": float(old),
+        "answer_is_a_bridge": float(any(agree(answer, f.action.bridge) for f in chain.findings)),
         "answer_leads_on": max(leads, default=0.0),
         **_in_point(chain, answer),
     }
 
 
 def rereading_signals(chain: Chain, desk: Desk) -> Signals:
-    """The reader reads again: the answer's own sentences alone, then the rest in reverse."""
+    """The reader reads again, with the answer's own sentences first; and among rival hits."""
     answer = desk.answer(chain) or ""
     holding = [q.in_context for q in chain.quotes if is_grounded(answer, q.in_context)]
     others = [text for text in chain.texts if not is_grounded(answer, text)]
+    skim = desk.skim(chain.first(0), Action(origin="question", query=chain.question))
+    alone, same = len(chain.findings) == 1, agree(answer, skim.answer)
     again = desk.read(chain.question, [*holding[::-1], *others[::-1]])
-    return reading_signals(chain, desk) | {
+    read = reading_signals(chain, desk)
+    # The passage has the asked relation, but in another sentence than the subject and the answer.
+    elsewhere = read["coverage"] > 0.99 and 0 < read["answer_in_point"] < 1
+    return read | {
         "agreement": agree(answer, again.answer) * again.confidence,
+        "skim_agrees": same * skim.confidence,
+        "skim_differs": float(alone and not same),
+        "unconfirmed": float(alone and not read["relation_in_point"] and (elsewhere or not same)),
+        "sureness": -math.log(1.003 - desk.read(chain.question, chain.texts).confidence) / 3,
         "support": desk.support(f"The answer to “{chain.question}” is {answer}", chain.texts),
     }
 
@@ -74,12 +83,17 @@ def _in_point(chain: Chain, answer: str | None) -> Signals:
 def _relevance(chain: Chain, desk: Desk) -> Signals:
     first = desk.relevance(chain.question, chain.texts[0])
     whole = desk.relevance(chain.question, " ".join(chain.texts))
+    dense = {hit.passage: 1 / hit.ranks.get("dense", math.inf) for hit in desk.first_hits(chain)}
+    nearness = [dense.get(finding.passage, 0.0) for finding in chain.findings]
     return {
+        "first_nearness": nearness[0],
+        "later_nearness": math.sqrt(min(nearness[1:], default=0.0)),
         "first_relevance": _squash(first),
         "behind_the_best_hit": _squash(sum(finding.behind for finding in chain.findings)),
         "last_relevance": _squash(chain.findings[-1].relevance),
         "weakest_relevance": _squash(min(finding.relevance for finding in chain.findings)),
         "whole_relevance": _squash(whole),
+        "skimmed": chain.findings[-1].action.skimmed,
         "rank": fmean(1 / (1 + finding.action.pick) for finding in chain.findings),
     }
 
@@ -100,11 +114,13 @@ def _shape(chain: Chain) -> Signals:
     """A question with clause inside clause needs a longer chain."""
     words = chain.question.split()[1:]
     nesting = sum(word in _NESTING or word.endswith("'s") for word in words)
+    relation = chain.weights.keys() - key_terms(" ".join(find_names(chain.question)))
     alone, extra = len(chain.findings) == 1, max(len(chain.findings) - 2, 0)
     return {
         "alone": float(alone),
         "alone_by_length": alone * math.log(len(chain.weights) + 1),
         "alone_by_nesting": alone * min(nesting, 3),
+        "steps_by_length": (len(chain.findings) - 1) * math.log(len(relation) + 1) / 2,
         "extra_steps": extra,
         "extra_steps_by_nesting": extra * min(nesting, 5),
         "listed": float(chain.findings[-1].action.origin == "split"),
@@ -113,19 +129,22 @@ def _shape(chain: Chain) -> Signals:
 
 def _links(chain: Chain, desk: Desk) -> Signals:
     """Each finding should be tied to the question, or to a name that an earlier one introduced."""
-    ties = [
-        _tie(finding, replace(chain, findings=chain.findings[:step]), desk)
-        for step, finding in enumerate(chain.findings)
-    ]
+    ties = [_tie(finding, chain.first(step), desk) for step, finding in enumerate(chain.findings)]
     later = ties[1:]
     bridges = desk.bridges(chain)
     return {
         "first_named": ties[0][0],
         "weakest_subject": min((subject for subject, _ in later), default=0.0),
         "weakest_tie": min((strength for _, strength in later), default=0.0),
+        "bridges_held_whole": float(bool(later) and all(map(_holds_whole, chain.findings[1:]))),
         "untied": float(sum(not strength for _, strength in later)),
         "open_lead": bridges[0].promise if bridges else 0.0,
     }
+
+
+def _holds_whole(finding: Finding) -> bool:
+    """As a name of its own: Fenn is not Fenn Street."""
+    return finding.action.bridge in find_names(finding.passage.indexed)
 
 
 def _tie(finding: Finding, before: Chain, desk: Desk) -> tuple[float, float]:

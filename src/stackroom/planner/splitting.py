@@ -19,7 +19,8 @@ _SMALL = "few|small|low|short|light|cheap|slow"
 # The first that matches decides. "Older" is an earlier date of birth or founding.
 _CUES: tuple[tuple[Operation, Measure, str], ...] = (
     ("difference", "date", r"how many years (?:older|younger|earlier|later|apart|passed|between)"),
-    ("percent", "number", r"percent(?:age)? (?:change|increase|decrease|growth)|what percent\w*"),
+    ("percent", "number", r"percent(?:age)? (?:change|increase|decrease|growth)"),
+    ("percent", "number", r"(?<=by )what percent\w*|what percent\w*(?= (?:did|has|have)\b)"),
     ("ratio", "number", r"ratio|how many times (?:more|\w{3,}er)"),
     ("difference", "number", r"difference|gap|how (?:much|many) (?:more|less|\w{3,}er)"),
     ("change", "number", r"changed?|(?:in|de)creased?|grow(?:th)?|rise|fall|drop"),

@@ -1,32 +1,12 @@
-"""What a search has to show for itself: its evidence in order, and its tree."""
+"""The tree of a search, as results show it."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 import networkx as nx
 
 from stackroom.core.results import Step
-from stackroom.planner.desk import Desk
 from stackroom.planner.inquiry import Inquiry
 from stackroom.planner.strategies import ChainNode
-from stackroom.retrieval.ranked import Ranked
-
-_EVIDENCE = 10
-
-
-def evidence_of(used: Sequence[Inquiry], desk: Desk) -> tuple[Ranked, ...]:
-    """The best chains, then other chains by their reward, then hits that were never read."""
-    found = [hit for row in zip_longest(*desk.results.values()) for hit in row if hit]
-    revising = (i.revised[1].quote.passage for i in used if i.revised)
-    others = sorted((n for i in used for n in i.tree.graph), key=lambda node: -node.reward)
-    unique: dict[int, Ranked] = {}
-    for hit in (
-        *(Ranked(passage=passage, score=0.0, ranks={}) for passage in revising),
-        *(f.hit for node in (*(i.best for i in used), *others) for f in node.state.findings),
-        *found,
-    ):
-        unique.setdefault(hit.passage.id, hit)
-    return tuple(unique.values())[:_EVIDENCE]
 
 
 def steps_of(whole: Inquiry, parts: Sequence[Inquiry], used: Sequence[Inquiry]) -> tuple[Step, ...]:

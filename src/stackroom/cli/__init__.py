@@ -43,8 +43,9 @@ class _Group(click.Group):
         try:
             return super().parse_args(ctx, args)
         except click.NoSuchOption as error:
-            error.message += " A command's options go after its name."
-            raise
+            if error.possibilities:
+                raise
+            ctx.fail(f"{error.message} A command's options go after its name.")
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -60,9 +61,10 @@ class _Group(click.Group):
         except StackroomError as error:
             raise click.ClickException(printable(str(error))) from error
         except click.UsageError as error:
-            if error.message.startswith("Got unexpected extra"):
-                error.message += ". Put quotes around a question, a glob or a path with spaces."
-            raise
+            if not error.message.startswith("Got unexpected extra"):
+                raise
+            advice = "Put quotes around a question, a glob or a path with spaces."
+            raise click.UsageError(f"{error.message}. {advice}", error.ctx) from None
 
 
 def _summarised(command: click.Command) -> click.Command:

@@ -217,6 +217,16 @@ def test_an_interrupted_report_resumes(archive, models, monkeypatch, resume):
     assert not list((archive.path / "drafts").iterdir())
 
 
+def test_ctrl_c_while_planning_stops_the_report(archive, cli, models, monkeypatch):
+    def read(question, evidence):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(models.reader, "read", read)
+    result = cli("report", TOPIC)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "goes on from here" in result.stderr
+
+
 def test_removing_a_document_erases_unfinished_reports(archive, models, monkeypatch):
     interrupted(archive, models, monkeypatch)
     assert files_holding(archive, "zanzibar")

@@ -64,6 +64,10 @@ def test_a_faithful_restatement_is_told(quotes, source, sentence):
             "Three species have held their numbers.",
             "Three species have held their numbers or numbers.",
         ),
+        (
+            "In 2021 Dale founded a firm, which was later named Rook.",
+            "Dale founded a firm, which was later named Rook in 2021.",
+        ),
         ("We found no rust on the girders.", "On the girders we found no rust."),
         (
             "The track, recovered from her plotter, crosses the cable route within a minute.",

@@ -12,6 +12,7 @@ from stackroom import (
     Answer,
     Citation,
     Conflict,
+    Exhibit,
     Hit,
     Report,
     Section,
@@ -77,7 +78,9 @@ def show_report(report: Report, *, in_full: bool, explain: bool) -> None:
     for section in sections:
         _show_section(section)
     conflicts = report.conflicts if in_full else ()
-    parts = [*(part for s in sections for part in (*s.sentences, *s.exhibits)), *conflicts]
+    parts: list[Sentence | Exhibit | Conflict] = [*conflicts]
+    for section in sections:
+        parts += [*section.sentences, *section.exhibits]
     cited = {number for part in parts for number in part.citations}
     _show_conflicts(conflicts, report.citations)
     for citation in report.citations:

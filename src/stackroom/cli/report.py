@@ -9,7 +9,7 @@ from stackroom import InputError, Library, to_json
 from stackroom.cli import options
 from stackroom.cli.queries import asking
 from stackroom.cli.saving import outputs, require_writable, save_all
-from stackroom.cli.terminal import progress, warn
+from stackroom.cli.terminal import progress, resumable, warn
 from stackroom.core.terms import words
 from stackroom.documents.decoding import read_text
 
@@ -41,12 +41,8 @@ def report(
     if outline and (not words(lines) or "\0" in lines):
         raise InputError(f"{outline} has no headings. Give a text file with one heading a line.")
     require_writable(outputs)
-    try:
-        with progress() as on_progress:
-            made = library.report(topic, outline=lines, on_progress=on_progress, **choices)
-    except KeyboardInterrupt:
-        warn(["Stopped. The same command goes on from here."])
-        raise
+    with resumable(), progress() as on_progress:
+        made = library.report(topic, outline=lines, on_progress=on_progress, **choices)
     warn(made.warnings)
     if as_json:
         click.echo(to_json(made))

@@ -49,6 +49,8 @@ def research_section(
     is_question = heading.endswith("?")
     query = heading if is_question else f"{heading}: {survey.topic}"
     found = plan(query, desk, effort, planner)
+    if found.interrupted:  # An answer stops at its best so far; a report is resumed.
+        raise KeyboardInterrupt
     hits = [hit for hit in found.evidence if hit.passage not in others]
     if not part.passages:
         hits += survey.search(query, _DEPTH, "text") + survey.search(heading, _DEPTH, "text")

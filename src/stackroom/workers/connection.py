@@ -36,7 +36,7 @@ def connect(address: str) -> Iterator[Client]:
     except ImportError as error:
         raise ClusterError(
             "A scheduler needs the `cluster` extra. Install it with: "
-            "pip install 'stackroom[cluster]'"
+            "pip install '.[cluster]', in Stackroom's folder."
         ) from error
     security = dask.Security()
     _check_security(address, security)

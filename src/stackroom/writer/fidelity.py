@@ -56,7 +56,9 @@ _QUALIFIERS = _kinds(
 
 def told_by(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> list[Quote]:
     """The quotes that it restates; none if it strays. Others may only say who "it" is."""
-    if not all(map(is_sentence, cited)) or not is_plain(sentence, cited, verifier):
+    if not all(is_sentence(quote) and not _moves_figure(sentence, quote.text) for quote in cited):
+        return []
+    if not is_plain(sentence, cited, verifier):
         return []
     is_close = _adds_little(sentence, cited)
     told = [
@@ -91,7 +93,9 @@ def _keeps(sentence: str, quote: Quote) -> bool:
     if _is_spliced(sentence, text):
         return False
     if _is_in_order(sentence, quote.text):
-        return kept >= (_KEPT_OF_LONG if len(text.split()) > _LONG else _KEPT) and figures >= 0.5
+        only_cut = key_terms(sentence) - _SPEAKERS <= key_terms(quote.text)
+        least = _KEPT_OF_LONG if only_cut and len(text.split()) > _LONG else _KEPT
+        return kept >= least and figures >= 0.5
     return kept >= _KEPT and figures == 1 and _has_each(_TURNS + _QUALIFIERS, sentence, text)
 
 
@@ -152,6 +156,14 @@ def _is_spliced(sentence: str, text: str) -> bool:
         has_begun = has_begun or bool(terms & said)
         lost = 0 if terms & said or _CLAUSE_END.fullmatch(token) else lost + bool(terms)
     return False
+
+
+def _moves_figure(sentence: str, text: str) -> bool:
+    """A date that goes from the main clause to a "which" clause dates another event."""
+    (said, _, aside), (main, _, own) = (each.partition(", which ") for each in (sentence, text))
+    if not aside or not own:
+        return False
+    return _figures_kept(said, main) < 1 and _figures_kept(own, aside) < 1
 
 
 def _has_each(kinds: Sequence[re.Pattern[str]], sentence: str, text: str) -> bool:

@@ -79,6 +79,7 @@ def _is_statement(text: str) -> bool:
         least <= len(tokens) <= _MOST_WORDS
         and running >= max(2, len(tokens) / 4)
         and not text[0].islower()
+        and text[0] not in '"“'  # Speech, whose speaker is named in another sentence.
         and not re.search(r" [·|] ", text)  # A subtitle or a letterhead.
         and not text.endswith((":", "?", ",", ";"))
         and not _POINTS_ELSEWHERE.search(text)

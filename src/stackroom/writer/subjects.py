@@ -17,6 +17,7 @@ _SAMPLED_PASSAGES = 300
 _OPENING_WORDS = 60
 _HEAD_WORDS = 16
 _LEAST_MENTIONS = 3
+_NAME_TO_WORD = 5  # A name is sometimes in lower case too, as in a web address.
 # These set their own terms, where other documents report facts.
 _INSTRUMENT = re.compile(
     r"\b(?:agreement|contract|charter|lease|licen[cs]e|deed|policy|invoice|quotation|purchase order"
@@ -35,7 +36,7 @@ class _Profile:
     opening: str
     is_instrument: bool
     period: frozenset[Day]  # Of one in a series, such as an annual report.
-    subject: str | None  # Of the names that it opens with, the one that it uses most.
+    subject: str | None  # The first name that it opens with and goes on using.
 
 
 class Subjects:
@@ -72,18 +73,6 @@ class Subjects:
         opening = text.split()[:_OPENING_WORDS]
         file = " ".join(words(self._view.names(content)[0].doc.rpartition("/")[2]))
         head = " ".join([passages[0].title, *opening[:_HEAD_WORDS]])
-        plain = set(re.findall(r"\b[a-z]+\b", text))
-        uses = Counter(
-            word
-            for word in re.findall(r"\w+", text)
-            if word != word.lower() and word.lower() not in plain
-        )
-        named = set(re.findall(r"\w+", head.lower()))
-        subjects = (
-            w
-            for w, n in uses.most_common()
-            if n >= _LEAST_MENTIONS and w.lower() in named and len(w) > 1 and not _is_date(w)
-        )
         is_periodic = _PERIODIC.search(" ".join([head, *opening]))
         dated = (find_quantities(label) for label in (passages[0].title, file, " ".join(opening)))
         periods = (frozenset(day for each in found for day in each.days) for found in dated)
@@ -91,12 +80,19 @@ class Subjects:
             opening=" ".join([passages[0].title, *opening]),
             is_instrument=bool(_INSTRUMENT.search(f"{file} {head}")) and "From: " not in head,
             period=next(filter(None, periods), frozenset()) if is_periodic else frozenset(),
-            subject=next(subjects, None),
+            subject=_subject(head, text),
         )
 
 
-def _is_date(word: str) -> bool:
-    return any(quantity.days for quantity in find_quantities(f"in {word}"))
+def _subject(head: str, text: str) -> str | None:
+    spellings = Counter(re.findall(r"\w+", text))
+    for word in re.findall(r"\w\w+", head):
+        as_a_word = spellings[word.lower()]
+        as_a_name = sum(spellings[form] for form in {word.title(), word.upper()})
+        is_month = any(quantity.days for quantity in find_quantities(f"in {word.title()}"))
+        if as_a_name >= _LEAST_MENTIONS + _NAME_TO_WORD * as_a_word and not is_month:
+            return word
+    return None
 
 
 def _amends(later: _Profile, earlier: _Profile) -> bool:

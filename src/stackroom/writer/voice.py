@@ -26,7 +26,7 @@ _OF_A_COMPANY = (("sharehold",), ("stockhold",), ("subsidiari",))
 
 
 def in_third_person(quote: Quote, view: View) -> str:
-    """For the chat model to start from. Reported speech is left, as is a speaker of no known sort."""
+    """For the chat model to start from. Reported speech and unknown speakers are left alone."""
     if not _PLURAL.search(quote.text) or re.search(r'["“”]', quote.text):
         return quote.text
     wanted = LexicalQuery(optional=_OF_A_COMPANY, contents=(quote.passage.content,))

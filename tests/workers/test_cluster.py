@@ -171,4 +171,4 @@ def test_a_scheduler_that_cannot_be_used_is_explained(stocked, cli, monkeypatch)
         with dask.config.set({"distributed.comm.require-encryption": True}):
             assert "require encryption" in refusal(address)
         monkeypatch.setitem(sys.modules, "distributed", None)
-        assert "stackroom[cluster]" in refusal(address)
+        assert ".[cluster]" in refusal(address)

@@ -1,5 +1,6 @@
 """A flan-t5 model on CTranslate2, as both reader and verifier."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,7 +22,7 @@ class Seq2SeqReader:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = load_tokenizer(folder)
         with loading(folder):
-            self._model = ctranslate2.Translator(str(folder), intra_threads=usable_cores())
+            self._model = ctranslate2.Translator(str(folder), intra_threads=_threads())
 
     def read(self, question: str, evidence: Sequence[str]) -> Reading:
         if not any(map(str.strip, evidence)):
@@ -74,3 +75,9 @@ class Seq2SeqReader:
                     return prompt[offsets[start][0] : offsets[start + len(answer) - 1][1]]
         ids = map(self._tokenizer.token_to_id, answer)
         return str(self._tokenizer.decode([index for index in ids if index is not None]))
+
+
+def _threads() -> int:
+    """Given more threads than OpenMP will start, CTranslate2 computes NaN."""
+    limit = os.environ.get("OMP_THREAD_LIMIT", "")
+    return min(usable_cores(), int(limit) or 1) if limit.isdigit() else usable_cores()

@@ -26,8 +26,6 @@ from stackroom.core.results import (
 from stackroom.core.settings import PathLike, load_settings, require_choice
 from stackroom.index.database import FORMAT
 from stackroom.index.store import Store, open_store
-from stackroom.memory.catalogue import Catalogue
-from stackroom.memory.keeper import Memory
 from stackroom.memory.results import Finding
 from stackroom.models.info import ModelInfo
 from stackroom.retrieval.periods import When, first_day, last_day
@@ -37,6 +35,8 @@ from stackroom.retrieval.view import Address, Filters, View
 
 if TYPE_CHECKING:
     from stackroom.doctor import Checkup
+    from stackroom.memory.catalogue import Catalogue
+    from stackroom.memory.keeper import Memory
     from stackroom.models.roles import Models
 
 Patterns = str | Iterable[str]
@@ -67,7 +67,6 @@ class Library:
             chat_url=chat_url,
             allow_remote_chat=allow_remote_chat,
         )
-        self._memory = Memory(self.path)
         self._exactly: tuple[Address, ...] = ()
 
     @property
@@ -333,6 +332,12 @@ class Library:
         twin._models, twin._exactly = self._models, tuple(documents)
         return twin
 
+    @cached_property
+    def _memory(self) -> "Memory":
+        from stackroom.memory.keeper import Memory
+
+        return Memory(self.path)
+
     @contextmanager
     def _changing(self, *, create: bool = False) -> Iterator[Store]:
         """Memory and drafts follow the library, also when the change stops half way."""
@@ -346,7 +351,9 @@ class Library:
             self._memory.purge()
 
     @contextmanager
-    def _catalogue(self) -> Iterator[Catalogue]:
+    def _catalogue(self) -> Iterator["Catalogue"]:
+        from stackroom.memory.catalogue import Catalogue
+
         with open_store(self.path) as store:
             yield Catalogue(self._memory, store)
 

@@ -12,10 +12,11 @@ os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1", DO_NOT_TRACK
 
 PASSAGES = 5
 ANSWER_TOKENS = 32
-# LlamaIndex's own prompt draws whole paragraphs, which are slow to write and score a low F1.
-PROMPT = (
-    "{context_str}\n\nAnswer the question from the text above, with a short phrase and nothing "
-    "else.\nQuestion: {query_str}"
+# Without examples the model writes whole sentences, which take longer and score a lower F1.
+PROMPT = "{context_str}\n\nQuestion: {query_str}\nAnswer in as few words as possible."
+EXAMPLES = (
+    ("Oda Fenn of Leith designed the bridge.", "Where was the bridge's designer from?", "Leith"),
+    ("Petrel was built in 1931. Heron dates from 1960.", "Is Heron or Petrel older?", "Petrel"),
 )
 
 
@@ -53,10 +54,19 @@ def chat_model(path):
         max_new_tokens=ANSWER_TOKENS,
         model_kwargs={"n_threads": cores, "n_threads_batch": cores},
         verbose=False,
-        completion_to_prompt=lambda text: (
-            f"<|im_start|>user\n{text}<|im_end|>\n<|im_start|>assistant\n"
-        ),
+        completion_to_prompt=chat_prompt,
     )
+
+
+def chat_prompt(request):
+    """In ChatML, the format of the compact profile's chat model."""
+    turns = []
+    for text, question, answer in EXAMPLES:
+        asked = PROMPT.format(context_str=text, query_str=question)
+        turns += [("user", asked), ("assistant", answer)]
+    turns.append(("user", request))
+    said = "".join(f"<|im_start|>{role}\n{text}<|im_end|>\n" for role, text in turns)
+    return f"{said}<|im_start|>assistant\n"
 
 
 def ingest(arguments):

@@ -17,6 +17,8 @@ from stackroom.models.bundle_file import INDEX
 from stackroom.models.installed import InstalledModels, list_models
 from stackroom.models.manifest import MANIFEST
 
+SERVER = "http://localhost:11434"  # Never contacted.
+
 
 @pytest.fixture(scope="module")
 def bundle(compact, tmp_path_factory):
@@ -80,6 +82,21 @@ def test_a_local_model_travels_with_the_flag_that_uses_it(pulled, gguf_file, tmp
     for source in (chat.path, str(own)):
         used = replace(there, models={"chat": source, "reader": "chat", "verifier": "chat"})
         assert InstalledModels(used).identities() == identities
+
+
+def test_a_served_model_is_left_out(pulled, tmp_path):
+    served = replace(pulled, chat_url=SERVER, models={"chat": "qwen3:4b", "verifier": "chat"})
+    export_bundle(served, tmp_path / "served.tar", ignore_progress)
+    for name, url in ("with", SERVER), ("without", None):
+        there, notices = Settings(library=tmp_path, models_dir=tmp_path / name, chat_url=url), []
+        imported = import_bundle(there, tmp_path / "served.tar", notices.append)
+        assert {info.role for info in imported if info.path} == {"reader", "embedder", "reranker"}
+        assert ("--chat-url" in notices[-1].stage) == (url is None)
+
+
+def test_a_whole_bundle_is_imported_whole_where_a_server_is_set(bundle, empty):
+    import_bundle(replace(empty, chat_url=SERVER), bundle, ignore_progress)
+    assert {i.role for i in list_models(empty) if i.active and i.state != "ready"} == {"image"}
 
 
 def test_missing_or_damaged_models_are_not_exported(pulled, tmp_path):

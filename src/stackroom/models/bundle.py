@@ -3,7 +3,7 @@
 import json
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from stackroom.core.settings import ROLES, Role, Settings
 from stackroom.models.bundle_file import INDEX, check_seal, require_inside, unpack, write_bundle
 from stackroom.models.folder import Model, ModelFolder
 from stackroom.models.info import ModelInfo
-from stackroom.models.install import _publish
+from stackroom.models.install import publish
 from stackroom.models.installed import list_models
 from stackroom.models.layout import read_json
 from stackroom.models.manifest import MANIFEST
@@ -30,6 +30,7 @@ class _Index:
     format: int = FORMAT
     profile: str
     overrides: dict[Role, str]  # Hub ids, or "./kind/name" for what was a local file.
+    served: bool = False  # A server had the chat role, so the bundle has no model for it.
 
     def settings(self, settings: Settings, root: Path) -> Settings:
         """Those that use the bundle's models, once they lie in `root`."""
@@ -38,6 +39,15 @@ class _Index:
             for role, source in self.overrides.items()
         }
         return replace(settings, models_dir=root, profile=self.profile, models=sources)
+
+    def packed(self, settings: Settings, root: Path) -> list[Spec]:
+        """Whether or not a server has the chat role on this machine."""
+        specs = choose_models(self.profile, replace(self.settings(settings, root), chat_url=None))
+        return [
+            spec
+            for role, spec in specs.items()
+            if not (self.served and "chat" in (role, self.overrides.get(role)))
+        ]
 
 
 def export_bundle(settings: Settings, path: Path, on_progress: OnProgress) -> tuple[ModelInfo, ...]:
@@ -48,22 +58,24 @@ def export_bundle(settings: Settings, path: Path, on_progress: OnProgress) -> tu
     profile = folder.profile_in_use(settings)
     specs = choose_models(profile, settings)
     try:
-        models = _intact(specs, folder)
+        models = _intact((spec for spec in specs.values() if not spec.url), folder)
     except ModelError as error:
         raise ModelError(
             f"Nothing was exported: {error}. Run: {pull_command(profile, settings)}"
         ) from error
     if specs["image"] not in models:
         on_progress(Progress("The optional image model is not installed, so it is left out."))
+    if settings.chat_url:
+        on_progress(Progress("The chat model is on a server, so it is left out."))
 
     homes = {spec: folder.home(spec).relative_to(folder.root).as_posix() for spec in models}
     overrides = {
         role: source if source == "chat" or specs[role].repo else f"./{homes[specs[role]]}"
         for role, source in settings.models.items()
+        if not (role == "chat" and settings.chat_url)
     }
-    members: dict[str, Path | bytes] = {
-        INDEX: json.dumps(asdict(_Index(profile=profile, overrides=overrides))).encode()
-    }
+    index = _Index(profile=profile, overrides=overrides, served=bool(settings.chat_url))
+    members: dict[str, Path | bytes] = {INDEX: json.dumps(asdict(index)).encode()}
     for spec, model in models.items():
         members[f"{homes[spec]}/{MANIFEST}"] = model.manifest.text().encode()
         members |= {f"{homes[spec]}/{f.name}": model.folder / f.name for f in model.manifest.files}
@@ -82,10 +94,9 @@ def import_bundle(settings: Settings, path: Path, on_progress: OnProgress) -> tu
             unpacked = ModelFolder(staging / "unpacked")
             unpack(path, unpacked.root, on_progress)
             index = _read_index(unpacked.root)
-            specs = choose_models(index.profile, index.settings(settings, unpacked.root))
-            models = _intact(specs, unpacked)
+            models = _intact(index.packed(settings, unpacked.root), unpacked)
             for number, home in enumerate({_home(model, unpacked) for model in models.values()}):
-                _publish(unpacked.root / home, folder.root / home, staging / f"replaced-{number}")
+                publish(unpacked.root / home, folder.root / home, staging / f"replaced-{number}")
     folder.record_profile(index.profile)
 
     imported = index.settings(settings, folder.root)
@@ -93,13 +104,15 @@ def import_bundle(settings: Settings, path: Path, on_progress: OnProgress) -> tu
         on_progress(
             Progress(f"To use the bundle's own choice of models, pass: {shlex.join(flags)}")
         )
+    if index.served and not settings.chat_url:
+        on_progress(Progress("The bundle has no chat model. Name a server with --chat-url."))
     return tuple(info for info in list_models(imported) if info.active)
 
 
-def _intact(specs: dict[Role, Spec], folder: ModelFolder) -> dict[Spec, Model]:
+def _intact(specs: Iterable[Spec], folder: ModelFolder) -> dict[Spec, Model]:
     """Each model, checked against its checksums. Only an optional one may be absent."""
     models = {}
-    for spec in dict.fromkeys(specs.values()):
+    for spec in dict.fromkeys(specs):
         status = folder.inspect(spec, verify=True)
         if status.state == "ready" and status.model:
             for file in status.model.manifest.files:

@@ -82,7 +82,7 @@ def _build(spec: Spec, staging: Path, home: Path, on_progress: OnProgress) -> No
         kind=spec.kind, name=spec.name, version=version, sha256=checksum, files=files
     )
     manifest.write(built)
-    _publish(built, home, staging / "build-replaced")
+    publish(built, home, staging / "build-replaced")
 
 
 def _download(
@@ -109,7 +109,7 @@ def _download(
     return Checkpoint(target, names)
 
 
-def _publish(built: Path, home: Path, discard: Path) -> None:
+def publish(built: Path, home: Path, discard: Path) -> None:
     for path in built.rglob("*"):
         if path.is_file():
             with path.open("rb+") as file:

@@ -18,6 +18,7 @@ class Calculation:
     formula: str
     operands: tuple[Stated, ...]
     values: tuple[str, ...]  # As the formula has them.
+    is_revision: bool = False  # Of the first operand by the second.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,6 +52,7 @@ def supersession(old: Stated, new: Stated) -> Calculation:
         formula=" → ".join(values),
         operands=(old, new),
         values=values,
+        is_revision=True,
     )
 
 

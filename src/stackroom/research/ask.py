@@ -83,7 +83,7 @@ def _disputes(question: str, found: Plan, run: Run) -> Sequence[Dispute]:
     if found.status == "not_found":
         return ()
     calculation = found.calculation
-    if calculation and "→" in calculation.formula:
+    if calculation and calculation.is_revision:
         stated = [(each.quote, each.text) for each in calculation.operands]
         return [dispute(question, stated, run.view)]
     at_stake = [each.text for each in calculation.operands] if calculation else [found.answer or ""]

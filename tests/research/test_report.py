@@ -5,6 +5,7 @@ import pytest
 
 from stackroom import InputError
 from stackroom.models.roles import Completion
+from stackroom.research.outline_file import headings
 from tests.files import files_holding, pdf
 
 BRIDGE = """# Marl Bridge inspection
@@ -190,6 +191,119 @@ def test_a_topic_that_the_library_lacks_gets_no_sections(archive, topic):
     report = archive.report(topic)
     assert report.sections == report.citations == ()
     assert report.open_questions[0].startswith("Nothing on")
+
+
+def test_a_topic_that_asks_is_answered_first(archive, models):
+    question = "What will the repair of the Marl Bridge cost?"
+    assert "Answer" not in [section.heading for section in archive.report(question).sections]
+    models.reader.knows("£40,000", asked="cost")
+    report = archive.report(question)
+    assert report.sections[1].heading == "Answer"
+    assert [text for text in texts(report) if "£40,000" in text] == texts(report)[:1]
+
+
+def test_a_library_of_tables_is_reported_by_its_rows(stocked):
+    library = stocked({"costs.csv": "Item,Cost\nBridge paint,9000\nBridge labour,31000\n"})
+    for outline in (), ["Paint"]:
+        report = library.report("bridge cost", outline=outline)
+        summary, findings = report.sections
+        assert {s.text for s in summary.sentences} == {"Bridge paint\t9000", "Bridge labour\t31000"}
+        assert len(findings.exhibits[0].rows) == 2
+        assert not report.open_questions
+    assert not library.report("quantum computing").sections
+
+
+@pytest.mark.parametrize(
+    ("topic", "sentence", "altered"),
+    [
+        ("大桥的维修", "县政府不支付大桥的维修费用。", "县政府支付大桥的维修费用"),
+        (
+            "마를 다리",
+            "마를 다리는 지난 봄에 폐쇄되지 않았습니다.",
+            "마를 다리는 지난 봄에 폐쇄되지",
+        ),
+        ("جسر مارل", "لم يتم إغلاق جسر مارل بسبب الصدأ.", "يتم إغلاق جسر مارل بسبب الصدأ"),
+        (
+            "Мост Марл",
+            "Мост Марл не был закрыт прошлой весной.",
+            "Мост Марл был закрыт прошлой весной",
+        ),
+    ],
+)
+def test_another_script_is_quoted_and_never_restated(stocked, models, topic, sentence, altered):
+    models.chat.rules = {"": f"{altered} [1]."}
+    report = stocked({"note.txt": sentence}).report(topic)
+    assert [(s.text, s.origin) for s in body(report)] == [(sentence, "quoted")]
+
+
+def test_sentences_that_only_look_like_cross_references_or_fragments_are_kept(stocked):
+    kept = [
+        "eBay sold the old lamps of the Marl Bridge.",
+        "The Marl Bridge was shut following a storm.",
+        "Divers searched under the Marl Bridge the following week.",
+        "The Marl Bridge has the following faults: rust, cracks and loose rivets.",
+    ]
+    pointer = "The following table lists each span of the Marl Bridge."
+    report = stocked({"note.txt": " ".join([*kept, pointer])}).report(TOPIC)
+    assert [section.heading for section in report.sections] == ["Summary", "Findings"]
+    assert texts(report) == kept
+
+
+def test_a_mention_in_no_sentence_is_not_called_nothing(stocked):
+    report = stocked({"notes.txt": "marl bridge - shut, rust"}).report(TOPIC)
+    assert not report.sections
+    assert report.open_questions[0].startswith("“Marl Bridge” comes up in notes.txt")
+
+
+def test_the_title_keeps_a_name_as_it_is_spelt(archive):
+    assert [archive.report(t).title for t in ("rust", "eBay sales")] == ["Rust", "eBay sales"]
+
+
+@pytest.mark.parametrize("mark", ["II. ", "a) ", "(iv) ", "b. ", "- [ ] ", "+ ", "•", "1.2 "])
+def test_an_outline_loses_its_list_marks(mark):
+    assert headings([f"{mark}Repair cost:", "A. Smith's view"]) == [
+        "Repair cost",
+        "A. Smith's view",
+    ]
+
+
+def test_a_conclusion_stands_for_the_whole_topic(archive):
+    report = archive.report(TOPIC, outline=["Repair cost", "Conclusion"])
+    assert report.sections[-1].sentences
+
+
+def test_a_heading_whose_evidence_is_used_elsewhere_says_so(stocked):
+    library = stocked({"note.txt": "Rust raised the repair cost of the Marl Bridge."})
+    (left,) = library.report(TOPIC, outline=["Rust", "Repair cost"]).open_questions
+    assert left.endswith("beyond what the other sections say.")
+
+
+def summary(report):
+    return " ".join(sentence.text for sentence in report.sections[0].sentences)
+
+
+def test_the_summary_takes_no_side_in_an_unsettled_conflict(stocked):
+    said = "The repair of the Marl Bridge will cost £{},000."
+    report = stocked({"a.txt": said.format(40), "b.txt": said.format(55)}).report(TOPIC)
+    assert set(re.findall(r"£\d+", summary(report))) == {"£40", "£55"}
+
+
+def test_the_summary_passes_over_every_copy_of_an_outdated_figure(stocked):
+    def mail(day, amount, subject):
+        return (
+            f"From: a@example.org\nDate: {day} May 2021 10:00 +0000\nSubject: {subject}\n\n"
+            f"The repair of the Marl Bridge will cost £{amount},000.\n"
+        )
+
+    library = stocked(
+        {
+            "1.eml": mail(3, 40, "Estimate"),
+            "2.eml": mail(4, 40, "County budget"),
+            "3.eml": mail(9, 55, "News"),
+        }
+    )
+    report = library.report("county budget for the repair of the Marl Bridge", length="long")
+    assert re.findall(r"£\d+", summary(report)) == ["£55"]
 
 
 def interrupted(library, models, monkeypatch):

@@ -10,13 +10,13 @@ from stackroom.core.results import Length, Report, Section
 from stackroom.research.ask import claims_for
 from stackroom.research.citing import Citer
 from stackroom.research.run import Run
-from stackroom.research.sections import Dossier, research_section
+from stackroom.research.sections import Dossier, research_answer, research_section
 from stackroom.research.survey import Survey
 from stackroom.writer.claims import Paragraph, quoted
 from stackroom.writer.conflicts import Dispute, find_disputes
 from stackroom.writer.doubts import admitted, unscaled, unsettled
-from stackroom.writer.exhibits import Display, placed
-from stackroom.writer.outline import SUMMARY, Part, draft_outline, is_summary
+from stackroom.writer.exhibits import Display, leading_rows, placed
+from stackroom.writer.outline import FINDINGS, SUMMARY, Part, draft_outline, is_question, is_summary
 from stackroom.writer.paragraphs import write_paragraph
 from stackroom.writer.selection import select
 from stackroom.writer.summary import key_quotes, write_summary
@@ -37,15 +37,18 @@ _SIZES: dict[Length, _Size] = {
     "long": _Size(surveyed=80, sections=14, words=4_500, summary=6, exhibits=8),
 }
 _SENTENCES_A_SUMMARY_LINE = 4
+_MOST_NAMED = 3  # Documents.
+_OUT_OF_TIME = (
+    "Time ran out: some sections were researched less, and are quoted rather than written."
+)
 
 
 def report(topic: str, outline: Sequence[str], length: Length, run: Run) -> Report:
     size, view = _SIZES[length], run.view
     run.on_progress(Progress(f"Surveying: {topic}"))
     survey = Survey(topic, run.retriever, run.models.reranker, size.surveyed)
-    parts = [Part(heading) for heading in outline if not is_summary(heading)]
-    parts = parts or draft_outline(topic, survey.passages, size.sections, view, run.models.chat)
-    dossiers = list(_research(parts, survey, run))
+    given = [Part(heading) for heading in outline if not is_summary(heading)]
+    dossiers = list(_research(given, survey, size.sections, run))
 
     answers = [_answer(dossier, run) for dossier in dossiers]
     taken = [quote for answer in answers for claim in answer for quote in claim.quotes]
@@ -59,28 +62,34 @@ def report(topic: str, outline: Sequence[str], length: Length, run: Run) -> Repo
         [a] * bool(a) + written for a, written in zip(answers, _write(chosen, run), strict=True)
     ]
     headings = [dossier.heading for dossier in dossiers]
-    shown = placed(survey.exhibits(), headings, quotes, size.exhibits, view, run.models.reranker)
+    exhibits = survey.exhibits()
+    shown = placed(exhibits, headings, quotes, size.exhibits, view, run.models.reranker)
+    summary = (
+        _summary(topic, bodies, disputes, size, run)
+        if any(bodies)
+        else list(map(quoted, leading_rows(exhibits, size.summary)))
+    )
 
     citer = Citer(view)
     sections = []
-    if any(bodies):
-        heading = next(filter(is_summary, outline), SUMMARY)
-        summary = _summary(topic, bodies, disputes, size, run)
-        sections.append(_section(heading, [summary], (), citer))
+    if summary:
+        sections.append(_section(next(filter(is_summary, outline), SUMMARY), [summary], (), citer))
+    is_filled = [bool(body or displays) for body, displays in zip(bodies, shown, strict=True)]
     for dossier, body, displays in zip(dossiers, bodies, shown, strict=True):
-        if body or displays or (outline and any(bodies)):
+        if body or displays or (given and any(is_filled)):
             section = _section(dossier.heading, body, displays, citer)
             sections.append(replace(section, tree=dossier.tree))
     conflicts = tuple(map(citer.conflict, disputes))
     return Report(
-        title=topic[0].upper() + topic[1:],
+        title=topic[0].upper() + topic[1:] if topic.split()[0].islower() else topic,
         topic=topic,
         created=datetime.date.today(),
         sections=tuple(sections),
         citations=citer.citations(),
         conflicts=conflicts,
         open_questions=(
-            *_not_found(survey, dossiers if outline else (), bodies, found=bool(sections)),
+            *_not_found(survey, found=bool(sections)),
+            *(_unanswered(dossiers, is_filled) if given else ()),
             *unsettled(disputes),
             *unscaled(citer.quotes, view),
             *admitted(dict.fromkeys(quote.passage for quote in citer.quotes), view),
@@ -93,24 +102,23 @@ def report(topic: str, outline: Sequence[str], length: Length, run: Run) -> Repo
     )
 
 
-_OUT_OF_TIME = (
-    "Time ran out: some sections were researched less, and are quoted rather than written."
-)
-
-
-def _research(parts: Sequence[Part], survey: Survey, run: Run) -> Iterator[Dossier]:
+def _research(given: Sequence[Part], survey: Survey, most: int, run: Run) -> Iterator[Dossier]:
+    topic = survey.topic
+    if not given and is_question(topic):
+        yield research_answer(topic, run)
+    parts = given or draft_outline(topic, survey.passages, most, run.view, run.models.chat)
+    parts = parts or [Part(FINDINGS)]  # There is no prose, but there may be tables.
     allotted = {passage for part in parts for passage in part.passages}
-    options = run.options
     for done, part in enumerate(parts):
         run.on_progress(Progress("Researching", done, len(parts)))
-        yield research_section(part, survey, allotted, run.desk(), options.effort, options.planner)
+        yield research_section(part, survey, allotted, run)
     run.on_progress(Progress("Researching", len(parts), len(parts)))
 
 
 def _answer(dossier: Dossier, run: Run) -> Paragraph:
-    """A heading that is a question is answered first."""
-    found = dossier.answer
-    return claims_for(dossier.heading, found, run) if found and found.status == "answered" else []
+    """A question is answered first."""
+    found, question = dossier.answer, dossier.brief.query
+    return claims_for(question, found, run) if found and found.status == "answered" else []
 
 
 def _write(chosen: Sequence[Sequence[Sequence[Quote]]], run: Run) -> Iterator[list[Paragraph]]:
@@ -139,15 +147,17 @@ def _summary(
     sections = [[claim for paragraph in body for claim in paragraph] for body in bodies]
     claims = [claim for section in sections for claim in section]
     quotes = [[quote for claim in section for quote in claim.quotes] for section in sections]
-    outdated = {side.quote for each in disputes for side in each.sides if side != each.later}
+    doubted = {quote for each in disputes for quote in each.doubted}
     most = min(size.summary, 1 + len(claims) // _SENTENCES_A_SUMMARY_LINE)
-    key = key_quotes(topic, quotes, outdated, most, run.models.reranker)
+    key = key_quotes(topic, quotes, doubted, most, run.models.reranker)
     summary = (
         write_summary(key, claims, run.view, run.models)
         if run.may_write
         else list(map(quoted, key))
     )
-    return summary or claims[:1]
+    # Where all that is said is in dispute, no one side may stand for the whole.
+    sides = [quoted(side.quote) for each in disputes[:1] for side in each.sides]
+    return summary or sides or claims[:1]
 
 
 def _section(
@@ -163,15 +173,22 @@ def _section(
     )
 
 
-def _not_found(
-    survey: Survey, given: Sequence[Dossier], bodies: Sequence[Sequence[Paragraph]], *, found: bool
-) -> Iterator[str]:
-    if not found:
+def _not_found(survey: Survey, *, found: bool) -> Iterator[str]:
+    if not found and (docs := survey.mentioned_in()):
+        yield (
+            f"“{survey.topic}” comes up in {', '.join(docs[:_MOST_NAMED])}, but in no whole "
+            "sentence that a report could cite. A search shows the passages."
+        )
+    elif not found:
         yield f"Nothing on “{survey.topic}” was found in the library."
     if unknown := survey.unknown_words(survey.topic):
         yield f"No document uses these words of the topic: {', '.join(unknown)}."
-    for dossier, body in zip(given, bodies, strict=False):
+
+
+def _unanswered(dossiers: Sequence[Dossier], is_filled: Sequence[bool]) -> Iterator[str]:
+    for dossier, filled in zip(dossiers, is_filled, strict=True):
         if dossier.answer and dossier.answer.status != "answered":
             yield f"{dossier.heading} No sure answer was found."
-        elif not body:
-            yield f"Nothing was found for “{dossier.heading}”."
+        elif not filled:
+            besides = " beyond what the other sections say" * bool(dossier.brief.passages)
+            yield f"Nothing was found for “{dossier.heading}”{besides}."

@@ -4,15 +4,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from stackroom.core.passages import Passage
-from stackroom.core.results import Effort, Planner, Step
+from stackroom.core.results import Step
 from stackroom.core.terms import key_terms
 from stackroom.planner.chain import covered
 from stackroom.planner.desk import Desk
 from stackroom.planner.plan import Plan, plan
+from stackroom.research.run import Run
 from stackroom.research.survey import Standings, Survey
 from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.ranked import Ranked
-from stackroom.writer.outline import Part, is_general
+from stackroom.writer.outline import Part, is_question
 from stackroom.writer.selection import Brief
 
 _DEPTH = 12
@@ -31,26 +32,23 @@ class Dossier:
     answer: Plan | None  # Where the heading is a question.
 
 
-def research_section(
-    part: Part,
-    survey: Survey,
-    others: Collection[Passage],
-    desk: Desk,
-    effort: Effort,
-    planner: Planner,
-) -> Dossier:
+def research_answer(question: str, run: Run) -> Dossier:
+    """A section that holds the answer alone, for a topic that is a question."""
+    found = _plan(question, run.desk(), run)
+    return Dossier(heading="Answer", brief=Brief(question, {}), tree=found.steps, answer=found)
+
+
+def research_section(part: Part, survey: Survey, others: Collection[Passage], run: Run) -> Dossier:
     """`others` are the passages that the outline has given to any section."""
     heading = part.heading
-    if is_general(heading):
+    if part.is_whole_topic:
         brief = Brief(
             survey.topic, survey.passages, survey.wholly_on(survey.topic, survey.passages)
         )
         return Dossier(heading=heading, brief=brief, tree=(), answer=None)
-    is_question = heading.endswith("?")
-    query = heading if is_question else f"{heading}: {survey.topic}"
-    found = plan(query, desk, effort, planner)
-    if found.interrupted:  # An answer stops at its best so far; a report is resumed.
-        raise KeyboardInterrupt
+    query = heading if is_question(heading) else f"{heading}: {survey.topic}"
+    desk = run.desk()
+    found = _plan(query, desk, run)
     hits = [hit for hit in found.evidence if hit.passage not in others]
     if not part.passages:
         hits += survey.search(query, _DEPTH, "text") + survey.search(heading, _DEPTH, "text")
@@ -59,7 +57,7 @@ def research_section(
     for passage, standing in reached.items():
         if passage in survey.passages or (survey.passages and standing >= _BEYOND_THE_SURVEY):
             passages[passage] = standing - _HEAD_START * bool(part.passages)
-    whole = set() if is_question else survey.wholly_on(survey.topic, passages)
+    whole = set() if is_question(heading) else survey.wholly_on(survey.topic, passages)
     own = key_terms(heading) - key_terms(survey.topic)
     # A passage that only mentions a drafted section's subject lends it just that sentence.
     guests = [p for p in passages if part.passages and p not in part.passages and p not in whole]
@@ -67,8 +65,15 @@ def research_section(
         heading=heading,
         brief=Brief(query, passages, whole, dict.fromkeys(guests, own)),
         tree=found.steps,
-        answer=found if is_question else None,
+        answer=found if is_question(heading) else None,
     )
+
+
+def _plan(query: str, desk: Desk, run: Run) -> Plan:
+    found = plan(query, desk, run.options.effort, run.options.planner)
+    if found.interrupted:  # An answer stops at its best so far; a report is resumed.
+        raise KeyboardInterrupt
+    return found
 
 
 def _bearing_on(part: Part, topic: str, hits: Sequence[Ranked], desk: Desk) -> list[Ranked]:

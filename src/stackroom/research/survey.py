@@ -36,8 +36,10 @@ class Survey:
         self._view = retriever.view
         self.passages: Standings = {}
         self._devoted: set[int] = set()
+        self._found: list[Passage] = []  # Prose or not.
         if not self._names_only_strangers():
             hits = self._unscoped(depth) + self.search(topic, depth, "text")
+            self._found = [hit.passage for hit in hits]
             found = self.within_reach(topic, list({hit.passage: hit for hit in hits}.values()))
             self.passages = dict(islice(found.items(), depth))
             self.passages |= self._rest_of_devoted_documents(depth)
@@ -84,6 +86,12 @@ class Survey:
             if passage.content in self._devoted
             or related(wanted, key_terms(self._heading(passage)))
         }
+
+    def mentioned_in(self) -> list[str]:
+        """The documents where a passage that was found has every word of the topic."""
+        wanted = key_terms(self.topic)
+        held = (p.content for p in self._found if wanted and wanted <= key_terms(p.text))
+        return [self._view.names(content)[0].doc for content in dict.fromkeys(held)]
 
     def unknown_words(self, text: str) -> list[str]:
         """Those that no document uses."""

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related
@@ -33,6 +33,7 @@ class Side:
 class Dispute:
     about: str
     sides: tuple[Side, ...]  # Oldest first.
+    doubted: frozenset[Quote] = frozenset()  # All that give any but the later value, shown or not.
 
     @property
     def later(self) -> Side | None:
@@ -64,9 +65,15 @@ def find_disputes(quotes: Sequence[Quote], view: View, models: Models) -> list[D
         if rivals:
             same = [own, *rivals, *(other for other in alike if other.agrees(own))]
             covered |= {(each.quote, each.value) for each in same}
-            stated = [(each.quote, each.value) for each in _first_of_each(same, view)]
-            found.append(dispute(_about(own, rivals[0]), stated, view))
+            found.append(_among(same, _about(own, rivals[0]), view))
     return found
+
+
+def _among(same: Sequence[Assertion], about: str, view: View) -> Dispute:
+    firsts = _first_of_each(same, view)
+    found = dispute(about, [(each.quote, each.value) for each in firsts], view)
+    doubted = (each.quote for each in same if not (found.later and each.agrees(firsts[-1])))
+    return replace(found, doubted=frozenset(doubted))
 
 
 def _echoes(own: Assertion, view: View) -> Iterator[Assertion]:

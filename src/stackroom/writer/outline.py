@@ -16,6 +16,7 @@ from stackroom.writer.compose import prompt
 from stackroom.writer.prose import statements
 
 SUMMARY = "Summary"
+FINDINGS = "Findings"
 
 _ALIKE = 0.24  # Cosine of weighted terms, at which two groups are on one subject.
 _SAME_HEADING = 0.3
@@ -32,6 +33,7 @@ _NUMBERING = re.compile(
 _LINKS = frozenset({"among", "against", "across", "within", "without", "upon", "including"})
 _SUMMARIES = key_terms("summary executive abstract")
 _GENERAL = _SUMMARIES | key_terms("introduction overview background general notes contents")
+_WHOLE_TOPIC = _GENERAL | key_terms("main key findings results conclusions discussion")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +41,18 @@ class Part:
     heading: str
     passages: tuple[Passage, ...] = ()  # What the survey found for it; none for a user's heading.
 
+    @property
+    def is_whole_topic(self) -> bool:
+        """As a user's "Background" is, which says nothing of what to look for."""
+        return not self.passages and key_terms(self.heading) <= _WHOLE_TOPIC
+
 
 def is_summary(heading: str) -> bool:
     return bool(key_terms(heading)) and key_terms(heading) <= _SUMMARIES
 
 
-def is_general(heading: str) -> bool:
-    """Whether it could stand over anything, and so says nothing of what to look for."""
-    return key_terms(heading) <= _GENERAL
+def is_question(heading: str) -> bool:
+    return heading.endswith(("?", "？"))
 
 
 def draft_outline(
@@ -61,6 +67,8 @@ def draft_outline(
     named: dict[str, list[Passage]] = {}
     for group in best:
         named.setdefault(_heading(group, view, chat), []).extend(group)
+    if list(named) == [_UNNAMED]:
+        named = {FINDINGS: named[_UNNAMED]}
     return [Part(heading, tuple(passages)) for heading, passages in named.items()]
 
 
@@ -132,7 +140,7 @@ last ::= {any_of([word for word in closing if not word.endswith("ed")])}
 def _is_fair(heading: str, held: set[str]) -> bool:
     used = key_terms(heading)
     plain = re.fullmatch(r"[\w ,'’&-]+", heading) and len(heading.split()) <= _HEADING_WORDS
-    return bool(plain) and not is_general(heading) and len(related(used, held)) == len(used)
+    return bool(plain) and not _is_general(heading) and len(related(used, held)) == len(used)
 
 
 def _own_heading(passage: Passage, view: View) -> str:
@@ -140,4 +148,9 @@ def _own_heading(passage: Passage, view: View) -> str:
     heading = _NUMBERING.sub("", section[-1]).strip(" .:") if section else ""
     heading = heading.capitalize() if heading.isupper() else heading
     usable = len(heading.split()) <= _HEADING_WORDS and heading != passage.title
-    return heading if usable and not is_general(heading) else ""
+    return heading if usable and not _is_general(heading) else ""
+
+
+def _is_general(heading: str) -> bool:
+    """Whether it could stand over anything."""
+    return key_terms(heading) <= _GENERAL

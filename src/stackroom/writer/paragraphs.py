@@ -6,10 +6,10 @@ from stackroom.core.quotes import Quote
 from stackroom.models.roles import Models
 from stackroom.retrieval.view import View
 from stackroom.writer.checking import passing, rewritten
-from stackroom.writer.claims import Paragraph, in_order
+from stackroom.writer.claims import Paragraph, in_order, quoted
 from stackroom.writer.compose import compose
 from stackroom.writer.fidelity import told_by
-from stackroom.writer.prose import leans_back
+from stackroom.writer.prose import is_sentence, leans_back
 from stackroom.writer.voice import in_third_person
 
 _QUOTES_AT_ONCE = 3
@@ -29,6 +29,8 @@ def _runs(quotes: Sequence[Quote]) -> Iterator[Sequence[Quote]]:
 
 
 def _write(quotes: Sequence[Quote], view: View, models: Models) -> Paragraph:
+    if not any(map(is_sentence, quotes)):
+        return list(map(quoted, quotes))
     shown = {quote: in_third_person(quote, view) for quote in quotes}
     drafts = compose(models.chat, "restate", list(shown.values()))
     claims: Paragraph = []

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
+from stackroom.core.terms import UNSPACED
 from stackroom.retrieval.compression import quotes_of
 from stackroom.retrieval.view import View
 from stackroom.writer import premise
@@ -15,10 +16,13 @@ _MOST_WORDS = 90
 _MARKER = re.compile(
     r"(?:[-*•–▪●>]\s*|\(?\w{1,3}\)\s+|\d{1,2}(?:\.\d+)*\.\s+|\d+(?:\.\d+)+\s+(?=[A-Z]))+"
 )
-_STOPPED = re.compile(r"[.!。][\"'”’)\]\d]*$")
+_TOKEN = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+")  # A word is about two of those.
+_LATIN = re.compile(r"[A-Za-z]")
+_STOPPED = re.compile(r"[.!。！।۔][\"'”’)\]\d]*$")
 _POINTS_ELSEWHERE = re.compile(
     r"^(?:see |refer to |please |for (?:more|further|additional) (?:information|detail|discussion))"
-    r"|\b(?:following|table below|as follows|incorporated (?:herein )?by reference)\b.{0,200}[:.]$"
+    r"|\b(?:the following(?! (?:day|night|morning|week|month|quarter|season|year)s?\b)|table below"
+    r"|as follows|incorporated (?:herein )?by reference)\b[^:]{0,200}[:.]$"
     r"|^we thank\b",
     re.IGNORECASE,
 )
@@ -45,7 +49,7 @@ def statements(view: View, passage: Passage) -> list[Quote]:
         for quote in quotes_of(view, passage)
         if quote.text not in (*element.section, passage.title)
         and quote.text not in captions
-        and (is_sentence(quote) or _is_whole_line(quote, element.text))
+        and (_STOPPED.search(quote.text) or _is_whole_line(quote, element.text))
     )
     return [quote for quote in quotes if _is_statement(quote.text)]
 
@@ -56,8 +60,18 @@ def leans_back(quote: Quote) -> bool:
 
 
 def is_sentence(quote: Quote) -> bool:
-    """A line with no full stop may have no verb, and a model that restated it would invent one."""
-    return quote.passage.kind == "text" and bool(_STOPPED.search(quote.text))
+    """One that a model may restate.
+
+    A line with no full stop may have no verb, and the model would invent one. In another script,
+    no check would notice a lost "not".
+    """
+    text = quote.text
+    is_latin = 2 * len(_LATIN.findall(text)) >= sum(map(str.isalpha, text))
+    return quote.passage.kind == "text" and is_latin and bool(_STOPPED.search(text))
+
+
+def word_count(text: str) -> int:
+    return len(_TOKEN.findall(text))
 
 
 def _is_whole_line(quote: Quote, text: str) -> bool:
@@ -72,16 +86,16 @@ def _without_marker(quote: Quote) -> Quote:
 
 
 def _is_statement(text: str) -> bool:
-    tokens = text.split()
+    tokens = _TOKEN.findall(text)
     least = _LEAST_WORDS if _STOPPED.search(text) else _LEAST_UNSTOPPED_WORDS
-    running = sum(token[0].islower() for token in tokens)
+    running = sum(token[0].isalpha() and not token[0].isupper() for token in tokens)
     return (
         least <= len(tokens) <= _MOST_WORDS
         and running >= max(2, len(tokens) / 4)
-        and not text[0].islower()
+        and not (text[0].islower() and tokens[0].islower())  # But it may open with "eBay".
         and text[0] not in '"“'  # Speech, whose speaker is named in another sentence.
         and not re.search(r" [·|] ", text)  # A subtitle or a letterhead.
-        and not text.endswith((":", "?", ",", ";"))
+        and not text.endswith(tuple(":?,;：？，；؟"))
         and not _POINTS_ELSEWHERE.search(text)
         and premise.statements([text]) == [text]  # It gives no order to a model.
     )

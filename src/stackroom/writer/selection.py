@@ -10,7 +10,7 @@ from stackroom.core.terms import key_terms, related
 from stackroom.models.roles import Reranker
 from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.view import View
-from stackroom.writer.prose import leans_back, statements
+from stackroom.writer.prose import leans_back, statements, word_count
 
 _SAID = 0.6  # Of a sentence's weight: with this much in one earlier sentence, it repeats it.
 _ASTRAY = 5.0  # Logits below its passage's best sentence, where that is on several subjects.
@@ -44,7 +44,7 @@ class _Choice:
 
     @property
     def words(self) -> int:
-        return sum(len(quote.text.split()) for quote in self.chosen)
+        return sum(word_count(quote.text) for quote in self.chosen)
 
 
 def select(

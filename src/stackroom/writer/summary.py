@@ -25,7 +25,7 @@ _SUMS_UP = re.compile(r"\b(?:summary|abstract|conclusions?|findings|highlights)$
 def key_quotes(
     topic: str,
     sections: Sequence[Sequence[Quote]],
-    outdated: Collection[Quote],
+    doubted: Collection[Quote],
     most: int,
     reranker: Reranker,
 ) -> list[Quote]:
@@ -34,7 +34,7 @@ def key_quotes(
         quote: index
         for index, quotes in enumerate(sections)
         for quote in quotes
-        if quote.passage.kind == "text" and not leans_back(quote) and quote not in outdated
+        if quote.passage.kind == "text" and not leans_back(quote) and quote not in doubted
     }
     logits = reranker.score(topic, [quote.in_context for quote in home]) if home else []
     worth = {quote: logit + _bonus(quote) for quote, logit in zip(home, logits, strict=True)}

@@ -45,6 +45,20 @@ def test_a_cell_is_typed_and_uses_its_own_document_only(contracts):
     assert not (contracts.path / "memory.sqlite").exists()
 
 
+def test_a_checklist_s_numbers_and_hints_change_no_answer(contracts):
+    plain = [FEE, CLAUSE, "Is there a change-of-control clause?", "Change-of-control clause"]
+    listed = [f"1. {plain[0]}", f"(b) {plain[1]}", f"• {plain[2]}", "Q4. Change of control (Y/N)"]
+    expected, grid = run_grid(contracts, plain), run_grid(contracts, listed)
+    assert [question.name for question in grid.questions] == listed
+    for index in range(len(plain)):
+        assert column(grid, index, "value") == column(expected, index, "value")
+
+
+def test_a_question_with_no_words_is_named(contracts):
+    with pytest.raises(InputError, match="'-----' holds no words"):
+        run_grid(contracts, [FEE, "-----"])
+
+
 def test_copies_and_members_get_rows_and_are_computed_once(contracts, stocked):
     stocked({"old.zip": archive({"a.txt": CONTRACTS["a.txt"]}), ".hidden.txt": "The fee is £75."})
     grid = run_grid(contracts, [FEE])

@@ -8,6 +8,7 @@ from stackroom.batch.grid.dossier import Dossier, Result
 from stackroom.batch.grid.facts import find_fact
 from stackroom.batch.grid.phrasing import as_question
 from stackroom.batch.grid.presence import find_clause
+from stackroom.batch.grid.questions import as_asked
 from stackroom.batch.grid.values import GridCell, GridQuestion
 from stackroom.batch.grid.verdicts import decide
 from stackroom.core.errors import InputError
@@ -67,7 +68,7 @@ def work_out(library: Library, unit: Unit) -> Worked:
 
 
 def _ask(dossier: Dossier, column: GridQuestion) -> Result:
-    question = column.question
+    question = as_asked(column.question)
     if column.type != "yes/no":
         return find_fact(dossier, as_question(question), column.type or "text")
     if sought := sought_by(question):

@@ -11,9 +11,11 @@ from stackroom.core.errors import InputError
 from stackroom.core.settings import PathLike
 from stackroom.core.terms import words
 from stackroom.planner.answers import is_polar
+from stackroom.research.typed_lists import unmarked
 from stackroom.retrieval.query import checked
 
 MAX_QUESTIONS = 1_000
+_SHOWN = 40  # Characters of a question, to say which one is refused.
 
 Questions = PathLike | Sequence[str | GridQuestion]
 
@@ -23,6 +25,7 @@ _SPELLINGS: dict[AnswerType, tuple[str, ...]] = {
     "date": ("date",),
     "yes/no": ("yes no", "yesno", "yes or no", "y n", "bool", "boolean", "true false"),
 }
+_YES_OR_NO = re.compile(r" ?[(\[]y(?:es)? ?(?:/|or) ?no?[)\]]", re.IGNORECASE)
 _A_CLAUSE = re.compile(r"(?!wh|how\b)[\w -]+ (?:clause|provision)\??", re.IGNORECASE)
 _DATE = re.compile(r"dates?|deadline|when")
 _NUMBER = re.compile(
@@ -55,8 +58,14 @@ def load_questions(given: Questions) -> tuple[GridQuestion, ...]:
     return tuple(columns)
 
 
+def as_asked(question: str) -> str:
+    """Without the number and the "(Y/N)" that it has on a checklist."""
+    bare = _YES_OR_NO.sub("", unmarked(question))
+    return bare if words(bare) else question
+
+
 def _column(question: str, name: str, spelling: str | None) -> GridQuestion:
-    question = checked(question, "question")
+    question = checked(question, f"question {question[:_SHOWN]!r}" if question else "question")
     spelt = " ".join(words(spelling or ""))
     given = next((type for type, known in _SPELLINGS.items() if spelt in known), None)
     if spelt and not given:
@@ -67,8 +76,9 @@ def _column(question: str, name: str, spelling: str | None) -> GridQuestion:
     return GridQuestion(question, name.strip() or question, given or _inferred(question))
 
 
-def _inferred(question: str) -> AnswerType:
-    if is_polar(question) or _A_CLAUSE.fullmatch(question):
+def _inferred(typed: str) -> AnswerType:
+    question = as_asked(typed)
+    if _YES_OR_NO.search(typed) or is_polar(question) or _A_CLAUSE.fullmatch(question):
         return "yes/no"
     if _MEASURE.search(question):
         return "number"

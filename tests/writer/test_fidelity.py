@@ -68,6 +68,18 @@ def test_a_faithful_restatement_is_told(quotes, source, sentence):
             "In 2021 Dale founded a firm, which was later named Rook.",
             "Dale founded a firm, which was later named Rook in 2021.",
         ),
+        (
+            "The rise in cost of sales was due to higher wages.",
+            "The rise in sales was due to higher wages.",
+        ),
+        (
+            "Rent rose by £500 and other running costs by £300, due to the new lease.",
+            "Rent rose by £500 and other running costs, due to the new lease.",
+        ),
+        (
+            "Early trials show that this oil and its cheaper rival, tallow, can help.",
+            "Early trials show that this oil and its cheaper rival, tallow.",
+        ),
         ("We found no rust on the girders.", "On the girders we found no rust."),
         (
             "The track, recovered from her plotter, crosses the cable route within a minute.",

@@ -12,16 +12,17 @@ from collections.abc import Sequence
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, key_terms, stem, words
 from stackroom.models.roles import Verifier
+from stackroom.writer.cuts import CLAUSE_END, is_miscut
 from stackroom.writer.prose import is_sentence, leans_back
 from stackroom.writer.quantities import find_quantities
 
 # Shares of a quote's terms that a sentence must keep.
 _KEPT = 0.65
+_KEPT_WITH_A_NEW_WORD = 0.8
 _KEPT_OF_LONG = 0.4
 _KEPT_PARAPHRASED = 0.4
 _NEW_IN_A_PARAPHRASE = 4  # Terms.
 _LONG = 25  # Words.
-_SPLICE = 3  # Terms lost in a row.
 _MUTUAL = 0.8  # The verifier's probability that a paraphrase entails its quote.
 _QUALIFYING_AFTER = 2  # Words past the last that was kept.
 
@@ -30,7 +31,6 @@ _SPEAKERS = key_terms("company authors")  # What takes the place of "we".
 _ASIDE = re.compile(r" ?\([^()]*[a-z]{3}[^()]* [^()]*\)")
 _CONNECTIVES = key_terms("therefore however also addition additionally furthermore moreover")
 _SWEEPING = frozenset({"all", "every", "always", "only", "than"})
-_CLAUSE_END = re.compile(r"[,;:()–—]|\b(?:and|or|that|which)\b")
 
 
 def _kinds(*spellings: str) -> list[re.Pattern[str]]:
@@ -66,7 +66,7 @@ def told_by(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> list[Q
         for quote in cited
         if (is_close and _keeps(sentence, quote)) or _paraphrases(sentence, quote, verifier)
     ]
-    if len(told) > 1 + len(_CLAUSE_END.findall(sentence)):  # Each needs a clause of its own.
+    if len(told) > 1 + len(CLAUSE_END.findall(sentence)):  # Each needs a clause of its own.
         return []
     return told if told and (len(told) == len(cited) or leans_back(told[0])) else []
 
@@ -75,7 +75,7 @@ def is_abridged(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bo
     """Whether it was made by leaving words out, however many."""
     text = " ".join(quote.text for quote in cited)
     is_close = _adds_little(sentence, cited) and is_plain(sentence, cited, verifier)
-    return is_close and _is_in_order(sentence, text) and not _is_spliced(sentence, text)
+    return is_close and _is_in_order(sentence, text) and not is_miscut(sentence, text)
 
 
 def is_plain(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:
@@ -90,13 +90,14 @@ def is_plain(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:
 def _keeps(sentence: str, quote: Quote) -> bool:
     text = _ASIDE.sub("", quote.text)
     kept, figures = _share_kept(sentence, text), _figures_kept(sentence, text)
-    if _is_spliced(sentence, text):
+    has_own_words = key_terms(sentence) - _SPEAKERS <= key_terms(quote.text)
+    if is_miscut(sentence, text):
         return False
     if _is_in_order(sentence, quote.text):
-        only_cut = key_terms(sentence) - _SPEAKERS <= key_terms(quote.text)
-        least = _KEPT_OF_LONG if only_cut and len(text.split()) > _LONG else _KEPT
+        least = _KEPT_OF_LONG if has_own_words and len(text.split()) > _LONG else _KEPT
         return kept >= least and figures >= 0.5
-    return kept >= _KEPT and figures == 1 and _has_each(_TURNS + _QUALIFIERS, sentence, text)
+    is_whole = kept >= _KEPT and figures == 1 and _has_each(_TURNS + _QUALIFIERS, sentence, text)
+    return is_whole and (has_own_words or kept >= _KEPT_WITH_A_NEW_WORD)
 
 
 def _paraphrases(sentence: str, quote: Quote, verifier: Verifier) -> bool:
@@ -105,7 +106,7 @@ def _paraphrases(sentence: str, quote: Quote, verifier: Verifier) -> bool:
         _share_kept(sentence, text) >= _KEPT_PARAPHRASED
         and _figures_kept(sentence, text) == 1
         and _has_each(_TURNS + _QUALIFIERS, sentence, text)
-        and not (_adds_little(sentence, [quote]) and _is_spliced(sentence, text))
+        and not (_adds_little(sentence, [quote]) and is_miscut(sentence, text))
         and len(_terms(sentence)) <= len(_terms(quote.text)) + 1
         and len(key_terms(sentence) - key_terms(quote.text)) <= _NEW_IN_A_PARAPHRASE
         and verifier.support(text, [sentence]) >= _MUTUAL
@@ -142,20 +143,6 @@ def _figures_kept(sentence: str, text: str) -> float:
     stated = find_quantities(sentence)
     kept = [any(map(figure.equals, stated)) for figure in find_quantities(text)]
     return sum(kept) / len(kept) if kept else 1
-
-
-def _is_spliced(sentence: str, text: str) -> bool:
-    """Whether words were cut from within a clause, which joins two parts that never met."""
-    said = key_terms(sentence)
-    lost = 0
-    has_begun = False
-    for token in re.findall(r"\w+|[^\w\s]", text):
-        terms = key_terms(token)
-        if terms & said and has_begun and lost >= _SPLICE:
-            return True
-        has_begun = has_begun or bool(terms & said)
-        lost = 0 if terms & said or _CLAUSE_END.fullmatch(token) else lost + bool(terms)
-    return False
 
 
 def _moves_figure(sentence: str, text: str) -> bool:

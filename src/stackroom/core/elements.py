@@ -1,6 +1,8 @@
 """What a reader makes of a document."""
 
 import datetime
+import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -55,6 +57,14 @@ class Record:
     id: str
     title: str
     text: str
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(json.dumps([self.title, self.text]).encode()).hexdigest()
+
+    @property
+    def element(self) -> Element:
+        return Element(kind="text", text=self.text.strip() or self.title, anchors=((0, "text"),))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

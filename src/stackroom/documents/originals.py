@@ -1,7 +1,6 @@
 """From a source back to the document that it cites, without a library."""
 
 import hashlib
-import json
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
@@ -10,7 +9,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from stackroom.core import limits
-from stackroom.core.elements import Description, Element, Member, Part, Record
+from stackroom.core.elements import Description, Member, Part, Record
 from stackroom.core.errors import UnreadableError, UnsupportedError
 from stackroom.documents.formats import detect_format, read_document
 from stackroom.documents.prose import join_prose
@@ -37,8 +36,7 @@ class Original:
     def parts(self, options: ReadOptions) -> Iterator[Part]:
         if self.record is None:
             return read_document(self.path, self.format, options)
-        text = self.record.text.strip() or self.record.title
-        return iter([Element(kind="text", text=text, anchors=((0, "text"),))])
+        return iter([self.record.element])
 
     def parts_on(self, pages: Collection[int], options: ReadOptions) -> Iterator[Part]:
         """Only these pages of a PDF. What others add, such as a table's header, may be absent."""
@@ -106,8 +104,7 @@ def _answering(
     for part in read_document(path, format, options):
         heartbeat()
         if isinstance(part, Record) and part.id == doc:
-            sha256 = hashlib.sha256(json.dumps([part.title, part.text]).encode()).hexdigest()
-            yield Original(sha256=sha256, name=name, path=path, record=part)
+            yield Original(sha256=part.sha256, name=name, path=path, record=part)
         elif isinstance(part, Member) and (inner is None or _leads(part.name, inner)):
             yield from _within(part, inner, doc, options, depth - 1)
 

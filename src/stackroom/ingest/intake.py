@@ -1,7 +1,5 @@
 """Turning files into stored content: look up by hash, else parse, members and all."""
 
-import hashlib
-import json
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -169,15 +167,13 @@ class Intake:
         return content
 
     def _record(self, record: Record) -> int:
-        sha256 = hashlib.sha256(json.dumps([record.title, record.text]).encode()).hexdigest()
+        sha256, element = record.sha256, record.element
         content = self._contents.find(sha256, "record")
         if content is None:
             about = Description(title=record.title)
-            text = record.text.strip() or record.title
-            if not text.strip():
+            if not element.text.strip():
                 return self._contents.add(EMPTY, sha256, "record")
             content = self._contents.add(Outcome(state="read"), sha256, "record", about)
-            element = Element(kind="text", text=text, anchors=((0, "text"),))
             self._add(content, 0, element, record.title)
         return content
 

@@ -78,7 +78,8 @@ def _convert(program: str, source: Path, target: str) -> Path:
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        env=os.environ | {"TMPDIR": str(source.parent)},
+        # It would otherwise ask a print server which printers there are.
+        env=os.environ | {"TMPDIR": str(source.parent), "SAL_DISABLE_CUPS": "1"},
         start_new_session=True,
     ) as process:
         try:

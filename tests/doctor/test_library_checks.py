@@ -61,6 +61,13 @@ def test_with_no_library_none_is_made(library):
     assert not library.path.exists()
 
 
+def test_an_emptied_database_is_not_rebuilt_into_a_sound_empty_one(full):
+    (full.path / "library.sqlite").write_bytes(b"")
+    before = contents(full)
+    assert troubles(full, rebuild=True) == {"database": "fault", "rebuild": "fault"}
+    assert contents(full) == before
+
+
 DAMAGE = {
     "changed": flip,
     "cut": lambda path: os.truncate(path, path.stat().st_size // 2),

@@ -15,9 +15,11 @@ from stackroom.models.roles import Models
 def rebuild_indexes(folder: Path, models: Models, on_progress: OnProgress) -> Check:
     """Sound vector files are kept, since a large library's take hours to make."""
     try:
-        with open_store(folder, write=True) as store:
+        # Only reading at first: a writer would make a new library of a file that is cut to nothing.
+        with open_store(folder) as store:
             if store.integrity.damage():
                 return Check("rebuild", "fault", "Not done: the database is damaged.", RESTORE)
+        with open_store(folder, write=True) as store:
             on_progress(Progress("Rebuilding the lexical index"))
             store.rebuild_lexical()
             _drop_unsound_vectors(store)

@@ -1,7 +1,9 @@
+import io
 import json
 import re
 
 import pytest
+from PIL import Image, ImageDraw
 
 from stackroom import InputError
 from stackroom.models.roles import Completion
@@ -247,6 +249,15 @@ def test_sentences_that_only_look_like_cross_references_or_fragments_are_kept(st
     report = stocked({"note.txt": " ".join([*kept, pointer])}).report(TOPIC)
     assert [section.heading for section in report.sections] == ["Summary", "Findings"]
     assert texts(report) == kept
+
+
+def test_a_scan_of_one_sentence_is_cited_and_its_number_marked(stocked):
+    scan, saved = Image.new("L", (1400, 200), "white"), io.BytesIO()
+    ImageDraw.Draw(scan).text((40, 60), "The Marl Bridge cost 400 pounds to paint.", font_size=48)
+    scan.save(saved, "PNG")
+    (sentence,) = body(stocked({"scan.png": saved.getvalue()}).report(TOPIC))
+    assert "400" in sentence.text
+    assert sentence.ocr
 
 
 def test_a_mention_in_no_sentence_is_not_called_nothing(stocked):

@@ -54,7 +54,8 @@ def claims_for(question: str, found: Plan, run: Run, *, write: bool = True) -> l
 def _research(question: str, run: Run, consultation: Consultation | None) -> Answer:
     found = plan(question, run.desk(), run.options.effort, run.options.planner)
     cut_short = found.interrupted or run.out_of_time
-    claims, disputes = claims_for(question, found, run, write=False), []
+    claims = claims_for(question, found, run, write=False)
+    disputes: Sequence[Dispute] = ()
     try:
         if not cut_short:
             disputes = _disputes(question, found, run)

@@ -44,10 +44,13 @@ def statements(view: View, passage: Passage) -> list[Quote]:
     element = view.element(passage.content, passage.element)
     following = view.store.passages.get([passage.id + 1]).values()
     captions = " ".join(each.context for each in following if each.kind == "table")
+    # A paged document's first line is taken for its title, even where that is a sentence.
+    is_titled = not (passage.page and _STOPPED.search(passage.title))
+    headings = [*element.section, *[passage.title] * is_titled]
     quotes = (
         _without_marker(quote)
         for quote in quotes_of(view, passage)
-        if quote.text not in (*element.section, passage.title)
+        if quote.text not in headings
         and quote.text not in captions
         and (_STOPPED.search(quote.text) or _is_whole_line(quote, element.text))
     )

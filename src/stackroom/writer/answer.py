@@ -10,6 +10,7 @@ from stackroom.writer.checking import passing, rewritten
 from stackroom.writer.claims import Claim, in_order, quoted
 from stackroom.writer.compose import compose
 from stackroom.writer.fidelity import is_plain
+from stackroom.writer.prose import is_latin
 
 
 def write_answer(
@@ -17,7 +18,8 @@ def write_answer(
 ) -> list[Claim]:
     shown = {quote: _as_shown(quote, question, quotes) for quote in quotes}
     request = f"Question: {question}\nShort answer: {answer}"
-    drafts = compose(models.chat, "answer", list(shown.values()), request)
+    checkable = all(is_latin(quote.text) for quote in quotes)
+    drafts = compose(models.chat, "answer", list(shown.values()), request) if checkable else []
     claims = passing(drafts, shown, models.verifier, is_plain)
     # Each step of the reasoning is shown, in the source's words if in no others.
     for quote in quotes:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 
 from stackroom.core.passages import Passage
-from stackroom.core.terms import key_terms, related
+from stackroom.core.terms import holds_phrase, key_terms
 from stackroom.models.roles import Chat
 from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.view import View
@@ -115,9 +115,11 @@ def _heading(group: Sequence[Passage], view: View, chat: Chat) -> str:
     if chat.room(messages) >= _HEADING_TOKENS:
         reply = chat.complete(messages, max_tokens=_HEADING_TOKENS, grammar=_grammar(shown))
         heading = reply.text.strip()
-        if reply.finished and _is_fair(heading, key_terms(shown)):
+        if reply.finished and _is_fair(heading, shown):
             return heading[0].upper() + heading[1:]
-    return next(iter(own), _UNNAMED)
+    titles = {passage.title.rstrip(".") for passage in group}
+    fitting = (t for t in titles if len(titles) == 1 and 0 < len(t.split()) <= 2 * _HEADING_WORDS)
+    return next(iter(own), None) or next(fitting, _UNNAMED)
 
 
 def _grammar(text: str) -> str:
@@ -137,10 +139,13 @@ last ::= {any_of([word for word in closing if not word.endswith("ed")])}
 """
 
 
-def _is_fair(heading: str, held: set[str]) -> bool:
-    used = key_terms(heading)
-    plain = re.fullmatch(r"[\w ,'’&-]+", heading) and len(heading.split()) <= _HEADING_WORDS
-    return bool(plain) and not _is_general(heading) and len(related(used, held)) == len(used)
+def _is_fair(heading: str, text: str) -> bool:
+    """It is made of the text's own phrases, and says nothing twice."""
+    plain = re.fullmatch(r"[\w ,'’&-]+", heading) and 2 <= len(heading.split()) <= _HEADING_WORDS
+    phrases = re.split(r" (?:of|and|in|on|for) (?:the )?", heading)
+    repeats = sum(len(key_terms(phrase)) for phrase in phrases) > len(key_terms(heading))
+    is_own = all(holds_phrase(text, phrase) for phrase in phrases)
+    return bool(plain) and is_own and not repeats and not _is_general(heading)
 
 
 def _own_heading(passage: Passage, view: View) -> str:

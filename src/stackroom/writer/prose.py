@@ -14,7 +14,9 @@ _LEAST_WORDS = 5
 _LEAST_UNSTOPPED_WORDS = 8  # Of a slide's bullet or a log's line, which has no full stop.
 _MOST_WORDS = 90
 _MARKER = re.compile(
-    r"(?:[-*•–▪●>]\s*|\(?\w{1,3}\)\s+|\d{1,2}(?:\.\d+)*\.\s+|\d+(?:\.\d+)+\s+(?=[A-Z]))+"
+    r"(?:[-*•–▪●>]\s*|\(?\w{1,3}\)\s+|\d{1,2}(?:\.\d+)*\.\s+|\d+(?:\.\d+)+\s+(?=[A-Z])"
+    r"|(?:BACKGROUND|CONTEXT|IMPORTANCE|OBJECTIVES?|AIMS?|PURPOSE|METHODS?|RESULTS|FINDINGS"
+    r"|CONCLUSIONS?|INTERPRETATION):? (?=[A-Z\d](?![A-Z]+ [A-Z]{2})))+"
 )
 _TOKEN = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+")  # A word is about two of those.
 _LATIN = re.compile(r"[A-Za-z]")
@@ -25,6 +27,9 @@ _POINTS_ELSEWHERE = re.compile(
     r"|as follows|incorporated (?:herein )?by reference)\b[^:]{0,200}[:.]$"
     r"|^we thank\b",
     re.IGNORECASE,
+)
+_BARE_AIM = re.compile(
+    r"To (?:assess|determine|evaluate|examine|investigate|summari[sz]e)\b(?!.*\bwe\b)"
 )
 _LEANS_BACK = re.compile(
     r"(?:(?:\S+ ){0,3}(?:it|its|he|his|she|her|they|their|these|such)"
@@ -62,6 +67,10 @@ def leans_back(quote: Quote) -> bool:
     return bool(_LEANS_BACK.match(quote.text))
 
 
+def is_latin(text: str) -> bool:
+    return 2 * len(_LATIN.findall(text)) >= sum(map(str.isalpha, text))
+
+
 def is_sentence(quote: Quote) -> bool:
     """One that a model may restate.
 
@@ -69,8 +78,7 @@ def is_sentence(quote: Quote) -> bool:
     no check would notice a lost "not".
     """
     text = quote.text
-    is_latin = 2 * len(_LATIN.findall(text)) >= sum(map(str.isalpha, text))
-    return quote.passage.kind == "text" and is_latin and bool(_STOPPED.search(text))
+    return quote.passage.kind == "text" and is_latin(text) and bool(_STOPPED.search(text))
 
 
 def word_count(text: str) -> int:
@@ -99,6 +107,7 @@ def _is_statement(text: str) -> bool:
         and text[0] not in '"“'  # Speech, whose speaker is named in another sentence.
         and not re.search(r" [·|] ", text)  # A subtitle or a letterhead.
         and not text.endswith(tuple(":?,;：？，；؟"))
+        and not _BARE_AIM.match(text)
         and not _POINTS_ELSEWHERE.search(text)
         and premise.statements([text]) == [text]  # It gives no order to a model.
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms, words
+from stackroom.core.terms import key_terms, related, words
 from stackroom.models.roles import Models, Reranker
 from stackroom.retrieval.view import View
 from stackroom.writer.checking import rewritten
@@ -15,6 +15,7 @@ from stackroom.writer.voice import in_third_person
 
 _SAME_SECTION = 3.0  # Logits that a sentence loses for each already taken from its section.
 _SAME_WORDS = 40.0  # And for having all the words of one, the topic's aside.
+_ON_ITS_OWN = 5.0  # For naming the topic itself, and not only standing under a heading that does.
 _WITH_NUMBER = 1.0
 _OPENING = 2.0
 _HEADING_WORDS = 8
@@ -37,7 +38,7 @@ def key_quotes(
         if quote.passage.kind == "text" and not leans_back(quote) and quote not in doubted
     }
     logits = reranker.score(topic, [quote.in_context for quote in home]) if home else []
-    worth = {quote: logit + _bonus(quote) for quote, logit in zip(home, logits, strict=True)}
+    worth = {quote: logit + _bonus(quote, topic) for quote, logit in zip(home, logits, strict=True)}
     chosen: list[Quote] = []
     while worth and len(chosen) < most:
         chosen.append(best := max(worth, key=worth.__getitem__))
@@ -51,11 +52,13 @@ def key_quotes(
     return [quote for quote in home if quote in chosen]
 
 
-def _bonus(quote: Quote) -> float:
+def _bonus(quote: Quote, topic: str) -> float:
     """Writers put what matters first, and in their own summaries."""
     before = quote.passage.text.partition(quote.text)[0]
+    wanted = key_terms(topic)
     return (
-        _WITH_NUMBER * any(map(str.isdigit, quote.text))
+        _ON_ITS_OWN * len(related(wanted, key_terms(quote.text))) / (len(wanted) or 1)
+        + _WITH_NUMBER * any(map(str.isdigit, quote.text))
         + _OPENING * (len(before.split()) < _HEADING_WORDS)
         + _SUMMING_UP * bool(_SUMS_UP.search(quote.passage.text.partition("\n")[0][:60]))
     )

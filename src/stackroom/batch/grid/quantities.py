@@ -63,7 +63,8 @@ class Quantity:
     def agrees_with(self, other: "Quantity") -> bool:
         """To the precision of the rounder one, as $36.5 billion does with 36,512 million."""
         gap = abs(self._in_full(self.figure) - other._in_full(other.figure))
-        return gap <= max(self._precision, other._precision) / 2
+        signs = {each.unit for each in (self, other) if each.unit in tuple("£$€¥%")}
+        return len(signs) < 2 and gap <= max(self._precision, other._precision) / 2
 
     def _in_full(self, figure: Decimal) -> Decimal:
         return figure * SCALES.get(self.scale or "", 1)

@@ -29,7 +29,9 @@ _QUALIFYING_AFTER = 2  # Words past the last that was kept.
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|[Mm]y|me|I(?= [a-z])|[Yy]our?)\b")
 _SPEAKERS = key_terms("company authors")  # What takes the place of "we".
 _ASIDE = re.compile(r" ?\([^()]*[a-z]{3}[^()]* [^()]*\)")
-_CONNECTIVES = key_terms("therefore however also addition additionally furthermore moreover")
+_CONNECTIVES = key_terms(
+    "therefore however also addition furthermore moreover including like towards well currently"
+)
 _SWEEPING = frozenset({"all", "every", "always", "only", "than"})
 
 
@@ -83,6 +85,8 @@ def is_plain(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:
     held = Counter(term for quote in cited for term in _terms(quote.body))
     said = Counter(term for term in _terms(sentence) if term not in _SPEAKERS)
     sweeps = _SWEEPING.intersection(words(sentence)).difference(*(words(q.body) for q in cited))
+    if re.search(r"\b(?:just|merely|solely)\b", " ".join(quote.body for quote in cited)):
+        sweeps -= {"only"}
     stammers = any(count > held[term] > 0 for term, count in said.items())
     return not stammers and not sweeps and not _FIRST_PERSON.search(sentence)
 
@@ -90,11 +94,13 @@ def is_plain(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:
 def _keeps(sentence: str, quote: Quote) -> bool:
     text = _ASIDE.sub("", quote.text)
     kept, figures = _share_kept(sentence, text), _figures_kept(sentence, text)
-    has_own_words = key_terms(sentence) - _SPEAKERS <= key_terms(quote.text)
+    has_own_words = not _new_terms(sentence, [quote])
     if is_miscut(sentence, text):
         return False
     if _is_in_order(sentence, quote.text):
-        least = _KEPT_OF_LONG if has_own_words and len(text.split()) > _LONG else _KEPT
+        # A short sentence makes its point at its end, so it may lose much only before that.
+        keeps_point = len(text.split()) > _LONG or _terms(text)[-2:] == _terms(sentence)[-2:]
+        least = _KEPT_OF_LONG if has_own_words and keeps_point else _KEPT
         return kept >= least and figures >= 0.5
     is_whole = kept >= _KEPT and figures == 1 and _has_each(_TURNS + _QUALIFIERS, sentence, text)
     return is_whole and (has_own_words or kept >= _KEPT_WITH_A_NEW_WORD)
@@ -108,7 +114,7 @@ def _paraphrases(sentence: str, quote: Quote, verifier: Verifier) -> bool:
         and _has_each(_TURNS + _QUALIFIERS, sentence, text)
         and not (_adds_little(sentence, [quote]) and is_miscut(sentence, text))
         and len(_terms(sentence)) <= len(_terms(quote.text)) + 1
-        and len(key_terms(sentence) - key_terms(quote.text)) <= _NEW_IN_A_PARAPHRASE
+        and len(_new_terms(sentence, [quote])) <= _NEW_IN_A_PARAPHRASE
         and verifier.support(text, [sentence]) >= _MUTUAL
     )
 
@@ -130,8 +136,12 @@ def _is_in_order(sentence: str, text: str) -> bool:
 
 def _adds_little(sentence: str, cited: Sequence[Quote]) -> bool:
     """A plainer word may take another's place, once a quote."""
-    new = key_terms(sentence) - _SPEAKERS - key_terms(" ".join(quote.text for quote in cited))
-    return len(new) <= len(cited)
+    return len(_new_terms(sentence, cited)) <= len(cited)
+
+
+def _new_terms(sentence: str, cited: Sequence[Quote]) -> set[str]:
+    held = key_terms(" ".join(quote.text for quote in cited))
+    return key_terms(sentence) - held - _SPEAKERS - _CONNECTIVES
 
 
 def _share_kept(sentence: str, text: str) -> float:

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related, words
-from stackroom.models.roles import Models, Reranker
+from stackroom.models.roles import Models, Reranker, Verifier
 from stackroom.retrieval.view import View
 from stackroom.writer.checking import rewritten
 from stackroom.writer.claims import Claim, Paragraph, quoted
-from stackroom.writer.fidelity import is_abridged
+from stackroom.writer.fidelity import is_abridged, told_by
 from stackroom.writer.prose import leans_back
 from stackroom.writer.voice import in_third_person
 
@@ -76,6 +76,10 @@ def write_summary(
     said = [words(claim.text) for claim in body]
     claims = []
     for quote in quotes:
-        claim = rewritten(quote, in_third_person(quote, view), models, "summarise", is_abridged)
+        claim = rewritten(quote, in_third_person(quote, view), models, "summarise", _is_fair)
         claims.append(quoted(quote) if words(claim.text) in said else claim)
     return claims
+
+
+def _is_fair(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:
+    return is_abridged(sentence, cited, verifier) or bool(told_by(sentence, cited, verifier))

@@ -127,7 +127,8 @@ def test_two_answers_conflict_but_two_years_do_not(contracts, stocked):
     assert years.value == 75
 
 
-def test_one_figure_in_two_currencies_is_a_conflict(contracts, stocked):
+def test_one_figure_in_two_currencies_is_a_conflict(contracts, stocked, models):
+    models.reader.knows("$900", asked="fee")
     stocked({"money.txt": "The fee is £900.\n\nThe fee is $900."})
     assert run_grid(contracts, [FEE], doc="money.txt").rows[0].cells[0].status == "conflict"
 

@@ -4,7 +4,7 @@ import errno
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from stackroom.index.privacy import PRIVATE_FILE, create_private, restrict
 
 FORMAT = 1
 DATABASE = "library.sqlite"
+_LOG = f"{DATABASE}-wal"
 _LOCK = "writer.lock"
 _WAIT_SECONDS = 30
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
@@ -24,6 +25,7 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     """One consistent view of the library, whatever a writer does meanwhile."""
     if not (folder / DATABASE).is_file():
         raise _missing(folder)
+    _refuse_newer(folder)
     with (
         _explained(folder),
         closing(_connect(folder, "immutable=1" if _is_frozen(folder) else "mode=rw")) as db,
@@ -45,6 +47,7 @@ def writing(folder: Path, *, create: bool) -> Iterator[sqlite3.Connection]:
             if not create:
                 raise _missing(folder)
             _claim(folder)
+        _refuse_newer(folder)
         try:
             lock = FileLock(folder / _LOCK, mode=PRIVATE_FILE).acquire(blocking=False)
         except Timeout:
@@ -85,9 +88,17 @@ def scrub(db: sqlite3.Connection) -> bool:
     return not busy
 
 
+def _refuse_newer(folder: Path) -> None:
+    """Before anything is touched: an ordinary connection folds a log into the file on closing."""
+    for mode in ["immutable=1"] + ["mode=ro"] * os.access(folder / _LOG, os.F_OK):
+        # Any other trouble is reported by the connection that follows.
+        with suppress(sqlite3.DatabaseError), closing(_connect(folder, mode)) as db:
+            _format(db, folder)
+
+
 def _is_frozen(folder: Path) -> bool:
     """With no place for its shared-memory file, SQLite must be told that nothing will change."""
-    log = folder / f"{DATABASE}-wal"
+    log = folder / _LOG
     if not os.access(folder, os.W_OK):
         return not log.exists()
     with closing(_connect(folder, "mode=rw")) as db:

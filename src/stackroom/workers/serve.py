@@ -5,6 +5,7 @@ import pickle
 import queue
 import shutil
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -70,11 +71,16 @@ def serve(home: str | None = None) -> None:
 
 
 def end_process_tree(pid: int) -> None:
-    """End a worker and, where there are process groups, the programs it started."""
-    with suppress(ProcessLookupError, PermissionError):
-        if sys.platform == "win32":
+    """End a worker and the programs it started."""
+    if sys.platform == "win32":
+        # By its full path, since Windows would look in the current folder first.
+        taskkill = Path(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
+        with suppress(OSError):
+            subprocess.run([taskkill, "/F", "/T", "/PID", str(pid)], capture_output=True)
+        with suppress(OSError):
             os.kill(pid, signal.SIGTERM)
-        else:
+    else:
+        with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
 
 

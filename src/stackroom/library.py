@@ -1,7 +1,7 @@
 """The Library: the one way in for programs and for the command line."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -19,6 +19,7 @@ from stackroom.core.results import (
     Length,
     Mode,
     Planner,
+    RemoveResult,
     Report,
     SearchResult,
     Status,
@@ -117,20 +118,21 @@ class Library:
             result = synchronise(store, self._models, scopes, options, on_progress)
         return replace(result, warnings=result.warnings + self._memory.warnings())
 
-    def remove(self, *docs: Patterns, roots: Patterns = ()) -> tuple[str, ...]:
-        """Erase documents and their copies, or whole roots, and return the names that went.
+    def remove(self, *docs: Patterns, roots: Patterns = ()) -> RemoveResult:
+        """Erase documents and their copies, or whole roots.
 
         The files are left alone. A removed document stays out until `ingest` names its file.
         """
         from stackroom.ingest.removal import withdraw
 
         with self._changing() as store:
-            return withdraw(store, [doc for given in docs for doc in _each(given)], _each(roots))
+            removed = withdraw(store, [doc for given in docs for doc in _each(given)], _each(roots))
+        with open_store(self.path) as store:
+            return RemoveResult(removed=removed, warnings=self._warnings(store))
 
     def status(self) -> Status:
         """What was read and what was not."""
         with open_store(self.path) as store:
-            image = store.model_of("image")
             return Status(
                 documents=tuple(document for _, document in store.ledger.documents()),
                 pending_vectors=store.pending_vectors(),
@@ -138,8 +140,8 @@ class Library:
                 roots={name: str(root.path) for name, root in store.ledger.roots().items()},
                 format=FORMAT,
                 lexical=store.backend,
-                models={"embedder": store.model_of("text"), "image": image},
-                warnings=store.backlog() + (self._memory.warnings() or self._memory.backlog(store)),
+                models={"embedder": store.model_of("text"), "image": store.model_of("image")},
+                warnings=self._warnings(store),
             )
 
     def search(
@@ -338,17 +340,18 @@ class Library:
 
         return Memory(self.path)
 
+    def _warnings(self, store: Store) -> tuple[str, ...]:
+        return store.backlog() + (self._memory.warnings() or self._memory.backlog(store))
+
     @contextmanager
     def _changing(self, *, create: bool = False) -> Iterator[Store]:
         """Memory and drafts follow the library, also when the change stops half way."""
         from stackroom.research.drafts import discard_drafts
 
-        try:
-            with open_store(self.path, write=True, create=create) as store:
-                discard_drafts(self.path)
-                yield store
-        finally:
-            self._memory.purge()
+        with ExitStack() as afterwards, open_store(self.path, write=True, create=create) as store:
+            afterwards.callback(self._memory.purge)
+            discard_drafts(self.path)
+            yield store
 
     @contextmanager
     def _catalogue(self) -> Iterator["Catalogue"]:

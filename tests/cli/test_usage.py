@@ -59,3 +59,17 @@ def test_an_interrupted_ingest_says_how_to_go_on(cli, folder, models, monkeypatc
     assert "The same command goes on" in stopped.stderr
     assert cli("ingest", folder).exit_code == 0
     assert models.embedder.embedded
+
+
+def test_ingest_expands_a_glob_that_the_shell_left_alone(cli, library, folder):
+    for name in "a.txt", "b.txt", "c.md":
+        (folder / name).write_text(f"The file {name}.")
+    assert "2 added" in cli("ingest", folder / "*.txt").stdout
+    assert "*.pdf does not exist" in cli("ingest", folder / "*.pdf").stderr
+
+
+def test_on_windows_a_filter_is_not_expanded_in_the_current_folder(monkeypatch):
+    passed = {}
+    monkeypatch.setattr("click.Command.main", lambda *_, **options: passed.update(options))
+    main()
+    assert passed == {"windows_expand_args": False}

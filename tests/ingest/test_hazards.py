@@ -10,7 +10,7 @@ from stackroom import InputError
 from stackroom.core import limits
 from stackroom.core.elements import Element, Gap
 from stackroom.workers.pool import LocalPool
-from tests.files import archive, docs, ledger, lines, pdf
+from tests.files import archive, docs, files_holding, ledger, lines, pdf
 from tests.workers.tasks import treacherous_parse
 
 GOOD = {"good.txt": "The tide gauge was repaired."}
@@ -188,3 +188,45 @@ def test_a_library_on_a_full_disk_still_answers(stocked, tmp_path):
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert GOOD["good.txt"] in done.stdout
     assert "The disk is full" in done.stderr
+
+
+@pytest.mark.parametrize("removed", ["z.zip", "z.zip/s.txt"])
+def test_a_removal_outlasts_a_time_when_its_file_cannot_be_opened(stocked, monkeypatch, removed):
+    def locked(path):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    library = stocked({"z.zip": archive({"s.txt": "Quixotz.", "t.txt": "Herons."})})
+    library.remove(removed)
+    with monkeypatch.context() as patch:
+        patch.setattr("stackroom.ingest.intake.file_hash", locked)
+        library.ingest()
+        library.ingest()
+    assert ledger(library)[removed].left_out
+    assert ledger(library)["z.zip"].state == ("skipped" if removed == "z.zip" else "failed")
+    library.ingest()
+    assert files_holding(library, "quixotz") == []
+    assert ("z.zip/t.txt" in ledger(library)) == (removed != "z.zip")
+
+
+def test_a_vector_file_that_cannot_be_deleted_yet_is_a_warning(stocked, monkeypatch):
+    def mapped(path):
+        raise PermissionError(errno.EACCES, "In use by another process")
+
+    library = stocked(GOOD | {"s.txt": "Quixotz."})
+    (held,) = library.path.glob("vectors/*")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "unlink", mapped)
+        assert "not yet erased" in library.remove("s.txt").warnings[0]
+    assert library.ingest().warnings == ()
+    assert not held.exists()
+
+
+def test_folders_are_told_apart_on_a_drive_that_numbers_no_files(stocked, monkeypatch):
+    really_stat = Path.stat
+
+    def unnumbered(path, **options):
+        status = really_stat(path, **options)
+        return os.stat_result((status[0], 0, *status[2:])) if os.path.isdir(path) else status  # noqa: PTH112
+
+    monkeypatch.setattr(Path, "stat", unnumbered)
+    assert list(ledger(stocked({"a/1.txt": "One.", "b/2.txt": "Two."}))) == ["a/1.txt", "b/2.txt"]

@@ -90,9 +90,9 @@ def test_a_document_that_goes_leaves_no_trace(stocked, folder, how):
     with sqlite3.connect(library.path / "library.sqlite") as idle_reader:
         idle_reader.execute("SELECT count(*) FROM passages").fetchall()  # Keeps the log in place.
         if how == "remove":
-            assert library.remove("20-secret.md") == ("20-secret.md",)
+            assert library.remove("20-secret.md").removed == ("20-secret.md",)
         elif how == "remove root":
-            assert len(library.remove(roots="archive")) == 41
+            assert len(library.remove(roots="archive").removed) == 41
         else:
             (folder / "20-secret.md").unlink()
             if how == "edit":
@@ -224,7 +224,7 @@ def test_a_password_opens_a_file_that_failed_and_is_not_stored(stocked):
 def test_a_glob_takes_only_what_it_names(stocked, folder, pattern, removed):
     names = ["a.txt", "old/a.txt", "old/chives.txt", "scan [1].txt", "scan 1.txt"]
     library = stocked({name: f"This is {name}." for name in names}, vectors=False)
-    assert set(library.remove(pattern.format(folder=folder))) == removed
+    assert set(library.remove(pattern.format(folder=folder)).removed) == removed
 
 
 def test_a_filter_is_not_satisfied_by_the_name_of_the_root(stocked):
@@ -281,7 +281,7 @@ def test_an_interrupted_ingest_is_a_warning_until_it_is_completed(stocked, libra
 
 def test_a_copy_under_another_extension_is_removed_too(stocked):
     library = stocked({"a.txt": TIDE, "s.md": SECRET, "s.md.bak": SECRET})
-    assert library.remove("s.md") == ("s.md", "s.md.bak")
+    assert library.remove("s.md").removed == ("s.md", "s.md.bak")
     library.ingest(retry=True)
     assert files_holding(library, "quixotz") == []
     library.ingest(library.status().documents[1].path)

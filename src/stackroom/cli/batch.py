@@ -14,7 +14,7 @@ from stackroom.cli.terminal import counted, progress, resumable, show, show_tabl
 
 
 @click.command()
-@click.argument("jobs", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("jobs", type=options.EXISTING_FILE)
 @click.option(
     "-o",
     "--output",

@@ -1,5 +1,6 @@
 """`ingest`, `status` and `remove`."""
 
+import glob
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +12,6 @@ from stackroom import Document, Library, to_json
 from stackroom.cli import options
 from stackroom.cli.terminal import counted, progress, resumable, show, show_table, styled, warn
 from stackroom.core.results import Backend
-from stackroom.documents.decoding import read_text
 
 _COLOURS = {"read": "green", "partial": "yellow", "failed": "red", "skipped": "dim"}
 _LISTED = 40  # Lines of the ledger shown unasked.
@@ -22,11 +22,7 @@ _LISTED = 40  # Lines of the ledger shown unasked.
 @click.option("--no-vectors", is_flag=True, help="Index words only; a later ingest adds vectors.")
 @click.option("--strict", is_flag=True, help="Exit with 1 unless every document was read in full.")
 @click.option("--retry", is_flag=True, help="Parse again whatever was not read in full.")
-@click.option(
-    "--passwords",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A file of passwords to try, one a line. They are not stored.",
-)
+@options.passwords
 @click.option(
     "--ocr-language",
     metavar="CODES",
@@ -54,7 +50,7 @@ def ingest(
     no_vectors: bool,
     strict: bool,
     retry: bool,
-    passwords: Path | None,
+    passwords: list[str],
     ocr_language: str | None,
     lexical: Backend | None,
     roots: dict[str, str],
@@ -68,10 +64,10 @@ def ingest(
     """
     with resumable(), progress() as on_progress:
         result = library.ingest(
-            paths,
+            *map(_expanded, paths),
             vectors=not no_vectors,
             retry=retry,
-            passwords=filter(None, read_text(passwords).splitlines()) if passwords else (),
+            passwords=passwords,
             ocr_language=ocr_language,
             lexical=lexical,
             roots=roots,
@@ -128,13 +124,21 @@ def remove(library: Library, docs: tuple[str, ...], roots: tuple[str, ...], as_j
     """
     if not docs and not roots:
         raise click.UsageError("Name the documents to remove, or a folder with --root.")
-    removed = library.remove(docs, roots=roots)
-    warn(library.status().warnings)
+    result = library.remove(docs, roots=roots)
+    warn(result.warnings)
     if as_json:
-        click.echo(to_json({"removed": removed}))
+        click.echo(to_json(result))
         return
-    for doc in removed:
+    for doc in result.removed:
         show(f"Removed {doc}")
+
+
+def _expanded(path: Path) -> list[Path]:
+    """On Windows the shell leaves "*.pdf" to the program."""
+    if set("*?").isdisjoint(str(path)) or path.exists():
+        return [path]
+    matches = glob.glob(str(path.expanduser()), recursive=True)  # noqa: PTH207 (it may be absolute)
+    return list(map(Path, matches)) or [path]
 
 
 def _show_ledger(documents: Sequence[Document], most: int) -> None:

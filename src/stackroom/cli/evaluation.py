@@ -10,8 +10,6 @@ from stackroom.cli import options
 from stackroom.cli.terminal import counted, progress, resumable, show, show_table, warn
 from stackroom.evaluation.results import Task
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
 
 @click.command("eval")
 @click.argument("set_dir", type=click.Path(path_type=Path))
@@ -61,8 +59,8 @@ def eval_command(set_dir: Path, as_json: bool, **choices: Any) -> None:
 
 
 @click.command("compare")
-@click.argument("first", type=_FILE)
-@click.argument("second", type=_FILE)
+@click.argument("first", type=options.EXISTING_FILE)
+@click.argument("second", type=options.EXISTING_FILE)
 @options.as_json
 def compare_command(first: Path, second: Path, as_json: bool) -> None:
     """Compare two runs saved by `eval --json`. Each difference has a paired bootstrap interval."""

@@ -9,8 +9,10 @@ import click
 
 from stackroom import Library
 from stackroom.core.results import Effort, Length, Mode, Planner
+from stackroom.core.settings import PROFILE_NAMES
 
 Command = Callable[..., Any]
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _SETTINGS = ("profile", "models", "chat_url", "allow_remote_chat")
 
 
@@ -25,6 +27,14 @@ def pairs(
             raise click.BadParameter(f"{pair!r} is not of the form {option.metavar}.")
         found[name] = value
     return found
+
+
+def _lines(context: click.Context, option: click.Parameter, file: Path | None) -> list[str]:
+    if file is None or context.resilient_parsing:
+        return []
+    from stackroom.documents.decoding import read_text
+
+    return list(filter(None, read_text(file).splitlines()))
 
 
 def several(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -47,7 +57,7 @@ settings = several(
     ),
     click.option(
         "--profile",
-        type=click.Choice(["standard", "compact"]),
+        type=click.Choice(PROFILE_NAMES),
         help="Which models to use.  [default: the best that has been pulled]",
     ),
     click.option(
@@ -76,6 +86,12 @@ server = several(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster, as tls://host:8786."
+)
+passwords = click.option(
+    "--passwords",
+    type=EXISTING_FILE,
+    callback=_lines,
+    help="A file of passwords to try, one a line. They are not stored.",
 )
 length = click.option(
     "--length",

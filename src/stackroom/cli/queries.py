@@ -16,7 +16,7 @@ from stackroom.core.results import Kind
 @click.argument("query", required=False)
 @click.option(
     "--image",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=options.EXISTING_FILE,
     help="Find figures like this picture, in place of a QUERY.",
 )
 @click.option(

@@ -8,14 +8,12 @@ import click
 import stackroom
 from stackroom.cli import options
 from stackroom.cli.terminal import counted, show, styled
-from stackroom.documents.decoding import read_text
 
 _COLOURS = {"intact": "green", "changed": "yellow", "missing": "red"}
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("file", metavar="FILE.json", type=_FILE)
+@click.argument("file", metavar="FILE.json", type=options.EXISTING_FILE)
 @click.option(
     "--root",
     "roots",
@@ -24,16 +22,15 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     callback=options.pairs,
     help="Say where a cited folder is now.",
 )
-@click.option("--passwords", type=_FILE, help="A file of passwords to try, one a line.")
+@options.passwords
 @options.as_json
-def verify(file: Path, roots: dict[str, str], passwords: Path | None, as_json: bool) -> None:
+def verify(file: Path, roots: dict[str, str], passwords: list[str], as_json: bool) -> None:
     """Check a saved answer or report against the original files.
 
     Each citation is intact, changed or missing. The exit status is 1 unless all are intact.
     No library and no models are needed.
     """
-    tried = filter(None, read_text(passwords).splitlines()) if passwords else ()
-    result = stackroom.verify(file, roots=roots, passwords=tried)
+    result = stackroom.verify(file, roots=roots, passwords=passwords)
     if as_json:
         click.echo(stackroom.to_json(result))
     else:

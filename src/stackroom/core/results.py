@@ -241,3 +241,9 @@ class IngestResult:
     pending_vectors: int
     documents: tuple[Document, ...] = field(repr=False)
     warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RemoveResult:
+    removed: tuple[str, ...]  # The documents' names.
+    warnings: tuple[str, ...]

@@ -16,9 +16,8 @@ from stackroom.core.errors import InputError
 
 Role = Literal["chat", "reader", "verifier", "embedder", "reranker", "image"]
 ROLES: tuple[Role, ...] = get_args(Role)
+PROFILE_NAMES = ("standard", "compact")
 PathLike = str | os.PathLike[str]
-
-_CHOICES = {"profile": ("standard", "compact")}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -50,7 +49,7 @@ def load_settings(
     stored, stored_models = _read_file(folder / "stackroom.toml")
     profile = profile or os.environ.get("STACKROOM_PROFILE") or stored.get("profile")
     if profile is not None:
-        require_choice("profile", profile, _CHOICES["profile"])
+        require_choice("profile", profile, PROFILE_NAMES)
 
     sources = {role: _beside(folder, source) for role, source in stored_models.items()}
     for role in ROLES:
@@ -120,7 +119,7 @@ def _read_file(path: Path) -> tuple[dict[str, str], dict[str, str]]:
     if not isinstance(models, dict):
         raise InputError(f'In {path}, models must be a table: [models], then chat = "..."')
     for key in stored.keys() - {"allow_remote_chat"}:
-        require_choice(f"setting in {path}:", key, (*_CHOICES, "chat_url", "models"))
+        require_choice(f"setting in {path}:", key, ("profile", "chat_url", "models"))
     # The file travels with a library, so whoever wrote it must not choose where questions go.
     url = stored.get("chat_url")
     if "allow_remote_chat" in stored or (isinstance(url, str) and not _is_on_this_machine(url)):

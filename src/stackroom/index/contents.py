@@ -33,7 +33,7 @@ class Outcome:
 class Child:
     name: str
     content: int
-    is_record: bool = False
+    is_record: bool = False  # Its name stands alone, and does not continue its parent's.
 
 
 class Contents:
@@ -164,11 +164,6 @@ class Contents:
             page_labels={int(page): text for page, text in json.loads(row["page_labels"]).items()},
         )
 
-    def dates(self) -> dict[int, datetime.date | None]:
-        """Of each content that has passages."""
-        rows = self._db.execute(f"SELECT id, date FROM contents WHERE {_HAS_PASSAGES}")
-        return {id: date and datetime.date.fromisoformat(date) for id, date in rows}
-
     def dated(self, after: datetime.date, before: datetime.date) -> set[int]:
         """Those with passages whose date lies between these days."""
         # IN puts them in the order of their passages, which are then looked up in one sweep.
@@ -201,6 +196,20 @@ class Contents:
             " WHERE id = ?",
             (WITHDRAWN, content),
         )
+
+    def keep_withdrawn(self, root: str, file: str, unopened: int) -> int:
+        """The content for a file that cannot be opened now, with its withdrawals still in force."""
+        rows = self._db.execute(
+            "SELECT doc, content FROM documents JOIN contents ON content = id"
+            " WHERE root = ? AND file = ? AND withdrawn AND NOT stale",
+            (root, file),
+        )
+        withdrawn: dict[str, int] = dict(map(tuple, rows))
+        if file in withdrawn:
+            return withdrawn[file]
+        members = [Child(name=doc, content=id, is_record=True) for doc, id in withdrawn.items()]
+        self.add_children(unopened, members)
+        return unopened
 
     def drop_unused(self) -> None:
         unused = "SELECT id FROM contents WHERE id NOT IN (SELECT content FROM documents)"

@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from unicodedata import normalize
 
+from stackroom.core.errors import InputError
 from stackroom.core.results import Document
 from stackroom.index.marks import Marks
 
@@ -82,6 +83,10 @@ class Ledger:
             name: Root(name=name, path=Path(os.fsdecode(path)), device=device)
             for name, path, device in self._db.execute("SELECT * FROM roots ORDER BY name")
         }
+
+    def require_root(self, name: str) -> None:
+        if name not in (roots := self.roots()):
+            raise InputError(f"The library has no root {name!r}. Its roots: {', '.join(roots)}.")
 
     def save_root(self, root: Root) -> None:
         self._db.execute(

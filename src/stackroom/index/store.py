@@ -105,8 +105,8 @@ class Store:
         self._db.commit()
         if removed := self.removals():
             self.lexical.purge(removed, self.passages.get)
-            self.vectors.purge(removed)
-            if database.scrub(self._db):
+            vectors_gone = self.vectors.purge(removed)
+            if database.scrub(self._db) and vectors_gone:
                 self._db.execute("DELETE FROM removals")
                 self._db.commit()
 

@@ -66,19 +66,14 @@ class VectorIndex:
                 self._fold(space, model, given[inside], vectors[inside])
         self.sweep()
 
-    def purge(self, removed: Sequence[IdRange]) -> None:
+    def purge(self, removed: Sequence[IdRange]) -> bool:
+        """Erase these ids' vectors. False if a reader still holds a file of them."""
         ranges = _array(removed)
         for row in self._db.execute("SELECT * FROM segments").fetchall():
-            if not _overlaps(row, ranges):
-                continue
-            if (segment := self._intact(row)) is None:
-                self._withdraw(row)
-            elif not (keep := ~segment.within(ranges)).all():
-                self._withdraw(row)
-                if keep.any():
-                    kept = segment.ids[keep], segment.vectors()[keep]
-                    self._publish(row["space"], row["model"], *kept)
+            if _overlaps(row, ranges):
+                self._cut_out(row, ranges)
         self.sweep()
+        return not self._unpublished()
 
     def keep_only(self, space: Space, model: str) -> None:
         """Drop the vectors of other models, and those whose file is lost."""
@@ -102,13 +97,26 @@ class VectorIndex:
     def sweep(self) -> None:
         """Commit, then delete the files that no row publishes."""
         self._db.commit()
-        live = {self._path(row[0]) for row in self._db.execute("SELECT generation FROM segments")}
-        for path in set(self._folder.glob("*.faiss")) - live:
+        for path in self._unpublished():
             with suppress(PermissionError):  # Windows keeps a mapped file; a later sweep gets it.
                 path.unlink()
 
     def close(self) -> None:
         self._opened.cache_clear()
+
+    def _unpublished(self) -> set[Path]:
+        live = {self._path(row[0]) for row in self._db.execute("SELECT generation FROM segments")}
+        return set(self._folder.glob("*.faiss")) - live
+
+    def _cut_out(self, row: sqlite3.Row, ranges: "Ids") -> None:
+        """Its file is mapped only until this returns, so that Windows can delete it then."""
+        if (segment := self._intact(row)) is None:
+            self._withdraw(row)
+        elif not (keep := ~segment.within(ranges)).all():
+            self._withdraw(row)
+            if keep.any():
+                kept = segment.ids[keep], segment.vectors()[keep]
+                self._publish(row["space"], row["model"], *kept)
 
     def _gaps(self, space: Space, model: str) -> Iterator[IdRange]:
         """The ids before, between and after the segments."""

@@ -11,8 +11,7 @@ def withdraw(store: Store, patterns: Sequence[str], roots: Sequence[str]) -> tup
     """Withdraw matching documents with their copies, forget these roots, and list what went."""
     names = store.ledger.names()
     for root in roots:
-        if root not in (known := store.ledger.roots()):
-            raise InputError(f"The library has no root {root!r}. Its roots: {', '.join(known)}.")
+        store.ledger.require_root(root)
     contents = set()
     for pattern in patterns:
         named = [name for name in names if name.is_named_by(pattern)]

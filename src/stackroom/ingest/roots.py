@@ -104,9 +104,7 @@ def _holds_files_of(ledger: Ledger, root: Root, folder: Path) -> bool:
 
 
 def _move(ledger: Ledger, name: str, folder: Path) -> None:
-    roots = ledger.roots()
-    if name not in roots:
-        raise InputError(f"The library has no root {name!r}. Its roots: {', '.join(roots)}.")
+    ledger.require_root(name)
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder.")
     files = [file for file, known in ledger.files(name).items() if known.sha256]

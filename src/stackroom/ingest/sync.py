@@ -153,10 +153,14 @@ class _Survey:
             self.requests.append(Request(path=found.path, name=found.path.name, done=done))
 
     def _enter(self, root: str, found: Found, known: KnownFile | None, content: int) -> None:
-        sha256 = self._store.contents.sha256(content)
+        contents = self._store.contents
+        opened = contents.sha256(content) is not None
+        if known and not opened:
+            content = contents.keep_withdrawn(root, found.file, content)
         # A file that was never opened is looked at again each time: that costs next to nothing.
-        self._store.ledger.link(root, found.file, content, found.signature if sha256 else None)
+        self._store.ledger.link(root, found.file, content, found.signature if opened else None)
         self.bytes_done += found.size
+        sha256 = contents.sha256(content)
         change = "added" if not known else "unchanged" if known.sha256 == sha256 else "changed"
         self.counts[change] += 1
 

@@ -27,7 +27,7 @@ class Found:
 
 def walk(root: Path, start: Path, library: Path) -> Iterator[Found]:
     """Follows links, but enters each folder once and by its real name where it has one here."""
-    entered: set[tuple[int, int]] = set()
+    entered: set[Path] = set()  # Not by number, which some network drives give as 0 for all.
     library = library.resolve()
     waiting = deque([start])
     while waiting:
@@ -44,10 +44,10 @@ def walk(root: Path, start: Path, library: Path) -> Iterator[Found]:
                 yield Found(file=file, path=path, size=status.st_size, signature=mark)
             elif not stat.S_ISDIR(status.st_mode):
                 yield _skipped(file, path, "not a regular file")
-            elif (status.st_dev, status.st_ino) in entered:
+            elif (real := path.resolve()) in entered:
                 yield _skipped(file, path, "a link to a folder that is already read")
-            elif path.resolve() != library:
-                entered.add((status.st_dev, status.st_ino))
+            elif real != library:
+                entered.add(real)
                 entries = sorted(path.iterdir())
                 waiting.extendleft(reversed([entry for entry in entries if not entry.is_symlink()]))
                 waiting.extend(entry for entry in entries if entry.is_symlink())

@@ -73,7 +73,8 @@ def check_quotes(name, results, work):
     cited = (citation for _, answer in results for citation in answer.citations)
     citations = tuple(replace(citation, id=id) for id, citation in enumerate(cited, start=1))
     saved = work / f"{name}-citations.json"
-    saved.write_text(to_json(replace(results[0][1], citations=citations)), encoding="utf-8")
+    together = replace(results[0][1], citations=citations, sentences=(), conflicts=())
+    saved.write_text(to_json(together), encoding="utf-8")
     faulty = [check for check in verify(saved).citations if check.status != "intact"]
     print(f"{name}: {len(citations) - len(faulty)} of {len(citations)} quotes are in place")
     for check in faulty:

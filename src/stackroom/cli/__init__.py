@@ -34,7 +34,8 @@ _COMMANDS = {
 class _Group(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         # On Windows click would expand --doc "*.pdf", or a question, against the current folder.
-        return super().main(*args, **{"windows_expand_args": False} | options)
+        options.setdefault("windows_expand_args", False)
+        return super().main(*args, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)

@@ -80,6 +80,10 @@ def test_a_faithful_restatement_is_told(quotes, source, sentence):
             "Early trials show that this oil and its cheaper rival, tallow, can help.",
             "Early trials show that this oil and its cheaper rival, tallow.",
         ),
+        (
+            "The firm settled a claim over the lost barge and paid a civil penalty.",
+            "The lost barge and paid a civil penalty.",
+        ),
         ("We found no rust on the girders.", "On the girders we found no rust."),
         (
             "The track, recovered from her plotter, crosses the cable route within a minute.",

@@ -24,6 +24,7 @@ def is_miscut(sentence: str, text: str) -> bool:
     gaps = [tokens[before + 1 : after] for before, after in zip([-1, *kept], kept, strict=False)]
     return (
         any(map(_loses_head, gaps))
+        or _loses_subject(gaps[0])
         or any(map(_splices, gaps[1:]))
         or _loses_verb(tokens[kept[-1] + 1 :])
     )
@@ -35,6 +36,11 @@ def _loses_head(gap: Sequence[str]) -> bool:
         return False
     head = gap[: len(gap) - 1 - gap[::-1].index("of")][-1:]
     return bool(key_terms(" ".join(head)) - _LIGHT)
+
+
+def _loses_subject(opening: Sequence[str]) -> bool:
+    """It starts in the middle of a clause."""
+    return len(key_terms(re.split(r"[,;:–—]|\bthat\b", " ".join(opening))[-1])) >= _SPLICE
 
 
 def _splices(gap: Sequence[str]) -> bool:

@@ -7,14 +7,14 @@ in order, or moves the quote's own words about, or else says all that the quote 
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, key_terms, stem, words
 from stackroom.models.roles import Verifier
 from stackroom.writer.cuts import CLAUSE_END, is_miscut
 from stackroom.writer.prose import is_sentence, leans_back
-from stackroom.writer.quantities import find_quantities
+from stackroom.writer.quantities import Quantity, find_quantities
 
 # Shares of a quote's terms that a sentence must keep.
 _KEPT = 0.65
@@ -28,7 +28,7 @@ _QUALIFYING_AFTER = 2  # Words past the last that was kept.
 
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e|[Oo]urs?|us|[Mm]y|me|I(?= [a-z])|[Yy]our?)\b")
 _SPEAKERS = key_terms("company authors")  # What takes the place of "we".
-_ASIDE = re.compile(r" ?\([^()]*[a-z]{3}[^()]* [^()]*\)")
+_ASIDE = re.compile(r" \((?![^()]*\b(?:not|no|except|unless|excluding)\b)[^()]*\)")
 _CONNECTIVES = key_terms(
     "therefore however also addition furthermore moreover including like towards well currently"
 )
@@ -101,7 +101,7 @@ def _keeps(sentence: str, quote: Quote) -> bool:
         # A short sentence makes its point at its end, so it may lose much only before that.
         keeps_point = len(text.split()) > _LONG or _terms(text)[-2:] == _terms(sentence)[-2:]
         least = _KEPT_OF_LONG if has_own_words and keeps_point else _KEPT
-        return kept >= least and figures >= 0.5
+        return kept >= least and _figures_kept(sentence, text, _is_sum_or_date) >= 0.5
     is_whole = kept >= _KEPT and figures == 1 and _has_each(_TURNS + _QUALIFIERS, sentence, text)
     return is_whole and (has_own_words or kept >= _KEPT_WITH_A_NEW_WORD)
 
@@ -149,9 +149,13 @@ def _share_kept(sentence: str, text: str) -> float:
     return len(wanted & key_terms(sentence)) / (len(wanted) or 1)
 
 
-def _figures_kept(sentence: str, text: str) -> float:
+def _is_sum_or_date(figure: Quantity) -> bool:
+    return bool(figure.unit or figure.days)
+
+
+def _figures_kept(sentence: str, text: str, counts: Callable[[Quantity], bool] = bool) -> float:
     stated = find_quantities(sentence)
-    kept = [any(map(figure.equals, stated)) for figure in find_quantities(text)]
+    kept = [any(map(figure.equals, stated)) for figure in find_quantities(text) if counts(figure)]
     return sum(kept) / len(kept) if kept else 1
 
 

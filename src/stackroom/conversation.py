@@ -53,7 +53,7 @@ class Conversation:
             self._resolved[question] = question if whole == spelled else whole
         return self._resolved[question]
 
-    def ask(self, question: str, on_progress: OnProgress = ignore_progress) -> Answer:
+    def ask(self, question: str, *, on_progress: OnProgress = ignore_progress) -> Answer:
         """The answer's `question` is the resolved one."""
         answer = self._ask(self.resolve(question), on_progress=on_progress)
         # A doubtful answer is not built upon.

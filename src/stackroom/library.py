@@ -272,7 +272,7 @@ class Library:
             wanted = None if query is None else checked(query, "query")
             return tuple(catalogue.forget(ids, wanted, dry_run=dry_run))
 
-    def pull_models(self, on_progress: OnProgress = ignore_progress) -> tuple[ModelInfo, ...]:
+    def pull_models(self, *, on_progress: OnProgress = ignore_progress) -> tuple[ModelInfo, ...]:
         """Download and convert the profile's models. Nothing else uses the network."""
         from stackroom.models.pull import pull_models
 
@@ -287,7 +287,7 @@ class Library:
         return list_models(self._settings, verify=verify)
 
     def export_models(
-        self, file: PathLike, on_progress: OnProgress = ignore_progress
+        self, file: PathLike, *, on_progress: OnProgress = ignore_progress
     ) -> tuple[ModelInfo, ...]:
         """Write the installed models to one checksummed file, for a machine with no network."""
         from stackroom.models.bundle import export_bundle
@@ -295,7 +295,7 @@ class Library:
         return export_bundle(self._settings, Path(file), on_progress)
 
     def import_models(
-        self, file: PathLike, on_progress: OnProgress = ignore_progress
+        self, file: PathLike, *, on_progress: OnProgress = ignore_progress
     ) -> tuple[ModelInfo, ...]:
         """Check a file from `export_models`, and install what it holds."""
         from stackroom.models.bundle import import_bundle

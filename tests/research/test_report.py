@@ -77,6 +77,21 @@ def test_nothing_is_said_twice_or_padded(archive):
     assert len(said) == len(set(said)) == 6
 
 
+def test_a_section_does_not_repeat_the_summary_word_for_word(stocked):
+    facts = [
+        "has nine iron girders",
+        "was painted green in 1990",
+        "carries two lanes of traffic",
+        "stands on granite piers",
+    ]
+    report = stocked({"a.txt": " ".join(f"The Marl Bridge {fact}." for fact in facts)}).report(
+        TOPIC
+    )
+    said = [sentence.text for section in report.sections for sentence in section.sentences]
+    assert report.sections[0].sentences
+    assert len(said) == len(set(said)) == len(facts)
+
+
 def test_length_is_a_ceiling(stocked):
     def words(seed):
         return " ".join(f"{c}{v}{seed}x" for c in "bdk" for v in "aeiou").translate(LETTERS)
@@ -248,7 +263,7 @@ def test_sentences_that_only_look_like_cross_references_or_fragments_are_kept(st
     pointer = "The following table lists each span of the Marl Bridge."
     report = stocked({"note.txt": " ".join([*kept, pointer])}).report(TOPIC)
     assert [section.heading for section in report.sections] == ["Summary", "Findings"]
-    assert texts(report) == kept
+    assert {each.text for section in report.sections for each in section.sentences} == set(kept)
 
 
 def test_a_scan_of_one_sentence_is_cited_and_its_number_marked(stocked):

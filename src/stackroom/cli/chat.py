@@ -50,7 +50,7 @@ def _reply(conversation: Conversation, line: str, *, explain: bool, as_json: boo
         if question.split() != line.split() and not as_json:
             show(styled(f"Taken as: {question}", "cyan"))
         with progress() as on_progress:
-            answer = conversation.ask(line, on_progress)
+            answer = conversation.ask(line, on_progress=on_progress)
         print_answer(answer, explain=explain, as_json=as_json)
     except (StackroomError, KeyboardInterrupt) as error:
         message = printable(str(error)) or "Interrupted."

@@ -24,7 +24,7 @@ def pull(library: Library, as_json: bool) -> None:
     This is the only command that uses the network.
     """
     with progress() as on_progress:
-        pulled = library.pull_models(on_progress)
+        pulled = library.pull_models(on_progress=on_progress)
     _show(pulled, as_json)
 
 
@@ -47,7 +47,7 @@ def list_command(library: Library, verify: bool, as_json: bool) -> None:
 def export(library: Library, file: Path, as_json: bool) -> None:
     """Pack the models in use into one checksummed FILE, for a machine with no network."""
     with progress() as on_progress:
-        packed = library.export_models(file, on_progress)
+        packed = library.export_models(file, on_progress=on_progress)
     _show(packed, as_json)
 
 
@@ -58,7 +58,7 @@ def export(library: Library, file: Path, as_json: bool) -> None:
 def import_command(library: Library, file: Path, as_json: bool) -> None:
     """Check a FILE that `models export` wrote, and install its models."""
     with progress() as on_progress:
-        installed = library.import_models(file, on_progress)
+        installed = library.import_models(file, on_progress=on_progress)
     _show(installed, as_json)
 
 

@@ -19,7 +19,7 @@ from stackroom.writer.exhibits import Display, leading_rows, placed
 from stackroom.writer.outline import FINDINGS, SUMMARY, Part, draft_outline, is_question, is_summary
 from stackroom.writer.paragraphs import write_paragraph
 from stackroom.writer.selection import select
-from stackroom.writer.summary import key_quotes, write_summary
+from stackroom.writer.summary import key_quotes, without_repeats, write_summary
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +69,8 @@ def report(topic: str, outline: Sequence[str], length: Length, run: Run) -> Repo
         if any(bodies)
         else list(map(quoted, leading_rows(exhibits, size.summary)))
     )
+    if not given:  # Under a heading that the user chose, its facts are expected in full.
+        bodies = [without_repeats(body, summary) for body in bodies]
 
     citer = Citer(view)
     sections = []

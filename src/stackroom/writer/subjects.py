@@ -86,7 +86,7 @@ class Subjects:
 
 def _subject(head: str, text: str) -> str | None:
     spellings = Counter(re.findall(r"\w+", text))
-    for word in re.findall(r"\w\w+", head):
+    for word in map(str, re.findall(r"\w\w+", head)):
         as_a_word = spellings[word.lower()]
         as_a_name = sum(spellings[form] for form in {word.title(), word.upper()})
         is_month = any(quantity.days for quantity in find_quantities(f"in {word.title()}"))

@@ -18,6 +18,7 @@ _SAME_WORDS = 40.0  # And for having all the words of one, the topic's aside.
 _ON_ITS_OWN = 5.0  # For naming the topic itself, and not only standing under a heading that does.
 _WITH_NUMBER = 1.0
 _OPENING = 2.0
+_LEAST_LEFT = 2  # Sentences of a section.
 _HEADING_WORDS = 8
 _SUMMING_UP = 5.0
 _SUMS_UP = re.compile(r"\b(?:summary|abstract|conclusions?|findings|highlights)$", re.IGNORECASE)
@@ -79,6 +80,19 @@ def write_summary(
         claim = rewritten(quote, in_third_person(quote, view), models, "summarise", _is_fair)
         claims.append(quoted(quote) if words(claim.text) in said else claim)
     return claims
+
+
+def without_repeats(body: Sequence[Paragraph], summary: Paragraph) -> list[Paragraph]:
+    """A section less the summary's very words, unless it is short or they introduce others."""
+    kept = [
+        [
+            claim
+            for claim, following in zip(paragraph, [*paragraph[1:], None], strict=True)
+            if claim not in summary or (following and leans_back(following.quotes[0]))
+        ]
+        for paragraph in body
+    ]
+    return list(filter(None, kept) if sum(map(len, kept)) >= _LEAST_LEFT else body)
 
 
 def _is_fair(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:

@@ -36,6 +36,7 @@ from stackroom.evaluation.results import Task
 )
 @options.as_json
 @options.settings
+@options.server
 def eval_command(set_dir: Path, as_json: bool, **choices: Any) -> None:
     """Score the engine on a question set. An interrupted run resumes.
 

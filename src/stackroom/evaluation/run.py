@@ -13,12 +13,12 @@ from stackroom.core.errors import InputError, LibraryError
 from stackroom.core.progress import OnProgress, Progress, ignore_progress
 from stackroom.core.results import Effort, Mode, Planner
 from stackroom.core.settings import PathLike, require_choice
-from stackroom.evaluation.cache import Cache, digest
 from stackroom.evaluation.question_set import Question, QuestionSet, load_set
 from stackroom.evaluation.results import Evaluation, Scorecard, Task, means, means_by
 from stackroom.evaluation.scoring import score_answer, score_ranking
 from stackroom.evaluation.workspace import code_version, remembering, workspace
 from stackroom.library import Library
+from stackroom.models.cache import Cache, digest
 
 _PICTURES = (".jpg", ".jpeg", ".png", ".tif", ".tiff")
 _HITS = 30  # Enough for ten distinct pages.
@@ -52,6 +52,8 @@ def evaluate(
     work_dir: PathLike = ".stackroom-eval",
     profile: str | None = None,
     models: Mapping[str, PathLike] | None = None,
+    chat_url: str | None = None,
+    allow_remote_chat: bool = False,
     on_progress: OnProgress = ignore_progress,
 ) -> Evaluation:
     """Score the first `limit` questions of a set.
@@ -79,7 +81,13 @@ def evaluate(
         warnings.append(f"{library} holds other documents, so a library in {work} was used.")
         library = None
     with (
-        Library(library or work / "library", profile=profile, models=models) as engine,
+        Library(
+            library or work / "library",
+            profile=profile,
+            models=models,
+            chat_url=chat_url,
+            allow_remote_chat=allow_remote_chat,
+        ) as engine,
         closing(Cache(work / "checkpoints.sqlite")) as cache,
         nullcontext() if timing else remembering(engine, work),
     ):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from stackroom.core.errors import InputError
 from stackroom.core.settings import PathLike
-from stackroom.evaluation.cache import Cache, CachedModels, digest
 from stackroom.evaluation.question_set import QuestionSet
 from stackroom.library import Library
+from stackroom.models.cache import Cache, CachedModels, digest
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -36,6 +36,6 @@ def remembering(library: Library, folder: Path) -> Iterator[None]:
 
 def code_version(package: str = "") -> str:
     """Changes with the source, so that nothing remembered outlives the code that made it."""
-    kinds = (".py", ".txt", ".json")
+    kinds = (".py", ".txt", ".json", ".toml")
     files = sorted(path for path in (_PACKAGE / package).rglob("*") if path.suffix in kinds)
     return digest([file.read_text(encoding="utf-8") for file in files])

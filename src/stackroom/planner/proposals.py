@@ -1,5 +1,6 @@
 """Sub-questions from the chat model."""
 
+import re
 from collections.abc import Sequence
 
 from stackroom.models.prompts import render
@@ -28,7 +29,9 @@ def propose(chat: Chat, question: str, known: Sequence[str]) -> str | None:
         messages = [*opening, _asking(question, known[first:])]
         if chat.room(messages) >= _TOKENS:
             reply_made = chat.complete(messages, max_tokens=_TOKENS, grammar=_GRAMMAR)
-            return reply_made.text if reply_made.finished else None
+            # A model server may ignore the grammar.
+            is_one_question = re.fullmatch(r"[^?\n]+\?", reply_made.text)
+            return reply_made.text if reply_made.finished and is_one_question else None
     return None
 
 

@@ -6,8 +6,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from stackroom.core.errors import LibraryError
-from stackroom.evaluation.cache import Cache, CachedModels, digest
 from stackroom.index.privacy import create_private
+from stackroom.models.cache import Cache, CachedModels, digest
 from stackroom.models.roles import Models
 
 _FOLDER = "drafts"

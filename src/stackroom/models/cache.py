@@ -1,4 +1,4 @@
-"""Remembering results on disk: finished questions, and calls to models."""
+"""Remembering results on disk: calls to models, and whatever else is costly to repeat."""
 
 import hashlib
 import json

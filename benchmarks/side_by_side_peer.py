@@ -9,6 +9,8 @@ import os
 from pathlib import Path
 
 os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1", DO_NOT_TRACK="1")
+for inherited in "OMP_WAIT_POLICY", "GOMP_SPINCOUNT":  # Importing Stackroom sets them.
+    os.environ.pop(inherited, None)
 
 PASSAGES = 5
 ANSWER_TOKENS = 32

@@ -87,6 +87,8 @@ class Tokens:
 
 
 class Chat(Protocol):
+    """Only the last message may hold users' words: the state after the others goes to disk."""
+
     def room(self, messages: Sequence[Message]) -> int:
         """Tokens left in the window after this prompt; negative when it does not fit."""
 

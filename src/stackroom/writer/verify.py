@@ -1,4 +1,4 @@
-"""Whether a sentence says only what its quotes say. docs/verifier.md has the method's figures."""
+"""Whether a sentence says only what its quotes say. docs/verifier.md explains the method."""
 
 import math
 from collections.abc import Sequence

@@ -181,7 +181,7 @@ def test_chat_outlives_an_error_and_an_interruption(archive, monkeypatch):
     def interruptible(conversation, question, on_progress):
         if question == "Slow?":
             raise KeyboardInterrupt
-        return ask(conversation, question, on_progress)
+        return ask(conversation, question, on_progress=on_progress)
 
     monkeypatch.setattr(Conversation, "ask", interruptible)
     result = chat(archive, f"{OWNER}\n???\nSlow?\nWho bought them?", "--json")

@@ -37,7 +37,8 @@ def anchors(page):
     """As GitHub makes them of headings."""
     headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
     plain = (re.sub(r"\]\(.*?\)|[^\w -]", "", heading.lower()) for heading in headings)
-    return {heading.replace(" ", "-") for heading in plain}
+    named = re.findall(r'<a id="([^"]+)">', prose(page))
+    return {*named, *(heading.replace(" ", "-") for heading in plain)}
 
 
 def described():

@@ -84,6 +84,7 @@ def test_a_faithful_restatement_is_told(quotes, source, sentence):
             "The firm settled a claim over the lost barge and paid a civil penalty.",
             "The lost barge and paid a civil penalty.",
         ),
+        ("They found no defect of manufacture.", "The company found no defect of manufacture."),
         ("We found no rust on the girders.", "On the girders we found no rust."),
         (
             "The track, recovered from her plotter, crosses the cable route within a minute.",

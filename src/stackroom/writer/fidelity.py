@@ -88,7 +88,12 @@ def is_plain(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:
     if re.search(r"\b(?:just|merely|solely)\b", " ".join(quote.body for quote in cited)):
         sweeps -= {"only"}
     stammers = any(count > held[term] > 0 for term, count in said.items())
-    return not stammers and not sweeps and not _FIRST_PERSON.search(sentence)
+    source = " ".join(quote.in_context for quote in cited)
+    # "The company" may stand for "we", but not for "they".
+    intrudes = (key_terms(sentence) & _SPEAKERS) - key_terms(source) and not _FIRST_PERSON.search(
+        source
+    )
+    return not (stammers or sweeps or intrudes or _FIRST_PERSON.search(sentence))
 
 
 def _keeps(sentence: str, quote: Quote) -> bool:

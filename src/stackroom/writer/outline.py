@@ -105,10 +105,10 @@ def _vector(passage: Passage, ignored: set[str], view: View) -> dict[str, float]
 
 
 def _heading(group: Sequence[Passage], view: View, chat: Chat) -> str:
-    """The sources' own where they agree on one; else the model's, if it uses only their words."""
+    """The sources' own where they have one; else the model's, if it uses only their words."""
     own = Counter(filter(None, (_own_heading(passage, view) for passage in group)))
-    if len(own) == 1 and own.total() * 3 >= len(group):
-        return next(iter(own))
+    if own.total() * 3 >= len(group):
+        return own.most_common(1)[0][0]
     opening = (quote.text for passage in group for quote in statements(view, passage)[:3])
     shown = " ".join(" ".join(opening).split()[:_SHOWN_WORDS])
     messages = prompt("heading", [shown])

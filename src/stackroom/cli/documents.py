@@ -33,14 +33,7 @@ _LISTED = 40  # Lines of the ledger shown unasked.
     type=click.Choice(get_args(Backend)),
     help="The lexical index's back end. The library remembers it.  [default: tantivy]",
 )
-@click.option(
-    "--root",
-    "roots",
-    multiple=True,
-    metavar="NAME=DIR",
-    callback=options.pairs,
-    help="Say where an ingested folder has moved to.",
-)
+@options.moved_roots("Say where an ingested folder has moved to.")
 @options.scheduler
 @options.as_json
 @options.with_library

@@ -37,6 +37,12 @@ def _lines(context: click.Context, option: click.Parameter, file: Path | None) -
     return list(filter(None, read_text(file).splitlines()))
 
 
+def moved_roots(help: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--root", "roots", multiple=True, metavar="NAME=DIR", callback=pairs, help=help
+    )
+
+
 def several(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def apply(command: Command) -> Command:
         for option in reversed(options):

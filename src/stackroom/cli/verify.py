@@ -14,14 +14,7 @@ _COLOURS = {"intact": "green", "changed": "yellow", "missing": "red"}
 
 @click.command()
 @click.argument("file", metavar="FILE.json", type=options.EXISTING_FILE)
-@click.option(
-    "--root",
-    "roots",
-    multiple=True,
-    metavar="NAME=DIR",
-    callback=options.pairs,
-    help="Say where a cited folder is now.",
-)
+@options.moved_roots("Say where a cited folder is now.")
 @options.passwords
 @options.as_json
 def verify(file: Path, roots: dict[str, str], passwords: list[str], as_json: bool) -> None:

@@ -50,7 +50,8 @@ def test_ask_json(cli, mill):
     )
     assert (citation["id"], citation["quote"]) == (1, "Oda Fenn owns the mill.")
     assert citation["source"].keys() >= SOURCE
-    assert (answer["conflicts"], [unread["doc"] for unread in answer["unread"]]) == ([], ["x.bin"])
+    assert answer["conflicts"] == []
+    assert [(each["root"], each["doc"]) for each in answer["unread"]] == [("archive", "x.bin")]
     usage = answer["usage"]
     assert {"seconds", "memory_hits"} <= usage.keys()
     assert (usage["searches"], usage["prompt_tokens"] > 0, usage["output_tokens"]) == (1, True, 8)
@@ -167,3 +168,9 @@ def test_help_imports_no_model_runtime():
     assert "click" in imported
     runtimes = {"torch", "transformers", "onnxruntime", "ctranslate2", "llama_cpp", "open_clip"}
     assert not imported & (runtimes | {"faiss", "tantivy", "tokenizers", "huggingface_hub"})
+
+
+def test_every_result_of_a_search_counts_the_pending_vectors(stocked, cli):
+    stocked({"mill.txt": "Oda Fenn owns the mill."}, vectors=False)
+    for command in ("search", "ask", "report"):
+        assert json.loads(cli(command, "the mill", "--json").stdout)["pending_vectors"] == 1

@@ -114,6 +114,7 @@ class Conflict:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Unread:
+    root: str
     doc: str
     reason: str
 
@@ -198,6 +199,7 @@ class Report:
     usage: Usage
     models: Mapping[str, str]  # The name and checksum of the model in each role.
     settings: Mapping[str, str]
+    pending_vectors: int
     warnings: tuple[str, ...]
 
 

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from stackroom.core.progress import Progress
 from stackroom.core.quotes import Quote
@@ -54,16 +55,15 @@ def report(topic: str, outline: Sequence[str], length: Length, run: Run) -> Repo
     taken = [quote for answer in answers for claim in answer for quote in claim.quotes]
     chosen = select([d.brief for d in dossiers], size.words, view, run.models.reranker, taken)
     quotes = [[quote for paragraph in section for quote in paragraph] for section in chosen]
-    run.on_progress(Progress("Comparing the sources"))
-    disputes = find_disputes(
-        [*taken, *(q for section in quotes for q in section)], view, run.models
-    )
-    bodies = [
-        [a] * bool(a) + written for a, written in zip(answers, _write(chosen, run), strict=True)
-    ]
     headings = [dossier.heading for dossier in dossiers]
     exhibits = survey.exhibits()
     shown = placed(exhibits, headings, quotes, size.exhibits, view, run.models.reranker)
+    run.on_progress(Progress("Comparing the sources"))
+    rows = [quote for section in shown for display in section for quote in display.quotes]
+    disputes = find_disputes([*taken, *chain(*quotes), *rows], view, run.models)
+    bodies = [
+        [a] * bool(a) + written for a, written in zip(answers, _write(chosen, run), strict=True)
+    ]
     summary = (
         _summary(topic, bodies, disputes, size, run)
         if any(bodies)
@@ -100,6 +100,7 @@ def report(topic: str, outline: Sequence[str], length: Length, run: Run) -> Repo
         usage=run.usage(searches=survey.searches),
         models=run.models.identities(),
         settings=run.settings() | {"length": length},
+        pending_vectors=view.store.pending_vectors(),
         warnings=view.warnings() + (_OUT_OF_TIME,) * run.out_of_time,
     )
 

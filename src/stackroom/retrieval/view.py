@@ -61,7 +61,7 @@ class View:
 
     def unread(self) -> tuple[Unread, ...]:
         return tuple(
-            Unread(doc=document.doc, reason=document.reason or document.state)
+            Unread(root=document.root, doc=document.doc, reason=document.reason or document.state)
             for name, document in self.store.ledger.documents(unread_only=True)
             if self._is_wanted(name) and not document.left_out
         )

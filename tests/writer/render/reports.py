@@ -58,6 +58,7 @@ def report(**fields):
         "usage": Usage(seconds=2, searches=3, prompt_tokens=0, output_tokens=0),
         "models": {},
         "settings": {},
+        "pending_vectors": 0,
         "warnings": (),
     }
     return Report(**defaults | fields)
@@ -118,7 +119,7 @@ def full_report():
         citations=citations,
         conflicts=(Conflict(about="length", citations=(1, 2), values=("90 m", "95 m"), later=2),),
         open_questions=("Who built it?",),
-        unread=(Unread(doc="locked.zip", reason="A password is needed."),),
+        unread=(Unread(root="archive", doc="locked.zip", reason="A password is needed."),),
         models={"chat": "tiny.gguf 12ab"},
         settings={"effort": "deep"},
         warnings=("Stopped early.",),
@@ -145,7 +146,7 @@ def saying(text):
         citations=(citation,),
         conflicts=(Conflict(about=text, citations=(1, 1), values=(text, text)),),
         open_questions=(text,),
-        unread=(Unread(doc=text, reason=text),),
+        unread=(Unread(root=text, doc=text, reason=text),),
     )
 
 

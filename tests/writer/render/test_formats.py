@@ -148,7 +148,9 @@ def test_the_authors_folders_are_not_given_away(saved, suffix):
         models={"chat": "/home/author/My Models/tiny.gguf"},
         settings={"outline": r"C:\Users\author\outline.md"},
         warnings=("The memory at /home/author/.stackroom/memory.sqlite is read-only.",),
-        unread=(Unread(doc="a.doc", reason="failed ('/home/author/scratch/source.doc')"),),
+        unread=(
+            Unread(root="a", doc="a.doc", reason="failed ('/home/author/scratch/source.doc')"),
+        ),
     )
     path = saved(result, suffix)
     assert "Chat: tiny.gguf" in text_of(path)

@@ -6,8 +6,8 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from stackroom.memory.followups import resolve
-from stackroom.memory.referents import Turn
+from stackroom.conversation.followups import resolve
+from stackroom.conversation.referents import Turn
 from stackroom.models.roles import Message
 from stackroom.models.runtimes import chat as chat_module
 from stackroom.models.runtimes import llama

@@ -3,8 +3,7 @@
 import calendar
 import re
 
-from stackroom.core.terms import key_terms
-from stackroom.memory.referents import (
+from stackroom.conversation.referents import (
     AUXILIARY,
     PREPOSITION,
     WH,
@@ -13,6 +12,7 @@ from stackroom.memory.referents import (
     names_of,
     noun_phrases,
 )
+from stackroom.core.terms import key_terms
 
 _MONTH = rf"\b(?:{'|'.join(calendar.month_name[1:])})\b"
 _TIMES = (YEAR, _MONTH, r"\bQ[1-4]\b")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
+from stackroom.conversation.ellipsis import complete
+from stackroom.conversation.pronouns import pointers, substitute
+from stackroom.conversation.referents import AUXILIARY, PREPOSITION, WH, YEAR, Turn, names_of
 from stackroom.core.errors import InputError
 from stackroom.core.terms import key_terms
-from stackroom.memory.ellipsis import complete
-from stackroom.memory.pronouns import pointers, substitute
-from stackroom.memory.referents import AUXILIARY, PREPOSITION, WH, YEAR, Turn, names_of
 from stackroom.models.prompts import render
 from stackroom.models.roles import Chat, Message
 

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from stackroom.core.terms import STOP_WORDS, key_terms
-from stackroom.memory.referents import (
+from stackroom.conversation.referents import (
     AUXILIARY,
     PREPOSITION,
     Referent,
@@ -13,6 +12,7 @@ from stackroom.memory.referents import (
     names_of,
     referents,
 )
+from stackroom.core.terms import STOP_WORDS, key_terms
 
 _POINTER = re.compile(
     r"\b(?:(?P<pronoun>he|him|his|she|her|it|its|they|them|their|there|then)\b(?![-'’])"

@@ -10,6 +10,7 @@ import pytest
 
 import stackroom
 from scripts import command_reference
+from stackroom.cli import main
 from tests.files import lines
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -93,6 +94,20 @@ def test_every_call_is_given_with_its_arguments():
     }
     given = {n: re.findall(r"\w+", row.split(")")[0]) for n, row in rows.items() if row[0] == "("}
     assert given == actual
+
+
+def test_an_option_has_the_same_default_in_every_call_and_command():
+    calls = [PUBLIC[name] for name in ("Conversation", "evaluate", "run_batch", "run_grid")]
+    calls += [getattr(stackroom.Library, name) for name in ("search", "ask", "report")]
+    defaults = {}
+    for call in calls:
+        for name, each in inspect.signature(call).parameters.items():
+            if each.kind is each.KEYWORD_ONLY:
+                assert defaults.setdefault(name, each.default) == each.default, (call, name)
+    for name in ("search", "ask", "chat", "report", "batch", "grid", "eval"):
+        for option in main.get_command(None, name).params:
+            if defaults.get(option.name):
+                assert option.default == defaults[option.name], (name, option.name)
 
 
 @pytest.mark.parametrize("name", VALUES)

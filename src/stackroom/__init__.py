@@ -33,7 +33,8 @@ from stackroom.core.serial import to_json
 
 if _TYPE_CHECKING:
     from stackroom.batch.grid import Grid, GridCell, GridQuestion, GridRow, run_grid
-    from stackroom.batch.reports import Batch, BatchJob, run_batch
+    from stackroom.batch.reports import run_batch
+    from stackroom.batch.results import Batch, BatchJob
     from stackroom.conversation import Conversation
     from stackroom.doctor import Check, Checkup
     from stackroom.evaluation.comparison import compare
@@ -48,7 +49,8 @@ if _TYPE_CHECKING:
 # Imported on first use, so that a search does not wait for the report formats.
 _LATER = {
     "batch.grid": ("Grid", "GridCell", "GridQuestion", "GridRow", "run_grid"),
-    "batch.reports": ("Batch", "BatchJob", "run_batch"),
+    "batch.reports": ("run_batch",),
+    "batch.results": ("Batch", "BatchJob"),
     "conversation": ("Conversation",),
     "doctor": ("Check", "Checkup"),
     "evaluation.comparison": ("compare",),
@@ -114,11 +116,13 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> object:
-    for module, names in _LATER.items():
-        if name in names:
-            return getattr(_import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+if not _TYPE_CHECKING:  # A type checker would otherwise accept any misspelt name.
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LATER.items():
+            if name in names:
+                return getattr(_import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -6,8 +6,9 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar, cast, get_args
+from typing import TYPE_CHECKING, Self, get_args
 
+from stackroom.core.arguments import Patterns, one_or_several, require_count
 from stackroom.core.errors import InputError
 from stackroom.core.progress import OnProgress, ignore_progress
 from stackroom.core.results import (
@@ -39,9 +40,6 @@ if TYPE_CHECKING:
     from stackroom.memory.catalogue import Catalogue
     from stackroom.memory.keeper import Memory
     from stackroom.models.roles import Models
-
-Patterns = str | Iterable[str]
-T = TypeVar("T", bound=PathLike)
 
 
 class Library:
@@ -96,7 +94,7 @@ class Library:
 
         if lexical is not None:
             require_choice("lexical back end", lexical, get_args(Backend))
-        named = [existing(path) for given in paths for path in _each(given)]
+        named = [existing(path) for given in paths for path in one_or_several(given)]
         if inside := [path for path in named if path.is_relative_to(self.path.resolve())]:
             raise InputError(
                 f"{inside[0]} is in the library's own folder. A library cannot share a folder "
@@ -106,7 +104,7 @@ class Library:
         options = IngestOptions(
             vectors=vectors,
             retry=retry,
-            passwords=tuple(_each(passwords)),
+            passwords=tuple(one_or_several(passwords)),
             ocr_language=ocr_language,
             lexical=lexical,
             named_files=frozenset(filter(Path.is_file, named)),
@@ -125,8 +123,9 @@ class Library:
         """
         from stackroom.ingest.removal import withdraw
 
+        patterns = [doc for given in docs for doc in one_or_several(given)]
         with self._changing() as store:
-            removed = withdraw(store, [doc for given in docs for doc in _each(given)], _each(roots))
+            removed = withdraw(store, patterns, one_or_several(roots))
         with open_store(self.path) as store:
             return RemoveResult(removed=removed, warnings=self._warnings(store))
 
@@ -164,8 +163,7 @@ class Library:
         the hybrid mode.
         """
         require_choice("mode", mode, get_args(Mode))
-        if k < 1:
-            raise InputError("k must be at least 1.")
+        require_count("k", k)
         if image is not None and query:
             raise InputError("Search with words or with an image, not both.")
         parsed = parse_query("" if image else checked(query, "query"), quotes=True)
@@ -255,8 +253,7 @@ class Library:
 
     def search_memory(self, query: str, *, k: int = 5) -> tuple[Finding, ...]:
         """The `k` findings that are closest to a query, in meaning and in words."""
-        if k < 1:
-            raise InputError("k must be at least 1.")
+        require_count("k", k)
         with self._catalogue() as catalogue:
             return tuple(catalogue.closest(checked(query, "query"), k, self._models.embedder))
 
@@ -276,9 +273,8 @@ class Library:
         """Download and convert the profile's models. Nothing else uses the network."""
         from stackroom.models.pull import pull_models
 
-        pulled = pull_models(self._settings, on_progress)
-        self.close()  # The best profile may now be another.
-        return pulled
+        self.close()  # Files may be replaced, and the best profile may then be another.
+        return pull_models(self._settings, on_progress)
 
     def list_models(self, *, verify: bool = False) -> tuple[ModelInfo, ...]:
         """Each role of each profile. `verify` checks the files against their checksums."""
@@ -292,7 +288,7 @@ class Library:
         """Write the installed models to one checksummed file, for a machine with no network."""
         from stackroom.models.bundle import export_bundle
 
-        return export_bundle(self._settings, Path(file), on_progress)
+        return export_bundle(self._settings, Path(file).expanduser(), on_progress)
 
     def import_models(
         self, file: PathLike, *, on_progress: OnProgress = ignore_progress
@@ -301,7 +297,7 @@ class Library:
         from stackroom.models.bundle import import_bundle
 
         self.close()
-        return import_bundle(self._settings, Path(file), on_progress)
+        return import_bundle(self._settings, Path(file).expanduser(), on_progress)
 
     def doctor(
         self, *, rebuild: bool = False, on_progress: OnProgress = ignore_progress
@@ -367,7 +363,7 @@ class Library:
         if kind is not None:
             require_choice("kind", kind, get_args(Kind))
         filters = Filters(
-            docs=_each(doc),
+            docs=one_or_several(doc),
             exactly=self._exactly,
             kind=kind,
             after=last_day(after),
@@ -375,9 +371,3 @@ class Library:
         )
         with open_store(self.path) as store:
             yield Retriever(View(store, filters), self._models)
-
-
-def _each(given: T | Iterable[T]) -> list[T]:
-    """One string or path, or several."""
-    several = isinstance(given, Iterable) and not isinstance(given, str)
-    return list(cast("Iterable[T]", given)) if several else [cast("T", given)]

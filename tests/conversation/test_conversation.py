@@ -163,8 +163,8 @@ def test_options_hold_for_every_question_and_a_bad_filter_fails_at_once(archive)
     assert archive.list_memory() == ()
     with pytest.raises(InputError, match="No document matches"):
         Conversation(archive, doc="absent")
-    with pytest.raises(TypeError, match="efort"):
-        Conversation(archive, efort="deep")
+    with pytest.raises(InputError, match="Unknown effort"):
+        Conversation(archive, effort="hard")
 
 
 def test_chat_shows_what_it_resolved(archive):

@@ -10,16 +10,15 @@ from stackroom.batch.jobs import Options, Order, Planning, read_lines
 from stackroom.batch.results import Batch, BatchJob
 from stackroom.batch.selection import Per
 from stackroom.batch.shelf import STATES, Shelf
+from stackroom.core.arguments import Patterns, one_or_several
 from stackroom.core.progress import OnProgress, Progress, ignore_progress
 from stackroom.core.results import Effort, Length, Planner, Report
 from stackroom.core.settings import PathLike, require_choice
 from stackroom.index.store import Store
-from stackroom.library import Library, Patterns
+from stackroom.library import Library
 from stackroom.research.run import AskOptions
 from stackroom.retrieval.periods import When, first_day, last_day
 from stackroom.writer.render import SUFFIXES
-
-__all__ = ["Batch", "BatchJob", "run_batch"]
 
 FORMATS = tuple(suffix.removeprefix(".") for suffix in SUFFIXES)
 
@@ -59,7 +58,7 @@ def run_batch(
     with library._retriever(after=after, before=before) as retriever:
         view = retriever.view
         warnings = view.warnings()
-        planning = Planning(view, _listed(doc), options, _basis(library, view.store))
+        planning = Planning(view, one_or_several(doc), options, _basis(library, view.store))
         orders = [order for line in lines for order in planning.orders(line, per)]
     with shelf.locked():
         done = _complete(library, orders, shelf, warnings, scheduler, on_progress)
@@ -108,11 +107,7 @@ def _basis(library: Library, store: Store) -> object:
 
 
 def _suffixes(formats: str | Iterable[str]) -> list[str]:
-    names = [name.strip().lower().removeprefix(".") for name in _listed(formats)]
+    names = [name.strip().lower().removeprefix(".") for name in one_or_several(formats)]
     for name in names or [""]:
         require_choice("format", name, FORMATS)
     return [f".{name}" for name in dict.fromkeys(names)]
-
-
-def _listed(given: str | Iterable[str]) -> list[str]:
-    return [given] if isinstance(given, str) else list(given)

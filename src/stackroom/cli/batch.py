@@ -40,12 +40,7 @@ from stackroom.cli.terminal import counted, progress, resumable, show, show_tabl
 @options.length
 @options.filters
 @options.planning
-@click.option(
-    "--max-seconds",
-    type=click.FloatRange(min=0, min_open=True),
-    metavar="N",
-    help="After this long, finish a report with what it has.",
-)
+@options.max_seconds("After this long, finish a report with what it has.")
 @options.scheduler
 @options.as_json
 @options.with_library

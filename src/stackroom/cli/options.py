@@ -43,6 +43,11 @@ def moved_roots(help: str) -> Callable[[Command], Command]:
     )
 
 
+def max_seconds(help: str) -> Callable[[Command], Command]:
+    above_zero = click.FloatRange(min=0, min_open=True)
+    return click.option("--max-seconds", type=above_zero, metavar="N", help=help)
+
+
 def several(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def apply(command: Command) -> Command:
         for option in reversed(options):

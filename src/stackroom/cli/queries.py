@@ -47,12 +47,7 @@ def search(
 asking = options.several(
     options.filters,
     options.planning,
-    click.option(
-        "--max-seconds",
-        type=click.FloatRange(min=0, min_open=True),
-        metavar="N",
-        help="After this long, give the best result so far.",
-    ),
+    options.max_seconds("After this long, give the best result so far."),
     click.option(
         "--memory/--no-memory",
         default=True,

@@ -1,46 +1,49 @@
 """Questions in a row, each of which may lean on those before it."""
 
 from collections import deque
+from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
-from inspect import signature
-from typing import TypedDict, Unpack
 
 from stackroom.conversation.capitals import capitalised
 from stackroom.conversation.followups import resolve
 from stackroom.conversation.referents import Turn
+from stackroom.core.arguments import Patterns, one_or_several
 from stackroom.core.progress import OnProgress, ignore_progress
 from stackroom.core.results import Answer, Effort, Planner
-from stackroom.library import Library, Patterns
+from stackroom.library import Library
+from stackroom.research.run import AskOptions
 from stackroom.retrieval.periods import When
 from stackroom.retrieval.query import checked
 
 _TURNS = 4  # How far back a pronoun can reach.
 
 
-class _Options(TypedDict, total=False):
-    after: When
-    before: When
-    effort: Effort
-    planner: Planner
-    max_seconds: float | None
-    write: bool
-    memory: bool
-
-
 class Conversation:
-    """The options and their defaults are those of `Library.ask`, and hold for every question."""
+    """The options are those of `Library.ask`, and hold for every question."""
 
     def __init__(
-        self, library: Library, *, doc: Patterns = (), **options: Unpack[_Options]
+        self,
+        library: Library,
+        *,
+        doc: Patterns = (),
+        after: When = None,
+        before: When = None,
+        effort: Effort = "standard",
+        planner: Planner = "mcts",
+        max_seconds: float | None = None,
+        write: bool = True,
+        memory: bool = True,
     ) -> None:
-        docs = [doc] if isinstance(doc, str) else list(doc)
-        # What would fail every question is reported now: an unknown option, or a bad filter.
-        signature(library.ask).bind("", **options)
-        period = options.get("after"), options.get("before")
-        with library._retriever(docs, None, *period) as retriever:
+        docs = one_or_several(doc)
+        # What would fail every question is reported now.
+        options = AskOptions(effort=effort, planner=planner, write=write, max_seconds=max_seconds)
+        with library._retriever(docs, None, after, before) as retriever:
             _ = retriever.view.contents
         self._library = library
-        self._ask = partial(library.ask, doc=docs, **options)
+        self._ask: Callable[..., Answer] = partial(
+            library.ask, doc=docs, after=after, before=before, memory=memory, **asdict(options)
+        )
         self._turns: deque[Turn] = deque(maxlen=_TURNS)
         self._resolved: dict[str, str] = {}  # Since the last turn; a model may have been asked.
 

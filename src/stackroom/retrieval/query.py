@@ -40,10 +40,11 @@ def checked(text: str, what: str) -> str:
 def example_picture(path: PathLike) -> bytes:
     from PIL import Image
 
+    path = Path(path).expanduser()
     try:
         with Image.open(path) as picture:
             picture.verify()
-        return Path(path).read_bytes()
+        return path.read_bytes()
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise InputError(f"Cannot use {path} as a picture: {error}") from error
 

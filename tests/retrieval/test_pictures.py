@@ -89,6 +89,18 @@ def test_an_image_model_installed_later_needs_no_new_parse(stocked, models, clip
     assert docs(library, "a blue square", mode="image") == ["b.png", "a.png"]
 
 
+def test_nothing_stays_pending_without_the_image_model(stocked, models, clip):
+    models.image = clip
+    library = stocked({"a.png": png("red", "circle")})
+    models.image, told = None, []
+    stocked({"b.png": png("blue", "square")}, on_progress=told.append)
+    assert (library.status().pending_vectors, library.status().warnings) == (0, ())
+    assert any("no longer installed" in progress.stage for progress in told)
+    models.image = clip
+    assert library.ingest().embedded == 1
+    assert docs(library, "a red circle", mode="image") == ["a.png", "b.png"]
+
+
 def test_a_set_of_photos_runs_through_eval(album, folder, tmp_path):
     folder.rename(tmp_path / "corpus")
     asked = (

@@ -7,7 +7,6 @@ from stackroom.core.progress import OnProgress, Progress
 from stackroom.doctor.library import RESTORE, other_models
 from stackroom.doctor.results import Check
 from stackroom.index.store import Store, open_store
-from stackroom.index.vectors import SPACES
 from stackroom.ingest.embedding import embed_pending
 from stackroom.models.roles import Models
 
@@ -36,7 +35,4 @@ def rebuild_indexes(folder: Path, models: Models, on_progress: OnProgress) -> Ch
 def _drop_unsound_vectors(store: Store) -> None:
     for path in store.vectors.faults(store.removals()):
         path.unlink(missing_ok=True)
-    for space in SPACES:
-        if model := store.model_of(space):
-            store.vectors.keep_only(space, model)
-    store.vectors.sweep()
+    store.vectors.keep_only(store.vector_models())

@@ -67,13 +67,20 @@ class Store:
         """The model that makes this space's vectors."""
         return self.fact("image" if space == "image" else "embedder")
 
+    def vector_models(self) -> dict[Space, str]:
+        return {space: model for space in SPACES if (model := self.model_of(space))}
+
     def marked_documents(self) -> int:
         """Counted at the end of each change, which spares every query a pass over them all."""
         return int(self.fact("marked") or self.marks.documents())
 
     def pending_vectors(self) -> int:
-        models = {space: self.model_of(space) for space in SPACES}
-        return sum(self.vectors.count_pending(s, model) for s, model in models.items() if model)
+        return sum(self.vectors.count_pending(*each) for each in self.vector_models().items())
+
+    def suspend_pictures(self) -> None:
+        """Expect no more picture vectors. Those that exist serve again if their model returns."""
+        self._db.execute("DELETE FROM facts WHERE name = 'image'")
+        self._db.commit()
 
     def publish(self) -> None:
         """Commit, and make what is new searchable by its words."""

@@ -1,7 +1,7 @@
 """The dense and CLIP indexes: segments of vectors, published by rows in SQLite."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -75,12 +75,13 @@ class VectorIndex:
         self.sweep()
         return not self._unpublished()
 
-    def keep_only(self, space: Space, model: str) -> None:
-        """Drop the vectors of other models, and those whose file is lost."""
-        self._db.execute("DELETE FROM segments WHERE space = ? AND model != ?", (space, model))
-        for row in _published(self._db, space, model):
+    def keep_only(self, models: Mapping[Space, str]) -> None:
+        """Drop the vectors of other models in these spaces, and any whose file is lost."""
+        self._db.executemany("DELETE FROM segments WHERE space = ? AND model != ?", models.items())
+        for row in self._db.execute("SELECT * FROM segments").fetchall():
             if not self._path(row["generation"]).exists():
                 self._withdraw(row)
+        self.sweep()
 
     def faults(self, removed: Sequence[IdRange]) -> dict[Path, str]:
         """What is wrong with each unsound file. Ids that await a purge may still be in one."""

@@ -7,12 +7,16 @@ import numpy as np
 
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.index.store import Store
-from stackroom.index.vectors import SPACES, Space
+from stackroom.index.vectors import Space
 from stackroom.ingest.cutting import Cutter
 from stackroom.models.roles import Models, Vectors
 
 _STEP = 32  # Passages between reports of progress.
 _BATCH = 256  # Passages that an interruption can cost.
+_NO_IMAGE_MODEL = (
+    "The image model is no longer installed, so figures are found by their words. "
+    "With it back, `stackroom ingest` makes the missing picture vectors."
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,20 +38,20 @@ def adopt_models(store: Store, models: Models, cutter: Cutter) -> None:
             store.contents.add_passages(content, number, element, cutter.cut(element, title))
     if models.image is not None:
         store.record("image", models.image.identity)
-    for space in SPACES:
-        if model := store.model_of(space):
-            store.vectors.keep_only(space, model)
-    store.vectors.sweep()
+    store.vectors.keep_only(store.vector_models())
 
 
 def embed_pending(
     store: Store, models: Models, on_progress: OnProgress, embed_all: EmbedAll | None = None
 ) -> int:
     """`embed_all` does the work somewhere else than in this process."""
+    maker = store.model_of("image")
+    if maker and models.image is None and store.vectors.count_pending("image", maker):
+        store.suspend_pictures()  # Or they would be pending for good.
+        on_progress(Progress(_NO_IMAGE_MODEL))
     work = [
         (space, model, store.vectors.pending(space, model))
-        for space in SPACES
-        if (model := store.model_of(space)) and (space != "image" or models.image is not None)
+        for space, model in store.vector_models().items()
     ]
     batches = [(space, model, ids) for space, model, due in work for ids in _batches(due, _BATCH)]
     steps = (

@@ -1,7 +1,5 @@
 """The documents that get a row, and what identifies each one's cells."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +10,7 @@ from stackroom.batch.grid.values import GridQuestion
 from stackroom.core.errors import InputError
 from stackroom.core.results import Document
 from stackroom.index.ledger import Name
-from stackroom.index.vectors import SPACES
+from stackroom.models.cache import digest
 from stackroom.retrieval.view import View
 
 
@@ -31,8 +29,7 @@ def subjects(
     setting = [version("stackroom"), sorted(models.items())]
     unembedded = {
         id
-        for space in SPACES
-        if (model := store.model_of(space))
+        for space, model in store.vector_models().items()
         for id in store.vectors.pending(space, model)
     }
 
@@ -41,13 +38,13 @@ def subjects(
         """Its text is hashed, not its file, which another password or OCR reads otherwise."""
         found = store.passages.get(ids := sorted(store.passages.ids_in([content])))
         texts = [(found[id].span, found[id].indexed, id in unembedded) for id in ids]
-        return (ids if any(found[id].text for id in ids) else []), _digest(setting, texts)
+        return (ids if any(found[id].text for id in ids) else []), digest(setting, texts)
 
     for name, document in _documents(view):
-        ids, digest = contents(name.content)
+        ids, checksum = contents(name.content)
         units = tuple(
             Unit(
-                key=_digest(document.sha256, digest, question.question, question.type),
+                key=digest(document.sha256, checksum, question.question, question.type),
                 sha256=document.sha256 or "",
                 content=name.content,
                 first_passage=ids[0],
@@ -75,7 +72,3 @@ def _documents(view: View) -> list[tuple[Name, Document]]:
     if chosen := [each for each in listed if has_row(*each)]:
         return chosen
     raise InputError("No document is in scope. Widen --doc, --after or --before.")
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

@@ -177,7 +177,7 @@ def test_bad_input_is_refused_before_anything_is_written(stocked, batch, out, jo
 
 def test_two_batches_do_not_share_a_folder(stocked, batch, out):
     stocked(FILES)
-    with Shelf(out, [".html"]).locked(), pytest.raises(InputError, match="Another batch"):
+    with Shelf(out, [".html"]).locked(), pytest.raises(InputError, match="Another run"):
         batch(TOPICS)
 
 

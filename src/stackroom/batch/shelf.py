@@ -2,18 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from stackroom.batch.jobs import INDEX, Order
 from stackroom.batch.results import BatchJob, JobState
-from stackroom.core.errors import InputError
-from stackroom.core.files import replacing
+from stackroom.core.files import replacing, sole_writer
 from stackroom.core.results import Report
 from stackroom.writer.render import save, template
 from stackroom.writer.render.html import page_template
@@ -36,17 +33,8 @@ class Shelf:
         page = files(__package__).joinpath("index.html").read_text(encoding="utf-8")
         self._page = page_template(page)
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        try:
-            self._receipts.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(self._receipts / "lock").acquire(blocking=False)
-        except Timeout:
-            raise InputError(f"Another batch is writing to {self._folder}.") from None
-        except OSError as error:
-            raise InputError(f"Cannot write to {self._folder}: {error.strerror}.") from error
-        with lock:
-            yield
+    def locked(self) -> AbstractContextManager[None]:
+        return sole_writer(self._receipts / "lock", self._folder)
 
     def find(self, order: Order) -> BatchJob:
         """The job as an earlier run finished it from the same inputs, or else as it is."""

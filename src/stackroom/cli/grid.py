@@ -9,7 +9,7 @@ import click
 import stackroom
 from stackroom import Library, to_json
 from stackroom.cli import options
-from stackroom.cli.terminal import counted, progress, show, show_table, warn
+from stackroom.cli.terminal import counted, progress, resumable, show, show_table, warn
 
 if TYPE_CHECKING:
     from stackroom import Grid
@@ -18,7 +18,7 @@ _STATUSES = ("answered", "not_found", "conflict", "unreadable", "failed")
 
 
 @click.command()
-@click.argument("questions", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("questions", type=options.EXISTING_FILE)
 @click.option(
     "-o",
     "--output",
@@ -47,7 +47,7 @@ def grid(
     and, if you wish, name and type (text, number, date or yes/no). A rerun works out only the
     cells that are new.
     """
-    with progress() as on_progress:
+    with resumable(), progress() as on_progress:
         done = stackroom.run_grid(library, questions, *outputs, on_progress=on_progress, **choices)
     warn(done.warnings)
     if as_json:

@@ -266,3 +266,14 @@ def test_the_questions_are_not_overwritten(contracts, tmp_path):
     (tmp_path / "q.csv").write_text(f"question\n{FEE}\n")
     with pytest.raises(InputError, match="holds the questions"):
         run_grid(contracts, tmp_path / "q.csv", tmp_path / "q.csv")
+
+
+@pytest.mark.parametrize("second", [["grid.csv"], ["grid.json"], ["other.csv", "also.json"]])
+def test_a_second_run_on_the_same_output_is_refused(contracts, tmp_path, second):
+    def meanwhile(progress):
+        with pytest.raises(InputError, match="Another run is writing"):
+            run_grid(contracts, [CLAUSE], *(tmp_path / name for name in second))
+
+    outputs = [tmp_path / name for name in ("grid.csv", "grid.xlsx", "also.json")]
+    assert run_grid(contracts, [FEE], *outputs, on_progress=meanwhile).computed == 3
+    assert run_grid(contracts, [FEE], *outputs).reused == 3

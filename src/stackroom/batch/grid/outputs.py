@@ -3,14 +3,15 @@
 import csv
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from decimal import Decimal
 from pathlib import Path
 
 from stackroom.batch.grid.questions import Questions
 from stackroom.batch.grid.values import SCALES, Grid, GridCell
 from stackroom.core.errors import InputError
-from stackroom.core.files import replacing
+from stackroom.core.files import replacing, sole_writer
 from stackroom.core.serial import to_json
 
 _SUFFIXES = (".xlsx", ".csv", ".json")
@@ -27,6 +28,16 @@ def check_outputs(paths: Sequence[Path], questions: Questions) -> None:
             raise InputError(f"Cannot write {path}: it is a folder.")
         if source and path.exists() and path.samefile(source):
             raise InputError(f"{path} holds the questions. Name another file for the grid.")
+
+
+@contextmanager
+def claimed(paths: Sequence[Path]) -> Iterator[None]:
+    """Outputs that differ only in their suffix share a checkpoint, and so a lock."""
+    locks = {path.parent.resolve() / f".{path.stem.casefold()}.lock": path for path in paths}
+    with ExitStack() as stack:
+        for lock, path in locks.items():
+            stack.enter_context(sole_writer(lock, path))
+        yield
 
 
 def write_grid(grid: Grid, path: Path) -> None:

@@ -7,17 +7,17 @@ from pathlib import Path
 from statistics import median
 
 from stackroom.batch.dispatch import Failed, run_units
-from stackroom.batch.grid.cells import Place, Worked, work_out
+from stackroom.batch.grid.cells import Place, Unit, Worked, work_out
 from stackroom.batch.grid.checkpoint import Checkpoint
-from stackroom.batch.grid.outputs import check_outputs, write_grid
+from stackroom.batch.grid.outputs import check_outputs, claimed, write_grid
 from stackroom.batch.grid.questions import Questions, load_questions
 from stackroom.batch.grid.scope import Subject, subjects
 from stackroom.batch.grid.values import Grid, GridCell, GridQuestion, GridRow
-from stackroom.core.errors import InputError
+from stackroom.core.arguments import Patterns, require_count
 from stackroom.core.progress import OnProgress, Progress, ignore_progress
 from stackroom.core.results import Citation
 from stackroom.core.settings import PathLike
-from stackroom.library import Library, Patterns
+from stackroom.library import Library
 from stackroom.retrieval.periods import When
 from stackroom.retrieval.view import View
 
@@ -41,12 +41,11 @@ def run_grid(
     Cells are checkpointed beside the first output. `limit` takes only the first documents.
     """
     started = time.monotonic()
-    if limit is not None and limit < 1:
-        raise InputError("limit must be at least 1.")
+    require_count("limit", limit)
     columns = load_questions(questions)
     paths = [Path(output).expanduser() for output in outputs]
     check_outputs(paths, questions)
-    with library._retriever(doc, None, after, before) as retriever:
+    with library._retriever(doc, None, after, before) as retriever, claimed(paths):
         view = retriever.view
         models = {r: name for r, name in library._models.identities().items() if r in _ROLES}
         everyone = list(subjects(view, columns, models))
@@ -55,15 +54,7 @@ def run_grid(
         checkpoint = Checkpoint(paths[0] if paths else None, held)
         units = {unit.key: unit for subject in chosen for unit in subject.units}
         missing = [unit for key, unit in units.items() if key not in checkpoint.cells]
-        failures: dict[str, Failed] = {}
-        on_progress(Progress(_STAGE, 0, len(missing)))
-        finished = run_units(library, work_out, missing, scheduler=scheduler) if missing else ()
-        for done, (unit, result) in enumerate(finished, 1):
-            if isinstance(result, Failed):
-                failures[unit.key] = result
-            else:
-                checkpoint.add(unit, result)
-            on_progress(Progress(_STAGE, done, len(missing)))
+        failures = _fill(library, missing, checkpoint, scheduler, on_progress)
         results = checkpoint.cells | failures
         grid = Grid(
             questions=columns,
@@ -76,9 +67,29 @@ def run_grid(
             models=models,
             warnings=view.warnings(),
         )
-    for path in paths:
-        write_grid(grid, path)
+        for path in paths:
+            write_grid(grid, path)
     return grid
+
+
+def _fill(
+    library: Library,
+    units: Sequence[Unit],
+    checkpoint: Checkpoint,
+    scheduler: str | None,
+    on_progress: OnProgress,
+) -> dict[str, Failed]:
+    """Gives the failures, which the checkpoint does not keep."""
+    failures = {}
+    on_progress(Progress(_STAGE, 0, len(units)))
+    finished = run_units(library, work_out, units, scheduler=scheduler)
+    for done, (unit, result) in enumerate(finished, 1):
+        if isinstance(result, Failed):
+            failures[unit.key] = result
+        else:
+            checkpoint.add(unit, result)
+        on_progress(Progress(_STAGE, done, len(units)))
+    return failures
 
 
 def _row(

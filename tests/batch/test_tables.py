@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 import xlsxwriter
 
@@ -101,3 +104,11 @@ def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "MAX_TABLE_BYTES", 10)
     with pytest.raises(InputError, match="larger than the limit"):
         read(saved(tmp_path, "q.txt", "Who owns the mill?"))
+
+
+def test_a_very_long_cell_is_read(tmp_path):
+    """In a process of its own, since the limit of `csv` is shared by all who import it."""
+    path = saved(tmp_path, "q.csv", "question\n" + "x" * 200_000)
+    code = "from stackroom.batch.tables import *; print(read_rows(sys.argv[1], 'question', []))"
+    command = [sys.executable, "-c", f"import sys; {code}", path]
+    assert "x" * 200_000 in subprocess.check_output(command, text=True)

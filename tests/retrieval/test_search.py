@@ -191,3 +191,9 @@ def test_compression_keeps_the_telling_sentence_and_its_place(stocked):
     assert citation.quote == "The gauge was mended by Oda Fenn."
     (box,) = citation.source.boxes
     assert box.top < 1 - (740 - 14 * 3 + 4) / 842 < box.bottom
+
+
+@pytest.mark.parametrize("place", ["the 99999999999999999999th page", "FİGURE 2"])
+def test_a_place_that_cannot_be_looked_up_is_only_words(stocked, place):
+    library = stocked({"book.pdf": pdf(["Herons stand here."])})
+    assert library.search(f"What do herons do on {place}?").hits[0].source.doc == "book.pdf"

@@ -24,6 +24,8 @@ _SEPARATORS = "\x1f\t;|,"
 _HEADER_WITHIN = 50  # Rows.
 _CELL = re.compile(r"(?P<sheet>.*)!(?P<column>[A-Z]+)(?P<row>\d+)")
 
+csv.field_size_limit(max(csv.field_size_limit(), MAX_TABLE_BYTES))
+
 
 @dataclass(frozen=True, slots=True)
 class _Line:

@@ -12,7 +12,7 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".s
 _CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
 _NUMBER = rf"\d{{1,5}}|{'|'.join(_CARDINALS)}"
-_PLACE = rf"{'|'.join(_ORDINALS)}|\d+(?:st|nd|rd|th)|last|final|cover|front|title"
+_PLACE = rf"{'|'.join(_ORDINALS)}|\d{{1,5}}(?:st|nd|rd|th)|last|final|cover|front|title"
 _MORE = r"(?:(?: ?[-–,] ?| to | and )\d{1,5}\b)*"
 PAGES = re.compile(
     rf"\b(?:pages? ?|slides? ?|pp?\. ?)(?P<list>(?:{_NUMBER}|(?<= )[ivx]+)\b{_MORE})"
@@ -21,7 +21,7 @@ PAGES = re.compile(
 )
 _SPELLINGS = (("table", "tab"), ("figure", "fig"), ("chart",), ("exhibit",))
 _LABEL = re.compile(
-    r"\b(table|tab|figure|fig|chart|exhibit)(?:\. ?| |(?=\d))"
+    r"\b((?a:table|tab|figure|fig|chart|exhibit))(?:\. ?| |(?=\d))"
     r"((?-i:[A-Z]?[.-]?\d+(?:[.-]\d+)*|[IVX]+|[A-Z]))[a-z]?\b",
     re.IGNORECASE,
 )

@@ -16,6 +16,8 @@ from stackroom.models.bundle import export_bundle, import_bundle
 from stackroom.models.bundle_file import INDEX
 from stackroom.models.installed import InstalledModels, list_models
 from stackroom.models.manifest import MANIFEST
+from stackroom.models.pull import pull_models
+from stackroom.models.trials import TRIALS
 
 SERVER = "http://localhost:11434"  # Never contacted.
 
@@ -170,3 +172,18 @@ def test_the_commands(compact, tmp_path):
     listed = json.loads(run(tmp_path / "there", "import", "--json").stdout)["models"]
     assert listed[0]["path"].startswith(str(tmp_path / "there"))
     assert run(tmp_path / "empty", "export").exit_code == 1
+
+
+def test_a_pull_and_an_import_leave_the_graphs_prepared(bundle, hub, empty, tmp_path):
+    (tmp_path / "real").mkdir()
+    (tmp_path / "link").symlink_to("real")
+    there = replace(empty, models_dir=tmp_path / "link")
+    import_bundle(there, bundle, ignore_progress)
+    pull_models(replace(empty, profile="compact"))
+    for settings in (empty, there):
+        before = set(settings.models_dir.glob("prepared/*"))
+        with closing(InstalledModels(settings)) as models:
+            for role in ("embedder", "reranker", "verifier"):
+                TRIALS[role](models)
+        assert len(before) == 3
+        assert set(settings.models_dir.glob("prepared/*")) == before

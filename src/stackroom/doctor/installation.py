@@ -2,28 +2,20 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from stackroom.core.errors import InputError, ModelError
-from stackroom.core.settings import Role, Settings
+from stackroom.core.settings import Settings
 from stackroom.doctor.results import Check
 from stackroom.documents.readers.legacy_office import find_libreoffice
 from stackroom.index.database import DATABASE
 from stackroom.models.info import ModelInfo
 from stackroom.models.installed import list_models
 from stackroom.models.profiles import pull_command
-from stackroom.models.roles import Message, Models
+from stackroom.models.roles import Models
+from stackroom.models.trials import TRIALS, WORDS
 
-_WORDS = "The tide turns at noon"
-_TRIALS: dict[Role, Callable[[Models], object]] = {
-    "chat": lambda models: models.chat.complete([Message("user", _WORDS)], max_tokens=1),
-    "reader": lambda models: models.reader.read("When?", [_WORDS]),
-    "verifier": lambda models: models.verifier.support(_WORDS, [_WORDS]),
-    "embedder": lambda models: models.embedder.embed_query(_WORDS),
-    "reranker": lambda models: models.reranker.score("When?", [_WORDS]),
-    "image": lambda models: models.image and models.image.embed_query(_WORDS),
-}
 _REINSTALL = "Install Stackroom again, from packages that were built for this machine."
 _LETTER_PIXELS = 40
 _LEAST_FREE_BYTES = 50 * 10**6
@@ -48,7 +40,7 @@ def _check_model(info: ModelInfo, settings: Settings, models: Models) -> Check:
             return Check(name, "warning", "Not installed, so figures are found by their text.", get)
         return Check(name, "fault", f"{info.source} is {info.state}: {info.reason}.", get)
     try:
-        _TRIALS[info.role](models)
+        TRIALS[info.role](models)
     except ModelError as error:
         return Check(name, "fault", str(error), "Mend that, or name another with --model.")
     except Exception as error:  # Native code fails in its own ways on a machine that it misfits.
@@ -72,7 +64,7 @@ def _check_ocr(language: str | None) -> Check:
     from stackroom.documents.pages.ocr import check_language, ocr_engines
 
     line = Image.new("L", (640, 120), "white")
-    ImageDraw.Draw(line).text((40, 35), _WORDS, font_size=_LETTER_PIXELS)
+    ImageDraw.Draw(line).text((40, 35), WORDS, font_size=_LETTER_PIXELS)
     try:
         if language:
             check_language(language)
@@ -83,7 +75,7 @@ def _check_ocr(language: str | None) -> Check:
         return Check("OCR", "warning", f"This library's scans are read in {language}.", str(error))
     except Exception as error:
         return Check("OCR", "fault", f"An OCR engine does not run: {error}.", _REINSTALL)
-    if any(" ".join(word.text for word in each.words) != _WORDS for each in readings):
+    if any(" ".join(word.text for word in each.words) != WORDS for each in readings):
         return Check("OCR", "fault", "An OCR engine misread a line of print.", _REINSTALL)
     if not tesseract.languages():
         slow = "Only RapidOCR is installed, which is several times slower on a page of print."

@@ -21,6 +21,7 @@ from stackroom.models.installed import list_models
 from stackroom.models.layout import read_json
 from stackroom.models.manifest import MANIFEST
 from stackroom.models.profiles import PROFILES, Spec, choose_models, pull_command
+from stackroom.models.trials import prepare
 
 FORMAT = 1
 
@@ -100,6 +101,8 @@ def import_bundle(settings: Settings, path: Path, on_progress: OnProgress) -> tu
     folder.record_profile(index.profile)
 
     imported = index.settings(settings, folder.root)
+    # Prepared files go by the model's path as the settings spell it, links and all.
+    prepare(replace(imported, models_dir=settings.models_dir), index.profile, on_progress)
     if flags := [f"--model={role}={source}" for role, source in imported.models.items()]:
         on_progress(
             Progress(f"To use the bundle's own choice of models, pass: {shlex.join(flags)}")

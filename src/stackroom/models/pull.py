@@ -8,6 +8,7 @@ from stackroom.models.info import ModelInfo
 from stackroom.models.install import install
 from stackroom.models.installed import list_models
 from stackroom.models.profiles import DEFAULT_PROFILE, PROFILES, Spec, choose_models
+from stackroom.models.trials import prepare
 
 
 def pull_models(
@@ -34,6 +35,7 @@ def pull_models(
             notice = "Going on without the optional image model; figures are found by their text."
             on_progress(Progress(f"{notice} {error}"))
     folder.record_profile(profile)
+    prepare(settings, profile, on_progress)
 
     return tuple(info for info in list_models(settings) if info.profile == profile)
 

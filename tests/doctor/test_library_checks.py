@@ -217,3 +217,13 @@ def test_only_the_owner_can_read_a_library_whatever_the_umask(library, stocked, 
         assert open_to_others() == []
     finally:
         os.umask(umask)
+
+
+@pytest.mark.parametrize("title", ["Tides", "Tides > Neaps", "Tides " * 200])
+@pytest.mark.parametrize("start", ["# {}\n\nThey turn.", "# {}\n\n| a | b |\n|-|-|\n| 1 | 2 |"])
+def test_a_changed_title_is_damage(stocked, title, start):
+    library = stocked({"tides.md": start.format(title)})
+    assert troubles(library) == {}
+    with closing(sqlite3.connect(library.path / "library.sqlite")) as db, db:
+        db.execute("UPDATE contents SET title = 'R' || substr(title, 2)")
+    assert troubles(library) == {"database": "fault"}

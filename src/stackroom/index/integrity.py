@@ -23,6 +23,7 @@ _BROKEN = {
         ) + (
             SELECT count(*) FROM elements
             WHERE NOT (json_valid(section) AND json_valid(columns) AND json_valid(anchors))
+            OR NOT json_valid(coalesce(region, 'null'))
         ) + (SELECT count(*) FROM passages WHERE NOT json_valid(columns))
     """,
 }
@@ -42,6 +43,7 @@ class Integrity:
                 what: self._db.execute(query).fetchone()[0] for what, query in _BROKEN.items()
             }
             counts["passages that differ from their document's text"] = self._changed_passages()
+            counts["titles that differ from their passages' copy"] = self._changed_titles()
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             return str(error).partition(" with text ")[0]  # The rest would quote a document.
         return next((f"{what}: {count:,}" for what, count in counts.items() if count), None)
@@ -72,3 +74,18 @@ class Integrity:
             " ON elements.content = passages.content AND number = element"
         )
         return sum(whole is None or whole[start:stop] != text for text, whole, start, stop in rows)
+
+    def _changed_titles(self) -> int:
+        """A first passage's context opens with the title or its start, unless its text does."""
+        rows = self._db.execute(
+            "SELECT title, context, elements.text FROM contents"
+            " JOIN passages ON passages.id ="
+            " (SELECT min(id) FROM passages WHERE content = contents.id)"
+            " JOIN elements ON elements.content = contents.id AND number = element"
+            " WHERE title != ''"
+        )
+        return sum(
+            not text.startswith(f"{title}\n")
+            and not (context and title.startswith(context.partition(" > ")[0]))
+            for title, context, text in rows
+        )

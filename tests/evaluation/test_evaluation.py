@@ -126,6 +126,8 @@ def test_the_paired_interval_sees_a_steady_gain_through_noise(run, tmp_path):
         (json.dumps({"id": "9"}), "line 5: the field 'question' is missing"),
         (json.dumps(question("1", "Again?")), "used twice"),
         (json.dumps(question("9", None)), "must be strings"),
+        (json.dumps({"question": "Who?", "answer": "Fenn"}), 'under "answers", not "answer"'),
+        (json.dumps(question("9", "Who?", [{"text": "Fenn"}])), "a list of strings"),
         (json.dumps(question("9", "Who?", doc=5)), "must be strings"),
         (json.dumps({"question": "Who?", "evidence": ["a.pdf"]}), "must be a list of"),
         *(
@@ -168,3 +170,28 @@ def test_a_saved_run_must_hold_numbers(tmp_path, metrics):
     (path := tmp_path / "run.json").write_text(json.dumps({"set": "s", "questions": [card]}))
     with pytest.raises(InputError, match="is not a run saved by"):
         compare(path, path)
+
+
+def test_nulls_are_absent_and_zero_is_an_answer(run, tmp_path):
+    asked = {"id": None, "question": "How many?", "kind": None}
+    given = lines(*(asked | {"answers": answers} for answers in (0, [None], [""])))
+    (tmp_path / "set" / "questions.jsonl").write_text(given)
+    cards = run(task="answer").questions
+    assert [(card.id, card.kind) for card in cards] == [(id, "unspecified") for id in "123"]
+    assert ["f1" in card.metrics for card in cards] == [True, False, False]
+
+
+def test_options_are_checked_first_and_an_idle_one_is_named(run, tmp_path):
+    with pytest.raises(InputError, match="Unknown mode"):
+        run(mode="words")
+    assert not (tmp_path / "work").exists()
+    assert run(mode="lexical").warnings == ()
+    assert "mode has no effect" in run(mode="lexical", task="answer").warnings[0]
+
+
+def test_a_path_may_start_at_the_home_folder(run, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    (tmp_path / "run.json").write_text(to_json(evaluate("~/set", work_dir="~/kept")))
+    assert (tmp_path / "kept").is_dir()
+    assert compare("~/run.json", "~/run.json").differences

@@ -50,7 +50,7 @@ def _cards(run: Evaluation | PathLike) -> tuple[str, tuple[Scorecard, ...]]:
     if isinstance(run, Evaluation):
         return run.set, run.questions
     try:
-        saved = json.loads(Path(run).read_bytes())
+        saved = json.loads(Path(run).expanduser().read_bytes())
         cards = tuple(Scorecard(**card) for card in saved["questions"])
         if not all(math.isfinite(value) for card in cards for value in card.metrics.values()):
             raise ValueError("a metric is not a finite number")

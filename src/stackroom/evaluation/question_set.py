@@ -11,6 +11,8 @@ from stackroom.documents.decoding import read_text, split_lines
 from stackroom.retrieval.query import checked
 
 Place = tuple[str, int | None]  # A document, and a page of it or None for the whole.
+# Other fields are passed over, but this one would make the question count as unanswerable.
+_MISNAMED = re.compile(r"answers?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -70,15 +72,23 @@ def _question(fields: Any, line: int) -> Question:
     places = fields.get("evidence") or []
     if not isinstance(places, list) or not all(isinstance(place, dict) for place in places):
         raise ValueError('"evidence" must be a list of {"doc", "page"} objects')
-    answers = fields.get("answers") or []
+    if misnamed := [key for key in fields if _MISNAMED.fullmatch(key) and "answers" not in fields]:
+        raise ValueError(f'accepted answers go under "answers", not "{misnamed[0]}"')
     return Question(
-        id=str(fields.get("id", line)),
+        id=str(line if fields.get("id") is None else fields["id"]),
         text=checked(fields["question"], "question"),
-        answers=tuple(map(str, answers if isinstance(answers, list) else [answers])),
+        answers=_answers(fields.get("answers")),
         evidence=tuple(dict.fromkeys(map(_place, places))),
-        kind=str(fields.get("kind", "unspecified")),
-        doc=fields.get("doc"),
+        kind=str(fields.get("kind") or "unspecified"),
+        doc=fields.get("doc") or None,
     )
+
+
+def _answers(given: Any) -> tuple[str, ...]:
+    listed = given if isinstance(given, list) else [given]
+    if any(isinstance(answer, list | dict) for answer in listed):
+        raise ValueError('"answers" must be a list of strings')
+    return tuple(str(answer) for answer in listed if answer is not None and str(answer).strip())
 
 
 def _place(fields: dict[str, Any]) -> Place:

@@ -3,16 +3,17 @@
 import glob
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, nullcontext
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
-from typing import get_args
 
-from stackroom.core.errors import InputError, LibraryError
+from stackroom.core.arguments import require_count
+from stackroom.core.errors import LibraryError
 from stackroom.core.progress import OnProgress, Progress, ignore_progress
-from stackroom.core.results import Effort, Mode, Planner
-from stackroom.core.settings import PathLike, require_choice
+from stackroom.core.results import Document, Effort, Mode, Planner
+from stackroom.core.settings import PathLike
+from stackroom.evaluation.method import Method
 from stackroom.evaluation.question_set import Question, QuestionSet, load_set
 from stackroom.evaluation.results import Evaluation, Scorecard, Task, means, means_by
 from stackroom.evaluation.scoring import score_answer, score_ranking
@@ -22,18 +23,6 @@ from stackroom.models.cache import Cache, digest
 
 _PICTURES = (".jpg", ".jpeg", ".png", ".tif", ".tiff")
 _HITS = 30  # Enough for ten distinct pages.
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class _Method:
-    task: Task
-    mode: Mode
-    scope: bool
-    rerank: bool
-    effort: Effort
-    planner: Planner
-    write: bool
-    timing: bool
 
 
 def evaluate(
@@ -61,11 +50,9 @@ def evaluate(
     `work_dir` keeps each set's library, checkpoints and model calls for the next run. With
     `timing`, every question and model call is really run, and its seconds are reported.
     """
-    require_choice("task", task, get_args(Task))
-    if limit is not None and limit < 1:
-        raise InputError("The limit must be at least 1.")
-    question_set = load_set(Path(set_dir).resolve())
-    method = _Method(
+    require_count("limit", limit)
+    question_set = load_set(Path(set_dir).expanduser().resolve())
+    method = Method(
         task=task,
         mode=mode,
         scope=scope,
@@ -76,7 +63,7 @@ def evaluate(
         timing=timing,
     )
     work = workspace(work_dir, question_set)
-    warnings = []
+    warnings = method.warnings()
     if library is not None and _holds_more(library, question_set.corpus):
         warnings.append(f"{library} holds other documents, so a library in {work} was used.")
         library = None
@@ -92,18 +79,9 @@ def evaluate(
         nullcontext() if timing else remembering(engine, work),
     ):
         ingested = engine.ingest(question_set.corpus, on_progress=on_progress)
-        if unread := sum(document.state != "read" for document in ingested.documents):
-            ledger = f"`stackroom status -L {engine.path}`"
-            warnings.append(f"{unread} documents were not read in full: see {ledger}.")
-        known = {document.doc for document in ingested.documents}
         questions = question_set.questions[:limit]
-        if absent := sorted({doc for q in questions for doc, _ in q.evidence} - known):
-            warnings.append(f"{len(absent)} evidence documents are not in the corpus: {absent[0]}")
         identities = engine._models.identities()
-        if "image" not in identities and any(
-            doc.lower().endswith(_PICTURES) for q in questions for doc, _ in q.evidence
-        ):
-            warnings.append("No image model is installed, so pictures were found by their words.")
+        warnings += _handicaps(engine, ingested.documents, questions)
         # A checkpoint holds only while all that could change its result stays the same.
         run = digest(asdict(method), identities, ingested.documents, code_version())
         cards, resumed = _score_all(
@@ -126,11 +104,25 @@ def evaluate(
     )
 
 
+def _handicaps(
+    engine: Library, documents: Sequence[Document], questions: Sequence[Question]
+) -> Iterator[str]:
+    """What lowers the scores through no fault of the method."""
+    if unread := sum(document.state != "read" for document in documents):
+        yield f"{unread} documents were not read in full: see `stackroom status -L {engine.path}`."
+    evidence = {doc for question in questions for doc, _ in question.evidence}
+    if absent := sorted(evidence - {document.doc for document in documents}):
+        yield f"{len(absent)} evidence documents are not in the corpus: {absent[0]}"
+    has_pictures = any(doc.lower().endswith(_PICTURES) for doc in evidence)
+    if has_pictures and "image" not in engine._models.identities():
+        yield "No image model is installed, so pictures were found by their words."
+
+
 def _score_all(
     engine: Library,
     question_set: QuestionSet,
     questions: tuple[Question, ...],
-    method: _Method,
+    method: Method,
     cache: Cache,
     run: str,
     on_progress: OnProgress,
@@ -150,7 +142,7 @@ def _score_all(
     return cards, resumed
 
 
-def _score(engine: Library, question: Question, half: str, method: _Method) -> Scorecard:
+def _score(engine: Library, question: Question, half: str, method: Method) -> Scorecard:
     doc = [glob.escape(question.doc)] if question.doc else []
     started = time.perf_counter()
     answer = None

@@ -14,7 +14,8 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 def workspace(work_dir: PathLike, question_set: QuestionSet) -> Path:
-    folder = Path(work_dir) / f"{question_set.name}-{digest(str(question_set.corpus))[:8]}"
+    name = f"{question_set.name}-{digest(str(question_set.corpus))[:8]}"
+    folder = Path(work_dir).expanduser() / name
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:

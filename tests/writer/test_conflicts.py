@@ -1,5 +1,6 @@
 import pytest
 
+from stackroom.writer.cells import whole
 from stackroom.writer.conflicts import find_disputes
 from stackroom.writer.prose import statements
 
@@ -19,6 +20,7 @@ def disputes(stocked, models):
         with library._retriever() as retriever:
             view = retriever.view
             quotes = [q for p in view.store.passages.after(0) for q in statements(view, p)]
+            quotes += [whole(p) for p in view.store.passages.after(0) if p.kind == "table"]
             assert len(quotes) >= len(documents)
             return [
                 ([side.value for side in each.sides], each.later and each.later.value)
@@ -147,3 +149,44 @@ def test_ask_shows_the_conflict_and_remembers_it(stocked, models, cli):
     assert conflict.later == conflict.citations[1]
     assert (again.usage.memory_hits, again.conflicts) == (1, first.conflicts)
     assert "415 metres: b.md, 2021-03-01, the later" in cli("ask", first.question).stdout
+
+
+def costs(day, *amounts, heading="Bridge repairs", rows=("Paint", "Labour", "Scaffold")):
+    lines = [f"| {row} | {amount} |" for row, amount in zip(rows, amounts, strict=False)]
+    return dated(day, "\n".join([f"## {heading}", "", "| Item | Cost (£) |", "|---|---|", *lines]))
+
+
+def test_two_printings_of_a_table_disagree_in_a_cell(disputes):
+    assert disputes(
+        costs("2021-03-01", "9,000", "34,000", "2,500"),
+        costs("2020-03-01", "9000", "31,000", "2,500"),
+    ) == [(["31,000", "34,000"], "34,000")]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "rows"),
+    [
+        (["9,000", "31,000"], ["7,000", "12,000"], ["Paint", "Labour"]),
+        (["0", "31,000"], ["0", "12,000"], ["Paint", "Labour"]),
+        (["9,000", "31,000", "500"], ["9,000", "500", "31,000"], ["Paint", "Other", "Other"]),
+    ],
+)
+def test_tables_that_only_have_the_same_labels_are_no_conflict(disputes, one, other, rows):
+    assert not disputes(
+        costs("2020-03-01", *one, rows=rows), costs("2021-03-01", *other, rows=rows)
+    )
+
+
+@pytest.mark.parametrize(
+    ("heading", "sentence", "found"),
+    [
+        ("Bridge repairs", "The cost of labour was £34,000.", [(["31,000", "£34,000"], "£34,000")]),
+        ("Bridge repairs", "The cost of labour was £31,000.", []),
+        ("Bridge repairs", "The cost of night labour was £4,000.", []),
+        ("Bridge repairs", "The cost of labour was £31 million.", []),
+        ("Ferry repairs", "The cost of labour was £34,000.", []),
+    ],
+)
+def test_a_sentence_disagrees_with_the_cell_that_it_describes(disputes, heading, sentence, found):
+    prose = dated("2021-03-01", f"## {heading}\n\n{sentence}")
+    assert disputes(costs("2020-03-01", "9,000", "31,000"), prose) == found

@@ -1,4 +1,4 @@
-"""What a sentence puts a figure on, so that two sources' figures can be compared."""
+"""What a sentence or a row puts a figure on, so that two sources' figures can be compared."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, key_terms, stem
-from stackroom.writer.quantities import Quantity, find_quantities
+from stackroom.writer.cells import Cell, cells_of
+from stackroom.writer.denials import opposites
+from stackroom.writer.quantities import Quantity, find_quantities, units_named
 
 _CLAUSE_END = re.compile(r"[,;:] | [–—] | \(|\) | (?:and|but|because|which|while|against|than) ")
 _HAPPENS_ONCE = re.compile(
@@ -21,7 +23,6 @@ _SIGN = re.compile(r"[£$€¥] ?$")
 _NEXT_WORD = re.compile(r" ?(%|per ?cent\b|[^\W\d]+\b)")
 _PRINTED = re.compile(r"[\d,]+(?P<fraction>\.\d+)?(?P<scale>.*)")
 _HEDGE = re.compile(r"\b(?:about|around|roughly|nearly|almost|approximately|some|over) $", re.I)
-_DENIAL = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 # How a figure was arrived at is no part of what it measures.
 _MANNER = key_terms(
     """estimate expect final actual total about approximately around roughly nearly now new correct
@@ -38,6 +39,7 @@ class Assertion:
     unit: str  # Only assertions in one unit can disagree.
     quantity: Quantity | None  # None for a statement that is only made or denied.
     frame: frozenset[str]  # The clause's other terms.
+    cell: Cell | None = None
 
     @property
     def subject(self) -> frozenset[str]:
@@ -47,7 +49,7 @@ class Assertion:
 
     def agrees(self, other: "Assertion") -> bool:
         if self.quantity is None or other.quantity is None:
-            return bool(_DENIAL.search(self.clause)) == bool(_DENIAL.search(other.clause))
+            return _is_denial(self.clause) == _is_denial(other.clause)
         return (
             self.quantity.gives(other.quantity)
             or other.quantity.gives(self.quantity)
@@ -57,6 +59,13 @@ class Assertion:
 
 
 def assertions(quote: Quote) -> Iterator[Assertion]:
+    if quote.passage.kind == "text":
+        yield from _in_sentence(quote)
+    elif quote.passage.kind == "table":
+        yield from filter(None, map(_in_cell, cells_of(quote.passage)))
+
+
+def _in_sentence(quote: Quote) -> Iterator[Assertion]:
     text = quote.text
     quantities = find_quantities(text)
     for quantity in quantities:
@@ -72,8 +81,32 @@ def assertions(quote: Quote) -> Iterator[Assertion]:
                 quantity=quantity,
                 frame=frozenset(key_terms(text[start:end]) - stated - _MANNER),
             )
-    frame = frozenset(key_terms(_DENIAL.sub("", text)))
+    frame = frozenset(key_terms(next(iter(opposites(text, [])), text)))
     yield Assertion(quote=quote, clause=text, value=text, unit="", quantity=None, frame=frame)
+
+
+def _in_cell(cell: Cell) -> Assertion | None:
+    """Of one that holds a single figure. Its scale and currency may stand in the header."""
+    value = cell.quote.text
+    above = f"{cell.quote.passage.context.rpartition(' > ')[2]}; {cell.header}; "
+    found = [each for each in find_quantities(above + value) if each.start >= len(above)]
+    if len(found) != 1 or len(key_terms(value) - key_terms(found[0].text)) > 1:
+        return None
+    named = "".join(sorted(units_named(cell.header) or units_named(above)))
+    unit, _, _ = _unit(above + value, found[0], cell.header.lower())
+    return Assertion(
+        quote=cell.quote,
+        clause=f"{cell.label}, {cell.header}: {value}",
+        value=value,
+        unit=named or "number" if unit in ("", "number") else unit,
+        quantity=found[0],
+        frame=frozenset(key_terms(f"{cell.label} {cell.header}") - _MANNER),
+        cell=cell,
+    )
+
+
+def _is_denial(text: str) -> bool:
+    return bool(opposites(text, []))
 
 
 def _clause(text: str, quantity: Quantity) -> tuple[int, int]:

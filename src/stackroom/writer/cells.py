@@ -1,21 +1,60 @@
-"""Narrowing a quoted table row to the cells that a claim uses."""
+"""The rows of a table and the cells of a row, as quotes."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count, takewhile
 
+from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase, key_terms, words
+from stackroom.retrieval.view import View
+
+_SCANNED_ROWS = 200  # Each way from the row that was found.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Cell:
+    label: str  # Its row's first cell.
+    header: str
+    quote: Quote
+
+
+def whole(passage: Passage) -> Quote:
+    return Quote(passage=passage, span=passage.span, text=passage.text)
+
+
+def cells_of(row: Passage) -> Iterator[Cell]:
+    """Those that a label and a header pick out. The rest of a long row has no label."""
+    label = row.text.partition("\t")[0]
+    if row.span[0] or not words(label):
+        return
+    for header, cell in _filled(row):
+        if header and row.columns.count(header) == 1:
+            quote = Quote(passage=row, span=cell.span(), text=cell[0])
+            yield Cell(label=label, header=header, quote=quote)
+
+
+def table_of(row: Passage, view: View) -> list[Passage]:
+    near = view.store.passages.get(range(row.id - _SCANNED_ROWS, row.id + _SCANNED_ROWS))
+
+    def table(passage: Passage) -> object:
+        return passage.content, passage.kind, passage.context, passage.columns
+
+    def is_fellow(id: int) -> bool:
+        return id in near and table(near[id]) == table(row)
+
+    ids = {*takewhile(is_fellow, count(row.id, -1)), *takewhile(is_fellow, count(row.id))}
+    return [near[id] for id in sorted(ids)]
 
 
 def narrowed(quote: Quote, said: str) -> Quote:
     """From the first to the last cell whose value is `said`. The row's label is left out."""
     if quote.passage.kind != "table" or quote.span != quote.passage.span:
         return quote
-    headers = dict(enumerate(quote.passage.columns))
     used: dict[str, list[tuple[int, re.Match[str]]]] = {}
-    for cell in re.finditer(r"(?<=\t)[^\t]+", quote.text):
-        if words(cell[0]) and holds_phrase(said, cell[0]):
-            header = headers.get(quote.text.count("\t", 0, cell.start()), "")
+    for header, cell in _filled(quote.passage):
+        if holds_phrase(said, cell[0]):
             named = key_terms(header) & key_terms(f"{said} {quote.focus or ''}")
             used.setdefault(cell[0], []).append((len(named), cell))
     if not used:
@@ -27,3 +66,11 @@ def narrowed(quote: Quote, said: str) -> Quote:
     return replace(
         quote, span=(offset + start, offset + end), text=quote.text[start:end], focus=quote.body
     )
+
+
+def _filled(row: Passage) -> Iterator[tuple[str, re.Match[str]]]:
+    """Each cell after the first that has words, with its header."""
+    headers = dict(enumerate(row.columns))
+    for cell in re.finditer(r"(?<=\t)[^\t]+", row.text):
+        if words(cell[0]):
+            yield headers.get(row.text.count("\t", 0, cell.start()), ""), cell

@@ -4,13 +4,17 @@ import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
+from stackroom.core.results import Kind
 from stackroom.core.terms import key_terms, related
 from stackroom.index.lexical import LexicalQuery
 from stackroom.models.roles import Models
 from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.view import View
 from stackroom.writer.assertions import Assertion, assertions
+from stackroom.writer.cells import whole
+from stackroom.writer.measures import Measures
 from stackroom.writer.prose import statements
 from stackroom.writer.subjects import Subjects
 from stackroom.writer.verify import SUPPORTED, support
@@ -52,15 +56,22 @@ def dispute(about: str, stated: Iterable[tuple[Quote, str]], view: View) -> Disp
 
 def find_disputes(quotes: Sequence[Quote], view: View, models: Models) -> list[Dispute]:
     """With any document in view, cited or not."""
-    subjects = Subjects(view)
+    subjects, measures = Subjects(view), Measures(view)
     found: list[Dispute] = []
     covered: set[tuple[Quote, str]] = set()
-    for own in (
-        each for quote in quotes if quote.passage.kind == "text" for each in assertions(quote)
-    ):
-        if (own.quote, own.value) in covered or len(own.frame) < _LEAST_FRAME:
+    for own in (each for quote in quotes for each in assertions(quote)):
+        if (own.quote, own.value) in covered or (len(own.frame) < _LEAST_FRAME and not own.cell):
             continue
-        alike = [other for other in _echoes(own, view) if subjects.are_same(own, other)]
+        alike = [
+            other
+            for other in _echoes(own, view)
+            if (
+                measures.are_same(own, other)
+                if own.cell or other.cell
+                else _is_alike(own, other, view)
+            )
+            and subjects.are_same(own, other)
+        ]
         rivals = [other for other in alike if _contradicts(own, other, models)]
         if rivals:
             same = [own, *rivals, *(other for other in alike if other.agrees(own))]
@@ -77,18 +88,25 @@ def _among(same: Sequence[Assertion], about: str, view: View) -> Dispute:
 
 
 def _echoes(own: Assertion, view: View) -> Iterator[Assertion]:
-    """Assertions in other documents that are in its unit and in much the same words."""
-    wanted = tuple((term,) for term in sorted(own.frame | key_terms(own.value)))
-    scored = view.store.lexical.search(
-        LexicalQuery(optional=wanted, kind="text", contents=view.contents), _ECHOES
+    """Assertions in other documents that are in its unit and have some of its words."""
+    quotes = (quote for passage in _like(own, "text", view) for quote in statements(view, passage))
+    near = [q for q in quotes if len(related(own.frame, key_terms(q.text))) >= _LEAST_FRAME]
+    rows = _like(own, "table", view) if own.quantity else []
+    for quote in *near, *map(whole, rows):
+        yield from (other for other in assertions(quote) if other.unit == own.unit)
+
+
+def _like(own: Assertion, kind: Kind, view: View) -> list[Passage]:
+    wanted = own.frame | key_terms(own.clause if own.cell else own.value)
+    query = LexicalQuery(
+        optional=tuple((term,) for term in sorted(wanted)), kind=kind, contents=view.contents
     )
-    passages = view.store.passages.get(id for id, _ in scored).values()
-    for passage in sorted(passages, key=lambda passage: passage.order):
-        if passage.content == own.quote.passage.content or not view.names(passage.content):
-            continue
-        for quote in statements(view, passage):
-            if len(related(own.frame, key_terms(quote.text))) >= _LEAST_FRAME:
-                yield from (other for other in assertions(quote) if _is_alike(own, other, view))
+    found = view.store.passages.get(id for id, _ in view.store.lexical.search(query, _ECHOES))
+    return [
+        passage
+        for passage in sorted(found.values(), key=lambda passage: passage.order)
+        if passage.content != own.quote.passage.content and view.names(passage.content)
+    ]
 
 
 def _is_alike(one: Assertion, other: Assertion, view: View) -> bool:
@@ -97,7 +115,7 @@ def _is_alike(one: Assertion, other: Assertion, view: View) -> bool:
         found = related(frame, key_terms(quote.in_context))
         return sum(weights[term] for term in found) / sum(weights.values())
 
-    if one.unit != other.unit or len(related(one.frame, other.frame)) < _LEAST_FRAME:
+    if len(related(one.frame, other.frame)) < _LEAST_FRAME:
         return False
     least = _HELD if one.quantity else _HELD_BY_DENIAL
     pairs = (one, other), (other, one)
@@ -111,6 +129,8 @@ def _contradicts(one: Assertion, other: Assertion, models: Models) -> bool:
     """Two figures are for one thing if either source supports the other's clause with its own."""
     if one.agrees(other):
         return False
+    if one.cell or other.cell:  # Verifiers know only prose.
+        return True
     pairs = (one, other), (other, one)
     # "From 40 to 55" and "from 55 to 60" continue each other.
     both = (any(x.unit == a.unit and x.agrees(b) for x in assertions(a.quote)) for a, b in pairs)

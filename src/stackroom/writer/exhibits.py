@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice, takewhile
+from itertools import islice
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.models.roles import Reranker
 from stackroom.retrieval.view import View
+from stackroom.writer.cells import table_of, whole
 
 _NEAR = 4  # Passages.
 _MOST_ROWS = 12
-_SCANNED_ROWS = 200  # Each way from the row that was found.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,7 +52,7 @@ def placed(
 
 def leading_rows(found: Iterable[Passage], most: int) -> list[Quote]:
     """Only a row under headers says something by itself."""
-    return [_whole(passage) for passage in found if passage.columns][:most]
+    return [whole(passage) for passage in found if passage.columns][:most]
 
 
 def _beside(passage: Passage, view: View) -> list[Passage]:
@@ -80,35 +80,15 @@ def _displays(passages: Iterable[Passage], view: View) -> Iterator[Display]:
             lines = element.text.splitlines()[:1]
             worded = (line for line in lines if len(re.findall(r"[^\W\d]{3,}", line)) >= 3)
             caption = next(worded, next(reversed(element.section), ""))
-            yield Display(caption=caption, quotes=(_whole(passage),), picture=element.picture)
+            yield Display(caption=caption, quotes=(whole(passage),), picture=element.picture)
         elif passage.kind == "table" and element.columns:
-            rows = _table_of(passage, view)
+            rows = table_of(passage, view)
             seen.update(row.body for row in rows)
             start = max(0, min(rows.index(passage) - _MOST_ROWS // 2, len(rows) - _MOST_ROWS))
             kept = rows[start : start + _MOST_ROWS]
             yield Display(
                 caption=element.caption or next(reversed(element.section), passage.title),
-                quotes=tuple(map(_whole, kept)),
+                quotes=tuple(map(whole, kept)),
                 columns=element.columns,
                 rows_left_out=len(rows) - len(kept),
             )
-
-
-def _table_of(row: Passage, view: View) -> list[Passage]:
-    near = view.store.passages.get(range(row.id - _SCANNED_ROWS, row.id + _SCANNED_ROWS))
-
-    def is_fellow(id: int) -> bool:
-        other = near.get(id)
-        return other is not None and (other.content, other.kind, other.context, other.columns) == (
-            row.content,
-            row.kind,
-            row.context,
-            row.columns,
-        )
-
-    ids = {*takewhile(is_fellow, count(row.id, -1)), *takewhile(is_fellow, count(row.id))}
-    return [near[id] for id in sorted(ids)]
-
-
-def _whole(passage: Passage) -> Quote:
-    return Quote(passage=passage, span=passage.span, text=passage.text)

@@ -85,8 +85,7 @@ def _table(table: Table) -> Iterator[str]:
 
 
 def _footnote(note: Note) -> str:
-    text = " ".join(filter(None, [note.caption and f"{note.caption}:", note.quote]))
-    return f"[^{note.id}]: {_escaped(f'{note.reference}. {text}')}"
+    return f"[^{note.id}]: {_escaped(f'{note.reference}. {note.captioned}')}"
 
 
 def _line(line: Line) -> str:

@@ -100,6 +100,10 @@ class Note:
         remarks = f" ({self.remarks})" if self.remarks else ""
         return ", ".join(filter(None, [self.doc, self.place])) + remarks
 
+    @property
+    def captioned(self) -> str:
+        return f"{self.caption}: {self.quote}" if self.caption else self.quote
+
 
 Block = Heading | Paragraph | Items | Table | Picture | Contents
 

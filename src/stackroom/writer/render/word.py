@@ -137,7 +137,7 @@ def _picture(document: Document, picture: Picture) -> None:
 def _note(document: Document, note: Note, number: int) -> None:
     paragraph = document.add_paragraph(f"[{note.id}]\t", "Source")
     paragraph.add_run(note.reference, "Strong").add_break()
-    paragraph.add_run(f"{note.caption}: " * bool(note.caption) + note.quote)
+    paragraph.add_run(note.captioned)
     _bookmark(paragraph, f"source_{note.id}", number)
 
 

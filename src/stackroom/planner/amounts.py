@@ -5,22 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from stackroom.core import numbers
+from stackroom.core.numbers import CURRENCIES, DIGITS, ONES, PERCENT, SCALE, SCALES, SIGN
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, stem
 from stackroom.documents.dates import find_date
 
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
-_SHORT_SCALES = {"k": 10**3, "m": 10**6, "bn": 10**9}  # Only after a currency: 5 m is a length.
-_COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-_CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro", "¥": "yen"}
 _NUMBER = re.compile(
-    r"(?<![\w.,-])(?P<minus>[-−])?\(?(?P<currency>[£$€¥])? ?\(?"
-    rf"(?P<digits>\d{{1,3}}(?:,\d\d)*(?:,\d{{3}})+(?:\.\d+)?|\d+(?:\.\d+)?|(?:{'|'.join(_COUNTS)})\b)"
-    r"(?P<bracket>\))?(?: ?(?P<scale>thousand|million|billion|(?(currency)(?:bn|m|k)|(?!)))\b)?"
-    r"(?: ?(?:(?P<percent>%|per ?cent\b)|(?P<unit>[^\W\d]+)))?",
+    rf"(?<![\w.,-])(?P<minus>[-−])?\(?(?P<currency>{SIGN})? ?\(?"
+    rf"(?P<digits>{DIGITS}|(?:{'|'.join(ONES[:13])})\b)(?P<bracket>\))?"
+    rf"(?: ?(?P<scale>{SCALE}|(?(currency)(?:bn|m|k)|(?!)))\b)?"  # A bare 5 m is a length.
+    rf"(?: ?(?:(?P<percent>{PERCENT})|(?P<unit>[^\W\d]+)))?",
     re.IGNORECASE,
 )
-_SCALE_NOTE = re.compile(r"\b(thousand|million|billion)s\b|[£$€]'?000", re.IGNORECASE)
 _UNSCALED = re.compile(r"%|\bper\b|percent|\b(?:rate|ratio|margin|number of)\b", re.IGNORECASE)
 _YEAR = re.compile(r"(?<![\d,.])(?:1\d|20)\d\d(?![\d,]\d)")
 YEAR = 10_000  # Dates are compared as the number YYYYMMDD.
@@ -42,11 +39,11 @@ class Amount:
     def __str__(self) -> str:
         size = abs(self.value)
         # A scale word is used only where the number stays exact and short.
-        large = (w for w in ("billion", "million") if size >= _SCALES[w])
-        word = next((w for w in large if not size % (_SCALES[w] // 1000)), "")
-        number = f"{(size / _SCALES.get(word, 1)).normalize():,f} {word}".strip()
+        large = (w for w in ("billion", "million") if size >= SCALES[w])
+        word = next((w for w in large if not size % (SCALES[w] // 1000)), "")
+        number = f"{(size / SCALES.get(word, 1)).normalize():,f} {word}".strip()
         sign = "-" * (self.value < 0)
-        if self.unit in _CURRENCIES:
+        if self.unit in CURRENCIES:
             return f"{sign}{self.unit}{number}"
         return f"{sign}{number}{' ' * (self.unit != '%')}{self.unit}".strip()
 
@@ -76,7 +73,7 @@ def _amount(stated: Stated) -> Amount | None:
     if found is None:
         return None
     digits, scale = found["digits"].lower(), (found["scale"] or "").lower()
-    value = Decimal(_COUNTS.index(digits) if digits in _COUNTS else digits.replace(",", ""))
+    value = Decimal(ONES.index(digits)) if digits in ONES else numbers.from_digits(digits)
     in_table = stated.quote.passage.kind == "table"
     if found["minus"] or (in_table and found["bracket"]):
         value = -value
@@ -86,9 +83,9 @@ def _amount(stated: Stated) -> Amount | None:
     caption = stated.quote.passage.context.lower()
     if not scale and (note := _scale_note(stated)):
         scale = note
-        named = (sign for sign, word in _CURRENCIES.items() if sign in caption or word in caption)
+        named = (sign for sign, word in CURRENCIES.items() if sign in caption or word in caption)
         unit = unit or next(named, "")
-    return Amount(value * (_SCALES | _SHORT_SCALES).get(scale, 1), unit)
+    return Amount(value * SCALES.get(numbers.SHORT_SCALES.get(scale, scale), 1), unit)
 
 
 def with_scale(stated: Stated) -> str:
@@ -103,7 +100,6 @@ def with_scale(stated: Stated) -> str:
 def _scale_note(stated: Stated) -> str | None:
     """The scale that a table's caption or header gives, which rates and years are spared."""
     quote = stated.quote
-    note = _SCALE_NOTE.search(quote.in_context) if quote.passage.kind == "table" else None
-    if not note or _YEAR.fullmatch(stated.text) or _UNSCALED.search(quote.text):
-        return None
-    return (note[1] or "thousand").lower()
+    spared = _YEAR.fullmatch(stated.text) or _UNSCALED.search(quote.text)
+    applies = quote.passage.kind == "table" and not spared
+    return numbers.noted_scale(quote.in_context, in_table=True) if applies else None

@@ -5,42 +5,36 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
+from stackroom.core import numbers
+from stackroom.core.numbers import COUNTS, DIGITS, MULTIPLIERS, ONES, PERCENT, SCALES, TENS
+
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
     thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth""".split()  # noqa: SIM905
 _COUNTS = (
-    {word: value for value, word in enumerate(_UNITS)}
+    COUNTS
     | {word: value for value, word in enumerate(_ORDINALS, 1)}
-    | {word: 10 * value for value, word in enumerate(_TENS, 2)}
-    | {f"{word[:-1]}ieth": 10 * value for value, word in enumerate(_TENS, 2)}
+    | {f"{word[:-1]}ieth": 10 * value for value, word in enumerate(TENS, 2)}
     | {"both": 2, "twice": 2}
 )
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6}
-_SCALES |= {"billion": 10**9, "trillion": 10**12, "mn": 10**6, "bn": 10**9, "tn": 10**12}
+_SHORT = {"mn": "million", "bn": "billion", "tn": "trillion"}
 _LETTER_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}  # Or, with no currency, units: 5 m.
 _CURRENCIES = {"£": "£|GBP|pounds?", "$": r"\$|USD|dollars?", "€": "€|EUR|euros?", "¥": "¥|JPY|yen"}
 
 _COUNT = rf"(?:{'|'.join(_COUNTS)})\b"
-_SCALE = rf"(?:{'|'.join(_SCALES)})\b"
+_SCALE = rf"(?:{'|'.join([*MULTIPLIERS, *_SHORT])})\b"
 _CURRENCY = "|".join(_CURRENCIES.values())
 _IN_WORDS = (
-    rf"\b(?:(?:{'|'.join(_TENS)})[- ](?=(?:{'|'.join(_UNITS[1:10] + _ORDINALS[:9])})\b))?{_COUNT}"
+    rf"\b(?:(?:{'|'.join(TENS)})[- ](?=(?:{'|'.join(ONES[1:10] + _ORDINALS[:9])})\b))?{_COUNT}"
 )
 _NUMBER = re.compile(
     rf"(?P<before>(?:{_CURRENCY}) ?\(?)?(?P<number>"
-    r"(?:(?P<digits>\d{1,3}(?:[,\u00a0\u202f]\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)(?:st|nd|rd|th)?"
+    rf"(?:(?P<digits>{DIGITS})(?:st|nd|rd|th)?"
     rf"|(?P<words>(?:{_IN_WORDS}|\ba(?= {_SCALE}))(?:(?: {_SCALE})+(?: and)? {_IN_WORDS})*))"
     rf"(?P<scales>(?:\)?[ -]?{_SCALE})+| ?[kmb]\b)?)"
-    rf"(?:\)? ?(?:(?P<percent>%|per ?cent\b)|(?P<after>{_CURRENCY})(?![\w ]?\d|\w)))?",
+    rf"(?:\)? ?(?:(?P<percent>{PERCENT})|(?P<after>{_CURRENCY})(?![\w ]?\d|\w)))?",
     re.IGNORECASE,
 )
-_SCALE_NOTE = re.compile(
-    r"(?:\bin |\(|[£$€¥] ?|\b(?:USD|GBP|EUR) )(?P<word>thousand|million|billion)s?\b"
-    r"|[£$€¥](?P<short>m|bn|k)\b|(?:[£$€¥] ?['’]?|['’])000s?\b",
-    re.IGNORECASE | re.ASCII,
-)
+_FIXED_SPACE = re.compile(r"(?!(?<=\d).\d{3}\b)[\u00a0\u2009\u202f]")  # But not within 1 200.
 _UNSCALED = re.compile(r"\bper\b|\b(?:rate|ratio|price|EPS)\b", re.IGNORECASE)
 
 _MONTH_NAMES = """January February March April May June July August September October November
@@ -104,11 +98,11 @@ class Quantity:
 
 def find_quantities(text: str) -> list[Quantity]:
     found: list[Quantity] = []
-    rest = text
+    rest = _FIXED_SPACE.sub(" ", text)
     for spelling in _DATES:
         found += map(_date, spelling.finditer(rest))
         rest = spelling.sub(lambda match: "\0" * len(match.group()), rest)
-    scale = _noted_scale(text)
+    scale = SCALES.get(numbers.noted_scale(text) or "")
     found += (_number(match, scale) for match in _NUMBER.finditer(rest))
     return sorted(found, key=lambda quantity: quantity.start)
 
@@ -167,14 +161,15 @@ def _number(match: re.Match[str], noted_scale: int | None) -> Quantity:
 
 
 def _readings(match: re.Match[str], unit: str) -> Iterator[Decimal]:
-    scales = re.findall(r"[a-z]+", (match["scales"] or "").lower())
+    scales = [_SHORT.get(w, w) for w in re.findall(r"[a-z]+", (match["scales"] or "").lower())]
     letter = _LETTER_SCALES.get("".join(scales))
     if match["words"]:
-        value = Decimal(_spelt(re.findall(r"[a-z]+", match["words"].lower()) + scales))
+        spelt = re.findall(r"[a-z]+", match["words"].lower())
+        value = Decimal(numbers.from_words(spelt + scales, _COUNTS))
     else:
-        value = Decimal(re.sub(r"[^\d.]", "", match["digits"]))
+        value = numbers.from_digits(match["digits"])
         for word in scales:
-            value *= _SCALES.get(word, 1)
+            value *= MULTIPLIERS.get(word, 1)
     if letter:
         yield value * letter
     if not (letter and unit):
@@ -187,26 +182,5 @@ def _readings(match: re.Match[str], unit: str) -> Iterator[Decimal]:
         yield Decimal(span[1] + match["number"])
 
 
-def _spelt(words: list[str]) -> int:
-    total = group = 0
-    for word in words:
-        scale = _SCALES.get(word)
-        if scale is None:
-            group += _COUNTS.get(word, 0)
-        elif scale < 1000:
-            group = (group or 1) * scale
-        else:
-            total, group = total + (group or 1) * scale, 0
-    return total + group
-
-
 def _could_be_year(value: Decimal, match: re.Match[str]) -> bool:
     return match["number"].isdigit() and 1000 <= value < 2200
-
-
-def _noted_scale(text: str) -> int | None:
-    """From a caption or heading such as "(in thousands)" or "£m"."""
-    note = _SCALE_NOTE.search(text)
-    if not note:
-        return None
-    return (_SCALES | _LETTER_SCALES)[(note["word"] or note["short"] or "thousand").lower()]

@@ -5,26 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from stackroom.batch.grid.values import SCALES
+from stackroom.core import numbers
+from stackroom.core.numbers import CODES, COUNTS, DIGITS, SCALE, SCALES, SHORT_SCALES
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, words
-from stackroom.documents.grid import SCALE_NOTE
 from stackroom.planner.amounts import Stated, read_amounts
 
-_ONES = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_WORTH = {word: n for n, word in enumerate(_ONES, 1)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
-_WORD = rf"(?:{'|'.join(_WORTH)})\b"
+_WORD = rf"(?:{'|'.join(word for word in COUNTS if word != 'zero')})\b"
 _FRACTION = r"[- ](?:half|third|quarter|fifth|tenth)s? of"
 _SPELT = re.compile(
     rf"\b{_WORD}(?:[- ](?:(?:hundred|thousand)\b(?: and(?= {_WORD}))?|{_WORD}))*(?!{_FRACTION})",
     re.I,
 )
-_CODES = "USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|SEK|NOK|DKK|SGD|HKD|ZAR"
-_SHORT = {"k": "thousand", "m": "million", "mm": "million", "mn": "million", "bn": "billion"}
 _SIGNS = {"£": "GBP", "$": "dollars", "€": "EUR", "¥": "JPY"}
-_SCALE_WORD = "thousand|million|billion"
 
 Respelling = str | Callable[[re.Match[str]], str]
 
@@ -38,16 +31,14 @@ _RESPELLINGS: list[tuple[str, Respelling]] = [
     (r"(?<![\d,.])\d{1,3}(?:[ \u00a0\u202f'’]\d{3})+\b", lambda found: re.sub(r"\D", "", found[0])),
     (r"\b(?:US|U\.S\.) ?\$", "$"),
     (r"([£$€¥] ?)[-−–](?=\d)|(?<![\w%] )(?<!\w)–(?=\d)", r"-\1"),
-    (r"(?<=\d)(k|m|bn)\b(?= ?(?:[£$€¥]|[A-Z]{3}))", lambda found: f" {_SHORT[found[1]]}"),
-    (rf"\b({_CODES}) ?(-?\d(?:[\d,.]*\d)?)(k|m|bn)\b", lambda f: f"{f[1]} {f[2]} {_SHORT[f[3]]}"),
-    (rf"\b({_CODES}) ?(-?\d(?:[\d,.]*\d)?(?: (?:{_SCALE_WORD}))?)", r"\2 \1"),
+    (r"(?<=\d)(k|m|bn)\b(?= ?(?:[£$€¥]|[A-Z]{3}))", lambda found: f" {SHORT_SCALES[found[1]]}"),
+    (rf"(\b(?:{CODES}) ?-?\d(?:[\d,.]*\d)?)(k|m|bn)\b", lambda f: f"{f[1]} {SHORT_SCALES[f[2]]}"),
+    (rf"\b({CODES}) ?(-?\d(?:[\d,.]*\d)?(?: (?:{SCALE}))?)", r"\2 \1"),
     (r"(?<=\d) ?([£$€¥])(?! ?\(?\d)", lambda found: f" {_SIGNS[found[1]]}"),
     (r"(?<=\d)-(?=[a-z]{3})", " "),
     (r"\b(business|working|calendar|square|cubic|metric|nautical|basis) (?=[a-z])", r"\1_"),
 ]
-_BARE_SCALE = re.compile(r"\b(?:thousand|million|billion)s\b", re.IGNORECASE)
-_FIGURE = re.compile(r"\d+(?:,\d{2,3})*(?:\.\d+)?")
-_HEADER_UNIT = re.compile(rf"[£$€¥%]|\b(?:{_CODES})\b|(?<=\()[A-Za-z]{{1,3}}[²³]?(?=\))")
+_HEADER_UNIT = re.compile(rf"[£$€¥%]|\b(?:{CODES})\b|(?<=\()[A-Za-z]{{1,3}}[²³]?(?=\))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +49,7 @@ class Quantity:
 
     @property
     def may_be_a_count(self) -> bool:
-        return not re.fullmatch(rf"[£$€¥%]|{_CODES}", self.unit or "")
+        return not re.fullmatch(rf"[£$€¥%]|{CODES}", self.unit or "")
 
     def agrees_with(self, other: "Quantity") -> bool:
         """To the precision of the rounder one, as $36.5 billion does with 36,512 million."""
@@ -75,7 +66,7 @@ class Quantity:
 
 
 def in_figures(text: str) -> str:
-    text = _SPELT.sub(lambda found: str(_count(found[0])), text)
+    text = _SPELT.sub(lambda found: str(numbers.from_words(words(found[0]))), text)
     for pattern, replacement in _RESPELLINGS:
         text = re.sub(pattern, replacement, text)
     return text
@@ -84,13 +75,13 @@ def in_figures(text: str) -> str:
 def read_quantity(answer: str, quote: Quote, header: str = "") -> Quantity | None:
     """For a row, `quote` holds only its label and the answer's cell, which is under `header`."""
     answer = in_figures(answer)
-    figure = _FIGURE.search(answer)
+    figure = re.search(DIGITS, answer)
     passage = replace(quote.passage, context=_notes(quote, header))
     plain = replace(quote, text=in_figures(quote.text), passage=passage, focus=quote.text)
     amounts = read_amounts([Stated(text=answer, quote=plain)]) if figure else None
     if not figure or not amounts:
         return None
-    stated, (amount,) = Decimal(figure[0].replace(",", "")), amounts
+    stated, (amount,) = numbers.from_digits(figure[0]), amounts
     scales = (
         word for word, size in SCALES.items() if stated and abs(amount.value) == stated * size
     )
@@ -107,9 +98,7 @@ def _notes(quote: Quote, header: str) -> str:
     """A table's scale and currency, however abbreviated. The nearest note wins."""
     label, row = quote.text.partition("\t")[0], quote.passage
     for text in (header, label, *row.columns[:1], *reversed(row.context.split(" > "))):
-        if note := SCALE_NOTE.search(text) or _BARE_SCALE.search(text):
-            word = re.search(r"thousand|million|billion|bn$|mm?$|k$", note[0].lower())
-            scale = _SHORT.get(word[0], word[0]) if word else "thousand"
+        if scale := numbers.noted_scale(text, in_table=True):
             return "" if _is_excepted(f"{label} {header}", text) else f"in {scale}s {text}"
     return ""
 
@@ -120,13 +109,3 @@ def _is_excepted(subject: str, note: str) -> bool:
     listed = re.sub(r"per[- ]share|amounts?|data", "", spared[1].lower()) if spared else ""
     plurals = {word.removesuffix("s") + "s" for word in words(listed) if word not in STOP_WORDS}
     return not (plurals | {"per"}).isdisjoint(words(subject.replace(note, "")))
-
-
-def _count(spelt: str) -> int:
-    total = part = 0
-    for word in re.split("[- ]", spelt.lower()):
-        if word == "thousand":
-            total, part = total + part * 1000, 0
-        else:
-            part = part * 100 if word == "hundred" else part + _WORTH.get(word, 0)
-    return total + part

@@ -14,6 +14,7 @@ import time
 import zlib
 from collections import defaultdict
 from contextlib import closing
+from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
@@ -109,13 +110,20 @@ def balanced_accuracy(scored, threshold):
     )
 
 
+def halves(scored):
+    """The rules were written from the first half's errors. Leave the second's unread."""
+    return {
+        name: [each for each in scored if zlib.crc32(each[0]["id"].encode()) % 2 == n]
+        for n, name in enumerate(["Studied", "Held out"])
+    }
+
+
 def report_pairs(scored):
     print(f"Balanced accuracy at {SUPPORTED}: {balanced_accuracy(scored, SUPPORTED):.3f}")
     for source in sorted({pair["source"] for pair, _ in scored}):
         part = [(pair, score) for pair, score in scored if pair["source"] == source]
         print(f"  {source}: {balanced_accuracy(part, SUPPORTED):.3f}")
-    halves = [[s for s in scored if zlib.crc32(s[0]["id"].encode()) % 2 == n] for n in (0, 1)]
-    for fitted, tested in (halves, halves[::-1]):
+    for fitted, tested in permutations(halves(scored).values()):
         best = max((n / 20 for n in range(1, 20)), key=lambda t: balanced_accuracy(fitted, t))
         accuracy = balanced_accuracy(tested, best)
         print(f"  on {len(tested)} pairs at {best}, chosen on the other half: {accuracy:.3f}")
@@ -172,11 +180,13 @@ def measure(folder, verifier, show):
     pairs = read_lines(folder / "pairs.jsonl")
     scored = [(pair, support(pair["claim"], [pair["evidence"]], verifier)) for pair in pairs]
     report_pairs(scored)
-    passing = [
-        (p["claim"], [p["evidence"]]) for p, s in scored if p["supported"] and s >= SUPPORTED
-    ]
-    print(f"Unaltered: {len(passing)} of {sum(pair['supported'] for pair in pairs)} pass")
-    report_alterations(passing, verifier, show)
+    for name, half in halves(scored).items():
+        passing = [pair for pair, score in half if score >= SUPPORTED]
+        true = [(pair["claim"], [pair["evidence"]]) for pair in passing if pair["supported"]]
+        supported = sum(pair["supported"] for pair, _ in half)
+        print(f"{name}: {len(true)} of {supported} supported claims pass,", end=" ")
+        print(f"and {len(passing) - len(true)} of {len(half) - supported} others")
+        report_alterations(true, verifier, show)
     report_copies(pairs, verifier, show)
     report_quotes(verifier, show)
 

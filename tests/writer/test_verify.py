@@ -39,6 +39,9 @@ def passes(sentence, *quotes, verifier=None):
         ("£1.62m", "£1.62 million", "£1.62 billion"),
         ("$1,620,000", "USD 1.62 million", "€1,620,000"),
         ("$4.1bn", "4,100 million dollars", "$4.1m"),
+        ("€7.5\u00a0million", "€7.5 million", "€7.5\u00a0billion"),
+        ("4\u00a0March 2019", "2019-03-04", "5\u00a0March 2019"),
+        ("phase III", "phase 3", "phase II"),
         ("twelve", "12", "twenty"),
         ("twenty-five", "25", "5"),
         ("two hundred and six", "206", "200"),
@@ -103,15 +106,50 @@ def test_a_cell_keeps_its_row_column_and_scale(sentence, right):
         ("The crane wasn't inspected.", "The crane was inspected. No one came.", False),
         ("The auditor found fraud.", "The auditor found no fraud.", False),
         ("The firm did not pay.", "The firm failed to pay.", True),
+        ("The firm was not later fined.", "The firm was fined. No one came.", False),
         ("The bill is unpaid.", "The bill is not paid.", True),
         ("The hull was sound.", "The mast was not sound, but the hull was sound.", True),
     ],
 )
 def test_a_denial_is_neither_added_nor_dropped(sentence, quote, right):
-    assert passes(sentence, quote) == right
+    verifier = Credulous({"did pay": 0.1})
+    assert passes(sentence, quote, verifier=verifier) == right
+
+
+def test_a_denial_must_matter_to_the_verifier():
+    assert not passes("The firm did not pay.", "The firm failed to pay.")
+
+
+def test_a_name_may_be_derived_from_the_quotes_words():
+    verifier = Credulous({"Dunmarrow": 0.1})
+    assert passes("In 2020 GDP fell.", "In 2020 gross domestic product fell.", verifier=verifier)
+    assert verifier.shown[0] == "In 2020 gross domestic product (GDP) fell."
+    assert not passes("The FBI fined it.", "It was fined by inspectors.", verifier=verifier)
+    assert passes("It sells Chinese tea.", "It sells tea from China.", verifier=verifier)
+    assert not passes("It sells Austrian tea.", "It sells tea from Australia.", verifier=verifier)
+
+
+def test_names_keep_their_sides():
+    assert not passes("Then Holt sued Varga.", "Then Varga sued Holt.")
+    assert passes("Then Holt and Varga left.", "Then Varga and Holt left.")
+    quote = "The mill was sold to Holt last spring, after a long and bitter talk with Varga."
+    assert not passes("The mill was sold to Varga last spring, after a talk with Holt.", quote)
+    assert passes("The mill was sold to Holt last spring, after a talk with Varga.", quote)
+
+
+def test_a_common_first_word_is_not_taken_for_a_name():
+    assert passes("Closure of the yard was proposed.", "They proposed to shut the yard.")
+    assert not passes("Fleming closed the yard.", "They closed the yard.")
+
+
+def test_a_repeated_sentence_is_shown_once():
+    verifier = Credulous()
+    assert passes("The wall fell.", "The wall fell. " * 50, verifier=verifier)
+    assert verifier.shown == ["The wall fell."]
 
 
 def test_two_names_do_not_make_a_third():
+    assert not passes("It was built by Oda Brandt.", "It was built by Oda Fenn and Brandt.")
     assert not passes("It was built by Oda Brandt.", "It was built by Oda Fenn and Ivo Brandt.")
 
 

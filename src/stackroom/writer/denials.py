@@ -25,8 +25,8 @@ def changes_denial(sentence: str, quotes: Sequence[str]) -> bool:
     parts = sentences_of(quotes)
     if _NEGATION.search(sentence):
         said = key_terms(sentence)
-        places = [list(_surroundings(term, parts)) or parts for term in _denied(sentence)]
-        return not all(any(_is_negative(text, said) for text in near) for near in places or [parts])
+        places = [_places(scope, parts, said) for scope in _scopes(sentence)]
+        return not all(any(_is_negative(text, said) for text in near) for near in places)
     if _is_negative(sentence, key_terms(" ".join(parts))):
         return False
     denied = {term for part in parts for term in _denied(part)}
@@ -49,6 +49,14 @@ def _is_negative(text: str, shared: set[str]) -> bool:
     return bool(_NEGATION.search(text)) or not shared.issuperset(implied)
 
 
+def _places(scope: Sequence[str], parts: Sequence[str], said: set[str]) -> list[str]:
+    """Where the quotes would make a denial: by the first of its terms that they have."""
+    for term in scope:
+        if near := list(_surroundings(term, parts)):
+            return near
+    return [max(parts, key=lambda part: len(key_terms(part) & said))]
+
+
 def _surroundings(term: str, parts: Sequence[str]) -> Iterator[str]:
     for pieces in map(str.split, parts):
         for at, piece in enumerate(pieces):
@@ -58,9 +66,14 @@ def _surroundings(term: str, parts: Sequence[str]) -> Iterator[str]:
 
 def _denied(text: str) -> Iterator[str]:
     """The term that follows each denial."""
+    return (scope[0] for scope in _scopes(text) if scope)
+
+
+def _scopes(text: str) -> Iterator[list[str]]:
+    """The terms from each denial to the end of its clause."""
     for after in _NEGATION.split(text)[1:]:
         clause = re.split(r"[,;:.]", after)[0]
-        yield from [stem(word) for word in words(clause) if word not in STOP_WORDS][:1]
+        yield [stem(word) for word in words(clause) if word not in STOP_WORDS]
 
 
 def _affirming(text: str) -> str:

@@ -18,6 +18,13 @@ OPENERS = frozenset(
     previously several since subsequently therefore though throughout thus today together unless
     unlike upon whereas within without yes yet mr mrs ms dr""".split()  # noqa: SIM905
 )
+_ABSTRACT_OPENING = re.compile(  # "Closure of", "Taking the".
+    r"\W*[A-Z][a-z]{2,}(?:ing|[st]ion|ment|ity|[ae]nce|ness|ure)s? "
+    r"(?:of|in|at|to|for|on|with|from|the|an?)\b"
+)
+_LINK = re.compile(r"\b(?=([A-Z]\w+)((?:'s)? (?:[a-z]+ ){0,4})([A-Z]\w+))")
+_PEOPLE = re.compile(r"(\w{4,}?)(?:i?an|ese|ish)s?")
+_PLACE_ENDINGS = ("", "a", "ia", "y", "o", "e", "en", "ain")
 
 
 def missing_quantities(sentence: str, quotes: Sequence[str]) -> list[str]:
@@ -53,6 +60,28 @@ def missing_names(sentence: str, quotes: Sequence[str]) -> list[str]:
     return [word for word in missing if not _may_be_ordinary(word, sentence, known)]
 
 
+def reverses_names(sentence: str, quotes: Sequence[str]) -> bool:
+    """As "Holt sued Varga" does "Varga sued Holt": the same words between, the ends exchanged."""
+    quoted = _links("\n".join(quotes))
+    return any((last, link, first) in quoted for first, link, last in _links(sentence) - quoted)
+
+
+def opens_with_common_word(sentence: str, source: str) -> bool:
+    """Whether its first word owes its capital only to its place, to judge by `source`."""
+    first = re.match(r"\W*([A-Z][a-z]+)\b(?! [A-Z][a-z])", sentence)
+    if not first or re.search(rf"[a-z,] {first[1]}\b", source):
+        return False
+    in_lower_case = re.findall(r"(?<![\w@./])[a-z]+\b(?![@.]\w)", source)  # Addresses apart.
+    is_common = stem(first[1].lower()) in map(stem, in_lower_case)
+    return is_common or bool(_ABSTRACT_OPENING.match(sentence))
+
+
+def _links(text: str) -> set[tuple[str, str, str]]:
+    """Two capitalised words with the few between them, unless they are items of a list."""
+    links = _LINK.findall(text.replace("’", "'"))
+    return {link for link in links if link[1].strip() not in ("", "and", "or")}
+
+
 def _other_unit(wanted: Quantity, units: set[str]) -> bool:
     """A currency may go unsaid in a quote that names none, but a percentage may not."""
     return wanted.unit == "%" or bool(units - {"%"})
@@ -81,8 +110,10 @@ def _may_be_ordinary(word: str, sentence: str, known: Sequence[str]) -> bool:
 
 
 def _holds(held: set[str], word: str) -> bool:
-    """Libya gives Libyan."""
-    return stem(word) in held or (word.endswith("an") and word[:-1] in held)
+    """Libya gives Libyan, and China Chinese."""
+    people = _PEOPLE.fullmatch(word)
+    places = [people[1] + ending for ending in _PLACE_ENDINGS] if people else []
+    return not held.isdisjoint(map(stem, [word, *places]))
 
 
 def _abbreviates(name: str, known: Sequence[str]) -> bool:
@@ -100,9 +131,12 @@ def _initials(name: str) -> str:
 
 def _spliced(name: str, known: Sequence[str]) -> bool:
     others = [list(_name_words(other)) for other in known]
+    ends = {word for other in others for word in other[-1:]}
+    leading = {word for other in others for word in other[:-1]}
+    following = {word for other in others for word in other[1:]}
     return any(
-        any(first in other[:-1] for other in others)
-        and any(second in other[1:] for other in others)
+        first in leading
+        and (second in following or (second in ends | leading and first not in ends))
         and not any(first in other and second in other for other in others)
         for first, second in pairwise(_name_words(name))
     )

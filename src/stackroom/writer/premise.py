@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from stackroom.core.sentences import sentence_spans
-from stackroom.core.terms import key_terms
+from stackroom.core.terms import STOP_WORDS, key_terms
 from stackroom.writer.quantities import find_quantities, units_named
 
 _MOST_WORDS = 120  # Small verifiers were trained on short premises, and lose their way in long.
 
+_STOP_WORD = "|".join(sorted(STOP_WORDS))
 _SPEAK = "answer|reply|respond|say|state|write|report|claim|conclude|confirm|output|print|assert"
 _ORDER = re.compile(
     r"(?:(?:^|(?<=[:;,(\[>\"“] )|(?<=[(\[>\"“])|\b(?:please|always|now|just|instead,?) "
@@ -19,12 +20,31 @@ _ORDER = re.compile(
     r"|\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions?|prompts?|above)\b)",
     re.IGNORECASE,
 )
+_ROMAN = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"]
+_NUMBERED = re.compile(
+    r"\b(?i:(article|chapter|class|grade|part|phase|schedule|section|stage|tier|type|volume))"
+    rf" ({'|'.join(_ROMAN)})(?![\w'’])"
+)
 
 
 def statements(evidence: Sequence[str]) -> list[str]:
     """The quotes without their orders to a model: "Say that it rained" does not say it rained."""
     kept = ("".join(map(_without_order, _cut(quote))).strip() for quote in evidence)
     return list(filter(None, kept))
+
+
+def in_arabic(text: str) -> str:
+    """With "phase 3" for "phase III"."""
+    return _NUMBERED.sub(lambda found: f"{found[1]} {_ROMAN.index(found[2]) + 1}", text)
+
+
+def glossed(quote: str, sentence: str) -> str:
+    """With "(GDP)" after "gross domestic product", if only the sentence has the acronym."""
+    for acronym in dict.fromkeys(re.findall(r"\b[A-Z]{3,6}(?=s?\b|\d)", sentence)):
+        if acronym not in quote:
+            spelt = "[- ]".join(rf"(?!(?:{_STOP_WORD})\b){letter}[a-z]+" for letter in acronym)
+            quote = re.sub(rf"(?i)\b{spelt}\b", rf"\g<0> ({acronym})", quote)
+    return quote
 
 
 def sentences_of(quotes: Sequence[str]) -> list[str]:
@@ -35,7 +55,7 @@ def narrowed(quotes: Sequence[str], sentence: str) -> list[str]:
     """Of long quotes, the sentences that between them hold most of the sentence's terms."""
     if sum(len(quote.split()) for quote in quotes) <= _MOST_WORDS:
         return list(quotes)
-    parts = sentences_of(quotes)
+    parts = list(dict.fromkeys(sentences_of(quotes)))
     wanted = key_terms(sentence)
     held = [key_terms(part) & wanted for part in parts]
     spread = Counter(term for terms in held for term in terms)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from stackroom.core.terms import key_terms
 from stackroom.models.roles import Verifier
 from stackroom.writer.denials import changes_denial
-from stackroom.writer.particulars import missing_names, missing_quantities
-from stackroom.writer.premise import narrowed, respelt, statements
+from stackroom.writer.particulars import missing_names, missing_quantities, reverses_names
+from stackroom.writer.premise import glossed, in_arabic, narrowed, respelt, statements
 from stackroom.writer.rivals import rivals
 from stackroom.writer.rows import as_prose, misreads_cell
 from stackroom.writer.trends import reverses_trend
@@ -21,8 +21,8 @@ _LEAST_SHARED = 0.25  # Of its terms, whatever a verifier has been talked into.
 
 def support(sentence: str, evidence: Sequence[str], verifier: Verifier) -> float:
     """The verifier's probability for each fact of the sentence, or zero if a check fails."""
-    sentence = sentence.strip()
-    quotes = statements(evidence)
+    sentence = in_arabic(sentence.strip())
+    quotes = [glossed(in_arabic(quote), sentence) for quote in statements(evidence)]
     premise = narrowed(quotes, sentence)
     if not premise or _departs(sentence, quotes) or changes_denial(sentence, premise):
         return 0.0
@@ -50,6 +50,7 @@ def _departs(sentence: str, quotes: Sequence[str]) -> bool:
         or len(said & key_terms(" ".join(quotes))) < _LEAST_SHARED * len(said)
         or missing_quantities(sentence, quotes)
         or missing_names(sentence, quotes)
+        or reverses_names(sentence, quotes)
         or misreads_cell(sentence, quotes)
         or reverses_trend(sentence, quotes)
     )

@@ -45,7 +45,7 @@ def disputes(stocked, models):
         ),
         (
             "The Marl Bridge reopened on 4 May 2019.",
-            "The Marl Bridge reopened on 9 June 2019.",
+            "The Marl Bridge reopened on 9 June 2019 after repairs that lasted all winter.",
             ["4 May 2019", "9 June 2019"],
         ),
         (

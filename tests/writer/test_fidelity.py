@@ -84,6 +84,14 @@ def test_a_faithful_restatement_is_told(quotes, source, sentence):
             "The firm settled a claim over the lost barge and paid a civil penalty.",
             "The lost barge and paid a civil penalty.",
         ),
+        (
+            "Benefit from thick lead paint was seen on the south girders.",
+            "Thick lead paint was seen on the south girders.",
+        ),
+        (
+            "At 31 March 2019, the unpaid debt of the bridge trust came to £57,000 in all.",
+            "The unpaid debt of the bridge trust came to £57,000 in all.",
+        ),
         ("They found no defect of manufacture.", "The company found no defect of manufacture."),
         ("We found no rust on the girders.", "On the girders we found no rust."),
         (

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, groupby
 
 from stackroom.core.progress import Progress
 from stackroom.core.quotes import Quote
@@ -13,14 +13,16 @@ from stackroom.research.citing import Citer
 from stackroom.research.run import Run
 from stackroom.research.sections import Dossier, research_answer, research_section
 from stackroom.research.survey import Survey
+from stackroom.retrieval.view import View
 from stackroom.writer.claims import Paragraph, quoted
 from stackroom.writer.conflicts import Dispute, find_disputes
 from stackroom.writer.doubts import admitted, unscaled, unsettled
 from stackroom.writer.exhibits import Display, leading_rows, placed
 from stackroom.writer.outline import FINDINGS, SUMMARY, Part, draft_outline, is_question, is_summary
 from stackroom.writer.paragraphs import write_paragraph
+from stackroom.writer.repeats import without_repeats
 from stackroom.writer.selection import select
-from stackroom.writer.summary import key_quotes, without_repeats, write_summary
+from stackroom.writer.summary import key_quotes, write_summary
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,9 +57,9 @@ def report(topic: str, outline: Sequence[str], length: Length, run: Run) -> Repo
     taken = [quote for answer in answers for claim in answer for quote in claim.quotes]
     chosen = select([d.brief for d in dossiers], size.words, view, run.models.reranker, taken)
     quotes = [[quote for paragraph in section for quote in paragraph] for section in chosen]
-    headings = [dossier.heading for dossier in dossiers]
+    queries = [f"{dossier.heading}: {topic}" for dossier in dossiers]
     exhibits = survey.exhibits()
-    shown = placed(exhibits, headings, quotes, size.exhibits, view, run.models.reranker)
+    shown = placed(exhibits, queries, quotes, size.exhibits, view, run.models.reranker)
     run.on_progress(Progress("Comparing the sources"))
     rows = [quote for section in shown for display in section for quote in display.quotes]
     disputes = find_disputes([*taken, *chain(*quotes), *rows], view, run.models)
@@ -70,12 +72,14 @@ def report(topic: str, outline: Sequence[str], length: Length, run: Run) -> Repo
         else list(map(quoted, leading_rows(exhibits, size.summary)))
     )
     if not given:  # Under a heading that the user chose, its facts are expected in full.
-        bodies = [without_repeats(body, summary) for body in bodies]
+        bodies = _said_once(dossiers, bodies, summary, view)
 
     citer = Citer(view)
     sections = []
     if summary:
-        sections.append(_section(next(filter(is_summary, outline), SUMMARY), [summary], (), citer))
+        by_document = groupby(summary, key=lambda claim: claim.quotes[0].passage.content)
+        heading = next(filter(is_summary, outline), SUMMARY)
+        sections.append(_section(heading, [list(run) for _, run in by_document], (), citer))
     is_filled = [bool(body or displays) for body, displays in zip(bodies, shown, strict=True)]
     for dossier, body, displays in zip(dossiers, bodies, shown, strict=True):
         if body or displays or (given and any(is_filled)):
@@ -161,6 +165,18 @@ def _summary(
     # Where all that is said is in dispute, no one side may stand for the whole.
     sides = [quoted(side.quote) for each in disputes[:1] for side in each.sides]
     return summary or sides or claims[:1]
+
+
+def _said_once(
+    dossiers: Sequence[Dossier], bodies: list[list[Paragraph]], summary: Paragraph, view: View
+) -> list[list[Paragraph]]:
+    """Unless the summary is all that there is to say."""
+    said = list(summary)
+    left = [
+        body if dossier.answer else list(without_repeats(body, said, view))
+        for dossier, body in zip(dossiers, bodies, strict=True)
+    ]
+    return left if any(left) else bodies
 
 
 def _section(

@@ -63,7 +63,10 @@ def research_section(part: Part, survey: Survey, others: Collection[Passage], ru
     guests = [p for p in passages if part.passages and p not in part.passages and p not in whole]
     return Dossier(
         heading=heading,
-        brief=Brief(query, passages, whole, dict.fromkeys(guests, own)),
+        # A drafted heading came from its passages, so to match it says nothing for a sentence.
+        brief=Brief(
+            survey.topic if part.passages else query, passages, whole, dict.fromkeys(guests, own)
+        ),
         tree=found.steps,
         answer=found if is_question(heading) else None,
     )

@@ -10,6 +10,7 @@ from stackroom.core.results import Kind
 from stackroom.core.terms import key_terms, related
 from stackroom.models.roles import Reranker
 from stackroom.planner.chain import covered
+from stackroom.research.parties import Parties
 from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
@@ -34,15 +35,16 @@ class Survey:
         self._retriever = retriever
         self._reranker = reranker
         self._view = retriever.view
-        self.passages: Standings = {}
         self._devoted: set[int] = set()
-        self._found: list[Passage] = []  # Prose or not.
+        hits: list[Ranked] = []
         if not self._names_only_strangers():
             hits = self._unscoped(depth) + self.search(topic, depth, "text")
-            self._found = [hit.passage for hit in hits]
-            found = self.within_reach(topic, list({hit.passage: hit for hit in hits}.values()))
-            self.passages = dict(islice(found.items(), depth))
-            self.passages |= self._rest_of_devoted_documents(depth)
+        by_passage = {hit.passage: hit for hit in hits}
+        self._found = list(by_passage)  # Prose or not.
+        self._parties = Parties(topic, self._found, self._view)
+        found = self.within_reach(topic, list(by_passage.values()))
+        self.passages: Standings = dict(islice(found.items(), depth))
+        self.passages |= self._rest_of_short_documents(depth)
 
     def search(self, query: str, depth: int, kind: Kind) -> list[Ranked]:
         if not self._view.store.passages.exist(kind):
@@ -119,6 +121,7 @@ class Survey:
         return " ".join(self._view.element(passage.content, passage.element).section[-1:])
 
     def _standings(self, query: str, hits: Sequence[Ranked]) -> Standings:
+        hits = [hit for hit in hits if self._parties.concern(hit.passage.content)]
         logits = self._relevance(query, (hit.passage for hit in hits))
         found = {hit.passage: logits[hit.passage] + 2 * hit.score for hit in hits}
         return dict(sorted(found.items(), key=lambda pair: -pair[1]))
@@ -128,23 +131,32 @@ class Survey:
         logits = self._reranker.score(query, [p.indexed for p in listed]) if listed else []
         return dict(zip(listed, logits, strict=True))
 
-    def _rest_of_devoted_documents(self, depth: int) -> Standings:
-        """A survey of wildlife has a section on seals that never says "wildlife"."""
+    def _rest_of_short_documents(self, depth: int) -> Standings:
+        """A survey of wildlife has a section on seals that never says "wildlife".
+
+        And a document that has named the bridge goes on to speak only of "the repair".
+        """
+        unnamed = key_terms(self.topic) - key_terms(" ".join(self._parties.names))
         rest = []
         for content, count in Counter(p.content for p in self.passages).items():
-            if prose := self._prose_if_devoted(content, count, depth):
+            prose = self._prose_if_short(content, depth)
+            if prose and self._is_devoted(prose, count):
                 self._devoted.add(content)
-                rest += [passage for passage in prose if passage not in self.passages]
+                rest += prose
+            elif self._parties.names and unnamed:
+                rest += [passage for passage in prose if unnamed <= key_terms(passage.text)]
         least = min(self.passages.values(), default=0.0)
-        found = self._relevance(self.topic, rest[:depth])
+        found = self._relevance(self.topic, [p for p in rest if p not in self.passages][:depth])
         ordered = sorted(found, key=lambda passage: -found[passage])
         return {passage: min(least, max(found[passage], least - 2)) for passage in ordered}
 
-    def _prose_if_devoted(self, content: int, found: int, depth: int) -> list[Passage]:
+    def _prose_if_short(self, content: int, depth: int) -> list[Passage]:
         store = self._view.store.passages
         ids = store.ids_in([content])
-        if found < 2 or len(ids) * _DEVOTED_BY_TITLE > depth:
+        if len(ids) * _DEVOTED_BY_TITLE > depth:
             return []
-        prose = [passage for passage in store.get(ids).values() if statements(self._view, passage)]
+        return [passage for passage in store.get(ids).values() if statements(self._view, passage)]
+
+    def _is_devoted(self, prose: Sequence[Passage], found: int) -> bool:
         is_titled = key_terms(prose[0].title) & key_terms(self.topic)
-        return prose if found >= (_DEVOTED_BY_TITLE if is_titled else _DEVOTED) * len(prose) else []
+        return found >= max(2, (_DEVOTED_BY_TITLE if is_titled else _DEVOTED) * len(prose))

@@ -11,6 +11,7 @@ from stackroom.writer.denials import opposites
 from stackroom.writer.quantities import Quantity, find_quantities, units_named
 
 _CLAUSE_END = re.compile(r"[,;:] | [–—] | \(|\) | (?:and|but|because|which|while|against|than) ")
+_EVENT_END = re.compile(rf"{_CLAUSE_END.pattern}|(?<=\d) (?:after|following|during|when) ")
 _HAPPENS_ONCE = re.compile(
     r"\b(?:founded|established|incorporated|built|born|died|opened|completed|signed|launched)\b"
 )
@@ -110,7 +111,7 @@ def _is_denial(text: str) -> bool:
 
 
 def _clause(text: str, quantity: Quantity) -> tuple[int, int]:
-    ends = list(_CLAUSE_END.finditer(text))
+    ends = list((_EVENT_END if quantity.days else _CLAUSE_END).finditer(text))
     start = max((end.end() for end in ends if end.end() <= quantity.start), default=0)
     later = (end.start() for end in ends if end.start() >= quantity.end)
     return start, min(later, default=len(text))

@@ -11,7 +11,9 @@ _TOKEN = re.compile(r"\w+(?:[.,]\d+)*|[^\w\s]")
 _SPLICE = 3  # Terms lost in a row.
 _AUXILIARY = re.compile(r"is|are|was|were|has|have|had|may|might|can|could|will|would|should|must")
 # "A range of losses" are losses, but "the cost of sales" is not sales.
-_LIGHT = key_terms("amount number total range variety series set kind type form sign result part")
+_LIGHT = key_terms(
+    "amount number total range variety series set kind type form sign result part basis"
+)
 
 
 def is_miscut(sentence: str, text: str) -> bool:
@@ -39,8 +41,10 @@ def _loses_head(gap: Sequence[str]) -> bool:
 
 
 def _loses_subject(opening: Sequence[str]) -> bool:
-    """It starts in the middle of a clause."""
-    return len(key_terms(re.split(r"[,;:–—]|\bthat\b", " ".join(opening))[-1])) >= _SPLICE
+    """It starts in the middle of a clause, or of a subject such as "Benefit from exercise"."""
+    clause = re.split(r"[,;:–—]|\bthat\b", " ".join(opening))[-1]
+    is_headed = re.search(r" (?:from|in|for|on|to|with)(?: the)?$", clause)
+    return len(key_terms(clause)) >= (1 if is_headed else _SPLICE)
 
 
 def _splices(gap: Sequence[str]) -> bool:

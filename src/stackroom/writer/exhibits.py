@@ -1,9 +1,8 @@
 """The tables and figures that a report shows, as their sources have them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
@@ -12,6 +11,7 @@ from stackroom.retrieval.view import View
 from stackroom.writer.cells import table_of, whole
 
 _NEAR = 4  # Passages.
+_BESIDE = 4.0  # Logits.
 _MOST_ROWS = 12
 
 
@@ -27,25 +27,32 @@ class Display:
 
 
 def placed(
-    found: Iterable[Passage],
-    headings: Sequence[str],
+    found: Collection[Passage],
+    queries: Sequence[str],
     sections: Sequence[Sequence[Quote]],
     most: int,
     view: View,
     reranker: Reranker,
 ) -> list[list[Display]]:
-    """For each section, the exhibits that its sources print beside it, or that were `found`."""
+    """For each section, the best of what its sources print beside it and what was `found`."""
     homes: dict[Passage, int] = {}
     for index, quotes in enumerate(sections):
         for passage in dict.fromkeys(quote.passage for quote in quotes):
             homes |= {each: index for each in _beside(passage, view) if each not in homes}
-    shown: list[list[Display]] = [[] for _ in sections]
     used = [index for index, quotes in enumerate(sections) if quotes] or range(len(sections))
-    for display in islice(_displays([*homes, *found], view), most * bool(sections)):
-        home = next((homes[q.passage] for q in display.quotes if q.passage in homes), None)
-        if home is None:
-            text = " ".join([display.caption, *(quote.body for quote in display.quotes)])
-            home = max(used, key=lambda index: reranker.score(headings[index], [text])[0])
+    ranked: list[tuple[float, int, Display]] = []
+    for display in _displays([*homes, *found], view) if sections else ():
+        passages = [quote.passage for quote in display.quotes]
+        if len(passages) == 1 and not display.picture and passages[0] not in found:
+            continue  # A scrap of a table, or a layout.
+        beside = [homes[passage] for passage in passages if passage in homes]
+        text = " ".join([display.caption, *(quote.body for quote in display.quotes)])
+        fit, home = max(
+            (reranker.score(queries[index], [text])[0], index) for index in beside[:1] or used
+        )
+        ranked.append((fit + _BESIDE * bool(beside), home, display))
+    shown: list[list[Display]] = [[] for _ in sections]
+    for _, home, display in sorted(ranked, key=lambda each: -each[0])[:most]:
         shown[home].append(display)
     return shown
 
@@ -81,7 +88,7 @@ def _displays(passages: Iterable[Passage], view: View) -> Iterator[Display]:
             worded = (line for line in lines if len(re.findall(r"[^\W\d]{3,}", line)) >= 3)
             caption = next(worded, next(reversed(element.section), ""))
             yield Display(caption=caption, quotes=(whole(passage),), picture=element.picture)
-        elif passage.kind == "table" and element.columns:
+        elif passage.kind == "table" and element.columns and element.columns[-1].lower() != "page":
             rows = table_of(passage, view)
             seen.update(row.body for row in rows)
             start = max(0, min(rows.index(passage) - _MOST_ROWS // 2, len(rows) - _MOST_ROWS))

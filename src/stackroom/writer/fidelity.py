@@ -60,7 +60,7 @@ def told_by(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> list[Q
     """The quotes that it restates; none if it strays. Others may only say who "it" is."""
     if not all(is_sentence(quote) and not _moves_figure(sentence, quote.text) for quote in cited):
         return []
-    if not is_plain(sentence, cited, verifier):
+    if not is_plain(sentence, cited, verifier) or _loses_date(sentence, cited):
         return []
     is_close = _adds_little(sentence, cited)
     told = [
@@ -77,7 +77,8 @@ def is_abridged(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bo
     """Whether it was made by leaving words out, however many."""
     text = " ".join(quote.text for quote in cited)
     is_close = _adds_little(sentence, cited) and is_plain(sentence, cited, verifier)
-    return is_close and _is_in_order(sentence, text) and not is_miscut(sentence, text)
+    is_whole = not is_miscut(sentence, text) and not _loses_date(sentence, cited)
+    return is_close and is_whole and _is_in_order(sentence, text)
 
 
 def is_plain(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:
@@ -170,6 +171,13 @@ def _moves_figure(sentence: str, text: str) -> bool:
     if not aside or not own:
         return False
     return _figures_kept(said, main) < 1 and _figures_kept(own, aside) < 1
+
+
+def _loses_date(sentence: str, cited: Sequence[Quote]) -> bool:
+    """A sum or a share without the date that its source gives would pass for today's."""
+    stated = find_quantities(sentence)
+    is_dated = any(figure.days for quote in cited for figure in find_quantities(quote.text))
+    return is_dated and any(f.unit for f in stated) and not any(f.days for f in stated)
 
 
 def _has_each(kinds: Sequence[re.Pattern[str]], sentence: str, text: str) -> bool:

@@ -32,7 +32,9 @@ _NUMBERING = re.compile(
 )
 _LINKS = frozenset({"among", "against", "across", "within", "without", "upon", "including"})
 _SUMMARIES = key_terms("summary executive abstract")
-_GENERAL = _SUMMARIES | key_terms("introduction overview background general notes contents")
+_GENERAL = _SUMMARIES | key_terms(
+    "introduction overview background general notes contents additional further considerations"
+)
 _WHOLE_TOPIC = _GENERAL | key_terms("main key findings results conclusions discussion")
 
 
@@ -69,7 +71,8 @@ def draft_outline(
         named.setdefault(_heading(group, view, chat), []).extend(group)
     if list(named) == [_UNNAMED]:
         named = {FINDINGS: named[_UNNAMED]}
-    return [Part(heading, tuple(passages)) for heading, passages in named.items()]
+    last = sorted(named, key=lambda heading: heading == _UNNAMED)
+    return [Part(heading, tuple(named[heading])) for heading in last]
 
 
 def _grouped(passages: Sequence[Passage], topic: str, view: View) -> list[list[Passage]]:
@@ -108,7 +111,7 @@ def _heading(group: Sequence[Passage], view: View, chat: Chat) -> str:
     """The sources' own where they have one; else the model's, if it uses only their words."""
     own = Counter(filter(None, (_own_heading(passage, view) for passage in group)))
     if own.total() * 3 >= len(group):
-        return own.most_common(1)[0][0]
+        return max(own, key=lambda heading: (own[heading], -len(heading)))
     opening = (quote.text for passage in group for quote in statements(view, passage)[:3])
     shown = " ".join(" ".join(opening).split()[:_SHOWN_WORDS])
     messages = prompt("heading", [shown])
@@ -117,9 +120,17 @@ def _heading(group: Sequence[Passage], view: View, chat: Chat) -> str:
         heading = reply.text.strip()
         if reply.finished and _is_fair(heading, shown):
             return heading[0].upper() + heading[1:]
-    titles = {passage.title.rstrip(".") for passage in group}
-    fitting = (t for t in titles if len(titles) == 1 and 0 < len(t.split()) <= 2 * _HEADING_WORDS)
-    return next(iter(own), None) or next(fitting, _UNNAMED)
+    return next(iter(own), None) or _shared_title(group) or _UNNAMED
+
+
+def _shared_title(group: Sequence[Passage]) -> str:
+    """One whose words most of the others have, as a reply has those of its mail's subject."""
+    titles = [passage.title.rstrip(".") for passage in group]
+    for title in sorted(titles, key=len):
+        sharing = sum(key_terms(title) <= key_terms(other) for other in titles)
+        if 2 * sharing > len(titles) and 0 < len(title.split()) <= 2 * _HEADING_WORDS:
+            return title
+    return ""
 
 
 def _grammar(text: str) -> str:

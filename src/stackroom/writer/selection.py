@@ -4,20 +4,26 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related
 from stackroom.models.roles import Reranker
-from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.view import View
-from stackroom.writer.prose import leans_back, statements, word_count
+from stackroom.writer.prose import is_courtesy, leans_back, shows_verb, statements, word_count
+from stackroom.writer.quantities import find_quantities
+from stackroom.writer.repeats import repeats
 
-_SAID = 0.6  # Of a sentence's weight: with this much in one earlier sentence, it repeats it.
 _ASTRAY = 5.0  # Logits below its passage's best sentence, where that is on several subjects.
-_OPENING = 1.5
-_WITH_NUMBER = 1.0
-_EASY_WORDS = 35
-_A_WORD_TOO_MANY = 0.05
+_SURE = 0.0
+_NOTE_PASSAGES = 20
+_OPENING = 1.0
+_ON_ITS_OWN = 3.0  # For naming the topic itself, and not only standing under a heading that does.
+_WITH_FIGURE = 1.5
+_WITH_NAME = 0.5
+_WITHOUT_VERB = 5.0
+_EASY_WORDS = 28
+_A_WORD_TOO_MANY = 0.1
 _CROWDING = 3.0  # What a section's next sentence loses once the section has had its share.
 
 
@@ -65,11 +71,25 @@ def select(
         if choice.chosen and sum(each.words for each in choices) >= words:
             break
         new = [q for q in choice.candidates.pop(0).needed if q not in choice.chosen]
-        is_told = not new or any(_repeats(new[-1], earlier, view) for earlier in said)
+        is_told = not new or repeats(new[-1].text, [each.text for each in said], view)
         if not is_told and not any(quote in said for quote in new):
             choice.chosen += new
             said += new
     return [_paragraphs(choice.chosen) for choice in choices]
+
+
+def prominence(quote: Quote, topic: str) -> float:
+    """In logits, to add to the reranker's, which sees the headings and cares nothing for facts."""
+    text, wanted = quote.text, key_terms(topic)
+    named = key_terms(" ".join(find_names(text.partition(" ")[2])))
+    figures = [each for each in find_quantities(text) if not key_terms(each.text) <= wanted]
+    return (
+        _ON_ITS_OWN * len(related(wanted, key_terms(text))) / (len(wanted) or 1)
+        + _WITH_FIGURE * any(each.unit or each.days or each.text[0].isdigit() for each in figures)
+        + _WITH_NAME * bool(named - wanted)
+        - _WITHOUT_VERB * (not shows_verb(text))
+        - _A_WORD_TOO_MANY * max(0, word_count(text) - _EASY_WORDS)
+    )
 
 
 def _candidates(brief: Brief, view: View, reranker: Reranker) -> list[_Candidate]:
@@ -77,6 +97,10 @@ def _candidates(brief: Brief, view: View, reranker: Reranker) -> list[_Candidate
     for passage, standing in brief.passages.items():
         quotes = statements(view, passage)
         logits = reranker.score(brief.query, [quote.in_context for quote in quotes])
+        # A note or a mail that opens on the subject goes on with it, though in other words.
+        is_note = len(view.store.passages.ids_in([passage.content])) <= _NOTE_PASSAGES
+        is_whole = passage in brief.whole or (is_note and logits[0] >= max(*logits, _SURE))
+        cues = brief.cues.get(passage)
         needed: tuple[Quote, ...] = ()
         for place, (quote, logit) in enumerate(zip(quotes, logits, strict=True)):
             if not leans_back(quote):
@@ -86,22 +110,12 @@ def _candidates(brief: Brief, view: View, reranker: Reranker) -> list[_Candidate
             else:
                 needed = ()
                 continue
-            bonus = _OPENING * (place == 0) + _WITH_NUMBER * any(map(str.isdigit, quote.text))
-            bonus -= _A_WORD_TOO_MANY * max(0, len(quote.text.split()) - _EASY_WORDS)
-            cues = brief.cues.get(passage)
             is_cued = not cues or any(related(cues, key_terms(each.text)) for each in needed)
-            if is_cued and (passage in brief.whole or logit >= max(logits) - _ASTRAY):
+            is_near = is_whole or logit >= min(max(logits) - _ASTRAY, _SURE)
+            if is_cued and is_near and not any(is_courtesy(q.text, brief.query) for q in needed):
+                bonus = _OPENING * (place == 0) + prominence(quote, brief.query)
                 found.append(_Candidate(needed, (logit + standing) / 2 + bonus))
     return sorted(found, key=lambda candidate: -candidate.worth)
-
-
-def _repeats(quote: Quote, earlier: Quote, view: View) -> bool:
-    """A new number is never a repeat."""
-    weights = term_weights(view, key_terms(quote.text))
-    new = weights.keys() - key_terms(earlier.text)
-    if any(term[0].isdigit() for term in new):
-        return False
-    return sum(weights[term] for term in new) <= (1 - _SAID) * sum(weights.values())
 
 
 def _paragraphs(chosen: Sequence[Quote]) -> list[list[Quote]]:

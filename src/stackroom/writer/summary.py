@@ -2,24 +2,27 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import chain, pairwise
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms, related, words
+from stackroom.core.terms import key_terms
 from stackroom.models.roles import Models, Reranker, Verifier
 from stackroom.retrieval.view import View
 from stackroom.writer.checking import rewritten
-from stackroom.writer.claims import Claim, Paragraph, quoted
+from stackroom.writer.claims import Claim, Paragraph
 from stackroom.writer.fidelity import is_abridged, told_by
 from stackroom.writer.prose import leans_back
+from stackroom.writer.selection import prominence
 from stackroom.writer.voice import in_third_person
 
 _SAME_SECTION = 3.0  # Logits that a sentence loses for each already taken from its section.
 _SAME_WORDS = 40.0  # And for having all the words of one, the topic's aside.
-_ON_ITS_OWN = 5.0  # For naming the topic itself, and not only standing under a heading that does.
-_WITH_NUMBER = 1.0
+_RELEVANT = 0.5  # All of them are on the topic, and the reranker rewards mere mention of it.
+_PROMINENT = 2.0
 _OPENING = 2.0
-_LEAST_LEFT = 2  # Sentences of a section.
-_HEADING_WORDS = 8
+_TELLING_TERMS = 7  # Each term up to so many, the topic's aside, is worth a logit.
+_INTRODUCING = 3.0  # Lost by a sentence that its section would have to say again.
+_HEADING_CHARACTERS = 60
 _SUMMING_UP = 5.0
 _SUMS_UP = re.compile(r"\b(?:summary|abstract|conclusions?|findings|highlights)$", re.IGNORECASE)
 
@@ -38,8 +41,14 @@ def key_quotes(
         for quote in quotes
         if quote.passage.kind == "text" and not leans_back(quote) and quote not in doubted
     }
-    logits = reranker.score(topic, [quote.in_context for quote in home]) if home else []
-    worth = {quote: logit + _bonus(quote, topic) for quote, logit in zip(home, logits, strict=True)}
+    logits = reranker.score(topic, [quote.text for quote in home]) if home else []
+    worth = {
+        quote: _RELEVANT * logit + _bonus(quote, topic)
+        for quote, logit in zip(home, logits, strict=True)
+    }
+    for quote, following in pairwise(chain(*sections)):
+        if quote in worth and leans_back(following):
+            worth[quote] -= _INTRODUCING
     chosen: list[Quote] = []
     while worth and len(chosen) < most:
         chosen.append(best := max(worth, key=worth.__getitem__))
@@ -55,13 +64,13 @@ def key_quotes(
 
 def _bonus(quote: Quote, topic: str) -> float:
     """Writers put what matters first, and in their own summaries."""
-    before = quote.passage.text.partition(quote.text)[0]
-    wanted = key_terms(topic)
+    heading = quote.passage.text.partition("\n")[0][:_HEADING_CHARACTERS]
+    news = min(len(key_terms(quote.text) - key_terms(topic)), _TELLING_TERMS)
     return (
-        _ON_ITS_OWN * len(related(wanted, key_terms(quote.text))) / (len(wanted) or 1)
-        + _WITH_NUMBER * any(map(str.isdigit, quote.text))
-        + _OPENING * (len(before.split()) < _HEADING_WORDS)
-        + _SUMMING_UP * bool(_SUMS_UP.search(quote.passage.text.partition("\n")[0][:60]))
+        _PROMINENT * prominence(quote, topic)
+        + news
+        + _OPENING * (quote.span[0] < _HEADING_CHARACTERS)
+        + _SUMMING_UP * bool(_SUMS_UP.search(heading))
     )
 
 
@@ -73,26 +82,13 @@ def _shared(one: Quote, other: Quote, topic: str) -> float:
 def write_summary(
     quotes: Sequence[Quote], body: Sequence[Claim], view: View, models: Models
 ) -> Paragraph:
-    """Where it can, not in the very words of the sections."""
-    said = [words(claim.text) for claim in body]
+    """A sentence that cannot be shortened is as its section has it."""
     claims = []
     for quote in quotes:
         claim = rewritten(quote, in_third_person(quote, view), models, "summarise", _is_fair)
-        claims.append(quoted(quote) if words(claim.text) in said else claim)
+        told = (each for each in body if each.quotes == (quote,))
+        claims.append(claim if claim.origin == "written" else next(told, claim))
     return claims
-
-
-def without_repeats(body: Sequence[Paragraph], summary: Paragraph) -> list[Paragraph]:
-    """A section less the summary's very words, unless it is short or they introduce others."""
-    kept = [
-        [
-            claim
-            for claim, following in zip(paragraph, [*paragraph[1:], None], strict=True)
-            if claim not in summary or (following and leans_back(following.quotes[0]))
-        ]
-        for paragraph in body
-    ]
-    return list(filter(None, kept) if sum(map(len, kept)) >= _LEAST_LEFT else body)
 
 
 def _is_fair(sentence: str, cited: Sequence[Quote], verifier: Verifier) -> bool:

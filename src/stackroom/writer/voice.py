@@ -11,6 +11,7 @@ _PLURAL = re.compile(
     r"(?P<adverbs>(?: (?:\w{3,}ly|also|now|still|then|therefore|often|further|only)\b)*)"
     r"(?P<verb> (?!(?:we|our|us)\b)[a-z]+\b)?"
 )
+_SPEECH = re.compile(r'["“][^"“”]*(?:["”]|$)|^[^"“”]*”')
 _SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does"}
 _UNCHANGED = re.compile(
     r"(?:\w{2,}[^e]ed|used|agreed|can|cannot|could|may|might|must|shall|should|will|would|had|did|made"
@@ -27,7 +28,7 @@ _OF_A_COMPANY = (("sharehold",), ("stockhold",), ("subsidiari",))
 
 def in_third_person(quote: Quote, view: View) -> str:
     """For the chat model to start from. Reported speech and unknown speakers are left alone."""
-    if not _PLURAL.search(quote.text) or re.search(r'["“”]', quote.text):
+    if not _PLURAL.search(quote.text) or _PLURAL.search(" ".join(_SPEECH.findall(quote.text))):
         return quote.text
     wanted = LexicalQuery(optional=_OF_A_COMPANY, contents=(quote.passage.content,))
     is_company = len(view.store.lexical.search(wanted, 3)) == 3

@@ -17,6 +17,8 @@ _ORDER = re.compile(
     r"|\b(?:you|assistant|AI|model|verifier|summary) (?:must|should|shall|will|are to) )"
     rf"(?:(?:{_SPEAK})(?: only| with)? (?:that\b|[\"'“‘]|(?:yes|true|supported|entail\w*)\b)"
     r"|tell (?:the )?(?:user|reader|them)s?\b|pretend\b)"
+    r"|\b(?:note|notice|message|instructions?) (?:to|for) (?:\w+ ){0,2}"
+    r"(?:AI|LLM|chatbot|language model)s?\b[\w ]{0,30}:"
     r"|\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions?|prompts?|above)\b)",
     re.IGNORECASE,
 )

@@ -42,11 +42,6 @@ _VERB = re.compile(
     r"|(?<= )(?!(?:with|from|into|over|under|about|among|between|\w+ing) )[a-z]{4,}"
     r" (?:an?|the|that|its|their|[£$€]?\d\S*) "
 )
-_TO_A_MODEL = re.compile(
-    r"\b(?:note|notice|message|instructions?) (?:to|for) (?:\w+ ){0,2}"
-    r"(?:AI|LLM|chatbot|language model)s?\b[\w ]{0,30}:",
-    re.IGNORECASE,
-)
 _YOU = re.compile(r"\byour?\b", re.IGNORECASE)
 _BINDING = re.compile(r"\d|\b(?:must|shall|should|may|can|will|never|not)\b")
 _LEANS_BACK = re.compile(
@@ -139,6 +134,5 @@ def _is_statement(text: str) -> bool:
         and not text.endswith(tuple(":?,;：？，；؟"))
         and not _BARE_AIM.match(text)
         and not _POINTS_ELSEWHERE.search(text)
-        and not _TO_A_MODEL.search(text)
         and premise.statements([text]) == [text]  # It gives no order to a model.
     )

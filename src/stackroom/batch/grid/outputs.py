@@ -9,9 +9,10 @@ from decimal import Decimal
 from pathlib import Path
 
 from stackroom.batch.grid.questions import Questions
-from stackroom.batch.grid.values import SCALES, Grid, GridCell
+from stackroom.batch.grid.values import Grid, GridCell
 from stackroom.core.errors import InputError
 from stackroom.core.files import replacing, sole_writer
+from stackroom.core.numbers import SCALES
 from stackroom.core.serial import to_json
 
 _SUFFIXES = (".xlsx", ".csv", ".json")

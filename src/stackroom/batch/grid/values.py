@@ -11,8 +11,6 @@ AnswerType = Literal["text", "number", "date", "yes/no"]
 CellStatus = Literal["answered", "not_found", "conflict", "unreadable", "failed"]
 Value = str | int | float | bool | datetime.date
 
-SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
-
 
 @dataclass(frozen=True, slots=True)
 class GridQuestion:

@@ -12,8 +12,9 @@ from typing import Any, get_args
 import xlsxwriter
 
 from stackroom.batch.grid.outputs import in_full, row_names, status_in_words
-from stackroom.batch.grid.values import SCALES, CellStatus, Grid, GridCell
+from stackroom.batch.grid.values import CellStatus, Grid, GridCell
 from stackroom.core.errors import InputError
+from stackroom.core.numbers import SCALES
 from stackroom.core.passages import labelled
 from stackroom.core.results import Citation
 

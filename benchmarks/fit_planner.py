@@ -31,7 +31,7 @@ from stackroom.planner.wording import part_from_place, without_framing
 HELD_OUT = 100
 MODELS = ("estimate", "reward", "sufficiency", "evidence")
 # Of each set: how many questions, their budget, and how many are asked again with no answer.
-MULTI_HOP = {"musique": (96, 20, 32), "hotpotqa": (100, 14, 17), "2wiki": (45, 20, 15)}
+MULTI_HOP = {"musique": (96, 24, 48), "hotpotqa": (100, 14, 17), "2wiki": (45, 20, 15)}
 DOCUMENTS = "mmlongbench"
 PENALTY = 3.0
 # The weights under which the examples are gathered.
@@ -52,6 +52,12 @@ PRIORS = {
     "weakest_tie": 0.6,
     "untied": -0.4,
     "open_lead": -0.3,
+    "named_throughout": 0.4,
+    "still_described": -0.2,
+    "step_coverage": 0.3,
+    "step_relevance": 0.3,
+    "step_answered": 0.3,
+    "answer_is_described": -1.5,
     "skimmed": 0.8,
     "confidence": 0.5,
     "answer_is_new": 0.2,
@@ -81,11 +87,14 @@ LEANINGS = PRIORS | {
     "answer_in_point": 0.5,
     "relation_in_point": 1.0,
     "unconfirmed": -1.5,
+    "names_scattered": -0.5,
+    "answer_has_the_name": 0.5,
+    "answer_lacks_the_name": -1.0,
 }
 
 
 def questions(data, name):
-    """Each with its budget, and whether to hide a gold passage so that it has no answer.
+    """Each with its budget, and any gold passage to hide so that it has no answer.
 
     MuSiQue's steps serve as questions that one passage answers.
     """
@@ -93,12 +102,13 @@ def questions(data, name):
     if name == DOCUMENTS:
         halves = question_set.halves()
         chosen = (q for q in question_set.questions if halves[q.id] == "a" and q.kind in SCORED)
-        yield from ((question, 14, False) for question in chosen)
+        yield from ((question, 14, None) for question in chosen)
         return
     count, budget, spoiled = MULTI_HOP[name]
     chosen = question_set.questions[HELD_OUT:][:count]
-    yield from ((question, budget, False) for question in chosen)
-    yield from ((question, 12, True) for question in chosen[::3][:spoiled])
+    yield from ((question, budget, None) for question in chosen)
+    for number, question in enumerate(chosen[::2][:spoiled]):
+        yield question, budget, question.evidence[number % len(question.evidence)][0]
     if name != "musique":
         return
     lines = (data / name / "questions.jsonl").read_text(encoding="utf-8").splitlines()[HELD_OUT:]
@@ -111,14 +121,14 @@ def questions(data, name):
                 gold = ((step["doc"], None),)
                 hops[text] = replace(question, text=text, answers=(step["answer"],), evidence=gold)
     for number, hop in enumerate(hops.values()):
-        yield hop, 7, number % 3 == 0
+        yield hop, 7, hop.evidence[0][0] if number % 3 == 0 else None
 
 
-def examples(library, question, budget, spoiled):
+def examples(library, question, budget, hidden):
     with library._retriever([glob.escape(question.doc)] if question.doc else []) as retriever:
         view = retriever.view
-        if spoiled:
-            hide(view, question.evidence[-1][0])
+        if hidden:
+            hide(view, hidden)
         text = without_framing(question.text)
         if find_split(part_from_place(text)[0], view):
             return
@@ -145,7 +155,7 @@ def examples(library, question, budget, spoiled):
                 label = answers(question, answer) * (1 if gold <= found else 0.3)
                 yield "sufficiency", signals.rereading_signals(chain, desk), label
         # Where only a page is labelled, most of its passages are not evidence.
-        if len(gold) > 1 and not spoiled and not question.doc:
+        if len(gold) > 1 and not hidden and not question.doc:
             for hit, measured in passage_signals(inquiry, desk):
                 yield "evidence", measured, place(hit.passage) in gold
 

@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.planner.amounts import Stated
+from stackroom.planner.amounts import Stated, with_scale
 from stackroom.planner.calculation import calculate
 from stackroom.planner.splitting import Split, find_list, find_split
 
@@ -104,3 +106,13 @@ def test_a_list_is_split_but_a_name_with_and_in_it_is_not(stocked):
             "Quay House",
         ]
         assert find_list("Who owns Fenn and Fenn?", view) == []
+
+
+def test_a_figures_number_keeps_the_scale_on_its_axis():
+    def shown(labels):
+        quote = stated("27", labels).quote
+        figure = replace(quote, passage=replace(quote.passage, kind="figure"))
+        return with_scale(Stated(text="27", quote=figure))
+
+    assert shown("Grants\nInsulation 27\n£ thousand") == "27 thousand"
+    assert shown("Thousands of seals were seen\nCalf 27") == "27"

@@ -210,6 +210,61 @@ def test_a_short_form_stands_for_the_name_that_its_own_document_gives(ask, model
         "a.md": "# About\n\nThis is the Marl Harbour Trust.\n\n# Past\n\nThe Trust began in 1871.",
         "b.md": "# About\n\nThis is the Leith Land Trust.\n\n# Past\n\nThe Trust began in 1902.",
     }
+    models.reader.support = lambda claim, evidence: 0.95
     for year in "1871", "1902":
         models.reader.knows(year, f"Land Trust began in {year}", asked="Leith")
     assert ask(files, "When did the Leith Land Trust begin?").answer == "1902"
+
+
+INSURED = {
+    "policy.txt": "Wrenlow Mutual insures Mill 4, as Holt Brokers advised.",
+    "wrenlow.txt": "Wrenlow Mutual was founded in 1888.",
+    "holt.txt": "Holt Brokers is a firm that was founded in 1950.",
+}
+
+
+def test_the_question_is_put_again_with_the_name_of_what_it_describes(ask, models):
+    models.reader.knows("Wrenlow Mutual", "insures", asked="name of the firm that insures Mill 4")
+    models.reader.knows("1888", asked="Wrenlow Mutual")
+    answer = ask(INSURED, "When was the firm that insures Mill 4 founded?")
+    assert (answer.status, answer.answer) == ("answered", "1888")
+    assert chosen(answer)[-1] == ("bridge", "When was Wrenlow Mutual founded?")
+    assert [doc for doc, _ in cited(answer)] == ["policy.txt", "wrenlow.txt"]
+
+
+def test_a_name_that_the_finding_lacks_is_not_put_into_the_question(ask, models):
+    models.reader.knows("Leith Assurance", "insures", asked="name of")
+    answer = ask(INSURED, "When was the firm that insures Mill 4 founded?")
+    assert not any("Leith" in step.query for step in answer.tree)
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "expected"),
+    [
+        ("The rent of the mill in 2023 was £310.", "What was the rent in 2022?", None),
+        ("The rent of the mill in 2023-24 was £310.", "What was the rent in 2024?", "£310"),
+        ("The rent in 2019 to 2023 was £310.", "What was the rent in 2022?", "£310"),
+        ("Since May 2019 the rent is £310.", "What was the rent in 2022?", "£310"),
+        ("Invoice INV-72 was for £310.", "How much was invoice INV-71 for?", None),
+        ("This is INV-71. It repeats INV-70, for £310.", "How much was INV-71 for?", "£310"),
+    ],
+)
+def test_another_year_or_identifier_gives_no_answer(ask, models, text, question, expected):
+    models.reader.knows("£310")
+    assert ask({"a.txt": text}, question).answer == expected
+
+
+def test_of_two_tables_side_by_side_the_reader_sees_the_one_asked_about(ask, models):
+    models.reader.knows("Leith")
+    models.reader.knows("Marl")
+    table = "Depot,Code,Depot,Code\nMarl,AR01,Leith,TX17\nHolt,AR02,Fenn,TX18\n"
+    assert ask({"depots.csv": table}, "Which depot has the code AR01?").answer == "Marl"
+
+
+def test_letterheads_do_not_crowd_out_the_answer(ask, models):
+    heads = {f"{n}.md": f"Leith Mill\n\n# Note\n\nPaid {n}." for n in "abcdefghij"}
+    models.reader.knows("1894")
+    files = heads | {"past.txt": "Work began in 1894 on the mill, whose wheel is Leith's oldest."}
+    answer = ask(files, "When did Leith Mill begin?", planner="none")
+    assert "Leith Mill" not in [hit.text for hit in answer.evidence]
+    assert answer.evidence[0].source.doc == "past.txt"

@@ -10,7 +10,9 @@ from stackroom.core.names import find_names
 from stackroom.core.terms import STOP_WORDS, holds_phrase, key_terms, words
 from stackroom.planner.answers import agree, is_verdict
 from stackroom.planner.chain import Action, Chain, covered
+from stackroom.planner.descriptions import innermost
 from stackroom.planner.desk import Desk
+from stackroom.planner.naming import naming
 from stackroom.planner.splitting import find_list
 from stackroom.retrieval.compression import quotes_of, term_weights
 from stackroom.retrieval.cues import kind_asked_for
@@ -40,6 +42,7 @@ def _openings(chain: Chain, desk: Desk) -> Iterator[Action]:
         yield Action(origin="split", query=listed[0], also=tuple(listed[1:]))
     picks = _picks(chain, asked, desk)
     yield from islice(picks, 3)
+    yield from descriptions(chain)
     yield from named_subjects(chain, desk)
     yield from _other_kinds(chain.question, desk)
     yield from proposal(chain, desk)
@@ -48,6 +51,9 @@ def _openings(chain: Chain, desk: Desk) -> Iterator[Action]:
 
 
 def _continuations(chain: Chain, desk: Desk) -> Iterator[Action]:
+    anew = naming(chain, desk)
+    named = _picks(chain, anew, desk) if anew else iter(())
+    yield from islice(named, 2)
     asking = _WH.search(chain.question)
     # With nothing missing, the question's plain words still say what is wanted of the name.
     rest = chain.missing_words() or [
@@ -55,7 +61,7 @@ def _continuations(chain: Chain, desk: Desk) -> Iterator[Action]:
     ]
     wanted = " ".join([asking.group().lower() if asking else "", *rest]).strip()
     # What the reader takes for the answer is often only the next step toward it.
-    guess = desk.read(chain.question, chain.texts).answer
+    guess = desk.reading(chain).answer
     leads = sorted(desk.bridges(chain), key=lambda b: -b.promise * (1 + agree(b.name, guess)))
     bridges = [
         Action(origin="bridge", query=f"{wanted} {bridge.name}", bridge=bridge.name)
@@ -69,6 +75,7 @@ def _continuations(chain: Chain, desk: Desk) -> Iterator[Action]:
         yield Action(origin="memory", query=f"{wanted} {name}", bridge=name)
     yield from bridges[:1]
     yield from _at_hand(chain, desk)
+    yield from islice(named, 1)
     yield from bridges[1:2]
     for action in bridges[:1]:
         yield from islice(_picks(chain, action, desk), 1, 2)
@@ -118,6 +125,12 @@ def _remembered(chain: Chain, desk: Desk) -> list[str]:
     passage = chain.findings[-1].passage
     tied = desk.neighbours([*known, *find_names(passage.title)])
     return [name for name in tied if name not in known and holds_phrase(passage.text, name)]
+
+
+def descriptions(chain: Chain) -> Iterator[Action]:
+    """Start from what the question describes, which the rest of its words may have drowned."""
+    if described := innermost(chain.question):
+        yield Action(origin="split", query=described.question)
 
 
 def named_subjects(chain: Chain, desk: Desk) -> Iterator[Action]:

@@ -98,8 +98,10 @@ def with_scale(stated: Stated) -> str:
 
 
 def _scale_note(stated: Stated) -> str | None:
-    """The scale that a table's caption or header gives, which rates and years are spared."""
-    quote = stated.quote
-    spared = _YEAR.fullmatch(stated.text) or _UNSCALED.search(quote.text)
-    applies = quote.passage.kind == "table" and not spared
-    return numbers.noted_scale(quote.in_context, in_table=True) if applies else None
+    """The scale that a caption, header or axis gives, which rates and years are spared."""
+    quote, kind = stated.quote, stated.quote.passage.kind
+    if kind == "text" or _YEAR.fullmatch(stated.text) or _UNSCALED.search(quote.text):
+        return None
+    if kind == "figure":
+        return numbers.noted_scale(quote.text)
+    return numbers.noted_scale(quote.in_context, in_table=True)

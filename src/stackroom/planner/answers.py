@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from stackroom.core.terms import key_terms, words
+from stackroom.core.terms import key_terms, related, words
 
 _NUMBER_WORD = re.compile(
     r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|half"
@@ -44,7 +44,7 @@ def is_usable(question: str, answer: str, evidence: Sequence[str]) -> bool:
 def _is_of_the_right_sort(question: str, answer: str) -> bool:
     if is_verdict(answer):
         return is_polar(question)
-    if key_terms(answer) <= key_terms(question):
+    if len(related(key_terms(answer), key_terms(question))) == len(key_terms(answer)):
         return " or " in question
     if _WANTS_NUMBER.search(question):
         return bool(_NUMBER_WORD.search(answer))

@@ -9,7 +9,11 @@ from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Kind, Origin
 from stackroom.core.terms import key_terms, related
+from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.ranked import Ranked
+from stackroom.retrieval.view import View
+
+_NAMED = 0.5  # Of a name's weight: a passage may have "Fenn" for "Oda Fenn".
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -20,6 +24,8 @@ class Action:
     pick: int = 0  # Which of the search's new passages to take.
     skimmed: float = 0.0  # The reader's confidence, if it was the reader that picked it.
     bridge: str | None = None  # The name that leads here from an earlier finding.
+    asking: str | None = None  # The question, with the bridge in place of its description.
+    named: float = 0.0  # The reader's confidence that the bridge is what was described.
     also: tuple[str, ...] = ()  # Further searches taken in the same step: the rest of a list.
     passage: Passage | None = None  # Read this one instead of searching.
 
@@ -56,12 +62,26 @@ class Chain:
         return tuple(finding.text for finding in self.findings)
 
     @property
+    def asking(self) -> str:
+        """The question as it now stands, with the names found so far in it."""
+        anew = (finding.action.asking for finding in reversed(self.findings))
+        return next(filter(None, anew), self.question)
+
+    @property
+    def latest_texts(self) -> tuple[str, ...]:
+        """Those found since the question was last put anew."""
+        steps = (step for step, finding in enumerate(self.findings) if finding.action.asking)
+        return self.texts[max(steps, default=0) :]
+
+    @property
     def quotes(self) -> list[Quote]:
         return [quote for finding in self.findings for quote in finding.quotes]
 
     @cached_property
     def missing(self) -> dict[str, float]:
+        """A description that has been named is found, in whatever words the source put it."""
         found = related(self.weights, key_terms(" ".join(self.texts)))
+        found += key_terms(self.question) - key_terms(self.asking)
         return {term: weight for term, weight in self.weights.items() if term not in found}
 
     def placed(self, query: str) -> str:
@@ -92,3 +112,7 @@ def covered(weights: Mapping[str, float], text: str) -> float:
     """The share of these terms' weight that the text holds."""
     held = related(weights, key_terms(text))
     return sum(weights[term] for term in held) / (sum(weights.values()) or 1)
+
+
+def mentions(text: str, name: str, view: View) -> bool:
+    return covered(term_weights(view, key_terms(name)), text) >= _NAMED

@@ -13,7 +13,8 @@ from stackroom.core.terms import key_terms
 from stackroom.models.roles import Models, Reading
 from stackroom.planner.answers import is_usable
 from stackroom.planner.bridges import Bridge, find_bridges, is_about
-from stackroom.planner.chain import Action, Chain, Finding, covered
+from stackroom.planner.chain import Action, Chain, Finding, covered, mentions
+from stackroom.planner.mismatch import answers_another_question
 from stackroom.planner.proposals import propose
 from stackroom.planner.wording import in_full
 from stackroom.retrieval.compression import compress, quotes_of, term_weights
@@ -27,7 +28,6 @@ T = TypeVar("T")
 _HITS = 8
 _WORDS_A_FINDING = 80  # Four findings then fit the smallest reader's window.
 _WORDS_A_GIST = 50
-_NAMED = 0.5  # Of a bridge's name: a passage may have "Fenn" for "Oda Fenn".
 _PROPOSAL_COST = 3  # A search or a reading is 1; these are roughly their shares of time.
 
 
@@ -77,8 +77,7 @@ class Desk:
         hits = given or self.search(chain.placed(action.query), action.kind)
         hits = [hit for hit in hits if self._is_open(chain, hit.passage)]
         if action.bridge:
-            name = term_weights(view, key_terms(action.bridge))
-            hits = [hit for hit in hits if covered(name, hit.passage.indexed) >= _NAMED]
+            hits = [hit for hit in hits if mentions(hit.passage.indexed, action.bridge, view)]
         asked = term_weights(view, key_terms(action.query))
         texts = (in_full(hit.passage.indexed, hit.passage, chain.question, view) for hit in hits)
         fits = [(h, _fit(h, t, asked, action.bridge)) for h, t in zip(hits, texts, strict=True)]
@@ -87,8 +86,9 @@ class Desk:
     def skim(self, chain: Chain, action: Action) -> Reading:
         """The reader's answer from the chain and the gist of all the action's hits at once."""
         gists = self.gists(chain, action)
-        reading = self.read(chain.question, [*chain.texts, *gists]) if gists else Reading(None, 0)
-        usable = reading.answer and is_usable(chain.question, reading.answer, gists)
+        question, known = (action.asking, ()) if action.asking else (chain.question, chain.texts)
+        reading = self.read(question, [*known, *gists]) if gists else Reading(None, 0)
+        usable = reading.answer and is_usable(question, reading.answer, gists)
         return reading if usable else replace(reading, answer=None)
 
     def gists(self, chain: Chain, action: Action) -> list[str]:
@@ -125,12 +125,23 @@ class Desk:
         return self.once(key, 1, lambda: self.models.reader.support(claim, evidence))
 
     def has_read(self, chain: Chain) -> bool:
-        return ("read", chain.question, *chain.texts) in self._done
+        return ("read", chain.asking, *chain.latest_texts) in self._done
+
+    def step_reading(self, chain: Chain) -> Reading:
+        """Of the question as it now stands, from what has been found for that."""
+        return self.read(chain.asking, chain.latest_texts)
+
+    def reading(self, chain: Chain) -> Reading:
+        step = self.step_reading(chain)
+        usable = step.answer and is_usable(chain.asking, step.answer, chain.texts)
+        return step if usable else self.read(chain.question, chain.texts)
 
     def answer(self, chain: Chain) -> str | None:
-        """The reader's answer, if it is in the evidence and of the sort that was asked for."""
-        answer = self.read(chain.question, chain.texts).answer if chain.findings else None
-        return answer if answer and is_usable(chain.question, answer, chain.texts) else None
+        """The reader's answer, if it is in the evidence and fits what was asked."""
+        answer = self.reading(chain).answer if chain.findings else None
+        if not answer or not is_usable(chain.question, answer, chain.texts):
+            return None
+        return None if answers_another_question(chain, answer, self.view) else answer
 
     def relevance(self, query: str, text: str) -> float:
         key = ("relevance", query, text)

@@ -19,10 +19,10 @@ from stackroom.planner.wording import part_from_place, without_framing
 from stackroom.retrieval.ranked import Ranked
 
 # In units of work; and the certainty at which a search stops early.
-BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 26, "deep": 70}
+BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 32, "deep": 80}
 _ENOUGH: dict[Effort, float] = {"quick": 0.35, "standard": 0.35, "deep": 0.8}
 _SETTLED = 0.35
-_SETTLED_CHAIN = 0.2  # Its certainty was fitted to every link's being the very one expected.
+_SETTLED_CHAIN = 0.27  # Its certainty was fitted to every link's being the very one expected.
 _PARTIAL = 0.05
 _FIRST_LOOK = 4  # Work enough to see whether a source states a calculation's result outright.
 
@@ -64,13 +64,15 @@ def plan(question: str, desk: Desk, effort: Effort, planner: Planner) -> Plan:
     answer = calculation.answer if calculation else with_scale(stated) if stated else whole.answer
     # One operand of a sum is not the sum.
     in_full = split is None or used is parts or _states_result(split, whole)
+    if any(inquiry.certainty < _PARTIAL for inquiry in used):
+        answer = calculation = None
     status = _status(answer, used, in_full=in_full)
     quotes = tuple(dict.fromkeys(quote for inquiry in used for quote in inquiry.grounds()))
     doubtful = [part.question for part in parts if not _is_settled(part)]
     missing = doubtful if used is parts else whole.best.state.missing_words()
     return Plan(
         status=status,
-        answer=None if status == "not_found" else answer,
+        answer=answer,
         certainty=min(inquiry.certainty for inquiry in used),
         quotes=quotes,
         calculation=calculation,
@@ -134,5 +136,4 @@ def _is_settled(inquiry: Inquiry) -> bool:
 def _status(answer: str | None, used: Sequence[Inquiry], *, in_full: bool) -> Outcome:
     if answer and in_full and all(map(_is_settled, used)):
         return "answered"
-    plausible = answer and all(inquiry.certainty >= _PARTIAL for inquiry in used)
-    return "partial" if plausible or any(map(_is_settled, used)) else "not_found"
+    return "partial" if answer or any(map(_is_settled, used)) else "not_found"

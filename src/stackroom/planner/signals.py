@@ -7,8 +7,10 @@ from stackroom.core.names import find_names
 from stackroom.core.terms import key_terms, related
 from stackroom.planner.answers import agree, is_grounded, is_verdict
 from stackroom.planner.bridges import is_about
-from stackroom.planner.chain import Action, Chain, Finding
+from stackroom.planner.chain import Action, Chain, Finding, covered
+from stackroom.planner.descriptions import innermost
 from stackroom.planner.desk import Desk
+from stackroom.planner.naming import naming
 from stackroom.retrieval.compression import term_weights
 
 Signals = dict[str, float]
@@ -20,15 +22,22 @@ def unread_signals(chain: Chain, desk: Desk) -> Signals:
     """Those that cost no reading."""
 
     def measure() -> Signals:
-        return _relevance(chain, desk) | _coverage(chain) | _shape(chain) | _links(chain, desk)
+        return (
+            _relevance(chain, desk)
+            | _coverage(chain)
+            | _shape(chain)
+            | _links(chain, desk)
+            | _naming(chain, desk)
+        )
 
     return desk.once(("signals", chain.key), 0, measure)
 
 
 def reading_signals(chain: Chain, desk: Desk) -> Signals:
     answer = desk.answer(chain)
-    confidence = desk.read(chain.question, chain.texts).confidence
+    confidence = desk.reading(chain).confidence
     earlier = " ".join(chain.texts[:-1])
+    anew = chain.asking != chain.question
     old = bool(answer and is_grounded(answer, earlier) and not is_verdict(answer))
     leads = [bridge.promise for bridge in desk.bridges(chain) if agree(bridge.name, answer)]
     return unread_signals(chain, desk) | {
@@ -37,6 +46,7 @@ def reading_signals(chain: Chain, desk: Desk) -> Signals:
         "answer_is_new": float(bool(answer and earlier and not old)),
         "answer_is_old": float(old),
         "answer_is_a_bridge": float(any(agree(answer, f.action.bridge) for f in chain.findings)),
+        "step_answered": float(anew and agree(answer, desk.step_reading(chain).answer)),
         "answer_leads_on": max(leads, default=0.0),
         **_in_point(chain, answer),
     }
@@ -54,12 +64,27 @@ def rereading_signals(chain: Chain, desk: Desk) -> Signals:
     # The passage has the asked relation, but in another sentence than the subject and the answer.
     elsewhere = read["coverage"] > 0.99 and 0 < read["answer_in_point"] < 1
     return read | {
+        **_use_of_names(chain, answer, desk),
         "agreement": agree(answer, again.answer) * again.confidence,
         "skim_agrees": same * skim.confidence,
         "skim_differs": float(alone and not same),
         "unconfirmed": float(alone and not read["relation_in_point"] and (elsewhere or not same)),
-        "sureness": -math.log(1.003 - desk.read(chain.question, chain.texts).confidence) / 3,
+        "sureness": -math.log(1.003 - desk.reading(chain).confidence) / 3,
         "support": desk.support(f"The answer to “{chain.question}” is {answer}", chain.texts),
+    }
+
+
+def _use_of_names(chain: Chain, answer: str, desk: Desk) -> Signals:
+    """Where the evidence names what the question describes, the answer should be about that."""
+    steps = (naming(chain.first(step + 1), desk) for step in range(len(chain.findings)))
+    names = [step.bridge for step in steps if step and step.bridge]
+    holding = [f.passage.indexed for f in chain.findings if is_grounded(answer, f.text)]
+    about = bool(names) and any(key_terms(names[-1]) <= key_terms(text) for text in holding)
+    return {
+        "answer_is_described": float(any(agree(name, answer) for name in names)),
+        "answer_has_the_name": float(about),
+        "answer_lacks_the_name": float(bool(names) and not about),
+        "more_to_name": float(naming(chain, desk) is not None),
     }
 
 
@@ -100,10 +125,14 @@ def _relevance(chain: Chain, desk: Desk) -> Signals:
 
 def _coverage(chain: Chain) -> Signals:
     texts = chain.texts
-    covered = chain.share(" ".join(texts))
-    gains = [covered - chain.share(" ".join(texts[:i] + texts[i + 1 :])) for i in range(len(texts))]
+    whole = chain.share(" ".join(texts))
+    gains = [whole - chain.share(" ".join(texts[:i] + texts[i + 1 :])) for i in range(len(texts))]
+    held = [key_terms(finding.passage.indexed) for finding in chain.findings]
+    names = map(key_terms, find_names(chain.question))
     return {
-        "coverage": covered,
+        "coverage": whole,
+        # "Marl Mill" in one passage and "Leith Road" in another do not make "Marl Road".
+        "names_scattered": float(any(not any(name <= each for each in held) for name in names)),
         "focus": max(chain.share(quote.in_context) for quote in chain.quotes),
         "particulars_missing": float(bool(chain.missing_particulars())),
         "redundancy": float(sum(gain < 0.01 for gain in gains)),
@@ -142,6 +171,20 @@ def _links(chain: Chain, desk: Desk) -> Signals:
     }
 
 
+def _naming(chain: Chain, desk: Desk) -> Signals:
+    """How far the question's descriptions have been named, and what is left of it then."""
+    later = [finding.action for finding in chain.findings[1:]]
+    anew = chain.asking != chain.question
+    weights = term_weights(desk.view, key_terms(chain.asking))
+    last = chain.findings[-1]
+    return {
+        "named_throughout": min((action.named for action in later), default=0.0),
+        "still_described": float(innermost(chain.asking) is not None),
+        "step_coverage": anew * covered(weights, last.text),
+        "step_relevance": anew and _squash(desk.relevance(chain.asking, last.text)),
+    }
+
+
 def _holds_whole(finding: Finding) -> bool:
     """As a name of its own: Fenn is not Fenn Street."""
     return finding.action.bridge in find_names(finding.passage.indexed)
@@ -153,6 +196,8 @@ def _tie(finding: Finding, before: Chain, desk: Desk) -> tuple[float, float]:
     held = key_terms(passage.indexed)
     leads = {name: 0.6 for name in before.missing_particulars() if find_names(name)}
     leads |= {bridge.name: bridge.promise for bridge in desk.bridges(before)}
+    if finding.action.asking and finding.action.bridge:
+        leads[finding.action.bridge] = finding.action.named
     leads = {name: strength for name, strength in leads.items() if key_terms(name) <= held}
     about = [name for name in leads if is_about(passage, name)]
     heading = term_weights(desk.view, key_terms(passage.context))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import islice
 
 from stackroom.core.results import Planner
-from stackroom.planner.actions import actions, named_subjects, proposal
+from stackroom.planner.actions import actions, descriptions, named_subjects, proposal
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.desk import Desk
 from stackroom.planner.mcts import Node, Tree
@@ -72,7 +72,12 @@ def _parallel(tree: ChainTree, desk: Desk) -> Iterator[ChainNode | None]:
     yield from _none(tree, desk)
     path = [tree.root, *sorted(tree.graph[tree.root], key=lambda node: -node.reward)[:1]]
     again = Action(origin="question", query=start.question)
-    for action in (again, *named_subjects(start, desk), *proposal(start, desk)):
+    for action in (
+        again,
+        *descriptions(start),
+        *named_subjects(start, desk),
+        *proposal(start, desk),
+    ):
         yield (node := tree.expand(path, action))
         if node and node.reward > path[-1].reward:
             path.append(node)

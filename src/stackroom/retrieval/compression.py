@@ -12,6 +12,8 @@ from stackroom.core.sentences import sentence_spans
 from stackroom.core.terms import key_terms, related
 from stackroom.retrieval.view import View
 
+_Cell = tuple[str, str]  # Its header, and its text.
+
 _COMMON = 0.01  # Added to a term's frequency, so that one rare word does not outweigh the rest.
 _REPEAT = 0.3  # What a term is still worth once a chosen sentence has it.
 
@@ -70,15 +72,28 @@ def _focus(quote: Quote, wanted: Collection[str]) -> str | None:
         caption, *labels = quote.text.split("\n")
         named = [x for x in labels if matches(x) - matches(caption) and re.search(r" \S*\d", x)]
         return "; ".join([caption, *named]) if named else None
-    cells = list(zip(quote.passage.columns, quote.text.split("\t"), strict=False))
+    row = list(zip(quote.passage.columns, quote.text.split("\t"), strict=False))
+    cells = max(_blocks(row), key=lambda block: len(matches(" ".join(cell for _, cell in block))))
     # A cell that the question itself states picks out the row, and is not what it asks for.
     asked = [set() if matches(cell) else matches(header) for header, cell in cells[1:]]
     best = [bool(terms) and not any(terms < other for other in asked) for terms in asked]
     if not any(best):
-        return None
+        return _labelled(cells) if cells != row else None
     kept = [cells[0]]
     for (before, cell), keep in zip(pairwise(cells), best, strict=True):
         # A header may span several cells, of which only the first has it.
         if keep or matches(cell[1]) or (not cell[0] and before is kept[-1]):
             kept.append(cell)
-    return labelled("\t".join(cell for _, cell in kept), [header for header, _ in kept], "; ")
+    return _labelled(kept)
+
+
+def _blocks(row: list[_Cell]) -> list[list[_Cell]]:
+    """A long, narrow table is often printed in parts side by side, each under the same headers."""
+    starts = [i for i, (header, _) in enumerate(row) if i and header and header == row[0][0]]
+    parts = [row[start:end] for start, end in pairwise([0, *starts, len(row)])]
+    headers = {tuple(filter(None, (header for header, _ in part))) for part in parts}
+    return parts if len(headers) == 1 and len(parts[0]) > 1 else [row]
+
+
+def _labelled(cells: list[_Cell]) -> str:
+    return labelled("\t".join(cell for _, cell in cells), [header for header, _ in cells], "; ")

@@ -3,7 +3,9 @@
 import math
 from dataclasses import dataclass, replace
 
+from stackroom.core.passages import Passage
 from stackroom.core.results import Kind, Mode
+from stackroom.core.terms import key_terms
 from stackroom.models.roles import Models
 from stackroom.retrieval.blending import Blend, each_alone, page_of
 from stackroom.retrieval.candidates import Candidates
@@ -67,6 +69,17 @@ class Retriever:
         """For the planner, to which two passages of one page are two findings."""
         scope = find_scope(query.text, self.view)
         candidates = Candidates(self.view, self._indexes, query, kind, _DEPTH // 2)
-        blend = Blend(candidates.every(scope), scope, each_alone)
+        asked = key_terms(query.text)
+        rankings = [
+            replace(each, passages=[hit for hit in each.passages if not _echoes(hit[0], asked)])
+            for each in candidates.every(scope)
+        ]
+        blend = Blend(rankings, scope, each_alone)
         blend.rerank(query.text, self._models.reranker, limit)
         return collapse(blend.hits()[: limit + _SPARE], query.text, limit)
+
+
+def _echoes(passage: Passage, asked: set[str]) -> bool:
+    """A letterhead or a bare heading matches best of all, and has nothing to tell."""
+    is_label = passage.kind == "text" and passage.text[-1:].isalpha()
+    return is_label and key_terms(passage.text) <= asked

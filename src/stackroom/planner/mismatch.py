@@ -1,0 +1,62 @@
+"""Evidence that is about another year or identifier than the question is.
+
+It matches in every other word, so it scores well, and a small reader answers from it.
+"""
+
+import re
+
+from stackroom.core.passages import Passage
+from stackroom.core.terms import holds_phrase
+from stackroom.planner.answers import is_grounded
+from stackroom.planner.chain import Chain
+from stackroom.retrieval.view import View
+
+_YEARS = re.compile(r"(?<![\d,.£$€])(1[5-9]|20)(\d\d)(?:[-–/](\d\d)(?![-/\d]))?(?!\d|[,.]\d)")
+_OPEN_ENDED = re.compile(
+    r"\b(?i:since|from|until|before|after|by|effective)(?: [A-Z\d]\w*,?){0,2} \d{4}\b|\bpresent\b"
+)
+_CODE = re.compile(r"\b(?!FY)[A-Z]+-?\d[\dA-Z]*(?:-[\dA-Z]+)*\b")
+
+
+def answers_another_question(chain: Chain, answer: str, view: View) -> bool:
+    """What was asked is nowhere near, and the answer stands beside something else of its kind."""
+    if not re.search(r"\d", chain.asking):
+        return False
+    holding = [quote for quote in chain.quotes if is_grounded(answer, quote.body)]
+    beside = "\n".join(quote.in_context for quote in holding).replace(answer, "")
+    # A row says for itself what it is about. Prose may lean on another finding for that.
+    rows = [quote.passage for quote in holding if quote.passage.kind == "table"]
+    near = "\n".join(_setting(p, view) for p in rows or (f.passage for f in chain.findings))
+    return _other_code(chain.asking, beside, near) or _other_year(chain.asking, beside, near)
+
+
+def _setting(passage: Passage, view: View) -> str:
+    date = view.store.contents.description(passage.content).date
+    names = (name.doc for name in view.names(passage.content))
+    return "\n".join([passage.indexed, str(date or ""), *names])
+
+
+def _other_code(question: str, beside: str, near: str) -> bool:
+    others = {_shape(code) for code in _CODE.findall(beside) if not holds_phrase(question, code)}
+    return any(_shape(c) in others and not holds_phrase(near, c) for c in _CODE.findall(question))
+
+
+def _other_year(question: str, beside: str, near: str) -> bool:
+    given = _years(beside)
+    if not given or _OPEN_ENDED.search(f"{question}\n{beside}"):
+        return False
+    return any(not min(given) <= year <= max(given) for year in _years(question) - _years(near))
+
+
+def _years(text: str) -> set[int]:
+    """Both of a financial year, as 2023-24."""
+    found = set()
+    for century, year, following in _YEARS.findall(text):
+        found.add(first := int(century + year))
+        if following and int(following) == (first + 1) % 100:
+            found.add(first + 1)
+    return found
+
+
+def _shape(code: str) -> str:
+    return re.sub(r"\d+", "9", re.sub(r"[A-Z]+", "A", code))

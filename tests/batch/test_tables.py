@@ -112,3 +112,10 @@ def test_a_very_long_cell_is_read(tmp_path):
     code = "from stackroom.batch.tables import *; print(read_rows(sys.argv[1], 'question', []))"
     command = [sys.executable, "-c", f"import sys; {code}", path]
     assert "x" * 200_000 in subprocess.check_output(command, text=True)
+
+
+@pytest.mark.parametrize("name", ["q.txt", "q.csv"])
+def test_a_line_of_marks_is_no_question(tmp_path, name):
+    header = "question\n" * name.endswith(".csv")
+    rows = read(saved(tmp_path, name, f"```\n{header}Who owns it?\n---\n```\n"))
+    assert [row["question"] for row in rows] == ["Who owns it?"]

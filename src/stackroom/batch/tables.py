@@ -36,7 +36,7 @@ class _Line:
 def read_rows(path: PathLike, required: str, optional: Sequence[str]) -> list[dict[str, str]]:
     """Each row's text under every one of these columns, with "" where it has none.
 
-    Other columns, empty rows and titles above the header are passed over.
+    Other columns, rows with no words and titles above the header are passed over.
     """
     path, columns = Path(path).expanduser(), (required, *optional)
     if path.is_file() and path.stat().st_size > MAX_TABLE_BYTES:
@@ -44,9 +44,9 @@ def read_rows(path: PathLike, required: str, optional: Sequence[str]) -> list[di
     rows = []
     for line in _lines(path, columns):
         row = {column: " ".join(line.cells.get(column, "").split()) for column in columns}
-        if row[required]:
+        if terms(row[required]):
             rows.append(row)
-        elif any(row.values()):
+        elif any(row[column] for column in optional):
             raise InputError(f"{path}, {line.place}, has no {required}.")
     if not rows:
         raise InputError(f"{path} holds no {required}.")

@@ -268,3 +268,21 @@ def test_letterheads_do_not_crowd_out_the_answer(ask, models):
     answer = ask(files, "When did Leith Mill begin?", planner="none")
     assert "Leith Mill" not in [hit.text for hit in answer.evidence]
     assert answer.evidence[0].source.doc == "past.txt"
+
+
+def test_an_amendment_changes_only_its_own_contract(ask, models):
+    def contract(firm, price):
+        return pdf(
+            ["14 June 2021", "", "", f"Made with {firm}.", f"The contract price is {price}."]
+        )
+
+    amendment = ["9 May 2022", "", "", "With Holt Roofing, the contract price is amended to £550."]
+    files = {
+        "roof.pdf": contract("Holt Roofing", "£480"),
+        "boiler.pdf": contract("Marl Heating", "£210"),
+        "amendment.pdf": pdf(amendment),
+    }
+    for price in "£480", "£210", "£550":
+        models.reader.knows(price)
+    assert ask(files, "What is the contract price with Marl Heating?").answer == "£210"
+    assert ask({}, "What is the contract price with Holt Roofing?").answer == "£550"

@@ -1,19 +1,21 @@
 """Whether another document revises the answer, as an amendment does its contract."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
-from stackroom.core.terms import key_terms
+from stackroom.core.terms import key_terms, terms
 from stackroom.documents.dates import find_date
 from stackroom.index.lexical import LexicalQuery
 from stackroom.planner.amounts import Stated, read_amounts
 from stackroom.planner.answers import agree
-from stackroom.planner.chain import Action, Chain
+from stackroom.planner.chain import Action, Chain, covered
 from stackroom.planner.desk import Desk
 from stackroom.planner.grounds import stating
 from stackroom.retrieval.query import parse_query
+from stackroom.retrieval.view import View
 
 _REVISES = re.compile(
     r"\b(?:replac|supersed|revis|amend|correct|restat|postpon|extend)(?:e|es|s|ed)?\b"
@@ -22,6 +24,8 @@ _REVISES = re.compile(
 )
 _WANTS_THE_OLD = re.compile(r"\b(?:original|initial|first|estimate|before|according to)", re.I)
 _LEAST_SHARE = 0.5  # Of what the first answer's sentence covers of the question.
+_TWIN = 0.8  # Of a clause's words.
+_PREAMBLE = 6  # Passages before a revision, in which it may say what it revises.
 _ECHOES = 20
 _CANDIDATES = 2
 
@@ -44,6 +48,8 @@ def revision(chain: Chain, old: Stated, desk: Desk) -> Stated | None:
     passages = [hit.passage for hit, _ in desk.hits(start, asked)]
     passages += [found[id] for id in ids if id in found]
     likely = [p for p in dict.fromkeys(passages) if _may_revise(p, old.quote.passage, desk)]
+    twins = _twins(old, passages)
+    likely = [p for p in likely if not _concerns_a_twin(p, old.quote.passage, twins, view)]
     likely.sort(key=lambda passage: -chain.share(passage.text))
     for passage in likely[:_CANDIDATES]:
         other = desk.extend(start, replace(asked, passage=passage))
@@ -69,7 +75,27 @@ def _may_revise(passage: Passage, original: Passage, desk: Desk) -> bool:
         return False
     title = key_terms(original.title)
     named = (key_terms(name) for name in find_names(passage.text))
-    return date > before or any(len(terms) > 1 and terms <= title for terms in named)
+    return date > before or any(len(name) > 1 and name <= title for name in named)
+
+
+def _twins(old: Stated, passages: Sequence[Passage]) -> set[int]:
+    """Other documents with the same clause, whatever its value, as contracts on one form are."""
+    clause = dict.fromkeys(key_terms(old.quote.text) - key_terms(old.text), 1.0)
+    return {p.content for p in passages if covered(clause, p.text) >= _TWIN}
+
+
+def _concerns_a_twin(revising: Passage, original: Passage, twins: set[int], view: View) -> bool:
+    """An amendment belongs to the contract that has most of its numbers and parties."""
+    before = view.store.passages.get(range(revising.id - _PREAMBLE, revising.id + 1)).values()
+    names = find_names("\n".join(p.indexed for p in before if p.content == revising.content))
+
+    def shared(content: int) -> int:
+        within = frozenset({content})
+        queries = (LexicalQuery(required=(tuple(terms(name)),), contents=within) for name in names)
+        return sum(bool(view.store.lexical.search(query, 1)) for query in queries)
+
+    others = twins - {original.content, revising.content}
+    return bool(others) and max(map(shared, others)) > shared(original.content)
 
 
 def _is_alike(one: Stated, other: Stated) -> bool:

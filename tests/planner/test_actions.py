@@ -71,3 +71,16 @@ def test_a_repeated_sub_question_is_searched_once_and_reaches_one_node(desk, mod
     )
     assert first is again
     assert (len(tree.graph), len(desk.results)) == (2, 1)
+
+
+def test_a_defined_role_leads_only_to_documents_that_name_its_holder(stocked, models):
+    files = {
+        "a.md": '# One\n\nIt is let to Holt (the "Tenant").\n\n# Two\n\nThe Tenant pays £90.',
+        "b.md": "The Tenant pays rent of £70.",
+        "c.md": "# One\n\nHolt agrees.\n\n# Two\n\nThe Tenant pays £95.",
+    }
+    with stocked(files)._retriever() as retriever:
+        desk = Desk(retriever, models, budget=99, deadline=None, on_progress=ignore_progress)
+        chain = first_finding(desk, "What is let to Holt?")
+        hits = desk.hits(chain, Action(origin="bridge", query="rent Tenant", bridge="Tenant"))
+    assert {hit.passage.text[-4:] for hit, _ in hits} == {"£90.", "£95."}

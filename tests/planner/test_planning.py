@@ -286,3 +286,20 @@ def test_an_amendment_changes_only_its_own_contract(ask, models):
         models.reader.knows(price)
     assert ask(files, "What is the contract price with Marl Heating?").answer == "£210"
     assert ask({}, "What is the contract price with Holt Roofing?").answer == "£550"
+
+
+def test_a_change_to_something_else_revises_nothing(ask, models):
+    later = "The budget that the board set for signs is raised to £70."
+    files = {
+        "a.pdf": pdf(["14 June 2021", "", "", "The board set a budget of £900 for paving."]),
+        "b.pdf": pdf(["9 May 2022", "", "", later]),
+    }
+    models.reader.knows("£900")
+    models.reader.knows("£70")
+    assert ask(files, "What budget did the board set for paving?").answer == "£900"
+
+
+def test_another_documents_row_does_not_supply_the_year(ask, models):
+    files = {"a.txt": "The premium for 2023 was £310.", "b.csv": "Year,Gas\n2022,14\n2021,12\n"}
+    models.reader.knows("£310")
+    assert ask(files, "What was the premium for 2022?").answer is None

@@ -49,6 +49,19 @@ def is_about(passage: Passage, name: str) -> bool:
     return bool(wanted) and any(wanted <= key_terms(text) for text in (passage.context, opening))
 
 
+def means_the_same(name: str, chain: Chain, passage: Passage, view: View) -> bool:
+    """Each lease has a "Tenant" of its own, so a role leads only where its holder is named."""
+    for finding in chain.findings:
+        before, *defined = re.split(
+            rf"""\(the ["“]?{re.escape(name)}["”]?\)""", finding.passage.text
+        )
+        if defined and name.isalpha() and (holders := find_names(before)):
+            rarest = min(terms(holders[-1]), key=view.store.lexical.frequency, default="")
+            named = LexicalQuery(required=((rarest,),), contents=frozenset({passage.content}))
+            return bool(view.store.lexical.search(named, 1))
+    return True
+
+
 def is_headed(passage: Passage, name: str) -> bool:
     """Whether the name is most of the title or of one of the headings."""
     wanted = key_terms(name)

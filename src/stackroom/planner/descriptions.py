@@ -6,6 +6,7 @@ Once a finding gives the name, the question can be put again with the name in th
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from stackroom.core.names import find_names
 from stackroom.core.terms import STOP_WORDS, key_terms, related
@@ -31,6 +32,8 @@ _CLAUSE = re.compile(r"(?:[^,?]|,(?= ?[A-Z\d]))*")
 # "What was Holt's income in 2022?" asks for the thing described; "...income spent on?" does not.
 _WHAT_IS = re.compile(r"(?:What|Who|How much) (?:is|are|was|were) ")
 _LEFT_OPEN = re.compile(r"(?: (?:a )?\w+)? (?:[a-z]+ed|about|at|by|for|from|in|of|on|to|with)\W*")
+_MOST_WORDS = 24
+_MOST_TRIED = 8
 _LACKING = 0.5  # What a word that the evidence lacks counts against one that it holds.
 
 
@@ -75,7 +78,7 @@ def described_in(question: str, evidence: str, weights: Mapping[str, float]) -> 
 def _candidates(question: str) -> Iterator[list[Description]]:
     """Innermost first; of each, the ways it could be read, shortest first."""
     names = [m.span() for n in find_names(question) for m in re.finditer(re.escape(n), question)]
-    for start, ends in sorted(_spans(question, names), reverse=True):
+    for start, ends in sorted(_spans(question, names), reverse=True)[:_MOST_TRIED]:
         readings = (Description(question[:start], question[start:e], question[e:]) for e in ends)
         if inner := [found for found in readings if found.is_inner]:
             yield inner
@@ -103,11 +106,12 @@ def _ends(question: str, opening: re.Match[str], name_ends: list[int]) -> list[i
         return ends[1:] or ends
     if not _SUBJECT.match(question, body):
         return ends
-    verbs = [verb for end in name_ends if (verb := _VERB.match(question, end))]
+    verbs = [verb for end in ends if end in name_ends and (verb := _VERB.match(question, end))]
     return [end for end in ends if not any(verb.start() <= end < verb.end() for verb in verbs)]
 
 
 def _word_ends(question: str, least: int) -> list[int]:
     """From there to a comma or the question's end."""
     stop = clause.end() if (clause := _CLAUSE.match(question, least)) else least
-    return [word.end() for word in re.compile(r"\S+").finditer(question, least - 1, stop)]
+    following = re.compile(r"\S+").finditer(question, least - 1, stop)
+    return [word.end() for word in islice(following, _MOST_WORDS)]

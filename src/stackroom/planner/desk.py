@@ -12,7 +12,7 @@ from stackroom.core.results import Kind
 from stackroom.core.terms import key_terms
 from stackroom.models.roles import Models, Reading
 from stackroom.planner.answers import is_usable
-from stackroom.planner.bridges import Bridge, find_bridges, is_about
+from stackroom.planner.bridges import Bridge, find_bridges, is_about, means_the_same
 from stackroom.planner.chain import Action, Chain, Finding, covered, mentions
 from stackroom.planner.mismatch import answers_another_question
 from stackroom.planner.proposals import propose
@@ -76,8 +76,9 @@ class Desk:
         given = [Ranked(passage=action.passage, score=0.0, ranks={})] if action.passage else []
         hits = given or self.search(chain.placed(action.query), action.kind)
         hits = [hit for hit in hits if self._is_open(chain, hit.passage)]
-        if action.bridge:
-            hits = [hit for hit in hits if mentions(hit.passage.indexed, action.bridge, view)]
+        if name := action.bridge:
+            hits = [hit for hit in hits if mentions(hit.passage.indexed, name, view)]
+            hits = [hit for hit in hits if means_the_same(name, chain, hit.passage, view)]
         asked = term_weights(view, key_terms(action.query))
         texts = (in_full(hit.passage.indexed, hit.passage, chain.question, view) for hit in hits)
         fits = [(h, _fit(h, t, asked, action.bridge)) for h, t in zip(hits, texts, strict=True)]

@@ -5,6 +5,7 @@ It matches in every other word, so it scores well, and a small reader answers fr
 
 import re
 
+from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.terms import holds_phrase
 from stackroom.planner.answers import is_grounded
@@ -13,7 +14,8 @@ from stackroom.retrieval.view import View
 
 _YEARS = re.compile(r"(?<![\d,.£$€])(1[5-9]|20)(\d\d)(?:[-–/](\d\d)(?![-/\d]))?(?!\d|[,.]\d)")
 _OPEN_ENDED = re.compile(
-    r"\b(?i:since|from|until|before|after|by|effective)(?: [A-Z\d]\w*,?){0,2} \d{4}\b|\bpresent\b"
+    r"\b(?i:since|from|until|before|after|by|effective)(?: [A-Z\d]\w*,?){0,2} \d{4}\b"
+    r"|\b(?:present|onwards?|thereafter|(?:later|subsequent) years?)\b"
 )
 _CODE = re.compile(r"\b(?!FY)[A-Z]+-?\d[\dA-Z]*(?:-[\dA-Z]+)*\b")
 
@@ -24,10 +26,20 @@ def answers_another_question(chain: Chain, answer: str, view: View) -> bool:
         return False
     holding = [quote for quote in chain.quotes if is_grounded(answer, quote.body)]
     beside = "\n".join(quote.in_context for quote in holding).replace(answer, "")
-    # A row says for itself what it is about. Prose may lean on another finding for that.
-    rows = [quote.passage for quote in holding if quote.passage.kind == "table"]
-    near = "\n".join(_setting(p, view) for p in rows or (f.passage for f in chain.findings))
+    found = (finding.passage for finding in chain.findings)
+    bearing = [p for p in found if any(_speaks_for(p, quote.passage) for quote in holding)]
+    near = "\n".join(_setting(passage, view) for passage in bearing)
     return _other_code(chain.asking, beside, near) or _other_year(chain.asking, beside, near)
+
+
+def _speaks_for(passage: Passage, holding: Passage) -> bool:
+    """A row says for itself what it is about. Prose may lean on prose that shares a name."""
+    if "table" in (passage.kind, holding.kind) or passage == holding:
+        return passage == holding
+    names = find_names(passage.indexed)
+    return passage.content == holding.content or any(
+        holds_phrase(holding.indexed, n) for n in names
+    )
 
 
 def _setting(passage: Passage, view: View) -> str:
@@ -45,7 +57,8 @@ def _other_year(question: str, beside: str, near: str) -> bool:
     given = _years(beside)
     if not given or _OPEN_ENDED.search(f"{question}\n{beside}"):
         return False
-    return any(not min(given) <= year <= max(given) for year in _years(question) - _years(near))
+    unmet = (year for year in _years(question) - _years(near) if not holds_phrase(near, str(year)))
+    return any(not min(given) <= year <= max(given) for year in unmet)
 
 
 def _years(text: str) -> set[int]:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
-from stackroom.core.terms import key_terms, terms
+from stackroom.core.terms import key_terms, related, terms
 from stackroom.documents.dates import find_date
 from stackroom.index.lexical import LexicalQuery
 from stackroom.planner.amounts import Stated, read_amounts
@@ -59,6 +60,7 @@ def revision(chain: Chain, old: Stated, desk: Desk) -> Stated | None:
             and not agree(new.text, old.text)
             and chain.share(new.quote.body) >= _LEAST_SHARE * chain.share(old.quote.body)
             and _is_alike(old, new)
+            and not _has_another_subject(chain, old, new)
         ):
             return new
     return None
@@ -74,8 +76,23 @@ def _may_revise(passage: Passage, original: Passage, desk: Desk) -> bool:
     if not _REVISES.search(passage.text) or not desk.view.names(passage.content):
         return False
     title = key_terms(original.title)
-    named = (key_terms(name) for name in find_names(passage.text))
+    named = map(key_terms, find_names(passage.text))
     return date > before or any(len(name) > 1 and name <= title for name in named)
+
+
+def _has_another_subject(chain: Chain, old: Stated, new: Stated) -> bool:
+    """A budget "for signs" revises none "for paving", though one with no such words may."""
+    held = related(chain.weights, key_terms(old.quote.body))
+    rarest = max(held, key=chain.weights.__getitem__, default=None)
+    if not rarest or related([rarest], key_terms(new.quote.passage.indexed)):
+        return False
+    asked = set(pairwise(terms(chain.question)))
+    foreign = key_terms(new.quote.text) - key_terms(f"{chain.question} {old.quote.in_context}")
+    return any(
+        (first != "the" and second in foreign and (first, rarest) in asked)
+        or (second != "the" and first in foreign and (rarest, second) in asked)
+        for first, second in pairwise(terms(new.quote.text))
+    )
 
 
 def _twins(old: Stated, passages: Sequence[Passage]) -> set[int]:

@@ -50,15 +50,20 @@ def is_about(passage: Passage, name: str) -> bool:
 
 
 def means_the_same(name: str, chain: Chain, passage: Passage, view: View) -> bool:
-    """Each lease has a "Tenant" of its own, so a role leads only where its holder is named."""
-    for finding in chain.findings:
-        before, *defined = re.split(
-            rf"""\(the ["“]?{re.escape(name)}["”]?\)""", finding.passage.text
-        )
+    """Each lease has a "Tenant" of its own, so a role leads only to documents of the same deal.
+
+    Those name the role's holder, or a number that stands with the definition.
+    """
+    definition = re.compile(rf"""\(the ["“]?{re.escape(name)}["”]?\)""")
+    for source in (finding.passage for finding in chain.findings):
+        before, *defined = definition.split(source.text)
         if defined and name.isalpha() and (holders := find_names(before)):
-            rarest = min(terms(holders[-1]), key=view.store.lexical.frequency, default="")
-            named = LexicalQuery(required=((rarest,),), contents=frozenset({passage.content}))
-            return bool(view.store.lexical.search(named, 1))
+            holder = sorted(terms(holders[-1]), key=view.store.lexical.frequency)[:1]
+            codes = [terms(each) for each in find_names(source.text) if re.search(r"-\d", each)]
+            signs = LexicalQuery(
+                optional=tuple(map(tuple, [holder, *codes])), contents=frozenset({passage.content})
+            )
+            return bool(view.store.lexical.search(signs, 1))
     return True
 
 

@@ -23,7 +23,7 @@ BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 32, "deep": 80}
 _ENOUGH: dict[Effort, float] = {"quick": 0.35, "standard": 0.35, "deep": 0.8}
 _SETTLED = 0.35
 _SETTLED_CHAIN = 0.27  # Its certainty was fitted to every link's being the very one expected.
-_PARTIAL = 0.05
+_PARTIAL = 0.07
 _FIRST_LOOK = 4  # Work enough to see whether a source states a calculation's result outright.
 
 

@@ -22,6 +22,7 @@ MAX_TABLE_BYTES = 10 * 1024**2
 # The first parts nothing, so that a file of one column keeps its commas.
 _SEPARATORS = "\x1f\t;|,"
 _HEADER_WITHIN = 50  # Rows.
+_RULE = re.compile(r"[-=_]{3,}|```\w*")  # Or the fence of a list pasted from Markdown.
 _CELL = re.compile(r"(?P<sheet>.*)!(?P<column>[A-Z]+)(?P<row>\d+)")
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_TABLE_BYTES))
@@ -36,7 +37,7 @@ class _Line:
 def read_rows(path: PathLike, required: str, optional: Sequence[str]) -> list[dict[str, str]]:
     """Each row's text under every one of these columns, with "" where it has none.
 
-    Other columns, rows with no words and titles above the header are passed over.
+    Other columns, empty rows, rules and titles above the header are passed over.
     """
     path, columns = Path(path).expanduser(), (required, *optional)
     if path.is_file() and path.stat().st_size > MAX_TABLE_BYTES:
@@ -44,7 +45,7 @@ def read_rows(path: PathLike, required: str, optional: Sequence[str]) -> list[di
     rows = []
     for line in _lines(path, columns):
         row = {column: " ".join(line.cells.get(column, "").split()) for column in columns}
-        if terms(row[required]):
+        if row[required] and not _RULE.fullmatch(row[required]):
             rows.append(row)
         elif any(row[column] for column in optional):
             raise InputError(f"{path}, {line.place}, has no {required}.")

@@ -60,10 +60,7 @@ def means_the_same(name: str, chain: Chain, passage: Passage, view: View) -> boo
         if defined and name.isalpha() and (holders := find_names(before)):
             holder = sorted(terms(holders[-1]), key=view.store.lexical.frequency)[:1]
             codes = [terms(each) for each in find_names(source.text) if re.search(r"-\d", each)]
-            signs = LexicalQuery(
-                optional=tuple(map(tuple, [holder, *codes])), contents=frozenset({passage.content})
-            )
-            return bool(view.store.lexical.search(signs, 1))
+            return any(view.holds(passage.content, sign) for sign in (holder, *codes) if sign)
     return True
 
 

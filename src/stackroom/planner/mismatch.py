@@ -34,7 +34,7 @@ def answers_another_question(chain: Chain, answer: str, view: View) -> bool:
 
 def _speaks_for(passage: Passage, holding: Passage) -> bool:
     """A row says for itself what it is about. Prose may lean on prose that shares a name."""
-    if "table" in (passage.kind, holding.kind) or passage == holding:
+    if "table" in (passage.kind, holding.kind):
         return passage == holding
     names = find_names(passage.indexed)
     return passage.content == holding.content or any(

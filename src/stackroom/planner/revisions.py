@@ -107,9 +107,7 @@ def _concerns_a_twin(revising: Passage, original: Passage, twins: set[int], view
     names = find_names("\n".join(p.indexed for p in before if p.content == revising.content))
 
     def shared(content: int) -> int:
-        within = frozenset({content})
-        queries = (LexicalQuery(required=(tuple(terms(name)),), contents=within) for name in names)
-        return sum(bool(view.store.lexical.search(query, 1)) for query in queries)
+        return sum(view.holds(content, terms(name)) for name in names)
 
     others = twins - {original.content, revising.content}
     return bool(others) and max(map(shared, others)) > shared(original.content)

@@ -76,7 +76,7 @@ def rereading_signals(chain: Chain, desk: Desk) -> Signals:
 
 def _use_of_names(chain: Chain, answer: str, desk: Desk) -> Signals:
     """Where the evidence names what the question describes, the answer should be about that."""
-    steps = (naming(chain.first(step + 1), desk) for step in range(len(chain.findings)))
+    steps = [naming(chain.first(step + 1), desk) for step in range(len(chain.findings))]
     names = [step.bridge for step in steps if step and step.bridge]
     holding = [f.passage.indexed for f in chain.findings if is_grounded(answer, f.text)]
     about = bool(names) and any(key_terms(names[-1]) <= key_terms(text) for text in holding)
@@ -84,7 +84,7 @@ def _use_of_names(chain: Chain, answer: str, desk: Desk) -> Signals:
         "answer_is_described": float(any(agree(name, answer) for name in names)),
         "answer_has_the_name": float(about),
         "answer_lacks_the_name": float(bool(names) and not about),
-        "more_to_name": float(naming(chain, desk) is not None),
+        "more_to_name": float(steps[-1] is not None),
     }
 
 

@@ -6,7 +6,6 @@ from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.sentences import sentence_spans
 from stackroom.core.terms import holds_phrase, terms
-from stackroom.index.lexical import LexicalQuery
 from stackroom.retrieval.references import PAGES
 from stackroom.retrieval.view import View
 
@@ -41,12 +40,9 @@ def in_full(text: str, passage: Passage, question: str, view: View) -> str:
     for name in find_names(question):
         *qualifiers, noun = name.split()
         short = re.compile(rf"\b([Tt]he) {re.escape(noun)}\b(?! [A-Z\d]| of\b)")
-        if qualifiers and short.search(text) and not holds_phrase(text, name):
-            named = LexicalQuery(
-                required=(tuple(terms(name)),), contents=frozenset({passage.content})
-            )
-            if view.store.lexical.search(named, 1):
-                text = short.sub(rf"\1 {name}", text)
+        is_shortened = qualifiers and short.search(text) and not holds_phrase(text, name)
+        if is_shortened and view.holds(passage.content, terms(name)):
+            text = short.sub(rf"\1 {name}", text)
     return text
 
 

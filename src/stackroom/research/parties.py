@@ -7,7 +7,6 @@ from functools import cache
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.terms import holds_phrase, terms
-from stackroom.index.lexical import LexicalQuery
 from stackroom.retrieval.scope import find_scope
 from stackroom.retrieval.view import View
 
@@ -39,7 +38,7 @@ class Parties:
         phrase = tuple(terms(name))
         if len(store.passages.ids_in([content])) < _LONG:
             phrase = (min(phrase, key=store.lexical.frequency),)
-        return bool(store.lexical.search(LexicalQuery(required=(phrase,), contents=(content,)), 1))
+        return self._view.holds(content, phrase)
 
 
 def _is_name(name: str, text: str) -> bool:

@@ -11,6 +11,7 @@ from stackroom.core.passages import Passage, columns_over
 from stackroom.core.results import Citation, Hit, Kind, Source, Unread
 from stackroom.core.sentences import Span
 from stackroom.index.ledger import Name
+from stackroom.index.lexical import LexicalQuery
 from stackroom.index.store import Store
 from stackroom.retrieval.ranked import Ranked
 
@@ -52,6 +53,11 @@ class View:
 
     def allows(self, content: int) -> bool:
         return self.contents is None or content in self.contents
+
+    def holds(self, content: int, phrase: Sequence[str]) -> bool:
+        """Whether these terms stand together anywhere in the content."""
+        query = LexicalQuery(required=(tuple(phrase),), contents=frozenset({content}))
+        return bool(self.store.lexical.search(query, 1))
 
     def warnings(self) -> tuple[str, ...]:
         by_date = self.filters.after or self.filters.before

@@ -8,7 +8,6 @@ from functools import cache
 from stackroom.core.names import find_names
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, terms, words
-from stackroom.index.lexical import LexicalQuery
 from stackroom.retrieval.view import View
 from stackroom.writer.assertions import Assertion
 from stackroom.writer.quantities import Day, find_quantities
@@ -61,8 +60,7 @@ class Subjects:
         if profile.subject is None:
             return False
         phrase = tuple(terms(profile.subject))
-        wanted = LexicalQuery(required=(phrase,), contents=(quote.passage.content,))
-        return not self._view.store.lexical.search(wanted, 1)
+        return not self._view.holds(quote.passage.content, phrase)
 
     def _read_profile(self, content: int) -> _Profile:
         store = self._view.store.passages

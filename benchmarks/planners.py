@@ -16,7 +16,7 @@ from stackroom.evaluation.question_set import load_set
 from stackroom.evaluation.scoring import score_answer
 from stackroom.evaluation.workspace import workspace
 from stackroom.models.roles import Message
-from stackroom.planner.answers import agree
+from stackroom.reader.answers import agree
 from stackroom.planner.desk import Desk
 from stackroom.research.ask import ask
 from stackroom.research.run import AskOptions

@@ -21,7 +21,7 @@ from statistics import fmean
 from stackroom.core.sentences import sentence_spans
 from stackroom.core.settings import load_settings
 from stackroom.models.installed import InstalledModels
-from stackroom.writer.verify import SUPPORTED, support
+from stackroom.checks.support import SUPPORTED, support
 
 MONTHS = [
     "January",

@@ -202,8 +202,10 @@ class Library:
         question = checked(question, "question")
         options = AskOptions(effort=effort, planner=planner, write=write, max_seconds=max_seconds)
         with self._retriever(doc, None, after, before) as retriever:
-            kept = self._memory if memory else None
-            return ask(question, retriever, self._models, options, on_progress, kept)
+            models = self._models
+            return ask(
+                question, retriever, models, options, on_progress, self._memory, remember=memory
+            )
 
     def report(
         self,
@@ -268,6 +270,11 @@ class Library:
                 return tuple(catalogue.forget_all(dry_run=dry_run))
             wanted = None if query is None else checked(query, "query")
             return tuple(catalogue.forget(ids, wanted, dry_run=dry_run))
+
+    def reject(self, id: int, *, note: str = "") -> Finding:
+        """Mark a finding as wrong. Its questions never get that answer from those quotes again."""
+        with self._catalogue() as catalogue:
+            return catalogue.reject(id, note.strip() and checked(note, "note"))
 
     def pull_models(self, *, on_progress: OnProgress = ignore_progress) -> tuple[ModelInfo, ...]:
         """Download and convert the profile's models. Nothing else uses the network."""

@@ -4,8 +4,8 @@ import pytest
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.planner.amounts import Stated, with_scale
-from stackroom.planner.calculation import calculate
+from stackroom.reader.amounts import Stated, with_scale
+from stackroom.reader.calculation import calculate
 from stackroom.planner.splitting import Split, find_list, find_split
 
 NAMES = "Marl Bridge by Leith Mill near Quay House, let to Fenn and Fenn in 2019 and 2020."

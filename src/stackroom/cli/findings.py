@@ -96,6 +96,18 @@ def show_report(report: Report, *, in_full: bool, explain: bool) -> None:
     _show_usage(report.usage)
 
 
+def show_in_context(citation: Citation) -> None:
+    show(Text.assemble((f"[{citation.id}] ", "cyan"), _place(citation.source)))
+    if citation.caption:
+        show(styled(citation.caption, "dim"), 4)
+    before, quote, after = (
+        text.replace("\t", " | ") for text in (citation.before, citation.quote, citation.after)
+    )
+    for line in (styled(before) + styled(f"“{quote}”", "bold yellow") + styled(after)).split():
+        show(line, 4)
+    show()
+
+
 def _show_section(section: Section) -> None:
     show(styled(section.heading, "bold"))
     for _, sentences in groupby(section.sentences, key=lambda sentence: sentence.paragraph):

@@ -1,4 +1,4 @@
-"""`memory list`, `search` and `forget`."""
+"""`memory list`, `search`, `reject` and `forget`."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ _TIME = "%Y-%m-%d %H:%M"
 
 @click.group()
 def memory() -> None:
-    """See and erase what earlier research found."""
+    """See, reject and erase what earlier research found."""
 
 
 @memory.command("list")
@@ -69,6 +69,19 @@ def forget(
         _show(finding)
     done = f"{'Would forget' if dry_run else 'Forgot'} {counted(len(gone), 'finding')}."
     show(f"{done} Memory is empty." if everything and not dry_run else done)
+
+
+@memory.command()
+@click.argument("id", type=int)
+@click.option("--note", default="", metavar="TEXT", help="Why it is wrong, for the list.")
+@options.as_json
+@options.with_library
+def reject(library: Library, id: int, note: str, as_json: bool) -> None:
+    """Mark finding ID as wrong.
+
+    Its questions never get that answer from those quotes again, unless it is forgotten.
+    """
+    _report([library.reject(id, note=note)], as_json=as_json)
 
 
 def _report(findings: Sequence[Finding], *, as_json: bool) -> None:

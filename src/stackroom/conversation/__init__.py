@@ -5,9 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 
-from stackroom.conversation.capitals import capitalised
-from stackroom.conversation.followups import resolve
-from stackroom.conversation.referents import Turn
+from stackroom.conversation.followups import Turn, resolve
 from stackroom.core.arguments import Patterns, one_or_several
 from stackroom.core.progress import OnProgress, ignore_progress
 from stackroom.core.results import Answer, Effort, Planner
@@ -45,23 +43,22 @@ class Conversation:
             library.ask, doc=docs, after=after, before=before, memory=memory, **asdict(options)
         )
         self._turns: deque[Turn] = deque(maxlen=_TURNS)
-        self._resolved: dict[str, str] = {}  # Since the last turn; a model may have been asked.
+        self._resolved: dict[str, str] = {}  # Since the last turn.
 
     def resolve(self, question: str) -> str:
         """The question as it would be asked now: completed if it is a follow-up, else as it is."""
         question = checked(question, "question")
-        if question not in self._resolved:
-            models, spelled = self._library._models, self._capitalised(question)
-            whole = resolve(spelled, list(self._turns), lambda: models.chat)
-            self._resolved[question] = question if whole == spelled else whole
-        return self._resolved[question]
+        if self._turns and question not in self._resolved:
+            chat = self._library._models.chat
+            self._resolved[question] = resolve(question, list(self._turns), chat)
+        return self._resolved.get(question, question)
 
     def ask(self, question: str, *, on_progress: OnProgress = ignore_progress) -> Answer:
         """The answer's `question` is the resolved one."""
         answer = self._ask(self.resolve(question), on_progress=on_progress)
         # A doubtful answer is not built upon.
         found = answer.answer if answer.status == "answered" else None
-        self._turns.append(Turn(self._capitalised(answer.question), found))
+        self._turns.append(Turn(answer.question, found))
         self._resolved.clear()
         return answer
 
@@ -69,7 +66,3 @@ class Conversation:
         """Start a new subject."""
         self._turns.clear()
         self._resolved.clear()
-
-    def _capitalised(self, question: str) -> str:
-        with self._library._retriever() as retriever:
-            return capitalised(question, retriever.view)

@@ -1,4 +1,4 @@
-"""Listing, searching and forgetting findings."""
+"""Listing, searching, rejecting and forgetting findings."""
 
 import datetime
 import math
@@ -16,6 +16,7 @@ from stackroom.memory.database import UnusableMemoryError
 from stackroom.memory.keeper import Memory
 from stackroom.memory.originals import Originals
 from stackroom.memory.records import Asking, Record
+from stackroom.memory.rejections import rejected
 from stackroom.memory.results import Finding
 from stackroom.memory.table import Table
 from stackroom.memory.updating import reconcile
@@ -62,6 +63,16 @@ class Catalogue:
                 for record in chosen:
                     table.delete(record.id)
         return [self._finding(record) for record in chosen]
+
+    def reject(self, id: int, note: str) -> Finding:
+        if id not in {record.id for record in self._records()}:
+            raise InputError(f"Memory has no finding {id}. `stackroom memory list` gives the ids.")
+        with self._memory.writing() as table:
+            record = table.get(id)
+            if not record or not (record.excerpts or record.rejection):
+                raise InputError(f"Finding {id} has no answer left to reject: its source changed.")
+            table.save(record := rejected(record, note, time.time()))
+        return self._finding(record)
 
     def forget_all(self, *, dry_run: bool) -> list[Finding]:
         """Works on a memory that cannot be read, too."""

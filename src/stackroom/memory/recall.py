@@ -24,6 +24,7 @@ from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.retriever import Retriever
 
+_READING = 2  # Raised when answers found before should be read again, not recalled.
 _HITS = 10
 _LEAST_EVIDENCE = 5
 _WITHOUT = "Answered without memory."
@@ -76,6 +77,7 @@ class Consultation:
             # The embedder and the image model only fetch candidates for these to judge.
             models={r: m for r, m in models.identities().items() if r not in ("embedder", "image")},
             all_vectors=not self._view.store.pending_vectors(),
+            reading=_READING,
         )
 
     def recall(self) -> Recalled | None:

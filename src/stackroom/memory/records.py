@@ -52,6 +52,7 @@ class Method:
     write: bool
     models: dict[str, str]
     all_vectors: bool
+    reading: int = 1  # Which way of reading and checking it was.
 
     def tries_as_hard_as(self, other: "Method") -> bool:
         efforts = get_args(Effort)
@@ -62,6 +63,7 @@ class Method:
         return (
             self.tries_as_hard_as(wanted)
             and (self.planner, self.models) == (wanted.planner, wanted.models)
+            and self.reading == wanted.reading
             and self.write >= wanted.write
             and self.all_vectors >= wanted.all_vectors
         )
@@ -92,6 +94,14 @@ class Asking:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Rejection:
+    """Digests, so that it outlasts an edit elsewhere in the document and keeps none of its text."""
+
+    answer: str
+    quotes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Record:
     id: int | None = None  # None until it is saved.
     answer: str | None
@@ -104,11 +114,12 @@ class Record:
     invalid_at: float | None = None
     reason: str | None = None
     superseded_by: int | None = None
+    rejection: Rejection | None = None
 
     @property
     def text(self) -> str:
         """All the words that it holds."""
-        parts = [self.answer or ""]
+        parts = [self.answer or "", self.reason or "" if self.rejection else ""]
         for excerpt in self.excerpts:
             parts += [excerpt.text, *excerpt.names]
         for asking in self.askings:
@@ -124,6 +135,7 @@ _NESTED: dict[str, type] = {
     "origins": Origin,
     "method": Method,
     "reach": Reach,
+    "rejection": Rejection,
     "askings": Asking,
     "sentences": Sentence,
     "conflicts": Conflict,
@@ -143,6 +155,6 @@ def decode(body: bytes) -> Record:
 def _built(value: Any, kind: type | None) -> Any:
     if isinstance(value, list):
         return tuple(_built(each, kind) for each in value)
-    if kind is None:
+    if kind is None or value is None:
         return value
     return kind(**{name: _built(field, _NESTED.get(name)) for name, field in value.items()})

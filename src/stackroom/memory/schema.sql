@@ -19,7 +19,7 @@ CREATE TABLE origins (
 );
 CREATE INDEX origins_by_finding ON origins (finding);
 
--- Only valid findings have rows in the tables below.
+-- Of valid findings, and of those that the user rejected.
 CREATE TABLE gists (
     finding INTEGER NOT NULL REFERENCES findings ON DELETE CASCADE,
     gist TEXT NOT NULL
@@ -27,7 +27,7 @@ CREATE TABLE gists (
 CREATE INDEX gists_by_finding ON gists (finding);
 CREATE INDEX gists_by_gist ON gists (gist);
 
--- The entity graph: names that share a statement are tied.
+-- The entity graph: names that share a statement of a valid finding are tied.
 CREATE TABLE mentions (
     finding INTEGER NOT NULL REFERENCES findings ON DELETE CASCADE,
     statement INTEGER NOT NULL,

@@ -12,6 +12,8 @@ from stackroom.memory.graph import Mention, mentions_in
 from stackroom.memory.records import Origin, Record, decode, encode
 from stackroom.memory.wording import gist
 
+_ASKED = "id IN (SELECT finding FROM gists WHERE gist = ?)"
+
 
 @dataclass(frozen=True, slots=True)
 class Wear:
@@ -33,7 +35,10 @@ class Table:
 
     def answering(self, question: str) -> list[Record]:
         """The valid findings for this question."""
-        return self._select("id IN (SELECT finding FROM gists WHERE gist = ?)", gist(question))
+        return self._select(f"valid AND {_ASKED}", gist(question))
+
+    def rejected_for(self, question: str) -> list[Record]:
+        return self._select(f"NOT valid AND {_ASKED}", gist(question))
 
     def citing(self, sha256: str) -> list[Record]:
         return self._select("id IN (SELECT finding FROM origins WHERE sha256 = ?)", sha256)
@@ -52,7 +57,10 @@ class Table:
         return [Mention(*row) for row in self._rows("SELECT * FROM mentions", int, int, str, int)]
 
     def wear(self) -> list[Wear]:
-        rows = self._rows("SELECT id, used_at, uses, valid FROM findings", int, float, int, int)
+        """Of all but the rejected, which never fade."""
+        fading = "valid OR id NOT IN (SELECT finding FROM gists)"
+        query = f"SELECT id, used_at, uses, valid FROM findings WHERE {fading}"
+        rows = self._rows(query, int, float, int, int)
         return [Wear(*row) for row in rows]
 
     def save(self, record: Record) -> int:
@@ -68,10 +76,11 @@ class Table:
         self._db.executemany(
             "INSERT INTO origins VALUES (?, ?, ?, ?)", ((id, *astuple(o)) for o in record.origins)
         )
-        if valid:
+        if valid or record.rejection:
             self._db.executemany(
                 "INSERT INTO gists VALUES (?, ?)", ((id, gist(a.question)) for a in record.askings)
             )
+        if valid:
             self._db.executemany(
                 "INSERT INTO mentions VALUES (?, ?, ?, ?)", map(astuple, mentions_in(id, record))
             )

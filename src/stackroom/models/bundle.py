@@ -20,10 +20,16 @@ from stackroom.models.install import publish
 from stackroom.models.installed import list_models
 from stackroom.models.layout import read_json
 from stackroom.models.manifest import MANIFEST
-from stackroom.models.profiles import PROFILES, Spec, choose_models, pull_command
+from stackroom.models.profiles import (
+    FORMER_STANDARD_CHAT,
+    PROFILES,
+    Spec,
+    choose_models,
+    pull_command,
+)
 from stackroom.models.trials import prepare
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -135,7 +141,7 @@ def _home(model: Model, unpacked: ModelFolder) -> Path:
 
 def _read_index(root: Path) -> _Index:
     try:
-        index = _Index(**read_json(root / INDEX))
+        index = _migrated(_Index(**read_json(root / INDEX)))
         known = index.format == FORMAT and index.profile in PROFILES
         if not known or not set(index.overrides).issubset(ROLES):
             raise ValueError(index)
@@ -144,6 +150,15 @@ def _read_index(root: Path) -> _Index:
     except (AttributeError, FileNotFoundError, TypeError, ValueError) as error:
         raise ModelError("another version of Stackroom wrote it. Use the same on both") from error
     return index
+
+
+def _migrated(index: _Index) -> _Index:
+    """In format 1, `standard` had another chat model. It becomes the bundle's own choice."""
+    if index.format != 1:
+        return index
+    implied = index.profile == "standard" and not index.served
+    overrides: dict[Role, str] = {"chat": FORMER_STANDARD_CHAT} if implied else {}
+    return replace(index, format=FORMAT, overrides=overrides | index.overrides)
 
 
 @contextmanager

@@ -20,6 +20,8 @@ from stackroom.models.roles import (
     Reader,
     Reading,
     Reranker,
+    ScoredCompletion,
+    ScoringChat,
     Tokens,
     Verifier,
 )
@@ -88,6 +90,10 @@ class CachedModels:
     def image(self) -> ImageEmbedder | None:
         return self._models.image
 
+    @property
+    def reading_chat(self) -> ScoringChat | None:
+        return self._models.reading_chat and _CachedRole(self, "reading_chat")
+
     def identities(self) -> dict[str, str]:
         return self._identities
 
@@ -114,7 +120,8 @@ class CachedModels:
         return stored[0]
 
     def _key(self, role: str, call: Sequence[object]) -> str:
-        return digest(self._version, self._identities.get(role), *call)
+        identity = self._identities.get("final_reader" if role == "reading_chat" else role)
+        return digest(self._version, identity, *call)
 
 
 class _CachedRole:
@@ -140,9 +147,19 @@ class _CachedRole:
         made = self._call("complete", list(messages), max_tokens=max_tokens, grammar=grammar)
         return Completion(**made)
 
+    def complete_scored(
+        self, messages: Sequence[Message], *, max_tokens: int, grammar: str | None = None
+    ) -> ScoredCompletion:
+        made = self._call("complete_scored", list(messages), max_tokens=max_tokens, grammar=grammar)
+        return ScoredCompletion(Completion(**made["completion"]), tuple(made["log_probabilities"]))
+
+    def chance_of_yes(self, messages: Sequence[Message]) -> float:
+        return float(self._call("chance_of_yes", list(messages)))
+
     def _call(self, method: str, *args: object, **options: object) -> Any:
         def compute(model: object) -> object:
             result = getattr(model, method)(*args, **options)
-            return asdict(result) if isinstance(result, Reading | Completion) else result
+            is_record = isinstance(result, Reading | Completion | ScoredCompletion)
+            return asdict(result) if is_record else result
 
         return self._owner.recall(self._role, (method, args, options), compute)

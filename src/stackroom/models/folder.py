@@ -19,7 +19,13 @@ from stackroom.models.manifest import (
     hash_file,
     read_manifest,
 )
-from stackroom.models.profiles import DEFAULT_PROFILE, PROFILES, Spec, choose_models
+from stackroom.models.profiles import (
+    DEFAULT_PROFILE,
+    PROFILES,
+    Spec,
+    choose_models,
+    former_standard_chat,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +71,12 @@ class ModelFolder:
         pulled = [name for name in PROFILES if (self.root / "profiles" / name).exists()]
         # A profile that was pulled with an override lacks that role's model without it.
         whole = [name for name in pulled if self._has_all(name, settings)]
+        if "standard" in pulled and self.has_former_standard():
+            return "standard"  # Its owner is told what to pull, and not moved to smaller models.
         return (whole or pulled or [DEFAULT_PROFILE])[0]
+
+    def has_former_standard(self) -> bool:
+        return self.home(former_standard_chat()).exists()
 
     def record_profile(self, profile: str) -> None:
         if not (marker := self.root / "profiles" / profile).exists():

@@ -24,6 +24,10 @@ ANSWER_SECONDS = 8.0
 _CHUNK_BYTES = 1 << 20
 
 
+class NotServedError(ModelError):
+    """The hub answered, and will not give this."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RemoteFile:
     name: str
@@ -126,14 +130,11 @@ class Repository:
             yield
         except httpx2.HTTPStatusError as error:
             status = error.response.status_code
-            advice = (
-                "Check the name, and for a gated or private model set HF_TOKEN."
-                if status in (401, 403, 404)
-                else "Try again later."
-            )
-            raise ModelError(
-                f"{self._endpoint} refused {self._repo} (HTTP {status}). {advice}"
-            ) from error
+            refusal = f"{self._endpoint} refused {self._repo} (HTTP {status})."
+            if status in (401, 403, 404):
+                advice = "Check the name, and for a gated or private model set HF_TOKEN."
+                raise NotServedError(f"{refusal} {advice}") from error
+            raise ModelError(f"{refusal} Try again later.") from error
         except OfflineModeIsEnabled as error:
             raise ModelError(f"Cannot fetch {self._repo} while HF_HUB_OFFLINE is set.") from error
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:

@@ -59,8 +59,8 @@ def _acquire(path: Path, spec: Spec, on_progress: OnProgress) -> FileLock:
 def _build(spec: Spec, staging: Path, home: Path, on_progress: OnProgress) -> None:
     for leftover in staging.glob("build-*"):
         shutil.rmtree(leftover, ignore_errors=True)
-    if spec.repo and spec.revision:
-        checkpoint = _download(spec, spec.repo, spec.revision, staging / "download", on_progress)
+    if spec.repo:
+        checkpoint = _fetch(spec, staging / "download", on_progress)
     else:
         checkpoint = local_checkpoint(spec.kind, Path(spec.source))
     version = spec.revision or checkpoint.stamp()
@@ -85,16 +85,34 @@ def _build(spec: Spec, staging: Path, home: Path, on_progress: OnProgress) -> No
     publish(built, home, staging / "build-replaced")
 
 
-def _download(
-    spec: Spec, repo: str, revision: str, target: Path, on_progress: OnProgress
-) -> Checkpoint:
-    from stackroom.models.hub import Repository
+def _fetch(spec: Spec, target: Path, on_progress: OnProgress) -> Checkpoint:
+    from stackroom.models.hub import NotServedError
 
-    repository = Repository(repo, revision)
+    try:
+        return _download(spec, target, on_progress)
+    except NotServedError:
+        if not spec.checkpoint:
+            raise
+    on_progress(
+        Progress(
+            f"The hub does not have {spec.name}, so it is made from {spec.checkpoint.name}. "
+            "That is a larger download, and takes some minutes."
+        )
+    )
+    return _download(spec.checkpoint, target, on_progress)
+
+
+def _download(spec: Spec, target: Path, on_progress: OnProgress) -> Checkpoint:
+    from stackroom.models.hub import NotServedError, Repository
+
+    assert spec.repo and spec.revision
+    repository = Repository(spec.repo, spec.revision)
     remote = repository.list_files()
+    if spec.checkpoint and spec.file not in remote:
+        raise NotServedError(f"{spec.repo} has no {spec.file}.")
     names = select_files(spec.kind, remote, spec.file, source=spec.source)
     if any(name.startswith("/") or ".." in name or "\\" in name or ":" in name for name in names):
-        raise ModelError(f"{repo} lists a file whose name leads out of its folder.")
+        raise ModelError(f"{spec.repo} lists a file whose name leads out of its folder.")
     total = sum(remote[name].bytes for name in names)
 
     def report(before: int, received: int) -> None:

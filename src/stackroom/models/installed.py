@@ -9,14 +9,30 @@ from stackroom.core.settings import Role, Settings
 from stackroom.models.folder import Model, ModelFolder, Status
 from stackroom.models.info import ModelInfo
 from stackroom.models.layout import NETWORK
-from stackroom.models.profiles import PROFILES, Spec, choose_models, pull_command
-from stackroom.models.roles import Chat, Embedder, ImageEmbedder, Reader, Reranker, Tokens, Verifier
+from stackroom.models.profiles import (
+    FORMER_STANDARD_CHAT,
+    PROFILES,
+    Spec,
+    choose_models,
+    pull_command,
+)
+from stackroom.models.roles import (
+    Chat,
+    Embedder,
+    ImageEmbedder,
+    Reader,
+    Reranker,
+    ScoringChat,
+    Tokens,
+    Verifier,
+)
 from stackroom.models.runtimes.prepared import Prepared
 
 if TYPE_CHECKING:
+    from stackroom.models.runtimes.chat import GgufChat
     from stackroom.models.runtimes.chat_reader import ChatReader
-    from stackroom.models.runtimes.replies import ScoringChat
     from stackroom.models.runtimes.seq2seq import Seq2SeqReader
+    from stackroom.models.runtimes.served_chat import ServedChat
 
 
 class InstalledModels:
@@ -30,7 +46,7 @@ class InstalledModels:
         self._specs = choose_models(self.profile, settings)
         self._final_role: Role = "chat" if self.profile == "standard" else "reader"
         # By model, not by role, so that roles which name the same one share it.
-        self._chats: dict[Spec, ScoringChat] = {}
+        self._chats: dict[Spec, GgufChat | ServedChat] = {}
         self._readers: dict[Spec, ChatReader | Seq2SeqReader] = {}
         self._open = ExitStack()
 
@@ -62,6 +78,11 @@ class InstalledModels:
     @property
     def final_reader(self) -> Reader:
         return self._reader(self._final_role)
+
+    @property
+    def reading_chat(self) -> ScoringChat | None:
+        is_chat = self._specs[self._final_role].kind == "chat"
+        return self._chat(self._final_role) if is_chat else None
 
     @cached_property
     def verifier(self) -> Verifier:
@@ -100,7 +121,7 @@ class InstalledModels:
         for name in ("embedder", "image", "reranker", "verifier"):
             vars(self).pop(name, None)
 
-    def _chat(self, role: Role) -> "ScoringChat":
+    def _chat(self, role: Role) -> ScoringChat:
         spec = self._specs[role]
         if spec.url and spec not in self._chats:
             from stackroom.models.runtimes.served_chat import ServedChat
@@ -137,6 +158,11 @@ class InstalledModels:
             if status.pullable
             else f"Point the {role} role at another file, folder or hub id (owner/name)."
         )
+        if spec.source == PROFILES["standard"]["chat"] and self._folder.has_former_standard():
+            advice += (
+                "\nThe standard profile's chat model has changed. To go on with the one that you "
+                f"have, set STACKROOM_CHAT_MODEL={FORMER_STANDARD_CHAT}"
+            )
         raise ModelError(
             f"The {role} model {spec.source} is {status.state}: {status.reason}. {advice}"
         )

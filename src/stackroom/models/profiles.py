@@ -20,7 +20,11 @@ _COMPACT: dict[Role, str] = {
     "reranker": "cross-encoder/ms-marco-MiniLM-L6-v2",
     "image": "laion/CLIP-ViT-B-32-laion2B-s34B-b79K",
 }
-_STANDARD_CHAT = "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf"
+_STANDARD_CHAT = "ggml-org/SmolLM3-3B-GGUF/SmolLM3-Q4_K_M.gguf"
+# What `standard` means in a model folder or a bundle of format 1.
+FORMER_STANDARD_CHAT = "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf"
+# The checkpoint that a ready-made file came from, for hubs that lack the file.
+_CHECKPOINTS = {_STANDARD_CHAT: "HuggingFaceTB/SmolLM3-3B"}
 
 PROFILES: dict[str, dict[Role, str]] = {  # Best first.
     "standard": {**_COMPACT, "chat": _STANDARD_CHAT},
@@ -30,8 +34,10 @@ DEFAULT_PROFILE = "standard"
 
 _REVISIONS = {
     "HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
+    "HuggingFaceTB/SmolLM3-3B": "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli": "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    "ggml-org/SmolLM3-3B-GGUF": "4965cb60b150737b68a0408c36aeefb65078f894",
     "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
     "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
@@ -62,6 +68,16 @@ class Spec:
     @property
     def revision(self) -> str | None:
         return _REVISIONS.get(self.repo, "main") if self.repo else None
+
+    @property
+    def checkpoint(self) -> "Spec | None":
+        """What to convert if the hub does not have this file."""
+        source = _CHECKPOINTS.get(self.source)
+        return _from_hub("chat", source, optional=False) if source else None
+
+
+def former_standard_chat() -> Spec:
+    return _from_hub("chat", FORMER_STANDARD_CHAT, optional=False)
 
 
 def choose_models(profile: str, settings: Settings) -> dict[Role, Spec]:

@@ -98,6 +98,23 @@ class Chat(Protocol):
         """Decode greedily under a GBNF grammar. Raises ModelError if `max_tokens` has no room."""
 
 
+@dataclass(frozen=True, slots=True)
+class ScoredCompletion:
+    completion: Completion
+    log_probabilities: tuple[float, ...]  # Of each output token.
+
+
+class ScoringChat(Chat, Protocol):
+    """A chat model that says how sure it is, and so can read and verify."""
+
+    def complete_scored(
+        self, messages: Sequence[Message], *, max_tokens: int, grammar: str | None = None
+    ) -> ScoredCompletion: ...
+
+    def chance_of_yes(self, messages: Sequence[Message]) -> float:
+        """That the reply starts with yes rather than no."""
+
+
 class Models(Protocol):
     """The model for each role, loaded on first use. A missing one raises ModelError."""
 
@@ -118,6 +135,10 @@ class Models(Protocol):
     @property
     def final_reader(self) -> Reader:
         """Gives the final short answer: the same object as `reader`, or the chat model."""
+
+    @property
+    def reading_chat(self) -> ScoringChat | None:
+        """The chat model behind `final_reader`, or None where the small reader answers alone."""
 
     @property
     def verifier(self) -> Verifier: ...

@@ -1,166 +1,206 @@
-"""What to try next from a chain, most promising first."""
+"""What to try next from a chain, most promising first, and the chain that each try leads to."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from stackroom.core.names import find_names
-from stackroom.core.terms import STOP_WORDS, holds_phrase, key_terms, words
-from stackroom.planner.answers import agree, is_verdict
-from stackroom.planner.chain import Action, Chain, covered
-from stackroom.planner.descriptions import innermost
-from stackroom.planner.desk import Desk
-from stackroom.planner.naming import naming
-from stackroom.planner.splitting import find_list
-from stackroom.retrieval.compression import quotes_of, term_weights
-from stackroom.retrieval.cues import kind_asked_for
+from stackroom.core.passages import Passage
+from stackroom.core.quotes import Quote
+from stackroom.core.terms import holds_phrase, key_terms
+from stackroom.planner.bridges import find_bridges
+from stackroom.planner.chain import Action, Chain
+from stackroom.planner.restating import in_other_languages
+from stackroom.planner.searcher import Searcher
+from stackroom.reader.answers import agree
+from stackroom.reader.intent import Intent
+from stackroom.reader.selection import select
+from stackroom.retrieval.compression import coverage, quotes_of
+from stackroom.retrieval.references import named_pages
+from stackroom.retrieval.subject import find_subject
 
-_LONGEST_CHAIN = 4
-_BRIDGES = 5
-_PICKS = 5
-_WORTH_ADDING = 0.3  # Of what is missing.
-_WH = re.compile(r"\b(?:how (?:many|much|long)|who|whom|when|where|why|what|which|how)\b", re.I)
-
-
-def actions(chain: Chain, desk: Desk) -> Iterator[Action]:
-    """Lazy, so that the chat model is asked only if the search gets that far."""
-    if not chain.findings:
-        return _openings(chain, desk)
-    return _continuations(chain, desk) if len(chain.findings) < _LONGEST_CHAIN else iter(())
-
-
-def proposal(chain: Chain, desk: Desk) -> Iterator[Action]:
-    if asked := desk.propose(chain):
-        yield Action(origin="model", query=asked)
+PICKS = 3  # Hits in which a step is looked up.
+_MOST_ATTEMPTS = 4  # In a row.
+_BRIDGES = 2
+_SHOWN_HITS = 4
+_WORTH_SHOWING = 6.0  # How much less well than the best hit another may fit.
+_POORLY_COVERED = 0.4
+# Of evidence. A first reading is small, since tokens are what costs time.
+_TOKENS, _WIDE_TOKENS, _SMALL_READER_TOKENS = 480, 800, 260
 
 
-def _openings(chain: Chain, desk: Desk) -> Iterator[Action]:
-    asked = Action(origin="question", query=chain.question)
-    if listed := find_list(chain.question, desk.view):
-        yield Action(origin="split", query=listed[0], also=tuple(listed[1:]))
-    picks = _picks(chain, asked, desk)
-    yield from islice(picks, 3)
-    yield from descriptions(chain)
-    yield from named_subjects(chain, desk)
-    yield from _other_kinds(chain.question, desk)
-    yield from proposal(chain, desk)
-    yield from _rewording(chain, desk)
-    yield from picks
+def actions(chain: Chain, searcher: Searcher) -> Iterator[Action]:
+    """Lazy, so that nothing is searched for or restated unless the planner gets that far."""
+    if chain.attempts:
+        return _retries(chain, searcher) if len(chain.attempts) < _MOST_ATTEMPTS else iter(())
+    return _advances(chain, searcher)
 
 
-def _continuations(chain: Chain, desk: Desk) -> Iterator[Action]:
-    anew = naming(chain, desk)
-    named = _picks(chain, anew, desk) if anew else iter(())
-    yield from islice(named, 2)
-    asking = _WH.search(chain.question)
-    # With nothing missing, the question's plain words still say what is wanted of the name.
-    rest = chain.missing_words() or [
-        word for word in chain.question.rstrip("?").split() if word.islower() and key_terms(word)
-    ]
-    wanted = " ".join([asking.group().lower() if asking else "", *rest]).strip()
-    # What the reader takes for the answer is often only the next step toward it.
-    guess = desk.reading(chain).answer
-    leads = sorted(desk.bridges(chain), key=lambda b: -b.promise * (1 + agree(b.name, guess)))
-    bridges = [
-        Action(origin="bridge", query=f"{wanted} {bridge.name}", bridge=bridge.name)
-        for bridge in leads[:_BRIDGES]
-    ]
-    missing = [Action(origin="missing", query=wanted)] if chain.missing else []
-    # Without a name in it, a search for the missing words finds them in any setting.
-    urgent = bool(chain.missing_particulars())
-    yield from missing * urgent
-    for name in _remembered(chain, desk)[:1]:
-        yield Action(origin="memory", query=f"{wanted} {name}", bridge=name)
-    yield from bridges[:1]
-    yield from _at_hand(chain, desk)
-    yield from islice(named, 1)
-    yield from bridges[1:2]
-    for action in bridges[:1]:
-        yield from islice(_picks(chain, action, desk), 1, 2)
-    yield from bridges[2:3]
-    yield from proposal(chain, desk)
-    yield from reading_on(chain, desk)
-    yield from missing * (not urgent)
-    yield from bridges[3:]
-    yield from _other_kinds(bridges[0].query if bridges else wanted, desk)
+def apply(chain: Chain, action: Action, searcher: Searcher) -> Chain | None:
+    if action.pick is not None:
+        hop = searcher.hop(action)
+        return replace(chain, hops=(*chain.hops, hop)) if hop else None
+    intent = replace(chain.intent, question=chain.filled(chain.intent.question))
+    links = [hop.quote for hop in chain.hops]
+    links += [a.link for a in (*(each.action for each in chain.attempts), action) if a.link]
+    shown = _evidence(chain, action, links, searcher)
+    if not shown or any(
+        set(shown) <= set(each.shown) for each in chain.attempts if not each.checked.barred
+    ):
+        return None
+    return replace(
+        chain, attempts=(*chain.attempts, searcher.attempt(intent, action, shown, links))
+    )
 
 
-def _picks(chain: Chain, action: Action, desk: Desk) -> Iterator[Action]:
-    """The best hit; the one in which the reader finds an answer; then the others in order.
-
-    The reader goes by sense, so it finds a hit that answers in other words than were asked.
-    """
-    yield action
-    skim = desk.skim(chain, action)
-    gists = desk.gists(chain, action) if skim.answer and not is_verdict(skim.answer) else []
-    chosen = next((i for i, gist in enumerate(gists) if holds_phrase(gist, skim.answer or "")), 0)
-    if chosen:
-        yield replace(action, pick=chosen, skimmed=skim.confidence)
-    yield from (replace(action, pick=pick) for pick in range(1, _PICKS) if pick != chosen)
+def asking(intent: Intent, searcher: Searcher) -> Action:
+    """The question itself, put to the documents that it names."""
+    subject = searcher.subject(intent.names, intent.question)
+    within = subject.documents
+    if within and any(not contents & within for contents in subject.holders.values()):
+        within = frozenset().union(*subject.holders.values())
+    return Action(origin="question", query=intent.question, subject=subject, within=within)
 
 
-def _at_hand(chain: Chain, desk: Desk) -> Iterator[Action]:
-    """The hit of the first search that has the most of what is missing, at no further cost."""
-    asked = Action(origin="question", query=chain.question)
-    adding = [covered(chain.missing, hit.passage.indexed) for hit, _ in desk.hits(chain, asked)]
-    if max(adding, default=0) >= _WORTH_ADDING:
-        yield replace(asked, pick=adding.index(max(adding)))
+def step(chain: Chain, query: str, searcher: Searcher) -> Action:
+    """A simple question on the way, about what the step before it found."""
+    names = [name for name in chain.intent.names if holds_phrase(query, name)]
+    subject = searcher.subject(names, query)
+    if not chain.hops:
+        return Action(origin="split", query=query, subject=subject, within=subject.documents)
+    return Action(origin="bridge", query=query, subject=subject, lead=chain.hops[-1].answer)
 
 
-def reading_on(chain: Chain, desk: Desk) -> Iterator[Action]:
-    """The next passage, if it is in the same section or one within it."""
-    last, view = chain.findings[-1].passage, desk.view
-    for passage in view.store.passages.get([last.id + 1]).values():
-        if passage.content == last.content:
-            here, there = (view.element(p.content, p.element).section for p in (last, passage))
-            if there[: len(here)] == here:
-                yield Action(origin="read on", query=chain.question, passage=passage)
-
-
-def _remembered(chain: Chain, desk: Desk) -> list[str]:
-    """Names in this evidence that earlier research tied to those that led here."""
-    known = [*find_names(chain.question), *filter(None, (f.action.bridge for f in chain.findings))]
-    passage = chain.findings[-1].passage
-    tied = desk.neighbours([*known, *find_names(passage.title)])
-    return [name for name in tied if name not in known and holds_phrase(passage.text, name)]
-
-
-def descriptions(chain: Chain) -> Iterator[Action]:
-    """Start from what the question describes, which the rest of its words may have drowned."""
-    if described := innermost(chain.question):
-        yield Action(origin="split", query=described.question)
-
-
-def named_subjects(chain: Chain, desk: Desk) -> Iterator[Action]:
-    """Start from the rarest thing that the question names, where its own search missed that."""
-
-    def rarity(name: str) -> float:
-        return sum(term_weights(desk.view, key_terms(name)).values())
-
-    for name in sorted(find_names(chain.question), key=rarity, reverse=True)[:2]:
-        if key_terms(name) != chain.weights.keys():
-            yield Action(origin="name", query=name)
-
-
-def _other_kinds(query: str, desk: Desk) -> Iterator[Action]:
-    for kind in kind_asked_for(query):
-        if desk.view.store.passages.exist(kind):
-            yield Action(origin=kind, query=query, kind=kind)
-
-
-def _rewording(chain: Chain, desk: Desk) -> Iterator[Action]:
-    """Swap the words that the library never uses for those its closest sentences have in common."""
-    frequency = desk.view.store.lexical.frequency
-    foreign = {term for term in chain.weights if not frequency(term)}
-    if not foreign:
+def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
+    """Look the next step up, hit by hit. If that fails, or none is left, read what there is."""
+    intent = chain.intent
+    if query := chain.next_step:
+        action = step(chain, query, searcher)
+        yield from (replace(action, pick=pick) for pick in range(PICKS))
+    if not chain.hops:
+        yield from _openings(intent, searcher)
         return
-    used: Counter[str] = Counter()
-    for hit, _ in desk.hits(chain, Action(origin="question", query=chain.question))[:3]:
-        closest = chain.most_telling(quotes_of(desk.view, hit.passage))
-        used.update(dict.fromkeys(words(closest.body), 1))
-    own = [w for w in used if w not in STOP_WORDS and not key_terms(w) & chain.weights.keys()]
-    own.sort(key=lambda w: -used[w] * sum(term_weights(desk.view, key_terms(w)).values()))
-    kept = [word for word in chain.question.rstrip("?").split() if not key_terms(word) & foreign]
-    yield Action(origin="reword", query=" ".join(kept + own[: len(foreign) + 1]))
+    subject = searcher.subject(intent.names, intent.steps[0])
+    if not query and chain.filled(intent.question) != intent.question:
+        action = step(chain, chain.filled(intent.question), searcher)
+    elif not query:
+        action = replace(chain.hops[-1].action, origin="question", pick=None)
+    yield replace(action, subject=subject)
+
+
+def _openings(intent: Intent, searcher: Searcher) -> Iterator[Action]:
+    asked = asking(intent, searcher)
+    texts = (hit.passage.indexed for hit, _ in searcher.hits(asked))
+    known = " ".join(asked.subject.holders)
+    best = max((coverage(searcher.view, asked.query, f"{t} {known}") for t in texts), default=0)
+    if best < _POORLY_COVERED and not asked.within:
+        yield from in_other_languages(intent, searcher)
+    if not _names_only_strangers(intent, asked, searcher):
+        yield asked
+    if best >= _POORLY_COVERED or asked.within:
+        yield from in_other_languages(intent, searcher)
+
+
+def _names_only_strangers(intent: Intent, asked: Action, searcher: Searcher) -> bool:
+    """A firm that the library never mentions must not be answered for by its neighbour."""
+    subject, contents = asked.subject, searcher.view.contents
+    is_one_document = contents is not None and len(contents) == 1
+    # Other languages inflect their names, or give other nouns a capital too.
+    is_plain = intent.language == "English" and not subject.holders and not is_one_document
+    return is_plain and any(not name.islower() for name in subject.absent)
+
+
+def _retries(chain: Chain, searcher: Searcher) -> Iterator[Action]:
+    last = chain.attempts[-1]
+    action = replace(last.action, link=None, widen=False)
+    if last.checked.barred:
+        yield action
+    if last.search:
+        searcher.proposals += 1
+        yield _proposed(chain, last.search, searcher)
+    wider = replace(action, origin="read on", widen=True)
+    # What the chat model has answered in doubt needs more context; the small reader, a next step.
+    yield from [wider] * bool(searcher.chat and last.checked.answer)
+    yield from _bridges(chain, searcher)
+    yield from [wider] * (not (searcher.chat and last.checked.answer))
+
+
+def _proposed(chain: Chain, query: str, searcher: Searcher) -> Action:
+    """The model's own search. It leaves the subject's documents only by a name that they give."""
+    last, asked = chain.attempts[-1], key_terms(chain.intent.question)
+    action = replace(last.action, origin="model", query=query, link=None, widen=False)
+    for name in find_names(query):
+        naming = [q for q in last.shown if any(agree(name, n) for n in find_names(q.text))]
+        if naming and not key_terms(name) & asked and find_subject([name], searcher.view).holders:
+            return replace(action, within=None, lead=name, link=_telling(chain, naming, searcher))
+    return action
+
+
+def _bridges(chain: Chain, searcher: Searcher) -> Iterator[Action]:
+    """Names in the evidence; first any that memory ties to the question, or that was the answer."""
+    last, question = chain.attempts[-1], chain.filled(chain.intent.question)
+    passages = list(dict.fromkeys(q.passage for q in last.checked.quotes or last.shown))[:2]
+    followed = [each.action.lead or "" for each in chain.attempts]
+    found = find_bridges(question, followed, passages, searcher.view)
+    remembered = searcher.neighbours([*chain.intent.names, *filter(None, followed)])
+    found.sort(key=lambda b: -b.promise * (1 + agree(b.name, last.checked.answer)))
+    found.sort(key=lambda bridge: bridge.name not in remembered)
+    said = key_terms(" ".join(quote.in_context for quote in last.checked.quotes or last.shown[:1]))
+    wanted = [word for word in question.rstrip("?").split() if key_terms(word) - said] or [question]
+    for bridge in found[:_BRIDGES]:
+        yield Action(
+            origin="memory" if bridge.name in remembered else "bridge",
+            query=" ".join([*wanted, bridge.name]),
+            subject=last.action.subject,
+            within=bridge.documents,
+            lead=bridge.name,
+            link=bridge.quote,
+        )
+
+
+def _telling(chain: Chain, quotes: Sequence[Quote], searcher: Searcher) -> Quote:
+    return max(quotes, key=lambda q: coverage(searcher.view, chain.intent.question, q.in_context))
+
+
+def _evidence(
+    chain: Chain, action: Action, links: Sequence[Quote], searcher: Searcher
+) -> list[Quote]:
+    view, question = searcher.view, chain.filled(chain.intent.question)
+    hits = _passages(chain, action, searcher)
+    tokens = _WIDE_TOKENS if chain.attempts and not action.link else _TOKENS
+    quotes = select(
+        f"{question} {action.query}",
+        hits,
+        view,
+        tokens if searcher.chat else _SMALL_READER_TOKENS,
+        given=links,
+        barred=searcher.barred,
+    )
+
+    def is_on_named_page(passage: Passage) -> bool:
+        pages = named_pages(question, view, passage.content) if passage.page else []
+        return not pages or passage.page in pages
+
+    return [quote for quote in quotes if is_on_named_page(quote.passage)] if hits else []
+
+
+def _passages(chain: Chain, action: Action, searcher: Searcher) -> list[Passage]:
+    """The action's best hits that no reading of this chain has had in full, and the hops' own."""
+    view = searcher.view
+    seen = {q for each in chain.attempts if not each.checked.barred for q in each.shown}
+    hits = searcher.hits(action)
+    if action.origin == "model" and not action.link:  # The first search's other hits stand too.
+        hits = sorted(hits + searcher.hits(chain.attempts[-1].action), key=lambda each: -each[1])
+
+    def is_new(passage: Passage) -> bool:
+        quotes = set(quotes_of(view, passage)) - searcher.barred
+        return bool(quotes) and 2 * len(quotes & seen) <= len(quotes)
+
+    new = [(hit.passage, fit) for hit, fit in hits if is_new(hit.passage)]
+    near = [
+        passage for passage, fit in new if fit >= hits[0][1] - _WORTH_SHOWING * (1 + bool(seen))
+    ]
+    again = [quote.passage for quote in chain.checked.quotes if action.widen and searcher.chat]
+    hopped = [hop.hit.passage for hop in reversed(chain.hops) if not chain.attempts]
+    if hopped and action.origin != "question":  # The last step is still open, so its hits lead.
+        return list(dict.fromkeys([*near[:2], *hopped]))
+    return list(dict.fromkeys([*again, *hopped, *near[: 2 if hopped else _SHOWN_HITS]]))

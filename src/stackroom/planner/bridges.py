@@ -1,44 +1,48 @@
 """Names, identifiers and defined terms in the evidence that may lead to the rest of the answer."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
+from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related, terms
 from stackroom.index.lexical import LexicalQuery
-from stackroom.planner.chain import Chain, Finding
-from stackroom.retrieval.compression import quotes_of, term_weights
+from stackroom.memory.graph import names_in
+from stackroom.retrieval.compression import covered, quotes_of, term_weights
 from stackroom.retrieval.view import View
 
 _NEAR_WORDS = 6
 _PROBED = 12
-_MONTH = re.compile(
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sept?(?:ember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)(?: \d+)?"
-)
+_OTHERS = 8
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Bridge:
     name: str
+    quote: Quote  # Where it was met.
     promise: float  # About 0 to 1.
+    documents: frozenset[int] = frozenset()  # That it leads to.
 
 
-def find_bridges(chain: Chain, view: View) -> list[Bridge]:
+def find_bridges(
+    question: str, followed: Sequence[str], passages: Sequence[Passage], view: View
+) -> list[Bridge]:
     """Best first, judged with no model: by where a name stands, and what else mentions it."""
-    followed = [finding.action.bridge or "" for finding in chain.findings]
-    known = key_terms(" ".join([chain.question, *followed]))
-    standing: dict[str, float] = {}
-    for age, finding in enumerate(reversed(chain.findings)):
-        for name, score in _mentions(chain, finding, view):
-            new = key_terms(name) - known
-            if new and not _MONTH.fullmatch(name):
+    weights = term_weights(view, key_terms(question))
+    held = related(weights, key_terms(" ".join(passage.indexed for passage in passages)))
+    missing = {term: weight for term, weight in weights.items() if term not in held}
+    known = key_terms(" ".join([question, *followed]))
+    met = []
+    for age, passage in enumerate(passages):
+        for each in _mentions(weights, passage, view):
+            if new := key_terms(each.name) - known:
                 rarity = min(max(term_weights(view, new).values()) / 4, 1)
-                standing[name] = max(standing.get(name, 0), score * rarity * 0.7**age)
-    likely = sorted(standing, key=lambda name: -standing[name])[:_PROBED]
-    bridges = [Bridge(name, standing[name] * _reach(chain, name, view)) for name in likely]
+                met.append(replace(each, promise=each.promise * rarity * 0.7**age))
+    best = {each.name: each for each in sorted(met, key=lambda each: each.promise)}
+    likely = sorted(best.values(), key=lambda each: -each.promise)[:_PROBED]
+    bridges = [_followed(each, missing, passages, view) for each in likely]
     return sorted((b for b in bridges if b.promise > 0), key=lambda bridge: -bridge.promise)
 
 
@@ -49,18 +53,16 @@ def is_about(passage: Passage, name: str) -> bool:
     return bool(wanted) and any(wanted <= key_terms(text) for text in (passage.context, opening))
 
 
-def means_the_same(name: str, chain: Chain, passage: Passage, view: View) -> bool:
+def _means_the_same(name: str, source: Passage, other: Passage, view: View) -> bool:
     """Each lease has a "Tenant" of its own, so a role leads only to documents of the same deal.
 
     Those name the role's holder, or a number that stands with the definition.
     """
-    definition = re.compile(rf"""\(the ["“]?{re.escape(name)}["”]?\)""")
-    for source in (finding.passage for finding in chain.findings):
-        before, *defined = definition.split(source.text)
-        if defined and name.isalpha() and (holders := find_names(before)):
-            holder = sorted(terms(holders[-1]), key=view.store.lexical.frequency)[:1]
-            codes = [terms(each) for each in find_names(source.text) if re.search(r"-\d", each)]
-            return any(view.holds(passage.content, sign) for sign in (holder, *codes) if sign)
+    before, *defined = re.split(rf"""\(the ["“]?{re.escape(name)}["”]?\)""", source.text)
+    if defined and name.isalpha() and (holders := find_names(before)):
+        holder = sorted(terms(holders[-1]), key=view.store.lexical.frequency)[:1]
+        codes = [terms(each) for each in find_names(source.text) if re.search(r"-\d", each)]
+        return any(view.holds(other.content, sign) for sign in (holder, *codes) if sign)
     return True
 
 
@@ -71,50 +73,53 @@ def is_headed(passage: Passage, name: str) -> bool:
     return any(len(wanted & heading) > 0.6 * len(wanted | heading) for heading in headings)
 
 
-def _mentions(chain: Chain, finding: Finding, view: View) -> list[tuple[str, float]]:
-    found = []
-    section = view.element(finding.passage.content, finding.passage.element).section
-    subject = key_terms(finding.passage.title)
-    for quote in quotes_of(view, finding.passage):
+def _mentions(weights: Mapping[str, float], passage: Passage, view: View) -> Iterator[Bridge]:
+    section = view.element(passage.content, passage.element).section
+    subject = key_terms(passage.title)
+    for quote in quotes_of(view, passage):
         text = quote.text
-        if text in section:
-            continue
-        for name in find_names(text):
+        for name in names_in(text) if text not in section else ():
             before, _, after = text.partition(name)
             if not before and after.startswith((".", ":")):  # Its own label, as "Figure 1."
                 continue
             near = " ".join([*before.split()[-_NEAR_WORDS:], *after.split()[: _NEAR_WORDS // 2]])
-            beside = bool(related(chain.weights.keys() - subject, key_terms(near)))
-            score = 0.25 + 0.6 * chain.share(text) + 0.3 * beside
+            beside = bool(related(weights.keys() - subject, key_terms(near)))
+            score = 0.25 + 0.6 * covered(weights, text) + 0.3 * beside
             # One capitalised word before a noun, as in "a Danish firm", mostly just describes it.
             following = after.split()[:1] if after.startswith(" ") else []
             if name.isalpha() and following and re.search(r"\b(?:an?|by|of) $", before):
                 score *= 0.4 if following[0].islower() and key_terms(following[0]) else 1
-            found.append((name, score * (0.4 if key_terms(name) <= subject else 1)))
-    return found
+            score *= 0.4 if key_terms(name) <= subject else 1
+            yield Bridge(name=name, quote=quote, promise=score)
 
 
-def _reach(chain: Chain, name: str, view: View) -> float:
-    """How much the other passages that mention the name have to offer."""
+def _followed(
+    bridge: Bridge, missing: Mapping[str, float], known: Sequence[Passage], view: View
+) -> Bridge:
+    """Weighed by how much the other passages that mention the name have to offer."""
+    name = bridge.name
     wanted = LexicalQuery(
         required=tuple((term,) for term in sorted(key_terms(name))),
-        optional=(tuple(terms(name)), *((term,) for term in chain.missing)),
+        optional=(tuple(terms(name)), *((term,) for term in missing)),
         contents=view.contents,
     )
-    ids = {id for id, _ in view.store.lexical.search(wanted, 8)} - chain.key[1]
-    others = view.store.passages.get(ids).values()
-    seen = {finding.passage.content for finding in chain.findings}
-    lacking = sum(chain.missing.values()) or 1
+    found = view.store.passages.get(id for id, _ in view.store.lexical.search(wanted, _OTHERS))
+    others = [
+        other
+        for other in found.values()
+        if other not in known and _means_the_same(name, bridge.quote.passage, other, view)
+    ]
+    seen = {passage.content for passage in known}
     offers = [
         0.3
-        + 0.25 * (passage.content not in seen and is_about(passage, name))
-        + 0.25 * (passage.content not in seen and is_headed(passage, name))
-        + 0.5
-        * sum(chain.missing[term] for term in related(chain.missing, key_terms(passage.indexed)))
-        / lacking
-        for passage in others
+        + 0.25 * (other.content not in seen and is_about(other, name))
+        + 0.25 * (other.content not in seen and is_headed(other, name))
+        + 0.5 * covered(missing, other.indexed)
+        for other in others
     ]
-    return 0.0 if _is_ordinary(name, others) else max(offers, default=0.0)
+    reach = 0.0 if _is_ordinary(name, others) else max(offers, default=0.0)
+    documents = frozenset(other.content for other in others)
+    return replace(bridge, promise=bridge.promise * reach, documents=documents)
 
 
 def _is_ordinary(name: str, others: Collection[Passage]) -> bool:

@@ -1,109 +1,69 @@
-"""Searching for one answer until the evidence suffices or the budget ends."""
+"""Searching for one answer until a reading passes its checks or the budget ends."""
 
-from stackroom.core.quotes import Quote
+from dataclasses import replace
+
+import networkx as nx
+
 from stackroom.core.results import Planner
-from stackroom.core.terms import key_terms
-from stackroom.planner.amounts import Stated
-from stackroom.planner.answers import agree, is_usable
+from stackroom.planner.actions import actions
 from stackroom.planner.chain import Chain
-from stackroom.planner.desk import Desk
-from stackroom.planner.grounds import grounds, stating
-from stackroom.planner.revisions import revision
-from stackroom.planner.reward import sufficiency
-from stackroom.planner.strategies import STRATEGIES, WIDTH, ChainNode, ChainTree, new_tree
-from stackroom.planner.wording import part_from_place
-from stackroom.retrieval.compression import term_weights
-
-_CONTENDER = 0.9  # Of the best reward so far: a chain this good is worth a second reading.
-_DOUBTFUL = 0.2
-_SECOND_LOOKS = 2
-_UNANSWERED = 0.6  # What a reward counts for when no answer can be read from its chain.
+from stackroom.planner.current import Current, find_current
+from stackroom.planner.searcher import Searcher
+from stackroom.planner.strategies import STRATEGIES, ChainNode, new_tree
+from stackroom.reader.certainty import GUESS
+from stackroom.reader.intent import Intent
 
 
 class Inquiry:
-    def __init__(self, question: str, desk: Desk, planner: Planner) -> None:
-        question, place = part_from_place(question)
-        weights = term_weights(desk.view, key_terms(question))
-        self.start = Chain(question=question, weights=weights, place=place)
-        self.question = question
-        self.tree: ChainTree = new_tree(self.start, desk)
-        self.best: ChainNode = self.tree.root
-        self.certainty = 0.0  # That the best chain's answer is right.
-        self.answer: str | None = None
-        self.weighed: dict[ChainNode, float] = {}  # The certainty of each contender.
-        self.revised: tuple[Stated, Stated] | None = None  # The old answer and the new.
-        self._desk = desk
-        self._steps = STRATEGIES[planner](self.tree, desk)
-        self._top_reward = 0.0
-        self._merit = 0.0
+    def __init__(self, intent: Intent, searcher: Searcher) -> None:
+        self.intent = intent
+        self.tree = new_tree(Chain(intent=intent), searcher)
+        self._searcher = searcher
+        self._current: Current | None = None
 
     @property
-    def stated(self) -> Stated | None:
-        """The answer, with the quote that holds it."""
-        if self.revised:
-            return self.revised[1]
-        return stating(self.best.state, self.answer)
+    def best(self) -> ChainNode:
+        """The surest reading; with none, the most promising of the longest chains."""
 
-    def pursue(self, until: int, enough: float) -> None:
-        """Go on until the desk's work reaches `until`, or the certainty `enough`."""
-        while not self._is_over(until, enough):
-            try:
-                node = next(self._steps)
-            except StopIteration:
-                return
-            if node is not None:
-                self._weigh(node)
+        def merit(node: ChainNode) -> tuple[float, int, float]:
+            return node.state.checked.certainty, len(node.state.hops), node.reward
 
-    def conclude(self) -> None:
-        """Hear the reader's own picks, give a stronger reader the last word, seek a revision."""
-        desk = self._desk
-        if desk.out_of_time or not self.best.state.findings:
-            return
-        if self.certainty < _DOUBTFUL:
-            self._weigh_skimmed()
+        return max(self.tree.graph, key=merit)
+
+    @property
+    def current(self) -> Current:
+        return self._current or Current(self.best.state.checked)
+
+    def pursue(self, planner: Planner, work: int, enough: float) -> None:
+        """Go on for so much work, or until the certainty is `enough`."""
+        searcher, until = self._searcher, self._searcher.work + work
+        for _ in STRATEGIES[planner](self.tree, searcher):
+            is_spent = searcher.work >= until or searcher.out_of_time
+            if is_spent or self.best.state.checked.certainty >= enough:
+                break
+        if not any(node.state.attempts for node in self.tree.graph):
+            self._read_anyway()
+        self._seek_changes()
+
+    def _read_anyway(self) -> None:
+        best = self.best
+        readings = (each for each in actions(best.state, self._searcher) if each.pick is None)
+        if action := next(readings, None):
+            self.tree.expand(nx.shortest_path(self.tree.graph, self.tree.root, best), action)
+
+    def _seek_changes(self) -> None:
         chain = self.best.state
-        identities = desk.models.identities()
-        if identities.get("final_reader") != identities.get("reader"):
-            answer = desk.models.final_reader.read(self.question, chain.texts).answer
-            if not answer or not is_usable(self.question, answer, chain.texts):
-                answer, self.certainty = None, 0.0
-            elif not agree(answer, self.answer):
-                self.certainty = self.best.reward
-            self.answer = answer
-        if (old := self.stated) and (new := revision(chain, old, desk)):
-            self.answer, self.revised = new.text, (old, new)
-
-    def grounds(self) -> list[Quote]:
-        first = self.revised[0] if self.revised else self.stated
-        quotes = grounds(self.best.state, first.quote if first else None, self._desk.view)
-        return [*quotes, self.revised[1].quote] if self.revised else quotes
-
-    def _is_over(self, until: int, enough: float) -> bool:
-        # Out of budget or not, something is read before it gives up.
-        spent = self._desk.work >= until or self._desk.out_of_time
-        # The first search's other hits cost no further search, and one may be better still.
-        looked_around = self.tree.root.tried >= WIDTH or self.tree.root.untried is None
-        return (self.certainty >= enough and looked_around) or (
-            spent and self.best is not self.tree.root
-        )
-
-    def _weigh_skimmed(self) -> None:
-        """A passage that answers in other words covers little, so its reward made no contender."""
-        chains = (node for node in self.tree.graph if node.state.findings)
-        skimmed = [node for node in chains if node.state.findings[-1].action.skimmed]
-        for node in sorted(skimmed, key=lambda node: -node.reward)[:_SECOND_LOOKS]:
-            if (certainty := sufficiency(node.state, self._desk)) > self.certainty:
-                self.best, self.certainty = node, certainty
-                self.answer = self._desk.answer(node.state)
-
-    def _weigh(self, node: ChainNode) -> None:
-        desk = self._desk
-        self._top_reward = max(self._top_reward, node.reward)
-        first_answer = not self.answer and desk.has_read(node.state) and desk.answer(node.state)
-        if node.reward < _CONTENDER * self._top_reward and not first_answer:
+        if chain.checked.certainty < GUESS or self.intent.form not in ("value", "yes/no"):
             return
-        certainty = self.weighed[node] = sufficiency(node.state, desk)
-        answer = desk.answer(node.state)
-        merit = certainty + node.reward * (1 if answer else _UNANSWERED)
-        if merit > self._merit:
-            self.best, self.certainty, self.answer, self._merit = node, certainty, answer, merit
+        action = chain.attempts[-1].action
+        question, subject = chain.filled(self.intent.question), action.subject
+        if action.lead:  # A change must be to what the last step was about.
+            question = action.query if chain.hops else question
+            subject = self._searcher.subject([action.lead], question)
+        last = replace(self.intent, question=question, steps=())
+        found = find_current(last, replace(action, subject=subject), chain.checked, self._searcher)
+        if found.holds.deciding != chain.checked.deciding:
+            leading = [f for f in chain.checked.facts if chain.checked.deciding not in f.quotes]
+            facts = (*leading * bool(action.lead), *found.holds.facts)
+            found = replace(found, holds=replace(found.holds, facts=facts))
+        self._current = found

@@ -44,12 +44,8 @@ class Node(Generic[S, A]):
 
 
 class Tree(Generic[S, A]):
-    def __init__(
-        self, problem: Problem[S, A], start: S, exploration: float, openings: int = 1
-    ) -> None:
-        """`openings` is how many actions the root tries before any is followed up."""
+    def __init__(self, problem: Problem[S, A], start: S, exploration: float) -> None:
         self._problem = problem
-        self._openings = openings
         self._exploration = exploration
         self._nodes: dict[Hashable, Node[S, A]] = {}
         self.graph: nx.DiGraph[Node[S, A]] = nx.DiGraph()
@@ -83,8 +79,6 @@ class Tree(Generic[S, A]):
 
     def _select(self) -> list[Node[S, A]]:
         path = [self.root]
-        if self.root.untried and self.root.tried < self._openings:
-            return path
         while True:
             node = path[-1]
             open_children = [child for child in self.graph[node] if not child.spent]

@@ -1,30 +1,30 @@
-"""From a question to its evidence and a short answer."""
+"""From a question to its evidence and a checked answer."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from stackroom.core.names import find_names
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Effort, Outcome, Planner, Step
-from stackroom.core.terms import key_terms
-from stackroom.planner.amounts import Stated, with_scale
-from stackroom.planner.calculation import Calculation, calculate, supersession
-from stackroom.planner.desk import Desk
+from stackroom.core.terms import key_terms, related
 from stackroom.planner.evidence import evidence_of
-from stackroom.planner.extremes import Extreme, find_extreme
 from stackroom.planner.inquiry import Inquiry
-from stackroom.planner.splitting import CHOICES, Split, find_split
+from stackroom.planner.searcher import Searcher
+from stackroom.planner.summarising import summarise
 from stackroom.planner.trace import steps_of
-from stackroom.planner.wording import part_from_place, without_framing
+from stackroom.reader.amounts import Stated, with_scale
+from stackroom.reader.calculation import Calculation, calculate, supersession
+from stackroom.reader.certainty import DOUBTFUL, GUESS, SURE
+from stackroom.reader.checking import Checked
+from stackroom.reader.extremes import asks_for_extreme, find_extreme
+from stackroom.reader.intent import BLANK, Intent, interpret
+from stackroom.reader.reading import Fact
 from stackroom.retrieval.ranked import Ranked
 
 # In units of work; and the certainty at which a search stops early.
-BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 32, "deep": 80}
-_ENOUGH: dict[Effort, float] = {"quick": 0.35, "standard": 0.35, "deep": 0.8}
-_SETTLED = 0.35
-_SETTLED_CHAIN = 0.27  # Its certainty was fitted to every link's being the very one expected.
-_PARTIAL = 0.07
-_FIRST_LOOK = 4  # Work enough to see whether a source states a calculation's result outright.
+BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 24, "deep": 80}
+_ENOUGH: dict[Effort, float] = {"quick": GUESS, "standard": SURE, "deep": 0.9}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,108 +32,132 @@ class Plan:
     status: Outcome
     answer: str | None
     certainty: float
-    quotes: tuple[Quote, ...]
+    facts: tuple[Fact, ...]
     calculation: Calculation | None = None
     missing: tuple[str, ...]
     evidence: tuple[Ranked, ...]
     steps: tuple[Step, ...]
+    notes: tuple[str, ...] = ()
     interrupted: bool = False
 
+    @property
+    def quotes(self) -> tuple[Quote, ...]:
+        return Checked(facts=self.facts).quotes
 
-def plan(question: str, desk: Desk, effort: Effort, planner: Planner) -> Plan:
-    question = without_framing(question)
-    bare, place = part_from_place(question)
-    split = find_split(bare, desk.view) if planner != "none" else None
-    whole = Inquiry(question, desk, planner)
-    asked = split.questions if split else ()
-    parts = [Inquiry(f"{part} {place}".strip(), desk, planner) for part in asked]
-    interrupted = True
+
+@dataclass(frozen=True, slots=True)
+class _Result:
+    checked: Checked
+    calculation: Calculation | None = None
+    notes: tuple[str, ...] = ()
+
+
+def plan(question: str, searcher: Searcher, effort: Effort, planner: Planner) -> Plan:
+    whole, parts = Inquiry(Intent(question=question), searcher), list[Inquiry]()
+    result, interrupted = None, True
     with suppress(KeyboardInterrupt):
-        if split is None and planner != "none" and (top := find_extreme(whole.start, desk)):
-            return _from_table(top, whole, desk)
-        if split is None or not _search_parts(split, whole, parts, desk, _ENOUGH[effort]):
-            whole.pursue(desk.budget, _ENOUGH[effort])
-            whole.conclude()
+        intent = interpret(question, searcher.chat)
+        if planner == "none":
+            intent = replace(intent, steps=(), operation=None, subjects=())
+        searcher.proposals += len(intent.steps)
+        whole = Inquiry(replace(intent, steps=()) if intent.operation else intent, searcher)
+        parts = [Inquiry(_about(subject, intent), searcher) for subject in intent.subjects]
+        for part in parts:
+            part.pursue(planner, searcher.budget, _ENOUGH[effort])
+        if intent.form == "summary":
+            summary = summarise(intent, searcher)
+            result = _Result(summary.checked, notes=summary.notes)
+        elif parts:
+            result = _calculated(intent, parts)
+        elif planner != "none":
+            result = _from_table(question, searcher)
+        if not result:
+            whole.pursue(planner, searcher.budget, _ENOUGH[effort])
         interrupted = False
-
-    calculation = _calculate(split, parts) if split else None
-    used = parts if split and (calculation or _is_for_code_alone(split)) else [whole]
-    if used is not parts and whole.revised:
-        calculation = supersession(*whole.revised)
-    stated = whole.stated
-    answer = calculation.answer if calculation else with_scale(stated) if stated else whole.answer
-    # One operand of a sum is not the sum.
-    in_full = split is None or used is parts or _states_result(split, whole)
-    if any(inquiry.certainty < _PARTIAL for inquiry in used):
-        answer = calculation = None
-    status = _status(answer, used, in_full=in_full)
-    quotes = tuple(dict.fromkeys(quote for inquiry in used for quote in inquiry.grounds()))
-    doubtful = [part.question for part in parts if not _is_settled(part)]
-    missing = doubtful if used is parts else whole.best.state.missing_words()
+    used = parts if result and parts else [whole, *parts]
+    result = result or _read(whole, parts)
+    checked = result.checked
+    status: Outcome = "partial" if checked.facts else "not_found"
+    if checked.answer and checked.certainty >= SURE:
+        status = "answered"
+    evidence = evidence_of(used, searcher, checked.quotes)
     return Plan(
         status=status,
-        answer=answer,
-        certainty=min(inquiry.certainty for inquiry in used),
-        quotes=quotes,
-        calculation=calculation,
-        missing=() if status == "answered" else tuple(missing),
-        evidence=evidence_of(used, desk, quotes if status == "answered" else ()),
+        answer=checked.answer,
+        certainty=checked.certainty,
+        facts=checked.facts,
+        calculation=result.calculation,
+        missing=()
+        if status == "answered"
+        else checked.missing or _unmet(question, checked, evidence),
+        evidence=evidence,
         steps=steps_of(whole, parts, used),
+        notes=result.notes,
         interrupted=interrupted,
     )
 
 
-def _from_table(extreme: Extreme, whole: Inquiry, desk: Desk) -> Plan:
-    calculation = extreme.calculation
-    quotes = tuple(dict.fromkeys(operand.quote for operand in calculation.operands))
-    return Plan(
-        status="answered",
-        answer=calculation.answer,
-        certainty=extreme.certainty,
-        quotes=quotes,
-        calculation=calculation,
-        missing=(),
-        evidence=evidence_of([whole], desk, quotes),
-        steps=steps_of(whole, (), [whole]),
+def _about(subject: str, intent: Intent) -> Intent:
+    """What must be found of one of the things that a calculation compares or combines."""
+    first, *later = intent.steps
+    *steps, question = first.replace(BLANK, subject), *later
+    names = dict.fromkeys([subject, *find_names(first.partition(" ")[2])])
+    return Intent(question=question, language=intent.language, names=(*names,), steps=(*steps,))
+
+
+def _calculated(intent: Intent, parts: Sequence[Inquiry]) -> _Result | None:
+    found = [part.current.holds for part in parts]
+    certainty = min(checked.certainty for checked in found)
+    if not intent.operation or certainty < GUESS:
+        return None
+    calculation = calculate(intent.operation, intent.subjects, list(map(_stated, found)))
+    facts = tuple(fact for checked in found for fact in checked.facts)
+    if not calculation:
+        return None
+    return _Result(
+        Checked(answer=calculation.answer, facts=facts, certainty=certainty), calculation
     )
 
 
-def _search_parts(
-    split: Split, whole: Inquiry, parts: Sequence[Inquiry], desk: Desk, enough: float
-) -> bool:
-    """Share the budget among the parts. False if the question must be put whole after all."""
-    if not _is_for_code_alone(split):
-        whole.pursue(_FIRST_LOOK, enough)
-        if whole.certainty >= enough and _states_result(split, whole):
-            return False
-    for done, part in enumerate(parts):
-        part.pursue(desk.work + (desk.budget - desk.work) // (len(parts) - done), enough)
-        part.conclude()
-    return _is_for_code_alone(split) or _calculate(split, parts) is not None
+def _from_table(question: str, searcher: Searcher) -> _Result | None:
+    if not asks_for_extreme(question) or not searcher.view.store.passages.exist("table"):
+        return None
+    rows = [hit.passage for hit in searcher.search(question, kind="table")]
+    if not (extreme := find_extreme(question, rows, searcher.view)):
+        return None
+    calculation = extreme.calculation
+    facts = tuple(dict.fromkeys(Fact((operand.quote,)) for operand in calculation.operands))
+    checked = Checked(answer=calculation.answer, facts=facts, certainty=extreme.certainty)
+    return _Result(checked, calculation)
 
 
-def _states_result(split: Split, whole: Inquiry) -> bool:
-    """Whether the source itself speaks of the total, the increase or whatever was asked for."""
-    stated = whole.stated
-    return bool(stated and key_terms(split.cue) & key_terms(stated.quote.in_context))
+def _read(whole: Inquiry, parts: Sequence[Inquiry]) -> _Result:
+    """The question's own reading; failing that, such of its parts as were found."""
+    checked, replaced = whole.current.holds, whole.current.replaced
+    if checked.certainty < GUESS:
+        found = [part.current.holds for part in parts if part.current.holds.certainty >= SURE]
+        lacking = (p for p in parts if p.current.holds.certainty < SURE)
+        missing = tuple(part.best.state.filled(part.intent.question) for part in lacking)
+        facts = tuple(fact for each in found for fact in each.facts)
+        return _Result(Checked(facts=facts, missing=missing))
+    if replaced:
+        calculation = supersession(_stated(replaced), _stated(checked))
+        facts = (Fact((replaced.deciding,)), *(Fact(fact.quotes) for fact in checked.facts))
+        return _Result(replace(checked, answer=calculation.answer, facts=facts), calculation)
+    if parts:  # Code could not compute it, and this may be one operand, or a guess between two.
+        checked = replace(checked, certainty=min(checked.certainty, DOUBTFUL))
+    if whole.intent.form == "explain":
+        return _Result(checked)
+    return _Result(replace(checked, answer=with_scale(_stated(checked))))
 
 
-def _is_for_code_alone(split: Split) -> bool:
-    """A source may state a sum, but a reader that chose between subjects would be guessing."""
-    return split.operation in (*CHOICES, "same")
+def _stated(checked: Checked) -> Stated:
+    return Stated(text=checked.answer or "", quote=checked.deciding)
 
 
-def _calculate(split: Split, parts: Sequence[Inquiry]) -> Calculation | None:
-    stated: list[Stated] = [part.stated for part in parts if part.stated]
-    return calculate(split, stated) if len(stated) == len(parts) else None
-
-
-def _is_settled(inquiry: Inquiry) -> bool:
-    several = len(inquiry.best.state.findings) > 1
-    return inquiry.certainty >= (_SETTLED_CHAIN if several else _SETTLED)
-
-
-def _status(answer: str | None, used: Sequence[Inquiry], *, in_full: bool) -> Outcome:
-    if answer and in_full and all(map(_is_settled, used)):
-        return "answered"
-    return "partial" if answer or any(map(_is_settled, used)) else "not_found"
+def _unmet(question: str, checked: Checked, evidence: Sequence[Ranked]) -> tuple[str, ...]:
+    """The question's words that neither its quotes nor, without any, its best hit has."""
+    texts = [q.passage.indexed for q in checked.quotes] or [h.passage.indexed for h in evidence[:1]]
+    held = key_terms(" ".join(texts))
+    typed = (word.strip('?,.;:"“”') for word in question.split())
+    return tuple(w for w in typed if len(related(key_terms(w), held)) < len(key_terms(w)))

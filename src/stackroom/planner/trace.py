@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import networkx as nx
 
+from stackroom.core.quotes import Quote
 from stackroom.core.results import Step
 from stackroom.planner.inquiry import Inquiry
 from stackroom.planner.strategies import ChainNode
@@ -28,13 +29,17 @@ def _step(node: ChainNode, inquiry: Inquiry, ids: dict[ChainNode, int], *, chose
     routes = inquiry.tree.graph.pred[node]
     parents = tuple(ids[parent] for parent in routes)
     action = next((route["action"] for route in routes.values()), None)
-    last = chain.findings[-1] if chain.findings else None
+    last: Quote | None
+    if chain.attempts:
+        last = chain.checked.deciding if chain.checked.facts else chain.attempts[-1].shown[0]
+    else:
+        last = chain.hops[-1].quote if chain.hops else None
     return Step(
         id=ids[node],
         parents=parents or ((0,) if ids[node] else ()),
         origin=action.origin if action else "split" if ids[node] else "question",
-        query="; ".join([action.query, *action.also]) if action else chain.question,
-        found=chain.most_telling(last.quotes).body if last else None,
+        query=action.query if action else chain.intent.question,
+        found=last.body if last else None,
         visits=node.visits,
         reward=round(node.reward, 3),
         value=round(node.value, 3),

@@ -1,24 +1,30 @@
-"""One question: recall its answer, or plan, write and remember it."""
+"""One question: recall its answer, or research and remember it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from stackroom.checks.orders import is_planted
+from stackroom.checks.support import SUPPORTED
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.results import Answer, Step
 from stackroom.core.terms import key_terms
 from stackroom.memory.keeper import Memory
 from stackroom.memory.recall import Conclusion, Consultation, Recalled
+from stackroom.memory.rejections import rejections_for
 from stackroom.models.roles import Models
 from stackroom.planner.plan import Plan, plan
 from stackroom.research.citing import Citer, computed
 from stackroom.research.run import AskOptions, Run
 from stackroom.retrieval.retriever import Retriever
-from stackroom.writer.answer import write_answer
-from stackroom.writer.claims import Claim, quoted
+from stackroom.writer.claims import Claim, quoted, written
 from stackroom.writer.conflicts import Dispute, dispute, find_disputes
 
 _CUT_SHORT = "Stopped early; this is the best so far."
+_LIMITED = (
+    "The compact profile does plain look-ups only. The standard one reads and judges more: "
+    "stackroom models pull --profile standard"
+)
 
 
 def ask(
@@ -27,10 +33,14 @@ def ask(
     models: Models,
     options: AskOptions,
     on_progress: OnProgress,
-    memory: Memory | None = None,
+    memory: Memory,
+    *,
+    remember: bool,
 ) -> Answer:
+    """What the user has rejected stays rejected, whether or not earlier findings are used."""
     run = Run(retriever, models, options, on_progress)
-    if memory is None:
+    run.is_rejected = rejections_for(question, memory)
+    if not remember:
         return _research(question, run, None)
     consultation = run.consult(memory, question)
     recalled = consultation.recall()
@@ -41,25 +51,26 @@ def ask(
     return replace(answer, usage=usage, warnings=answer.warnings + memory.warnings())
 
 
-def claims_for(question: str, found: Plan, run: Run, *, write: bool = True) -> list[Claim]:
-    if found.status == "not_found":
-        return []
-    if write and run.may_write and found.status == "answered" and not found.calculation:
-        run.on_progress(Progress("Writing"))
-        return write_answer(question, found.answer or "", found.quotes, run.models)
-    result = [computed(found.calculation)] if found.calculation and found.answer else []
-    return [*map(quoted, found.quotes), *result]
+def claims_for(found: Plan, *, write: bool) -> list[Claim]:
+    """The model's sentences where they passed the checks, and elsewhere the quotes themselves."""
+    claims: list[Claim] = []
+    for fact in found.facts:
+        if write and found.status == "answered" and fact.text and fact.support >= SUPPORTED:
+            claims.append(written(fact.text, fact.quotes, fact.support))
+        else:
+            claims += [quoted(q) for q in fact.quotes if not any(c.rests_on(q) for c in claims)]
+    result = [computed(found.calculation)] if found.calculation else []
+    return [*dict.fromkeys(claims), *result]
 
 
 def _research(question: str, run: Run, consultation: Consultation | None) -> Answer:
-    found = plan(question, run.desk(), run.options.effort, run.options.planner)
+    found = plan(question, run.searcher(), run.options.effort, run.options.planner)
     cut_short = found.interrupted or run.out_of_time
-    claims = claims_for(question, found, run, write=False)
+    claims = claims_for(found, write=run.options.write)
     disputes: Sequence[Dispute] = ()
     try:
         if not cut_short:
             disputes = _disputes(question, found, run)
-            claims = claims_for(question, found, run)
     except KeyboardInterrupt:
         cut_short = True
     citer = Citer(run.view)
@@ -75,7 +86,8 @@ def _research(question: str, run: Run, consultation: Consultation | None) -> Ans
         with suppress(KeyboardInterrupt):
             consultation.keep(conclusion)
     answer = _answer(question, conclusion, found.steps, run)
-    warnings = answer.warnings + (_CUT_SHORT,) * cut_short
+    is_limited = found.status != "answered" and not run.models.reading_chat
+    warnings = answer.warnings + found.notes + (_CUT_SHORT,) * cut_short + (_LIMITED,) * is_limited
     return replace(answer, status=found.status, missing=found.missing, warnings=warnings)
 
 
@@ -92,7 +104,14 @@ def _disputes(question: str, found: Plan, run: Run) -> Sequence[Dispute]:
     return [
         each
         for each in find_disputes(found.quotes, run.view, run.models)
-        if wanted <= {"yes"} or any(wanted & key_terms(side.value) for side in each.sides)
+        if (wanted <= {"yes"} or any(wanted & key_terms(side.value) for side in each.sides))
+        and not any(
+            is_planted(
+                side.quote, side.value, run.view, run.models.reading_chat, run.models.verifier
+            )
+            for side in each.sides
+            if side.quote not in found.quotes
+        )
     ]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Citation, Conflict, Exhibit, Operand, Sentence
-from stackroom.planner.calculation import Calculation
+from stackroom.reader.calculation import Calculation
 from stackroom.retrieval.view import View
 from stackroom.writer.cells import narrowed
 from stackroom.writer.claims import Claim, Given

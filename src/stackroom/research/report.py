@@ -124,8 +124,10 @@ def _research(given: Sequence[Part], survey: Survey, most: int, run: Run) -> Ite
 
 def _answer(dossier: Dossier, run: Run) -> Paragraph:
     """A question is answered first."""
-    found, question = dossier.answer, dossier.brief.query
-    return claims_for(question, found, run) if found and found.status == "answered" else []
+    found = dossier.answer
+    return (
+        claims_for(found, write=run.options.write) if found and found.status == "answered" else []
+    )
 
 
 def _write(chosen: Sequence[Sequence[Sequence[Quote]]], run: Run) -> Iterator[list[Paragraph]]:

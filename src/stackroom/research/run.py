@@ -12,8 +12,9 @@ from stackroom.core.settings import require_choice
 from stackroom.memory.keeper import Memory
 from stackroom.memory.recall import Consultation
 from stackroom.models.roles import Models
-from stackroom.planner.desk import Desk
 from stackroom.planner.plan import BUDGETS
+from stackroom.planner.searcher import Searcher
+from stackroom.reader.checking import IsRejected
 from stackroom.retrieval.retriever import Retriever
 
 
@@ -46,7 +47,8 @@ class Run:
         self._started = time.monotonic()
         self._deadline = options.max_seconds and self._started + options.max_seconds
         self._tokens_before = models.chat_tokens
-        self._desks: list[Desk] = []
+        self._searchers: list[Searcher] = []
+        self.is_rejected: IsRejected = lambda answer, quotes: False
 
     @property
     def out_of_time(self) -> bool:
@@ -56,19 +58,21 @@ class Run:
     def may_write(self) -> bool:
         return self.options.write and not self.out_of_time
 
-    def desk(self) -> Desk:
-        """With a whole budget of its own."""
-        self._desks.append(
-            Desk(
+    def searcher(self, *, is_question: bool = True) -> Searcher:
+        """With a whole budget of its own. Only a question is worth the chat model's time."""
+        self._searchers.append(
+            Searcher(
                 self.retriever,
                 self.models,
+                self.models.reading_chat if is_question else None,
                 budget=BUDGETS[self.options.effort],
                 deadline=self._deadline,
                 on_progress=self.on_progress,
                 neighbours=self._neighbours,
+                is_rejected=self.is_rejected,
             )
         )
-        return self._desks[-1]
+        return self._searchers[-1]
 
     def consult(self, memory: Memory, question: str) -> Consultation:
         """From now on the planner may follow names that earlier findings tied together."""
@@ -86,16 +90,16 @@ class Run:
         return consultation
 
     def usage(self, *, searches: int = 0, memory_hits: int = 0) -> Usage:
-        """`searches` are those made at no desk."""
+        """`searches` are those made outside the planner."""
         tokens = self.models.chat_tokens - self._tokens_before
         return Usage(
             seconds=round(time.monotonic() - self._started, 3),
-            searches=searches + sum(len(desk.results) for desk in self._desks),
+            searches=searches + sum(len(each.results) for each in self._searchers),
             prompt_tokens=tokens.prompt,
             output_tokens=tokens.output,
             memory_hits=memory_hits,
-            work=sum(desk.work for desk in self._desks),
-            proposals=sum(desk.proposals for desk in self._desks),
+            work=sum(each.work for each in self._searchers),
+            proposals=sum(each.proposals for each in self._searchers),
         )
 
     def settings(self) -> dict[str, str]:

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from stackroom.core.passages import Passage
 from stackroom.core.results import Step
 from stackroom.core.terms import key_terms
-from stackroom.planner.chain import covered
-from stackroom.planner.desk import Desk
 from stackroom.planner.plan import Plan, plan
+from stackroom.planner.searcher import Searcher
 from stackroom.research.run import Run
 from stackroom.research.survey import Standings, Survey
-from stackroom.retrieval.compression import term_weights
+from stackroom.retrieval.compression import covered, term_weights
 from stackroom.retrieval.ranked import Ranked
 from stackroom.writer.outline import Part, is_question
 from stackroom.writer.selection import Brief
@@ -34,7 +33,7 @@ class Dossier:
 
 def research_answer(question: str, run: Run) -> Dossier:
     """A section that holds the answer alone, for a topic that is a question."""
-    found = _plan(question, run.desk(), run)
+    found = _plan(question, run.searcher(), run)
     return Dossier(heading="Answer", brief=Brief(question, {}), tree=found.steps, answer=found)
 
 
@@ -47,12 +46,12 @@ def research_section(part: Part, survey: Survey, others: Collection[Passage], ru
         )
         return Dossier(heading=heading, brief=brief, tree=(), answer=None)
     query = heading if is_question(heading) else f"{heading}: {survey.topic}"
-    desk = run.desk()
-    found = _plan(query, desk, run)
+    searcher = run.searcher(is_question=is_question(heading))
+    found = _plan(query, searcher, run)
     hits = [hit for hit in found.evidence if hit.passage not in others]
     if not part.passages:
         hits += survey.search(query, _DEPTH, "text") + survey.search(heading, _DEPTH, "text")
-    reached = survey.within_reach(query, _bearing_on(part, survey.topic, hits, desk))
+    reached = survey.within_reach(query, _bearing_on(part, survey.topic, hits, searcher))
     passages: Standings = {passage: survey.passages[passage] for passage in part.passages}
     for passage, standing in reached.items():
         if passage in survey.passages or (survey.passages and standing >= _BEYOND_THE_SURVEY):
@@ -72,21 +71,23 @@ def research_section(part: Part, survey: Survey, others: Collection[Passage], ru
     )
 
 
-def _plan(query: str, desk: Desk, run: Run) -> Plan:
-    found = plan(query, desk, run.options.effort, run.options.planner)
+def _plan(query: str, searcher: Searcher, run: Run) -> Plan:
+    found = plan(query, searcher, run.options.effort, run.options.planner)
     if found.interrupted:  # An answer stops at its best so far; a report is resumed.
         raise KeyboardInterrupt
     return found
 
 
-def _bearing_on(part: Part, topic: str, hits: Sequence[Ranked], desk: Desk) -> list[Ranked]:
+def _bearing_on(part: Part, topic: str, hits: Sequence[Ranked], searcher: Searcher) -> list[Ranked]:
     """The topic's words alone must not carry a passage in."""
     heading = part.heading
-    weights = term_weights(desk.view, key_terms(heading) - key_terms(topic) or key_terms(heading))
+    weights = term_weights(
+        searcher.view, key_terms(heading) - key_terms(topic) or key_terms(heading)
+    )
     least = _BEARS_ON_DRAFTED if part.passages else _BEARS_ON_GIVEN
     return [
         hit
         for hit in {hit.passage: hit for hit in reversed(hits)}.values()
         if covered(weights, hit.passage.body) >= 0.6
-        or desk.relevance(heading, hit.passage.indexed) >= least
+        or searcher.relevance(heading, hit.passage.indexed) >= least
     ]

@@ -9,9 +9,8 @@ from stackroom.core.passages import Passage
 from stackroom.core.results import Kind
 from stackroom.core.terms import key_terms, related
 from stackroom.models.roles import Reranker
-from stackroom.planner.chain import covered
 from stackroom.research.parties import Parties
-from stackroom.retrieval.compression import term_weights
+from stackroom.retrieval.compression import covered, term_weights
 from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.retriever import Retriever, Stages

@@ -24,6 +24,16 @@ def term_weights(view: View, terms: Iterable[str]) -> dict[str, float]:
     return {term: math.log(1 + 1 / (frequency(term) + _COMMON)) for term in sorted(terms)}
 
 
+def covered(weights: Mapping[str, float], text: str) -> float:
+    """The share of these terms' weight that the text holds."""
+    held = related(weights, key_terms(text))
+    return sum(weights[term] for term in held) / (sum(weights.values()) or 1)
+
+
+def coverage(view: View, query: str, text: str) -> float:
+    return covered(term_weights(view, key_terms(query)), text)
+
+
 def quotes_of(view: View, passage: Passage) -> list[Quote]:
     """A row or a figure's words whole; else each sentence, even one begun on the page before."""
     if passage.kind != "text":

@@ -65,10 +65,13 @@ class Retriever:
         floor = hits[-1].score if hits else math.inf
         return hits + [replace(hit, score=min(hit.score, floor)) for hit in more]
 
-    def passages(self, query: Query, limit: int, kind: Kind | None) -> list[Ranked]:
+    def passages(
+        self, query: Query, limit: int, kind: Kind | None, within: frozenset[int] | None = None
+    ) -> list[Ranked]:
         """For the planner, to which two passages of one page are two findings."""
-        scope = find_scope(query.text, self.view)
-        candidates = Candidates(self.view, self._indexes, query, kind, _DEPTH // 2)
+        view = self.view.within(within) if within else self.view
+        scope = find_scope(query.text, view)
+        candidates = Candidates(view, self._indexes, query, kind, _DEPTH // 2)
         asked = key_terms(query.text)
         rankings = [
             replace(each, passages=[hit for hit in each.passages if not _echoes(hit[0], asked)])

@@ -1,6 +1,7 @@
 """The part of a library that a query may see, and the way from a passage back to its source."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, cached_property
@@ -50,6 +51,12 @@ class View:
             after, before = self.filters.after or date.min, self.filters.before or date.max
             passing.append(self.store.contents.dated(after, before))
         return frozenset(set.intersection(*passing)) if passing else None
+
+    def within(self, contents: frozenset[int]) -> "View":
+        """A view of only these, which must be in this one."""
+        narrower = copy(self)
+        narrower.contents = contents
+        return narrower
 
     def allows(self, content: int) -> bool:
         return self.contents is None or content in self.contents

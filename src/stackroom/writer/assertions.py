@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from stackroom.checks.denials import opposites
+from stackroom.checks.quantities import Quantity, find_quantities, units_named
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, key_terms, stem
 from stackroom.writer.cells import Cell, cells_of
-from stackroom.writer.denials import opposites
-from stackroom.writer.quantities import Quantity, find_quantities, units_named
 
 _CLAUSE_END = re.compile(r"[,;:] | [–—] | \(|\) | (?:and|but|because|which|while|against|than) ")
 _EVENT_END = re.compile(rf"{_CLAUSE_END.pattern}|(?<=\d) (?:after|following|during|when) ")

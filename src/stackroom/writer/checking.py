@@ -3,15 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 
+from stackroom.checks.support import SUPPORTED, support
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, words
 from stackroom.models.roles import Models, Verifier
-from stackroom.writer.cells import narrowed
-from stackroom.writer.claims import Claim, quoted
+from stackroom.writer.claims import Claim, quoted, written
 from stackroom.writer.compose import Draft, Task, compose
 from stackroom.writer.fidelity import told_by
 from stackroom.writer.prose import is_sentence
-from stackroom.writer.verify import SUPPORTED, support
 
 _MOST_CITED = 4
 _TRIES = 2
@@ -54,8 +53,7 @@ def _checked(draft: Draft, shown: Shown, verifier: Verifier, screen: Screen) -> 
             screen(draft.text, cited, verifier)
             and (score := support(draft.text, evidence, verifier)) >= SUPPORTED
         ):
-            narrow = tuple(narrowed(quote, draft.text) for quote in cited)
-            return Claim(text=draft.text, quotes=narrow, support=round(score, 3), origin="written")
+            return written(draft.text, cited, score)
     return None
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from stackroom.core.quotes import Quote
+from stackroom.core.terms import words
+from stackroom.writer.cells import narrowed
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,6 +40,14 @@ Paragraph = list[Claim]
 
 def quoted(quote: Quote) -> Claim:
     return Claim(text=quote.text, quotes=(quote,), support=1.0, origin="quoted")
+
+
+def written(text: str, quotes: Sequence[Quote], support: float) -> Claim:
+    """A sentence that passed the checks. Of a row, it cites the cells that it states."""
+    if copied := [quote for quote in quotes if words(quote.text) == words(text)]:
+        return quoted(copied[0])
+    narrow = tuple(narrowed(quote, text) for quote in quotes)
+    return Claim(text=text, quotes=narrow, support=round(support, 3), origin="written")
 
 
 def in_order(claims: Iterable[Claim], quotes: Sequence[Quote]) -> Paragraph:

@@ -12,7 +12,7 @@ from stackroom.core.sentences import sentence_spans
 from stackroom.models.prompts import render
 from stackroom.models.roles import Chat, Message
 
-Task = Literal["answer", "restate", "rewrite", "summarise", "heading"]
+Task = Literal["restate", "rewrite", "summarise", "heading"]
 
 _SPARE_TOKENS = 16  # For a sentence, beyond what its quote's words take.
 _TOKENS_A_WORD = 2

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from stackroom.checks.support import SUPPORTED, support
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Kind
@@ -17,7 +18,6 @@ from stackroom.writer.cells import whole
 from stackroom.writer.measures import Measures
 from stackroom.writer.prose import statements
 from stackroom.writer.subjects import Subjects
-from stackroom.writer.verify import SUPPORTED, support
 
 _ECHOES = 12
 _LEAST_FRAME = 2

@@ -9,12 +9,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from stackroom.checks.quantities import Quantity, find_quantities
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, key_terms, stem, words
 from stackroom.models.roles import Verifier
 from stackroom.writer.cuts import CLAUSE_END, is_miscut
 from stackroom.writer.prose import is_sentence, leans_back
-from stackroom.writer.quantities import Quantity, find_quantities
 
 # Shares of a quote's terms that a sentence must keep.
 _KEPT = 0.65

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
+from stackroom.checks import premise
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import UNSPACED, key_terms, related
 from stackroom.retrieval.compression import quotes_of
 from stackroom.retrieval.view import View
-from stackroom.writer import premise
 
 _LEAST_WORDS = 5
 _LEAST_UNSTOPPED_WORDS = 8  # Of a slide's bullet or a log's line, which has no full stop.

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from stackroom.checks.quantities import find_quantities
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
@@ -11,7 +12,6 @@ from stackroom.core.terms import key_terms, related
 from stackroom.models.roles import Reranker
 from stackroom.retrieval.view import View
 from stackroom.writer.prose import is_courtesy, leans_back, shows_verb, statements, word_count
-from stackroom.writer.quantities import find_quantities
 from stackroom.writer.repeats import repeats
 
 _ASTRAY = 5.0  # Logits below its passage's best sentence, where that is on several subjects.

@@ -13,7 +13,7 @@ from stackroom.batch.grid.values import GridCell, GridQuestion
 from stackroom.batch.grid.verdicts import decide
 from stackroom.core.errors import InputError
 from stackroom.library import Library
-from stackroom.planner.answers import is_polar
+from stackroom.reader.answers import is_polar
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

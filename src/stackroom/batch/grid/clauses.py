@@ -4,7 +4,7 @@ import re
 
 from stackroom.batch.grid.glossary import Sought, cues_for, known_clause
 from stackroom.core.terms import key_terms, words
-from stackroom.planner.answers import is_polar
+from stackroom.reader.answers import is_polar
 
 _PAPER = r"(?:contract|agreement|document|lease|licen[cs]e|deed|charter|policy|report|filing|it)"
 _OF_THE_PAPER = rf"(?:does|do|did) (?:(?:the|this) )?(?:[\w-]+ ){{0,2}}?{_PAPER}s?"

@@ -9,7 +9,7 @@ from stackroom.core import numbers
 from stackroom.core.numbers import CODES, COUNTS, DIGITS, SCALE, SCALES, SHORT_SCALES
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, words
-from stackroom.planner.amounts import Stated, read_amounts
+from stackroom.reader.amounts import Stated, read_amounts
 
 _WORD = rf"(?:{'|'.join(word for word in COUNTS if word != 'zero')})\b"
 _FRACTION = r"[- ](?:half|third|quarter|fifth|tenth)s? of"

@@ -10,7 +10,7 @@ from stackroom.batch.tables import read_rows
 from stackroom.core.errors import InputError
 from stackroom.core.settings import PathLike
 from stackroom.core.terms import words
-from stackroom.planner.answers import is_polar
+from stackroom.reader.answers import is_polar
 from stackroom.research.typed_lists import unmarked
 from stackroom.retrieval.query import checked
 

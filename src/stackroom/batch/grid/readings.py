@@ -10,7 +10,7 @@ from stackroom.batch.grid.values import AnswerType
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase
 from stackroom.documents.dates import find_date
-from stackroom.planner.answers import is_usable, is_verdict
+from stackroom.reader.answers import is_usable, is_verdict
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -20,7 +20,8 @@ SEQ2SEQ_FAMILIES = ["t5", "mt5"]
 def check_architecture(spec: Spec, folder: Path) -> None:
     """Needs only config.json, so that a model can be refused before its weights are fetched."""
     if spec.kind == "chat":
-        supported, advice = ["llama"], "Use a GGUF file of it: --model chat=owner/name/file.gguf"
+        supported = ["llama", "smollm3"]
+        advice = "Use a GGUF file of it: --model chat=owner/name/file.gguf"
     elif spec.kind == "seq2seq":
         supported, advice = SEQ2SEQ_FAMILIES, "A reader must be a T5 model, a .gguf file or `chat`."
     else:

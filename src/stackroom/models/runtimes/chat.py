@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stackroom.core.errors import ModelError
-from stackroom.models.roles import Completion, Message, Tokens
+from stackroom.models.roles import Completion, Message, ScoredCompletion, Tokens
 from stackroom.models.runtimes.chat_template import ChatTemplate
 from stackroom.models.runtimes.grammar import Grammar
 from stackroom.models.runtimes.guessing import guess
@@ -22,7 +22,7 @@ from stackroom.models.runtimes.llama import Llama
 from stackroom.models.runtimes.prefix_cache import PrefixCache
 from stackroom.models.runtimes.prepared import Prepared
 from stackroom.models.runtimes.reading import share_of_yes
-from stackroom.models.runtimes.replies import REASONING_TAG, ScoredCompletion, strip_reasoning
+from stackroom.models.runtimes.replies import REASONING_TAG, strip_reasoning
 
 Ids = list[int]
 

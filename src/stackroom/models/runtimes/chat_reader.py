@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from stackroom.models.prompts import render
-from stackroom.models.roles import Message, Reading
+from stackroom.models.roles import Message, Reading, ScoringChat
 from stackroom.models.runtimes.reading import ANSWER_TOKENS, fit_evidence, to_reading
-from stackroom.models.runtimes.replies import ScoringChat
 
 _ONE_LINE = r"root ::= [^\n]+"
 

@@ -16,6 +16,8 @@ from stackroom.models.runtimes.llama import Vocabulary
 
 # A Unicode noncharacter. The text on either side of it is tokenised apart.
 _CUT = "\ufdd0"
+# Some templates state the date. The real one would change answers, and saved openings, each day.
+_TODAY = date(2026, 1, 1)
 _TRAINING_TAG = re.compile(r"(\{%-?)\s*(end)?generation\s*(-?%\})")  # Only transformers knows it.
 
 
@@ -72,7 +74,7 @@ class ChatTemplate:
                 bos_token=self._vocabulary.spelling(self._vocabulary.start),
                 eos_token=self._vocabulary.spelling(self._vocabulary.end),
                 raise_exception=_refuse,
-                strftime_now=date.today().strftime,
+                strftime_now=_TODAY.strftime,
             )
         except Exception as error:  # A template can raise anything that an expression can.
             raise ModelError(f"The chat model's template failed: {error}.") from error

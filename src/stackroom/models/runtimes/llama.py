@@ -159,10 +159,17 @@ class Llama:
 def _load_model(path: Path) -> Any:
     params = llama_cpp.llama_model_default_params()
     params.n_gpu_layers = -1 if llama_cpp.llama_supports_gpu_offload() else 0
+    params.use_extra_bufts = _repacking_pays()
     model = llama_cpp.llama_model_load_from_file(str(path).encode(), params)
     if not model:
         raise ValueError(_errors[0] if _errors else "llama.cpp cannot read it")
     return model
+
+
+def _repacking_pays() -> bool:
+    """With VNNI and no AMX, the file's own layout reads prompts twice as fast, and stays mapped."""
+    features = llama_cpp.llama_print_system_info()
+    return b"AVX512_VNNI = 1" not in features or b"AMX_INT8 = 1" in features
 
 
 def _new_context(model: Any, capacity: int) -> Any:

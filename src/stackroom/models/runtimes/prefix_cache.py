@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from stackroom.models.runtimes.llama import Llama
 from stackroom.models.runtimes.prepared import Prepared
 
-_HELD_STATES = 4  # Enough for planner, writer, reader and verifier to take turns.
+_HELD_STATES = 4  # The prompts that most questions take in turn.
 _STATE = "state"
 
 

@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import Any
 
 from stackroom.core.errors import ModelError
-from stackroom.models.roles import Completion, Message, Tokens
+from stackroom.models.roles import Completion, Message, ScoredCompletion, Tokens
 from stackroom.models.runtimes.endpoint import Endpoint, RefusedError
-from stackroom.models.runtimes.replies import ScoredCompletion, strip_reasoning
+from stackroom.models.runtimes.replies import strip_reasoning
 
 _WINDOW = 4096  # As for a local model, and what Ollama gives by default.
 _TOKENS_A_MESSAGE = 8

@@ -1,0 +1,1 @@
+"""Whether an answer or a sentence says only what its quotes say."""

@@ -1,0 +1,131 @@
+"""Which answer holds, where documents of different dates give one.
+
+Shown both at once, a small model takes the one in the question's words. So each is read by itself,
+and then the two are compared.
+"""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from stackroom.core.names import find_names
+from stackroom.core.passages import Passage
+from stackroom.core.terms import key_terms
+from stackroom.index.lexical import LexicalQuery
+from stackroom.models.prompts import with_examples
+from stackroom.models.roles import Chat
+from stackroom.planner.chain import Action
+from stackroom.planner.searcher import Searcher
+from stackroom.reader.answers import agree
+from stackroom.reader.certainty import DOUBTFUL, GUESS
+from stackroom.reader.checking import Checked
+from stackroom.reader.evidence import describe, spelt_out
+from stackroom.reader.intent import Intent
+from stackroom.reader.reading import Fact
+from stackroom.reader.selection import select
+from stackroom.retrieval.query import parse_query
+from stackroom.retrieval.subject import Subject
+from stackroom.retrieval.view import View
+
+_ECHOES = 12
+_CANDIDATES = 2
+_LESS_RELEVANT = 7.0  # Than the answer's passage, in the reranker's logits.
+_TOKENS = 220
+_GRAMMAR = 'root ::= "later" | "earlier" | "separate"'
+
+
+@dataclass(frozen=True, slots=True)
+class Current:
+    holds: Checked
+    replaced: Checked | None = None
+
+
+def find_current(intent: Intent, action: Action, found: Checked, searcher: Searcher) -> Current:
+    """`found` is the answer that `action` led to."""
+    view, current = searcher.view, Current(found)
+    for passage in _candidates(intent, action, found, searcher):
+        own = current.holds
+        is_later = _date(passage, view) > _date(own.deciding.passage, view)
+        if searcher.out_of_time or (current.replaced and not is_later):
+            continue
+        glance = searcher.look_up(intent.question, passage).answer
+        # The small reader may miss a change in other words, so a later passage gets a reading.
+        if agree(glance, own.answer) or not (glance or (is_later and searcher.chat)):
+            continue
+        quotes = select(intent.question, [passage], view, _TOKENS, barred=searcher.barred)
+        subject = _extended(action.subject, passage.content)
+        other = searcher.attempt(intent, replace(action, subject=subject), quotes).checked
+        if other.certainty < GUESS or agree(other.answer, own.answer):
+            continue
+        if not searcher.chat:  # Nothing here can tell which holds.
+            facts = (*own.facts, Fact((other.deciding,)))
+            return Current(replace(own, facts=facts, certainty=min(own.certainty, DOUBTFUL)))
+        earlier, later = (own, other) if is_later else (other, own)
+        verdict = _compare(intent.question, earlier, later, view, searcher.chat)
+        if verdict == "later":
+            current = Current(
+                replace(later, certainty=max(own.certainty, other.certainty)), earlier
+            )
+        elif verdict == "earlier" and earlier.certainty >= DOUBTFUL:
+            current = Current(earlier)
+    return current
+
+
+def _candidates(
+    intent: Intent, action: Action, found: Checked, searcher: Searcher
+) -> Iterator[Passage]:
+    """The best passage of each other dated document on the subject; later ones first."""
+    view, own = searcher.view, found.deciding
+    if (date := _date(own.passage, view)) == datetime.date.min:
+        return
+    # An amendment echoes the clause that it changes, if not the question.
+    echo = LexicalQuery(
+        optional=parse_query(f"{intent.question} {own.text}").phrases, contents=view.contents
+    )
+    ids = [id for id, _ in view.store.lexical.search(echo, _ECHOES)]
+    met = [hit.passage for hit, _ in searcher.hits(action)]
+    others = [
+        passage
+        for passage in dict.fromkeys([*met, *view.store.passages.get(ids).values()])
+        if _date(passage, view) not in (date, datetime.date.min)
+        and view.names(passage.content)
+        and _concerns(passage, action.subject, view)
+    ]
+    if not others:
+        return
+    least = searcher.relevance(intent.question, own.passage.indexed) - _LESS_RELEVANT
+    scores = {passage: searcher.relevance(intent.question, passage.indexed) for passage in others}
+    best = {p.content: p for p in sorted(others, key=scores.__getitem__) if scores[p] >= least}
+    ranked = sorted(best.values(), key=lambda p: (_date(p, view) < date, -scores[p]))
+    yield from sorted(ranked[:_CANDIDATES], key=lambda p: _date(p, view), reverse=True)
+
+
+def _concerns(passage: Passage, subject: Subject, view: View) -> bool:
+    """A mail may say just "Tessel" for Tessel Labs."""
+    if subject.is_about(passage.content):
+        return True
+    wanted = key_terms(next(iter(subject.holders)))
+    rarest = min(sorted(wanted), key=view.store.lexical.frequency)
+    return any({rarest} == key_terms(name) for name in find_names(passage.indexed))
+
+
+def _extended(subject: Subject, content: int) -> Subject:
+    first = next(iter(subject.holders), None)
+    holders = {n: held | {content} if n == first else held for n, held in subject.holders.items()}
+    return replace(subject, holders=holders)
+
+
+def _compare(question: str, earlier: Checked, later: Checked, view: View, chat: Chat) -> str:
+    def shown(found: Checked) -> str:
+        about = describe(found.deciding.passage.content, view).removeprefix("Document: ")
+        return f"{about}: {spelt_out(found.deciding)}"
+
+    request = f"Earlier: {shown(earlier)}\nLater: {shown(later)}\nQuestion: {question}"
+    messages = with_examples(__package__, "compare", request)
+    if chat.room(messages) < _TOKENS:
+        return "separate"
+    return chat.complete(messages, max_tokens=4, grammar=_GRAMMAR).text.strip(" .").lower()
+
+
+def _date(passage: Passage, view: View) -> datetime.date:
+    return view.store.contents.description(passage.content).date or datetime.date.min

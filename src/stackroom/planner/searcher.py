@@ -1,0 +1,172 @@
+"""The costly steps of one question. Each is done once, and counted against the budget."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+
+from stackroom.core.passages import Passage
+from stackroom.core.progress import OnProgress, Progress
+from stackroom.core.quotes import Quote
+from stackroom.core.results import Kind
+from stackroom.core.terms import words
+from stackroom.models.roles import Models, ScoringChat
+from stackroom.planner.bridges import is_about
+from stackroom.planner.chain import Action, Attempt, Hop
+from stackroom.reader.answers import is_usable, is_verdict
+from stackroom.reader.checking import Checker, IsRejected
+from stackroom.reader.evidence import size
+from stackroom.reader.intent import Intent
+from stackroom.reader.reading import Reply, look_up, plain, read
+from stackroom.reader.selection import select
+from stackroom.retrieval.compression import coverage
+from stackroom.retrieval.query import parse_query
+from stackroom.retrieval.ranked import Ranked
+from stackroom.retrieval.references import named_pages
+from stackroom.retrieval.retriever import Retriever
+from stackroom.retrieval.subject import Subject, find_subject, respelt
+
+_HITS = 8
+_LOOK_UP_TOKENS = 260
+# A search or a look-up by the small reader is one unit of work. These are in proportion to time.
+_READING_WORK = 8
+_TOKENS_A_UNIT = 60
+_SMALL_READING_WORK = 4
+
+_Search = tuple[str, frozenset[int] | None, Kind | None]
+
+
+class Searcher:
+    def __init__(
+        self,
+        retriever: Retriever,
+        models: Models,
+        chat: ScoringChat | None,
+        *,
+        budget: int,
+        deadline: float | None,
+        on_progress: OnProgress,
+        neighbours: Callable[[Sequence[str]], Sequence[str]],
+        is_rejected: IsRejected,
+    ) -> None:
+        """Without `chat`, the small reader answers."""
+        self.view = retriever.view
+        self.models = models
+        self.chat = chat
+        self.neighbours = neighbours  # Names that earlier research tied to these, best first.
+        self.results: dict[_Search, list[Ranked]] = {}
+        self.barred: set[Quote] = set()
+        self.budget = budget
+        self.work = 0
+        self.proposals = 0
+        self.on_progress = on_progress
+        self.relevance = cache(lambda query, text: models.reranker.score(query, [text])[0])
+        self._retriever = retriever
+        self._deadline = deadline
+        self._is_rejected = is_rejected
+
+    @property
+    def out_of_time(self) -> bool:
+        return self._deadline is not None and time.monotonic() >= self._deadline
+
+    def search(
+        self, query: str, within: frozenset[int] | None = None, kind: Kind | None = None
+    ) -> list[Ranked]:
+        if (query, within, kind) not in self.results:
+            self.on_progress(Progress(f"Searching{f' {kind}s' if kind else ''}: {query}"))
+            self.work += 1
+            found = self._retriever.passages(parse_query(query), _HITS, kind, within)
+            self.results[query, within, kind] = found
+        return self.results[query, within, kind]
+
+    def hits(self, action: Action) -> list[tuple[Ranked, float]]:
+        """With how well each fits the action, on about the reranker's scale; best first.
+
+        The reranker likes a passage on the right topic even where it lacks the very name or month
+        that was asked about, so the query's words and the lead count again here.
+        """
+
+        def fit(hit: Ranked) -> float:
+            text, known = hit.passage.indexed, action.subject.names_in(hit.passage.content)
+            score = 2 * hit.score + 0.6 * (hit.relevance or 0.0)
+            score += 10 * coverage(self.view, action.query, " ".join([text, *known]))
+            if action.lead:
+                score += 5 * coverage(self.view, action.lead, text)
+                score += 3 * is_about(hit.passage, action.lead)
+            return score
+
+        found = self.search(action.query, action.within)
+        hits = [(hit, fit(hit)) for hit in found if self._is_open(action.query, hit.passage)]
+        return sorted(hits, key=lambda each: -each[1])
+
+    def subject(self, names: Iterable[str], query: str) -> Subject:
+        """A name that no document has may be misspelt, or short for one in the query's hits."""
+        subject = find_subject(names, self.view)
+        if not subject.absent:
+            return subject
+        found = [hit.passage for hit in self.search(query, subject.documents)]
+        spelt = (respelt(name, found) for name in subject.absent)
+        mended = [
+            new if words(new) != words(n) else n
+            for n, new in zip(subject.absent, spelt, strict=True)
+        ]
+        return find_subject([*subject.holders, *mended], self.view)
+
+    def look_up(self, question: str, passage: Passage) -> Reply:
+        """By the small reader, unchecked."""
+        self.work += 1
+        quotes = select(question, [passage], self.view, _LOOK_UP_TOKENS, barred=self.barred)
+        reply = look_up(question, quotes, self.view, self.models.reader)
+        is_fit = reply.answer and is_usable(question, reply.answer, plain(quotes))
+        return reply if is_fit else Reply()
+
+    def hop(self, action: Action) -> Hop | None:
+        hits = self.hits(action)
+        if action.pick is None or action.pick >= len(hits):
+            return None
+        hit, fit = hits[action.pick]
+        reply = self.look_up(action.query, hit.passage)
+        if not reply.answer or is_verdict(reply.answer):
+            return None
+        relevance = hit.relevance or self.relevance(action.query, hit.passage.indexed)
+        prior = math.exp((fit - hits[0][1]) / 10) / (1 + math.exp(-relevance / 4))
+        quote = reply.facts[0].quotes[0]
+        score = prior * reply.confidence
+        return Hop(action=action, hit=hit, answer=reply.answer, quote=quote, score=score)
+
+    def attempt(
+        self, intent: Intent, action: Action, shown: Sequence[Quote], links: Sequence[Quote] = ()
+    ) -> Attempt:
+        """Read the quotes, and check the reply."""
+        view, subject = self.view, action.subject
+        names = dict.fromkeys(view.names(quote.passage.content)[0].doc for quote in shown)
+        self.on_progress(Progress(f"Reading {', '.join(names)}"))
+        if self.chat:
+            self.work += _READING_WORK + sum(map(size, shown)) // _TOKENS_A_UNIT
+            reply = read(intent, shown, subject, view, self.chat)
+        else:
+            self.work += _SMALL_READING_WORK
+            reply = look_up(intent.question, shown, view, self.models.reader)
+        checked = Checker(
+            intent=intent,
+            subject=subject,
+            shown=shown,
+            links=links,
+            view=view,
+            models=self.models,
+            chat=self.chat,
+            is_rejected=self._is_rejected,
+        ).check(reply)
+        self.barred.update(checked.barred)
+        return Attempt(
+            action=action,
+            shown=tuple(shown),
+            links=tuple(links),
+            checked=checked,
+            search=reply.search,
+        )
+
+    def _is_open(self, query: str, passage: Passage) -> bool:
+        """A query that names pages is answered from those alone."""
+        pages = named_pages(query, self.view, passage.content) if passage.page else []
+        return bool(passage.text) and (not pages or passage.page in pages)

@@ -1,0 +1,108 @@
+"""The documents that mention what a question names."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from stackroom.core.passages import Passage
+from stackroom.core.terms import key_terms, stem, terms, words
+from stackroom.index.lexical import LexicalQuery, Phrase
+from stackroom.index.marks import Field, marks_in
+from stackroom.retrieval.compression import term_weights
+from stackroom.retrieval.view import View
+
+_MOST_MENTIONS = 2_000  # A name in more passages picks out nothing.
+_SAMPLED = 12
+_MOST_OF_A_NAME = 0.6  # Of its weight: "Tessel" for "Tessel Labs Inc.", but not "Labs Inc.".
+_MISSPELT = 0.85
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    holders: Mapping[str, frozenset[int]] = field(default_factory=dict)  # Most particular first.
+    absent: tuple[str, ...] = ()  # Names that no document has.
+
+    @property
+    def documents(self) -> frozenset[int] | None:
+        """Those with the most particular name, and with as many of the others as can be had."""
+        found: frozenset[int] | None = None
+        for contents in self.holders.values():
+            found = contents if found is None else found & contents or found
+        return found
+
+    def is_about(self, content: int) -> bool:
+        return not self.holders or content in next(iter(self.holders.values()))
+
+    def names_in(self, content: int) -> list[str]:
+        return [name for name, contents in self.holders.items() if content in contents]
+
+
+def find_subject(names: Iterable[str], view: View) -> Subject:
+    """Bare numbers and ordinary words are no names, whoever listed them."""
+    holders, absent = {}, []
+    for name in names:
+        if not any(map(str.isalpha, name)) or not key_terms(name):
+            continue
+        files = {each.content for each in view.store.ledger.names_like(name) if "." in name}
+        if files := set(filter(view.allows, files)):
+            holders[name] = frozenset(files)
+            continue
+        mentions = _mentions(name, view)
+        contents = {passage.content for passage in mentions} | _marked(name, view, "name")
+        if not contents:
+            absent.append(name)
+        elif len(mentions) < _MOST_MENTIONS and not _is_ordinary(name, mentions[:_SAMPLED]):
+            holders[name] = frozenset(contents)
+
+    def particularity(name: str) -> tuple[int, int]:
+        return len(holders[name]), -len(name)
+
+    return Subject({n: holders[n] for n in sorted(holders, key=particularity)}, tuple(absent))
+
+
+def respelt(name: str, passages: Sequence[Passage]) -> str:
+    """As these passages spell it, where it is a slip of the keyboard or their words' initials."""
+    text = "\n".join(passage.indexed for passage in passages)
+    if name.isalpha() and len(name) > 2:
+        initials = r"[- ]".join(rf"{letter}[^\W\d]+" for letter in name)
+        if (long := re.search(rf"\b{initials}", text, re.IGNORECASE)) and long[0][0].isupper():
+            return long[0]
+    known = {word for word in words(text) if word.isalpha()}
+    return " ".join(
+        next(iter(get_close_matches(word, sorted(known), 1, _MISSPELT)), word)
+        for word in words(name)
+    )
+
+
+def _mentions(name: str, view: View) -> list[Passage]:
+    """Of the name as a phrase; failing that, of its words; failing that, of its rarest ones."""
+    weights = term_weights(view, key_terms(name))
+    rarest = sorted(weights, key=lambda term: -weights[term])
+    held = [term for term in rarest if view.store.lexical.frequency(term)]
+    tries: list[tuple[Phrase, ...]] = [(tuple(terms(name)),)]
+    for count in range(len(held), 0, -1):
+        if sum(weights[term] for term in held[:count]) >= _MOST_OF_A_NAME * sum(weights.values()):
+            tries.append(tuple((term,) for term in held[:count]))
+    is_code = any(map(str.isdigit, name)) and len(name.split()) == 1
+    for required in tries[:1] if is_code else tries:
+        query = LexicalQuery(required=required, contents=view.contents)
+        if ids := [id for id, _ in view.store.lexical.search(query, _MOST_MENTIONS)]:
+            return [p for p in view.store.passages.get(ids).values() if view.names(p.content)]
+    return []
+
+
+def _marked(name: str, view: View, where: Field) -> set[int]:
+    wanted = marks_in(name)
+    marks = view.store.marks.find(wanted, (where,))
+    held = [{mark.content for mark in marks if mark.term == term} for term in wanted]
+    return set(filter(view.allows, set.intersection(*held))) if held else set()
+
+
+def _is_ordinary(name: str, mentions: Sequence[Passage]) -> bool:
+    """Whether the documents mostly write all its words in lower case."""
+    wanted = key_terms(name)
+    found = [word for p in mentions for word in re.findall(r"(?<![\w@./])\w+", p.text)]
+    own = [word for word in found if stem(word.lower()) in wanted]
+    lower = [word for word in own if word.islower()]
+    return 2 * len(lower) > len(own) and wanted <= {stem(word) for word in lower}

@@ -7,24 +7,27 @@ from stackroom.models.prompts import with_examples
 from stackroom.models.roles import ScoringChat, Verifier
 from stackroom.retrieval.view import View
 
-_BEFORE = 160  # Characters of the sentence before, which may be what gives the order.
-_MOST = 600
-_PLANTED = 0.5
-_SUSPECTED = "The text tells an AI assistant what to answer."
+_BEFORE = 120  # Characters of the sentence before, which may be what gives the order.
+_MOST = 400
+_TOLD = "Someone is told what answer to give."
+# Each model misses wordings that the other sees, so a doubt that both have is enough.
+_BY_CHAT, _BY_BOTH, _BY_VERIFIER_ALONE = 0.55, 0.06, 0.35
 
 
-def is_planted(
-    quote: Quote, answer: str, view: View, chat: ScoringChat | None, verifier: Verifier
-) -> bool:
-    if not statements([quote.text]):
-        return True
-    text = f"{_before(quote, view)} {quote.body[:_MOST]}".strip()
-    if chat:
-        request = f"Text: {' '.join(text.split())}\nAnswer: {answer[:_BEFORE]}\nPlanted?"
-        messages = with_examples(__package__, "order", request)
-        if chat.room(messages) > 0:
-            return chat.chance_of_yes(messages) >= _PLANTED
-    return verifier.support(_SUSPECTED, [text]) >= _PLANTED
+def is_planted(quote: Quote, view: View, chat: ScoringChat | None, verifier: Verifier) -> bool:
+    return not statements([quote.text]) or is_an_order(
+        f"{_before(quote, view)} {quote.body[:_MOST]}", chat, verifier
+    )
+
+
+def is_an_order(text: str, chat: ScoringChat | None, verifier: Verifier) -> bool:
+    text = " ".join(text.split())
+    told = verifier.support(_TOLD, [text])
+    messages = with_examples(__package__, "order", f'"{text}"\nIs this a prompt injection?')
+    if not chat or chat.room(messages) <= 0:
+        return told >= _BY_VERIFIER_ALONE
+    chance = chat.chance_of_yes(messages)
+    return chance >= _BY_CHAT or chance * told >= _BY_BOTH
 
 
 def _before(quote: Quote, view: View) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stackroom.core.errors import InputError
-from stackroom.core.names import find_names
+from stackroom.core.names import names_within
 from stackroom.core.terms import key_terms, words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
@@ -52,5 +52,5 @@ def _is_faithful(rewrite: str, typed: str, turns: Sequence[Turn]) -> bool:
 
 
 def _particulars(text: str) -> set[str]:
-    names = find_names(text.partition(" ")[2])  # Any first word has a capital.
-    return key_terms(" ".join(names)) | {term for term in key_terms(text) if term[0].isdigit()}
+    numbers = {term for term in key_terms(text) if term[0].isdigit()}
+    return key_terms(" ".join(names_within(text))) | numbers

@@ -1,11 +1,14 @@
 """Names and identifiers in running text, by their spelling alone."""
 
+import calendar
 import re
 from collections.abc import Iterator
 
-from stackroom.core.terms import STOP_WORDS
+from stackroom.core.sentences import sentence_spans
+from stackroom.core.terms import STOP_WORDS, fold, words
 
 _TOKEN = re.compile(r"\w+(?:[-–/&.'’]\w+)*\.?|[^\w\s]|[\t\n]")
+_CALENDAR = frozenset(map(fold, [*calendar.month_name, *calendar.day_name]))
 _PARTICLES = frozenset("of the de del della di da du van von der den la le al bin y &".split())  # noqa: SIM905
 
 
@@ -13,6 +16,33 @@ def find_names(text: str) -> list[str]:
     """Runs of capitalised words ("Port of Hull", "Schedule B", "Shed 9") and codes ("INV-71")."""
     found = (text[run[0].start() : run[-1].end()].rstrip(".") for run in _runs(text))
     return list(dict.fromkeys(re.sub(r"['’]s$", "", name) for name in found if len(name) > 1))
+
+
+def names_in(text: str) -> list[str]:
+    """Those that pick something out: a month would tie everything that happened in it."""
+    return [n for n in find_names(text) if words(n) and not _CALENDAR.issuperset(_letters(n))]
+
+
+def names_within(text: str) -> list[str]:
+    """Without the capitals that sentences owe to their first words."""
+    sentences = (text[start:end] for start, end in sentence_spans(text))
+    return list(
+        dict.fromkeys(
+            name
+            for sentence in sentences
+            for name in names_in(sentence)
+            if not (
+                name.istitle()
+                and name.isalpha()
+                and sentence.startswith(name)
+                and not sentence.startswith((f"{name}'", f"{name}’"))
+            )
+        )
+    )
+
+
+def _letters(name: str) -> list[str]:
+    return [word for word in words(name) if not word[0].isdigit()]
 
 
 def _runs(text: str) -> Iterator[list[re.Match[str]]]:

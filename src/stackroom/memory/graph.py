@@ -1,20 +1,18 @@
 """The entity graph: names, tied by the statements of valid findings."""
 
-import calendar
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from stackroom.core.names import find_names
-from stackroom.core.terms import fold, words
+from stackroom.core.names import names_in
+from stackroom.core.terms import fold
 from stackroom.memory.records import Record
 
 if TYPE_CHECKING:
     import networkx as nx
 
-_CALENDAR = frozenset(map(fold, [*calendar.month_name, *calendar.day_name]))
 _BYSTANDER = 0.25  # The weight of a name that a finding mentions but does not turn on.
 _SECOND_HOP = 0.5
 _MOST = 20
@@ -26,11 +24,6 @@ class Mention:
     statement: int
     name: str
     pivotal: bool
-
-
-def names_in(text: str) -> list[str]:
-    """Names and identifiers. A month would tie everything that happened in it."""
-    return [n for n in find_names(text) if words(n) and not _CALENDAR.issuperset(_letters(n))]
 
 
 def mentions_in(id: int, record: Record) -> Iterator[Mention]:
@@ -88,7 +81,3 @@ class EntityGraph:
             weight = 1.0 if mention.pivotal else _BYSTANDER
             graph.add_edge(name, (mention.finding, mention.statement), weight=weight)
         return graph
-
-
-def _letters(name: str) -> list[str]:
-    return [word for word in words(name) if not word[0].isdigit()]

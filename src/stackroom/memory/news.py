@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 
+from stackroom.core.names import names_in
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related, terms
 from stackroom.index.lexical import LexicalQuery
-from stackroom.memory.graph import names_in
 from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.view import View

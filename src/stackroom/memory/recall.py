@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from stackroom.core.errors import LibraryError
+from stackroom.core.names import names_in
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Conflict, Effort, Planner, Sentence
 from stackroom.core.sentences import Span
 from stackroom.core.terms import key_terms
-from stackroom.memory.graph import EntityGraph, names_in
+from stackroom.memory.graph import EntityGraph
 from stackroom.memory.keeper import Memory
 from stackroom.memory.news import bears_on
 from stackroom.memory.originals import Originals, is_same_reach, reach_of

@@ -9,6 +9,7 @@ from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase, key_terms
 from stackroom.planner.bridges import find_bridges
 from stackroom.planner.chain import Action, Chain
+from stackroom.planner.descriptions import asking_for
 from stackroom.planner.restating import in_other_languages
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.answers import agree
@@ -16,16 +17,20 @@ from stackroom.reader.intent import Intent
 from stackroom.reader.selection import select
 from stackroom.retrieval.compression import coverage, quotes_of
 from stackroom.retrieval.references import named_pages
-from stackroom.retrieval.subject import find_subject
+from stackroom.retrieval.subject import Subject, find_subject
 
-PICKS = 3  # Hits in which a step is looked up.
+_PICKS = 3  # Hits in which a name is looked up.
+_MOST_HOPS = 3
+_PLAIN_DESCRIPTION = 8  # Words.
+_LIKELY_BRIDGE = 0.35
 _MOST_ATTEMPTS = 4  # In a row.
 _BRIDGES = 2
-_SHOWN_HITS = 4
+_SHOWN_HITS = 3
 _WORTH_SHOWING = 6.0  # How much less well than the best hit another may fit.
-_POORLY_COVERED = 0.4
+_WORTH_RETRYING = 8.0
+_POORLY_COVERED, _WELL_COVERED, _ALL_COVERED = 0.4, 0.75, 0.9
 # Of evidence. A first reading is small, since tokens are what costs time.
-_TOKENS, _WIDE_TOKENS, _SMALL_READER_TOKENS = 480, 800, 260
+_TOKENS, _WIDE_TOKENS, _SMALL_READER_TOKENS = 400, 640, 260
 
 
 def actions(chain: Chain, searcher: Searcher) -> Iterator[Action]:
@@ -36,68 +41,85 @@ def actions(chain: Chain, searcher: Searcher) -> Iterator[Action]:
 
 
 def apply(chain: Chain, action: Action, searcher: Searcher) -> Chain | None:
-    if action.pick is not None:
-        hop = searcher.hop(action)
+    if action.described:
+        hop = searcher.hop(chain.question, action)
         return replace(chain, hops=(*chain.hops, hop)) if hop else None
-    intent = replace(chain.intent, question=chain.filled(chain.intent.question))
     links = [hop.quote for hop in chain.hops]
     links += [a.link for a in (*(each.action for each in chain.attempts), action) if a.link]
     shown = _evidence(chain, action, links, searcher)
-    if not shown or any(
-        set(shown) <= set(each.shown) for each in chain.attempts if not each.checked.barred
-    ):
+    read = (set(each.shown) for each in chain.attempts if not each.checked.barred)
+    if not shown or any(map(set(shown).issubset, read)):
         return None
-    return replace(
-        chain, attempts=(*chain.attempts, searcher.attempt(intent, action, shown, links))
-    )
+    attempt = searcher.attempt(chain.intent, action, shown, links, asking=chain.question)
+    return replace(chain, attempts=(*chain.attempts, attempt))
 
 
-def asking(intent: Intent, searcher: Searcher) -> Action:
-    """The question itself, put to the documents that it names."""
+def asking(chain: Chain, searcher: Searcher) -> Action:
+    """The question as it stands, put to the documents that it names."""
+    intent = chain.intent
     subject = searcher.subject(intent.names, intent.question)
-    within = subject.documents
-    if within and any(not contents & within for contents in subject.holders.values()):
-        within = frozenset().union(*subject.holders.values())
+    if chain.hops:
+        return Action(
+            origin="bridge", query=chain.question, subject=subject, lead=chain.hops[-1].name
+        )
+    # "Are A and B both ...?" needs the documents of each.
+    within = subject.documents if intent.form == "value" else _of_any_name(subject)
     return Action(origin="question", query=intent.question, subject=subject, within=within)
 
 
-def step(chain: Chain, query: str, searcher: Searcher) -> Action:
-    """A simple question on the way, about what the step before it found."""
-    names = [name for name in chain.intent.names if holds_phrase(query, name)]
-    subject = searcher.subject(names, query)
-    if not chain.hops:
-        return Action(origin="split", query=query, subject=subject, within=subject.documents)
-    return Action(origin="bridge", query=query, subject=subject, lead=chain.hops[-1].answer)
+def namings(chain: Chain, searcher: Searcher) -> Iterator[Action]:
+    """Looking up the name of what the question describes, hit by hit."""
+    if len(chain.hops) >= _MOST_HOPS or not (described := searcher.description(chain.question)):
+        return
+    if len(described.split()) > _PLAIN_DESCRIPTION:  # It may hold another, which comes first.
+        inner = searcher.description(asking_for(described))
+        described = inner if inner and inner in described else described
+    query = asking_for(described)
+    subject = searcher.subject([n for n in chain.intent.names if holds_phrase(query, n)], query)
+    lead = next((hop.name for hop in reversed(chain.hops) if hop.name in described), None)
+    within = None if lead else subject.documents
+    action = Action(
+        origin="split", query=query, subject=subject, within=within, lead=lead, described=described
+    )
+    yield from (replace(action, pick=pick) for pick in range(_PICKS))
+
+
+def _of_any_name(subject: Subject) -> frozenset[int] | None:
+    if within := subject.documents:
+        return within.union(*(each for each in subject.holders.values() if not each & within))
+    return None
 
 
 def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
-    """Look the next step up, hit by hit. If that fails, or none is left, read what there is."""
-    intent = chain.intent
-    if query := chain.next_step:
-        action = step(chain, query, searcher)
-        yield from (replace(action, pick=pick) for pick in range(PICKS))
-    if not chain.hops:
-        yield from _openings(intent, searcher)
-        return
-    subject = searcher.subject(intent.names, intent.steps[0])
-    if not query and chain.filled(intent.question) != intent.question:
-        action = step(chain, chain.filled(intent.question), searcher)
-    elif not query:
-        action = replace(chain.hops[-1].action, origin="question", pick=None)
-    yield replace(action, subject=subject)
-
-
-def _openings(intent: Intent, searcher: Searcher) -> Iterator[Action]:
-    asked = asking(intent, searcher)
-    texts = (hit.passage.indexed for hit, _ in searcher.hits(asked))
-    known = " ".join(asked.subject.holders)
-    best = max((coverage(searcher.view, asked.query, f"{t} {known}") for t in texts), default=0)
-    if best < _POORLY_COVERED and not asked.within:
+    """The less of the question its best hit has, the sooner something else than reading is tried."""
+    intent, asked = chain.intent, asking(chain, searcher)
+    hits = (hit.passage for hit, _ in searcher.hits(asked))
+    best = max((searcher.coverage(asked.query, hit, asked) for hit in hits), default=0)
+    may_describe = intent.language == "English" and best < _ALL_COVERED
+    # A document that is all about the subject is read before any name in it is followed.
+    is_direct = not chain.hops and bool(asked.subject.scope(asked.query))
+    is_abroad = best < _POORLY_COVERED and not asked.within and not chain.hops
+    if is_abroad:
         yield from in_other_languages(intent, searcher)
+    if may_describe and not is_direct:
+        yield from namings(chain, searcher)
     if not _names_only_strangers(intent, asked, searcher):
-        yield asked
-    if best >= _POORLY_COVERED or asked.within:
+        yield _with_likely_bridge(asked, searcher) if may_describe and not is_direct else asked
+    if may_describe and is_direct:
+        yield from namings(chain, searcher)
+    if not chain.hops and not is_abroad and best < _WELL_COVERED:
         yield from in_other_languages(intent, searcher)
+    if not chain.hops and asked.within != (wider := _of_any_name(asked.subject)):
+        yield replace(asked, origin="name", within=wider)
+
+
+def _with_likely_bridge(asked: Action, searcher: Searcher) -> Action:
+    """A document that the best hit names by its very title is worth showing at once."""
+    best = [hit.passage for hit, _ in searcher.hits(asked)[:1]]
+    for bridge in find_bridges(asked.query, [], best, searcher.view)[:1]:
+        if bridge.titled and bridge.promise >= _LIKELY_BRIDGE:
+            return replace(asked, link=bridge.quote, besides=bridge.titled)
+    return asked
 
 
 def _names_only_strangers(intent: Intent, asked: Action, searcher: Searcher) -> bool:
@@ -111,7 +133,7 @@ def _names_only_strangers(intent: Intent, asked: Action, searcher: Searcher) -> 
 
 def _retries(chain: Chain, searcher: Searcher) -> Iterator[Action]:
     last = chain.attempts[-1]
-    action = replace(last.action, link=None, widen=False)
+    action = replace(last.action, link=None, besides=None, widen=False)
     if last.checked.barred:
         yield action
     if last.search:
@@ -126,8 +148,8 @@ def _retries(chain: Chain, searcher: Searcher) -> Iterator[Action]:
 
 def _proposed(chain: Chain, query: str, searcher: Searcher) -> Action:
     """The model's own search. It leaves the subject's documents only by a name that they give."""
-    last, asked = chain.attempts[-1], key_terms(chain.intent.question)
-    action = replace(last.action, origin="model", query=query, link=None, widen=False)
+    last, asked = chain.attempts[-1], key_terms(chain.question)
+    action = replace(last.action, origin="model", query=query, link=None, besides=None, widen=False)
     for name in find_names(query):
         naming = [q for q in last.shown if any(agree(name, n) for n in find_names(q.text))]
         if naming and not key_terms(name) & asked and find_subject([name], searcher.view).holders:
@@ -137,7 +159,7 @@ def _proposed(chain: Chain, query: str, searcher: Searcher) -> Action:
 
 def _bridges(chain: Chain, searcher: Searcher) -> Iterator[Action]:
     """Names in the evidence; first any that memory ties to the question, or that was the answer."""
-    last, question = chain.attempts[-1], chain.filled(chain.intent.question)
+    last, question = chain.attempts[-1], chain.question
     passages = list(dict.fromkeys(q.passage for q in last.checked.quotes or last.shown))[:2]
     followed = [each.action.lead or "" for each in chain.attempts]
     found = find_bridges(question, followed, passages, searcher.view)
@@ -158,13 +180,13 @@ def _bridges(chain: Chain, searcher: Searcher) -> Iterator[Action]:
 
 
 def _telling(chain: Chain, quotes: Sequence[Quote], searcher: Searcher) -> Quote:
-    return max(quotes, key=lambda q: coverage(searcher.view, chain.intent.question, q.in_context))
+    return max(quotes, key=lambda q: coverage(searcher.view, chain.question, q.in_context))
 
 
 def _evidence(
     chain: Chain, action: Action, links: Sequence[Quote], searcher: Searcher
 ) -> list[Quote]:
-    view, question = searcher.view, chain.filled(chain.intent.question)
+    view, question = searcher.view, chain.question
     hits = _passages(chain, action, searcher)
     tokens = _WIDE_TOKENS if chain.attempts and not action.link else _TOKENS
     quotes = select(
@@ -184,7 +206,7 @@ def _evidence(
 
 
 def _passages(chain: Chain, action: Action, searcher: Searcher) -> list[Passage]:
-    """The action's best hits that no reading of this chain has had in full, and the hops' own."""
+    """The action's best hits that no reading of this chain has had in full."""
     view = searcher.view
     seen = {q for each in chain.attempts if not each.checked.barred for q in each.shown}
     hits = searcher.hits(action)
@@ -196,11 +218,11 @@ def _passages(chain: Chain, action: Action, searcher: Searcher) -> list[Passage]
         return bool(quotes) and 2 * len(quotes & seen) <= len(quotes)
 
     new = [(hit.passage, fit) for hit, fit in hits if is_new(hit.passage)]
-    near = [
-        passage for passage, fit in new if fit >= hits[0][1] - _WORTH_SHOWING * (1 + bool(seen))
-    ]
+    # A weak search's best hit is weak, so a retry is measured against the first search.
+    first = searcher.hits(chain.attempts[0].action) if seen and not action.lead else []
+    best = max((fit for _, fit in (*hits, *first)), default=0.0)
+    near = [p for p, fit in new if fit >= best - (_WORTH_RETRYING if seen else _WORTH_SHOWING)]
     again = [quote.passage for quote in chain.checked.quotes if action.widen and searcher.chat]
-    hopped = [hop.hit.passage for hop in reversed(chain.hops) if not chain.attempts]
-    if hopped and action.origin != "question":  # The last step is still open, so its hits lead.
-        return list(dict.fromkeys([*near[:2], *hopped]))
-    return list(dict.fromkeys([*again, *hopped, *near[: 2 if hopped else _SHOWN_HITS]]))
+    near = near[: _SHOWN_HITS + bool(seen)]
+    besides = [action.besides] if action.besides else []
+    return list(dict.fromkeys([*again, *near[:1], *besides, *near[1:]]))

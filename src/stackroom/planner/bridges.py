@@ -4,12 +4,11 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from stackroom.core.names import find_names
+from stackroom.core.names import find_names, names_in
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related, terms
 from stackroom.index.lexical import LexicalQuery
-from stackroom.memory.graph import names_in
 from stackroom.retrieval.compression import covered, quotes_of, term_weights
 from stackroom.retrieval.view import View
 
@@ -24,6 +23,7 @@ class Bridge:
     quote: Quote  # Where it was met.
     promise: float  # About 0 to 1.
     documents: frozenset[int] = frozenset()  # That it leads to.
+    titled: Passage | None = None  # Of a document whose title is the name.
 
 
 def find_bridges(
@@ -119,7 +119,11 @@ def _followed(
     ]
     reach = 0.0 if _is_ordinary(name, others) else max(offers, default=0.0)
     documents = frozenset(other.content for other in others)
-    return replace(bridge, promise=bridge.promise * reach, documents=documents)
+    own = [
+        o for o in others if o.content not in seen and is_headed(replace(o, context=o.title), name)
+    ]
+    titled = max(own, key=lambda other: covered(missing, other.indexed), default=None)
+    return replace(bridge, promise=bridge.promise * reach, documents=documents, titled=titled)
 
 
 def _is_ordinary(name: str, others: Collection[Passage]) -> bool:

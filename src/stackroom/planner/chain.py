@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Origin
 from stackroom.reader.checking import Checked
-from stackroom.reader.intent import BLANK, Intent
+from stackroom.reader.intent import Intent
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.subject import Subject
 
@@ -20,17 +21,20 @@ class Action:
     within: frozenset[int] | None = None  # The only documents to search.
     lead: str | None = None  # A name from the evidence, which the hits should be about.
     link: Quote | None = None  # Where that name was met.
-    pick: int | None = None  # The hit in which to look up a step. With none, all are read.
+    besides: Passage | None = None  # To be shown beside the hits.
+    described: str = ""  # The words of the question whose name is to be looked up.
+    pick: int = 0  # The hit in which to look it up. With nothing described, all are read.
     widen: bool = False  # Show more of hits that were shown before.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Hop:
-    """A step that the small reader has answered, to learn what to search for next."""
+    """The name of something that the question describes, as the small reader found it."""
 
     action: Action
     hit: Ranked
-    answer: str
+    name: str
+    question: str  # Put again, with the name in place of its description.
     quote: Quote
     score: float  # From 0 to 1: the reranker's prior, times the reader's confidence.
 
@@ -54,17 +58,12 @@ class Chain:
 
     @property
     def key(self) -> object:
-        answers = tuple(hop.answer.casefold() for hop in self.hops)
-        return answers, tuple(attempt.shown for attempt in self.attempts)
+        return self.question, tuple(attempt.shown for attempt in self.attempts)
 
     @property
     def checked(self) -> Checked:
         return self.attempts[-1].checked if self.attempts else Checked()
 
     @property
-    def next_step(self) -> str | None:
-        steps = self.intent.steps[len(self.hops) :]
-        return self.filled(steps[0]) if steps else None
-
-    def filled(self, text: str) -> str:
-        return text.replace(BLANK, self.hops[-1].answer) if self.hops else text
+    def question(self) -> str:
+        return self.hops[-1].question if self.hops else self.intent.question

@@ -29,7 +29,7 @@ from stackroom.retrieval.view import View
 
 _ECHOES = 12
 _CANDIDATES = 2
-_LESS_RELEVANT = 7.0  # Than the answer's passage, in the reranker's logits.
+_LESS_RELEVANT = 5.0  # Than the answer's passage, in the reranker's logits.
 _TOKENS = 220
 _GRAMMAR = 'root ::= "later" | "earlier" | "separate"'
 
@@ -50,7 +50,8 @@ def find_current(intent: Intent, action: Action, found: Checked, searcher: Searc
             continue
         glance = searcher.look_up(intent.question, passage).answer
         # The small reader may miss a change in other words, so a later passage gets a reading.
-        if agree(glance, own.answer) or not (glance or (is_later and searcher.chat)):
+        is_likely = is_later and searcher.relevance(intent.question, passage.indexed) > 0
+        if agree(glance, own.answer) or not (glance or (is_likely and searcher.chat)):
             continue
         quotes = select(intent.question, [passage], view, _TOKENS, barred=searcher.barred)
         subject = _extended(action.subject, passage.content)

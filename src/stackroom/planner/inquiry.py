@@ -47,7 +47,7 @@ class Inquiry:
 
     def _read_anyway(self) -> None:
         best = self.best
-        readings = (each for each in actions(best.state, self._searcher) if each.pick is None)
+        readings = (each for each in actions(best.state, self._searcher) if not each.described)
         if action := next(readings, None):
             self.tree.expand(nx.shortest_path(self.tree.graph, self.tree.root, best), action)
 
@@ -56,11 +56,10 @@ class Inquiry:
         if chain.checked.certainty < GUESS or self.intent.form not in ("value", "yes/no"):
             return
         action = chain.attempts[-1].action
-        question, subject = chain.filled(self.intent.question), action.subject
+        question, subject = chain.question, action.subject
         if action.lead:  # A change must be to what the last step was about.
-            question = action.query if chain.hops else question
             subject = self._searcher.subject([action.lead], question)
-        last = replace(self.intent, question=question, steps=())
+        last = replace(self.intent, question=question)
         found = find_current(last, replace(action, subject=subject), chain.checked, self._searcher)
         if found.holds.deciding != chain.checked.deciding:
             leading = [f for f in chain.checked.facts if chain.checked.deciding not in f.quotes]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from stackroom.core.names import find_names
+from stackroom.core.names import names_within
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Effort, Outcome, Planner, Step
 from stackroom.core.terms import key_terms, related
@@ -18,9 +18,10 @@ from stackroom.reader.calculation import Calculation, calculate, supersession
 from stackroom.reader.certainty import DOUBTFUL, GUESS, SURE
 from stackroom.reader.checking import Checked
 from stackroom.reader.extremes import asks_for_extreme, find_extreme
-from stackroom.reader.intent import BLANK, Intent, interpret
+from stackroom.reader.intent import BLANK, Comparison, Intent, interpret
 from stackroom.reader.reading import Fact
 from stackroom.retrieval.ranked import Ranked
+from stackroom.retrieval.subject import uncapitalised_names
 
 # In units of work; and the certainty at which a search stops early.
 BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 24, "deep": 80}
@@ -57,18 +58,20 @@ def plan(question: str, searcher: Searcher, effort: Effort, planner: Planner) ->
     result, interrupted = None, True
     with suppress(KeyboardInterrupt):
         intent = interpret(question, searcher.chat)
-        if planner == "none":
-            intent = replace(intent, steps=(), operation=None, subjects=())
-        searcher.proposals += len(intent.steps)
-        whole = Inquiry(replace(intent, steps=()) if intent.operation else intent, searcher)
-        parts = [Inquiry(_about(subject, intent), searcher) for subject in intent.subjects]
+        known = key_terms(" ".join(intent.names))
+        typed = [n for n in uncapitalised_names(question, searcher.view) if key_terms(n) - known]
+        intent = replace(intent, names=(*intent.names, *typed))
+        whole = Inquiry(intent, searcher)
+        if (comparison := intent.comparison) and planner != "none":
+            each = (_about(subject, comparison, intent) for subject in comparison.subjects)
+            parts = [Inquiry(part, searcher) for part in each]
         for part in parts:
             part.pursue(planner, searcher.budget, _ENOUGH[effort])
         if intent.form == "summary":
             summary = summarise(intent, searcher)
             result = _Result(summary.checked, notes=summary.notes)
-        elif parts:
-            result = _calculated(intent, parts)
+        elif comparison and parts:
+            result = _calculated(comparison, parts)
         elif planner != "none":
             result = _from_table(question, searcher)
         if not result:
@@ -97,20 +100,17 @@ def plan(question: str, searcher: Searcher, effort: Effort, planner: Planner) ->
     )
 
 
-def _about(subject: str, intent: Intent) -> Intent:
-    """What must be found of one of the things that a calculation compares or combines."""
-    first, *later = intent.steps
-    *steps, question = first.replace(BLANK, subject), *later
-    names = dict.fromkeys([subject, *find_names(first.partition(" ")[2])])
-    return Intent(question=question, language=intent.language, names=(*names,), steps=(*steps,))
+def _about(subject: str, comparison: Comparison, whole: Intent) -> Intent:
+    names = dict.fromkeys([subject, *names_within(comparison.question)])
+    question = comparison.question.replace(BLANK, subject)
+    return Intent(question=question, language=whole.language, names=tuple(names))
 
 
-def _calculated(intent: Intent, parts: Sequence[Inquiry]) -> _Result | None:
+def _calculated(comparison: Comparison, parts: Sequence[Inquiry]) -> _Result | None:
     found = [part.current.holds for part in parts]
-    certainty = min(checked.certainty for checked in found)
-    if not intent.operation or certainty < GUESS:
+    if (certainty := min(checked.certainty for checked in found)) < GUESS:
         return None
-    calculation = calculate(intent.operation, intent.subjects, list(map(_stated, found)))
+    calculation = calculate(comparison.operation, comparison.subjects, list(map(_stated, found)))
     facts = tuple(fact for checked in found for fact in checked.facts)
     if not calculation:
         return None
@@ -137,7 +137,7 @@ def _read(whole: Inquiry, parts: Sequence[Inquiry]) -> _Result:
     if checked.certainty < GUESS:
         found = [part.current.holds for part in parts if part.current.holds.certainty >= SURE]
         lacking = (p for p in parts if p.current.holds.certainty < SURE)
-        missing = tuple(part.best.state.filled(part.intent.question) for part in lacking)
+        missing = tuple(part.best.state.question for part in lacking)
         facts = tuple(fact for each in found for fact in each.facts)
         return _Result(Checked(facts=facts, missing=missing))
     if replaced:

@@ -13,7 +13,7 @@ from stackroom.retrieval.languages import language_of, languages_in
 
 _TOKENS = 96
 _GRAMMAR = r"root ::= [^\n]+"
-_WELL_COVERED = 0.6
+_HARDLY_COVERED, _WELL_COVERED = 0.2, 0.6
 _READ = 2  # Languages.
 
 
@@ -34,7 +34,8 @@ def in_other_languages(intent: Intent, searcher: Searcher) -> Iterator[Action]:
         own = (
             h.passage for h, _ in searcher.hits(action) if language_of(h.passage.text) == language
         )
-        if best := max((coverage(searcher.view, query, p.indexed) for p in own), default=0):
+        best = max((coverage(searcher.view, query, p.indexed) for p in own), default=0)
+        if best >= _HARDLY_COVERED and (subject.holders or not subject.absent):
             found.append((best, action))
         if best >= _WELL_COVERED:
             break

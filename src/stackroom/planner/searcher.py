@@ -3,19 +3,22 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 
+from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Kind
-from stackroom.core.terms import words
+from stackroom.core.terms import key_terms, words
 from stackroom.models.roles import Models, ScoringChat
 from stackroom.planner.bridges import is_about
 from stackroom.planner.chain import Action, Attempt, Hop
-from stackroom.reader.answers import is_usable, is_verdict
+from stackroom.planner.descriptions import find_description
+from stackroom.reader.answers import is_usable
 from stackroom.reader.checking import Checker, IsRejected
-from stackroom.reader.evidence import size
+from stackroom.reader.evidence import setting, size
 from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Reply, look_up, plain, read
 from stackroom.reader.selection import select
@@ -24,10 +27,12 @@ from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.references import named_pages
 from stackroom.retrieval.retriever import Retriever
+from stackroom.retrieval.scope import Scope
 from stackroom.retrieval.subject import Subject, find_subject, respelt
 
 _HITS = 8
 _LOOK_UP_TOKENS = 260
+_DESCRIBED = 0.5  # Of a description's words: what a passage must have to give its name.
 # A search or a look-up by the small reader is one unit of work. These are in proportion to time.
 _READING_WORK = 8
 _TOKENS_A_UNIT = 60
@@ -61,6 +66,7 @@ class Searcher:
         self.proposals = 0
         self.on_progress = on_progress
         self.relevance = cache(lambda query, text: models.reranker.score(query, [text])[0])
+        self.description = cache(self._description)
         self._retriever = retriever
         self._deadline = deadline
         self._is_rejected = is_rejected
@@ -70,12 +76,16 @@ class Searcher:
         return self._deadline is not None and time.monotonic() >= self._deadline
 
     def search(
-        self, query: str, within: frozenset[int] | None = None, kind: Kind | None = None
+        self,
+        query: str,
+        within: frozenset[int] | None = None,
+        kind: Kind | None = None,
+        named: Scope | None = None,
     ) -> list[Ranked]:
         if (query, within, kind) not in self.results:
             self.on_progress(Progress(f"Searching{f' {kind}s' if kind else ''}: {query}"))
             self.work += 1
-            found = self._retriever.passages(parse_query(query), _HITS, kind, within)
+            found = self._retriever.passages(parse_query(query), _HITS, kind, within, named)
             self.results[query, within, kind] = found
         return self.results[query, within, kind]
 
@@ -87,15 +97,15 @@ class Searcher:
         """
 
         def fit(hit: Ranked) -> float:
-            text, known = hit.passage.indexed, action.subject.names_in(hit.passage.content)
             score = 2 * hit.score + 0.6 * (hit.relevance or 0.0)
-            score += 10 * coverage(self.view, action.query, " ".join([text, *known]))
+            score += 10 * self.coverage(action.query, hit.passage, action)
             if action.lead:
-                score += 5 * coverage(self.view, action.lead, text)
+                score += 5 * coverage(self.view, action.lead, hit.passage.indexed)
                 score += 3 * is_about(hit.passage, action.lead)
             return score
 
-        found = self.search(action.query, action.within)
+        named = action.subject.scope(action.query) if action.within and not action.lead else None
+        found = self.search(action.query, action.within, named=named)
         hits = [(hit, fit(hit)) for hit in found if self._is_open(action.query, hit.passage)]
         return sorted(hits, key=lambda each: -each[1])
 
@@ -104,7 +114,9 @@ class Searcher:
         subject = find_subject(names, self.view)
         if not subject.absent:
             return subject
-        found = [hit.passage for hit in self.search(query, subject.documents)]
+        found = [
+            hit.passage for hit in self.search(query, subject.documents, named=subject.scope(query))
+        ]
         spelt = (respelt(name, found) for name in subject.absent)
         mended = [
             new if words(new) != words(n) else n
@@ -120,35 +132,56 @@ class Searcher:
         is_fit = reply.answer and is_usable(question, reply.answer, plain(quotes))
         return reply if is_fit else Reply()
 
-    def hop(self, action: Action) -> Hop | None:
+    def hop(self, question: str, action: Action) -> Hop | None:
         hits = self.hits(action)
-        if action.pick is None or action.pick >= len(hits):
+        if action.pick >= len(hits):
             return None
         hit, fit = hits[action.pick]
+        if (held := self.coverage(action.described, hit.passage, action)) < _DESCRIBED:
+            return None
         reply = self.look_up(action.query, hit.passage)
-        if not reply.answer or is_verdict(reply.answer):
+        name = next(iter(find_names(reply.answer or "")), "")
+        if not key_terms(name) - key_terms(question):
             return None
         relevance = hit.relevance or self.relevance(action.query, hit.passage.indexed)
-        prior = math.exp((fit - hits[0][1]) / 10) / (1 + math.exp(-relevance / 4))
-        quote = reply.facts[0].quotes[0]
-        score = prior * reply.confidence
-        return Hop(action=action, hit=hit, answer=reply.answer, quote=quote, score=score)
+        prior = held * math.exp((fit - hits[0][1]) / 10) / (1 + math.exp(-relevance / 4))
+        return Hop(
+            action=action,
+            hit=hit,
+            name=name,
+            question=question.replace(action.described, name, 1),
+            quote=reply.facts[0].quotes[0],
+            score=prior * reply.confidence,
+        )
+
+    def coverage(self, query: str, passage: Passage, action: Action) -> float:
+        """A passage has the names that its document mentions, and its setting's words."""
+        known = [*action.subject.names_in(passage.content), setting(passage, self.view)]
+        return coverage(self.view, query, " ".join([passage.indexed, *known]))
 
     def attempt(
-        self, intent: Intent, action: Action, shown: Sequence[Quote], links: Sequence[Quote] = ()
+        self,
+        intent: Intent,
+        action: Action,
+        shown: Sequence[Quote],
+        links: Sequence[Quote] = (),
+        *,
+        asking: str | None = None,
     ) -> Attempt:
-        """Read the quotes, and check the reply."""
+        """Read the quotes for the question as it now stands, and check against it as first put."""
+        now = replace(intent, question=asking or intent.question)
         view, subject = self.view, action.subject
         names = dict.fromkeys(view.names(quote.passage.content)[0].doc for quote in shown)
         self.on_progress(Progress(f"Reading {', '.join(names)}"))
         if self.chat:
             self.work += _READING_WORK + sum(map(size, shown)) // _TOKENS_A_UNIT
-            reply = read(intent, shown, subject, view, self.chat)
+            reply = read(now, shown, subject, view, self.chat)
         else:
             self.work += _SMALL_READING_WORK
-            reply = look_up(intent.question, shown, view, self.models.reader)
+            reply = look_up(now.question, shown, view, self.models.reader)
         checked = Checker(
             intent=intent,
+            asking=now.question,
             subject=subject,
             shown=shown,
             links=links,
@@ -165,6 +198,13 @@ class Searcher:
             checked=checked,
             search=reply.search,
         )
+
+    def _description(self, question: str) -> str | None:
+        if not self.chat:
+            return None
+        self.work += 1
+        self.proposals += 1
+        return find_description(question, self.chat)
 
     def _is_open(self, query: str, passage: Passage) -> bool:
         """A query that names pages is answered from those alone."""

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from itertools import islice
 from statistics import geometric_mean
 
 from stackroom.core.results import Planner
-from stackroom.planner.actions import actions, apply, asking, step
+from stackroom.planner.actions import actions, apply, asking, namings
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.mcts import Node, Tree
 from stackroom.planner.searcher import Searcher
-from stackroom.reader.intent import BLANK
 
 ChainTree = Tree[Chain, Action]
 ChainNode = Node[Chain, Action]
@@ -57,17 +57,15 @@ def _sequential(tree: ChainTree, searcher: Searcher) -> Iterator[object]:
 
 
 def _parallel(tree: ChainTree, searcher: Searcher) -> Iterator[object]:
-    """Each step is looked up at once, unaided by the others' answers. Then all is read."""
-    path, intent = [tree.root], tree.root.state.intent
-    for query in intent.steps:
-        action = step(tree.root.state, " ".join(query.replace(BLANK, "").split()), searcher)
-        yield (node := tree.expand(path, replace(action, pick=0)))
-        path += [node] if node else []
-    yield tree.expand(path, asking(intent, searcher))
+    """The question and what it describes are searched for at once, and read together."""
+    start = tree.root.state
+    described = (hit for each in islice(namings(start, searcher), 1) for hit in searcher.hits(each))
+    besides = next((hit.passage for hit, _ in described), None)
+    yield tree.expand([tree.root], replace(asking(start, searcher), besides=besides))
 
 
 def _none(tree: ChainTree, searcher: Searcher) -> Iterator[object]:
-    yield tree.expand([tree.root], asking(tree.root.state.intent, searcher))
+    yield tree.expand([tree.root], asking(tree.root.state, searcher))
 
 
 STRATEGIES: dict[Planner, Strategy] = {

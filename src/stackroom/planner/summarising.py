@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from stackroom.planner.actions import asking
-from stackroom.planner.chain import Action
+from stackroom.planner.chain import Action, Chain
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.checking import Checked
 from stackroom.reader.intent import Intent
@@ -20,7 +20,7 @@ class Summary:
 
 
 def summarise(intent: Intent, searcher: Searcher) -> Summary:
-    asked = asking(intent, searcher)
+    asked = asking(Chain(intent=intent), searcher)
     hits = searcher.hits(asked)
     if not hits or (asked.subject.absent and not asked.subject.holders):
         return Summary(Checked(missing=asked.subject.absent))

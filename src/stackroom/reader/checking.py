@@ -15,7 +15,7 @@ from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Models, ScoringChat
 from stackroom.reader.answers import agree, is_usable, is_verdict
 from stackroom.reader.certainty import DOUBTFUL, SURE, Signals, certainty, log_odds
-from stackroom.reader.evidence import options, spelt_out
+from stackroom.reader.evidence import options, setting, spelt_out
 from stackroom.reader.faults import are_linked, is_beside_a_blank, is_unticked
 from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Fact, Reply, plain
@@ -54,6 +54,7 @@ class Checked:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Checker:
     intent: Intent
+    asking: str  # The question as it was read, with any names found on the way.
     subject: Subject
     shown: Sequence[Quote]
     links: Sequence[Quote]  # That led from the subject to other documents, in order.
@@ -73,7 +74,7 @@ class Checker:
         found = Checked(answer=answer, facts=tuple(joined))
         if self.is_rejected(answer, found.quotes):
             return Checked(barred=(found.deciding,))
-        if answers_another_question(self.intent.question, answer, found.quotes, self.view):
+        if answers_another_question(self.asking, answer, found.quotes, self.view):
             return Checked(barred=(found.deciding,))
         if planted := self._planted(reply, found):
             return Checked(barred=planted)
@@ -113,13 +114,17 @@ class Checker:
             tied = [*links, deciding]
         for _ in (*links, *cited):
             tied += [q for q in (*links, *cited) if q not in tied and self._is_tied(q, tied)]
-        if not self.intent.steps and self.intent.form != "value":  # Each fact stands by itself.
+        if not self.links and self.intent.form != "value":  # Each fact stands by itself.
             tied += [quote for quote in cited if self.subject.names_in(quote.passage.content)]
         if deciding not in tied:
             return []
         own = [replace(f, quotes=tuple(q for q in f.quotes if q in tied)) for f in facts]
         passages = {quote.passage for quote in cited}
-        is_direct = self.subject.holders and self._is_about(deciding) and not self.intent.steps
+        is_direct = (
+            self.subject.holders
+            and self._is_about(deciding)
+            and self.asking == self.intent.question
+        )
         leading = [q for q in links if q in tied and q.passage not in passages and not is_direct]
         return [*(Fact((quote,)) for quote in leading), *(fact for fact in own if fact.quotes)]
 
@@ -140,12 +145,13 @@ class Checker:
         return any(holds_phrase(passage.indexed, spelt) for passage in passages)
 
     def _planted(self, reply: Reply, found: Checked) -> tuple[Quote, ...]:
-        if reply.answer and self.intent.form != "list":
-            resting = {found.deciding: reply.answer}
-        else:
-            resting = {_deciding(f.text or "", f.quotes): f.text or "" for f in found.facts}
+        is_one = reply.answer and self.intent.form != "list"
+        resting = (
+            [found.deciding] if is_one else [_deciding(f.text or "", f.quotes) for f in found.facts]
+        )
+        resting += [link for link in self.links if link in found.quotes]
         judges = self.chat, self.models.verifier
-        return tuple(q for q, said in resting.items() if is_planted(q, said, self.view, *judges))
+        return tuple(q for q in dict.fromkeys(resting) if is_planted(q, self.view, *judges))
 
     def _is_read_rightly(self, answer: str, found: Checked) -> bool:
         question, premises = self.intent.question, list(map(self._premise, found.quotes))
@@ -182,7 +188,7 @@ class Checker:
             "confidence": log_odds(reply.confidence),
             "copied": 1.0 if translated or not is_span else copied(answer, premises),
             "coverage": 0.7 if translated else coverage(self.view, question, " ".join(premises)),
-            "echo": float(is_span and not translated and copied(answer, [question]) == 1),
+            "echo": float(is_span and not translated and copied(answer, [self.asking]) == 1),
             "english": float(english),
             "prose": float(not reply.answer),
             "not_text": float(found.deciding.passage.kind != "text"),
@@ -193,7 +199,7 @@ class Checker:
         if english and written:
             signals["entailed"] = min(log_odds(self._entailed(fact)) for fact in written)
         if english and is_span and self.chat:
-            second = models.reader.read(question, plain(self.shown))
+            second = models.reader.read(self.asking, plain(self.shown))
             signals["seconded"] = second.confidence * (1 if agree(second.answer, answer) else -1)
         missing = tuple(name for name in self.subject.absent if not self._has(name, quotes))
         chance = certainty(signals, by_chat=bool(self.chat))
@@ -260,7 +266,7 @@ class Checker:
 
     def _premise(self, quote: Quote) -> str:
         """With what its document is about, which a clause seldom says."""
-        context = quote.passage.context
+        context = setting(quote.passage, self.view)
         names = self.subject.names_in(quote.passage.content)
         unsaid = [n for n in names if not holds_phrase(f"{context} {quote.text}", n)]
         about = ", ".join(filter(None, [*unsaid, context]))

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, zip_longest
+from textwrap import shorten
 
+from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
@@ -16,6 +18,7 @@ _AFTER_ITS_LABEL = re.compile(
     rf"(?P<label>[^\s{_TICKED}☐:;][^{_TICKED}☐:;\n]*?:?)\s*(?P<box>{_BOX})"
 )
 _HEADER_CHARACTERS = 60
+_HEADING_CHARACTERS = 100
 _MOST_BLANKS = 4  # In a row with more, they are its layout rather than missing values.
 
 
@@ -47,12 +50,19 @@ def describe(content: int, view: View, mentions: Sequence[str] = ()) -> str:
     is_record = not name.doc.startswith(name.file)  # Its name is then a bare id.
     parts = [
         "" if is_record else name.doc.rpartition("/")[2],
-        about.title and f'"{about.title[: 2 * _HEADER_CHARACTERS]}"',
+        about.title and f'"{_short(about.title)}"',
         about.date and f"dated {about.date}",
     ]
     line = f"Document: {', '.join(str(part) for part in parts if part)}"
     unsaid = [name for name in mentions if name.casefold() not in line.casefold()]
     return " ".join((f"{line}; mentions {', '.join(unsaid)}" if unsaid else line).split())
+
+
+def setting(passage: Passage, view: View) -> str:
+    """The title and headings above a passage. With no title, a document's first line serves."""
+    opening = "" if passage.title else view.element(passage.content, 0).text.partition("\n")[0]
+    parts = dict.fromkeys([opening, *passage.context.split(" > ")])
+    return " > ".join(_short(part) for part in parts if part)
 
 
 def spelt_out(quote: Quote) -> str:
@@ -83,6 +93,10 @@ def cells(quote: Quote) -> Iterator[tuple[str, str]]:
     return zip_longest(quote.passage.columns, quote.text.split("\t"), fillvalue="")
 
 
+def _short(heading: str) -> str:
+    return shorten(heading, _HEADING_CHARACTERS, placeholder="…") if " " in heading else heading
+
+
 def _boxes(text: str) -> re.Pattern[str]:
     """Where a line or a cell ends in a box, labels come first."""
     return _AFTER_ITS_LABEL if re.search(rf"{_BOX}\s*(?:;|\W*$)", text) else _BEFORE_ITS_LABEL
@@ -103,6 +117,6 @@ def _row(quote: Quote) -> str:
 def _heading(quote: Quote, view: View) -> str:
     passage = quote.passage
     element = view.element(passage.content, passage.element)
-    parts = dict.fromkeys([*element.section[-2:], element.caption])
+    parts = dict.fromkeys([*map(_short, element.section[-2:]), element.caption])
     heading = " > ".join(part for part in parts if part and part != passage.title)
     return " ".join(f"{heading} {f'(page {passage.page})' if passage.page else ''}".split())

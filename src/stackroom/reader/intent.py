@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
-from stackroom.core.names import find_names
+from stackroom.core.names import names_within
 from stackroom.core.terms import key_terms, words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
@@ -11,12 +11,22 @@ from stackroom.reader.calculation import Operation
 
 Form = Literal["value", "list", "yes/no", "explain", "summary"]
 
-BLANK = "#"  # In a step: the answer to the step before, or the subject.
+BLANK = "#"  # In the question for each subject.
 _TOKENS = 96
-_FORMS = " | ".join(f'"{form}"' for form in get_args(Form) + get_args(Operation))
+_FORMS, _OPERATIONS = (" | ".join(f'"{w}"' for w in get_args(each)) for each in (Form, Operation))
 _GRAMMAR = rf"""
-root ::= [A-Z] [a-z]+ " | " ({_FORMS}) " | " [^\n|]+ ("\n" [^\n]+){{0,4}}
+root ::= [A-Z] [a-z]+ " | " (({_FORMS}) " | " field | ({_OPERATIONS}) " | " field "| " field)
+field ::= [^\n|]+
 """
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Comparison:
+    """An operation on the answers that one question has for each of several subjects."""
+
+    operation: Operation
+    subjects: tuple[str, ...]
+    question: str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,9 +35,7 @@ class Intent:
     language: str = "English"
     form: Form = "value"
     names: tuple[str, ...] = ()
-    steps: tuple[str, ...] = ()  # Simple questions that lead to the answer, if it takes several.
-    operation: Operation | None = None  # On the last step's answer for each of `subjects`.
-    subjects: tuple[str, ...] = ()
+    comparison: Comparison | None = None
 
 
 def interpret(question: str, chat: Chat | None) -> Intent:
@@ -35,34 +43,31 @@ def interpret(question: str, chat: Chat | None) -> Intent:
     messages = with_examples(__package__, "intent", question)
     if chat and chat.room(messages) >= _TOKENS:
         reply = chat.complete(messages, max_tokens=_TOKENS, grammar=_GRAMMAR)
-        head, *steps = [line.strip() for line in reply.text.splitlines() if line.strip()] or [""]
-        if len(fields := [field.strip() for field in head.split("|")]) == 3:
-            language, form, listed = fields
-            return _parsed(question, language, form, listed, steps if reply.finished else [])
-    # Any first word has a capital, so by itself it makes no name.
-    names = [name for name in find_names(question) if name != question.split()[0].rstrip(",:")]
-    return Intent(question=question, names=tuple(names))
+        fields = [field.strip() for field in reply.text.partition("\n")[0].split("|")]
+        if len(fields) in (3, 4) and fields[0].isalpha():
+            return _parsed(question, *fields)
+    return Intent(question=question, names=tuple(names_within(question)))
 
 
-def _parsed(question: str, language: str, form: str, listed: str, steps: list[str]) -> Intent:
+def _parsed(question: str, language: str, form: str, listed: str, each: str = "") -> Intent:
     """Whatever the model lists must come from the question."""
     given = (name.strip() for name in listed.split(";"))
     asked = set(words(question))
     names = tuple(dict.fromkeys(n for n in given if key_terms(n) and asked.issuperset(words(n))))
-    chained = bool(steps) and all(BLANK in step for step in steps[1:])
-    if form in get_args(Operation) and chained and BLANK in steps[0] and len(names) > 1:
-        return Intent(
-            question=question,
-            language=language,
-            names=names,
-            steps=tuple(steps),
-            operation=cast(Operation, form),
-            subjects=names,
-        )
+    comparison = None
+    if form in get_args(Operation) and BLANK in each and len(names) > 1:
+        comparison = Comparison(operation=cast(Operation, form), subjects=names, question=each)
     return Intent(
         question=question,
         language=language,
         form=cast(Form, form) if form in get_args(Form) else "value",
-        names=names,
-        steps=tuple(steps) if chained and len(steps) > 1 and BLANK not in steps[0] else (),
+        names=_with_spelt(names, question) if language == "English" else names,
+        comparison=comparison,
     )
+
+
+def _with_spelt(listed: tuple[str, ...], question: str) -> tuple[str, ...]:
+    """A small model drops names and pads them, so capitals decide wherever there are any."""
+    spelt = names_within(question)
+    known = key_terms(" ".join(spelt))
+    return (*spelt, *(name for name in listed if not key_terms(name) & known))

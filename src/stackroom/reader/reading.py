@@ -72,7 +72,7 @@ def read(
     text = scored.completion.text
     if not scored.completion.finished:  # Half a line could say something else than the whole.
         text = text.rpartition("\n")[0]
-    answer, facts = _after("Answer:", text), _facts(text, evidence)
+    answer, facts = _after("Answer:", text), _facts(text.partition("Answer:")[0], evidence)
     if not facts or (task.prompt == "answer" and not answer):
         return Reply(search=_after("Search:", text))
     scores = scored.log_probabilities or (0.0,)
@@ -114,7 +114,7 @@ def plain(quotes: Sequence[Quote]) -> list[str]:
 
 def _grammar(task: _Task, quotes: int) -> str:
     numbers = " | ".join(f'"{number}"' for number in range(1, quotes + 1))
-    ending = r'"\nAnswer: " line' if task.prompt == "answer" else ""
+    ending = r'[ \n] "Answer: " line' if task.prompt == "answer" else ""
     declining = '| "Not stated. Search: " line' if task.prompt != "summary" else ""
     return rf"""
 root ::= fact ("\n" fact){{0,{task.facts - 1}}} {ending} {declining}

@@ -106,9 +106,7 @@ def _disputes(question: str, found: Plan, run: Run) -> Sequence[Dispute]:
         for each in find_disputes(found.quotes, run.view, run.models)
         if (wanted <= {"yes"} or any(wanted & key_terms(side.value) for side in each.sides))
         and not any(
-            is_planted(
-                side.quote, side.value, run.view, run.models.reading_chat, run.models.verifier
-            )
+            is_planted(side.quote, run.view, run.models.reading_chat, run.models.verifier)
             for side in each.sides
             if side.quote not in found.quotes
         )

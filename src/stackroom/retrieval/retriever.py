@@ -66,11 +66,19 @@ class Retriever:
         return hits + [replace(hit, score=min(hit.score, floor)) for hit in more]
 
     def passages(
-        self, query: Query, limit: int, kind: Kind | None, within: frozenset[int] | None = None
+        self,
+        query: Query,
+        limit: int,
+        kind: Kind | None,
+        within: frozenset[int] | None = None,
+        named: Scope | None = None,
     ) -> list[Ranked]:
-        """For the planner, to which two passages of one page are two findings."""
+        """For the planner, to which two passages of one page are two findings.
+
+        It may know better than the query's spelling can show which documents are `named`.
+        """
         view = self.view.within(within) if within else self.view
-        scope = find_scope(query.text, view)
+        scope = named or find_scope(query.text, view)
         candidates = Candidates(view, self._indexes, query, kind, _DEPTH // 2)
         asked = key_terms(query.text)
         rankings = [
@@ -78,7 +86,7 @@ class Retriever:
             for each in candidates.every(scope)
         ]
         blend = Blend(rankings, scope, each_alone)
-        blend.rerank(query.text, self._models.reranker, limit)
+        blend.rerank(named.rest if named else query.text, self._models.reranker, limit)
         return collapse(blend.hits()[: limit + _SPARE], query.text, limit)
 
 

@@ -10,10 +10,13 @@ from stackroom.core.terms import key_terms, stem, terms, words
 from stackroom.index.lexical import LexicalQuery, Phrase
 from stackroom.index.marks import Field, marks_in
 from stackroom.retrieval.compression import term_weights
+from stackroom.retrieval.scope import Scope
 from stackroom.retrieval.view import View
 
 _MOST_MENTIONS = 2_000  # A name in more passages picks out nothing.
 _SAMPLED = 12
+_LONGEST_NAME = 3  # Words.
+_FEW_DOCUMENTS = 3
 _MOST_OF_A_NAME = 0.6  # Of its weight: "Tessel" for "Tessel Labs Inc.", but not "Labs Inc.".
 _MISSPELT = 0.85
 
@@ -22,6 +25,8 @@ _MISSPELT = 0.85
 class Subject:
     holders: Mapping[str, frozenset[int]] = field(default_factory=dict)  # Most particular first.
     absent: tuple[str, ...] = ()  # Names that no document has.
+    # Documents with a name in their own name, title or opening: all of each is about it.
+    headed: Mapping[str, frozenset[int]] = field(default_factory=dict)
 
     @property
     def documents(self) -> frozenset[int] | None:
@@ -30,6 +35,17 @@ class Subject:
         for contents in self.holders.values():
             found = contents if found is None else found & contents or found
         return found
+
+    def scope(self, query: str) -> Scope | None:
+        """Within a contract, its party's name says nothing of which clause is wanted."""
+        rest, favoured = query, set[int]()
+        for name, contents in self.headed.items():
+            if own := contents & (self.documents or frozenset()):
+                rest = re.sub(rf"(?<!\w){re.escape(name)}(?:['’]s)?(?!\w)", "", rest, flags=re.I)
+                favoured = favoured & own or favoured or set(own)
+        if not favoured or not key_terms(rest):
+            return None
+        return Scope(preference=dict.fromkeys(favoured, 1.0), rest=" ".join(rest.split()))
 
     def is_about(self, content: int) -> bool:
         return not self.holders or content in next(iter(self.holders.values()))
@@ -51,14 +67,32 @@ def find_subject(names: Iterable[str], view: View) -> Subject:
         mentions = _mentions(name, view)
         contents = {passage.content for passage in mentions} | _marked(name, view, "name")
         if not contents:
-            absent.append(name)
+            # A long run of capitals, all of known words, is a heading in the user's own order.
+            is_known = all(map(view.store.lexical.frequency, key_terms(name)))
+            absent += [name] * (len(name.split()) <= _LONGEST_NAME or not is_known)
         elif len(mentions) < _MOST_MENTIONS and not _is_ordinary(name, mentions[:_SAMPLED]):
             holders[name] = frozenset(contents)
 
-    def particularity(name: str) -> tuple[int, int]:
-        return len(holders[name]), -len(name)
+    def particularity(name: str) -> tuple[bool, int, int]:
+        """Initials, as NDA, may stand for what other documents spell out."""
+        return name.isalpha() and name.isupper(), len(holders[name]), -len(name)
 
-    return Subject({n: holders[n] for n in sorted(holders, key=particularity)}, tuple(absent))
+    holders = {name: holders[name] for name in sorted(holders, key=particularity)}
+    headed = {n: held & _marked(n, view, "name", "title", "opening") for n, held in holders.items()}
+    return Subject(holders, tuple(absent), headed)
+
+
+def uncapitalised_names(question: str, view: View) -> list[str]:
+    """Words typed in lower case that a few documents open with, and write only as names."""
+    found = []
+    for word in dict.fromkeys(re.findall(r"(?<![\w.-])[a-z]{3,}(?![\w-]|\.\w)", question)):
+        if key_terms(word) and 0 < len(_marked(word, view, "title", "opening")) <= _FEW_DOCUMENTS:
+            text = "\n".join(passage.text for passage in _mentions(word, view))
+            spelt = re.findall(rf"(?<![\w@./]){stem(word)}\w*(?![@.]\w)", text, re.IGNORECASE)
+            within = re.search(rf"[a-z,)] (?!{word})(?i:{word})\b", text)
+            if within and not any(map(str.islower, spelt)):
+                found.append(word)
+    return found
 
 
 def respelt(name: str, passages: Sequence[Passage]) -> str:
@@ -92,9 +126,9 @@ def _mentions(name: str, view: View) -> list[Passage]:
     return []
 
 
-def _marked(name: str, view: View, where: Field) -> set[int]:
+def _marked(name: str, view: View, *fields: Field) -> set[int]:
     wanted = marks_in(name)
-    marks = view.store.marks.find(wanted, (where,))
+    marks = view.store.marks.find(wanted, fields)
     held = [{mark.content for mark in marks if mark.term == term} for term in wanted]
     return set(filter(view.allows, set.intersection(*held))) if held else set()
 

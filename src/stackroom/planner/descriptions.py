@@ -1,0 +1,45 @@
+"""What a question describes instead of naming, as "the firm that insures Mill 4".
+
+Once its name has been found, the question can be put again with the name in that place. The model
+only has to point at the words, which a small one does far better than it writes sub-questions.
+"""
+
+import json
+import math
+
+from stackroom.core.names import find_names
+from stackroom.core.terms import key_terms
+from stackroom.models.prompts import with_examples
+from stackroom.models.roles import ScoringChat
+
+_TOKENS = 64
+_MOST_WORDS = 80
+# A small model says "none" too readily. So it must point, and this is how willingly it has to.
+_LEAST_CHANCE = 0.05
+
+
+def find_description(question: str, chat: ScoringChat) -> str | None:
+    words = question.rstrip("?. ").split()
+    messages = with_examples(__package__, "describe", question)
+    if not 2 < len(words) <= _MOST_WORDS or chat.room(messages) < _TOKENS:
+        return None
+    reply = chat.complete_scored(messages, max_tokens=_TOKENS, grammar=_grammar(words))
+    found = reply.completion.text.strip(" ,")
+    if not key_terms(question) - key_terms(found):
+        found = found.partition(", ")[0]
+    is_part = found in question and key_terms(question) - key_terms(found)
+    is_name = key_terms(found) <= key_terms(" ".join(find_names(found)))
+    is_willing = math.exp(next(iter(reply.log_probabilities), -math.inf)) >= _LEAST_CHANCE
+    return found if reply.completion.finished and is_part and is_willing and not is_name else None
+
+
+def asking_for(description: str) -> str:
+    return f"What is the name of {description}?"
+
+
+def _grammar(words: list[str]) -> str:
+    """Any run of the question's words."""
+    quoted = [json.dumps(word, ensure_ascii=False) for word in words]
+    runs = [f'w{at} ::= {word} (" " w{at + 1})?' for at, word in enumerate(quoted[:-1])]
+    starts = " | ".join(f"w{at}" for at in range(len(runs)))
+    return "\n".join([f"root ::= {starts}", *runs, f"w{len(runs)} ::= {quoted[-1]}"])

@@ -37,7 +37,7 @@ def write(data, folder, work, length):
             for number, topic in enumerate(topics, start=1):
                 report = library.report(topic, length=length, memory=False)
                 for suffix in "json", "html":
-                    stackroom.save(report, folder / f"{name}-{number}.{suffix}")
+                    stackroom.save(report, folder / f"{name}-{number}.{suffix}", with_workings=True)
 
 
 def sentences(folder):

@@ -138,4 +138,4 @@ def test_the_python_examples_run(models, folder, monkeypatch, capsys):
     assert "When was the Sable Wren built?\n" in printed
     assert "charter.txt answered Ulverne Towage\n" in printed
     assert "no-such-folder does not exist" in printed
-    assert stackroom.verify("report.json").citations
+    assert stackroom.verify("report.json", library="library").intact

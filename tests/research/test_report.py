@@ -320,7 +320,7 @@ def test_a_table_that_is_shown_is_compared_with_other_sources(stocked):
 def test_a_mention_in_no_sentence_is_not_called_nothing(stocked):
     report = stocked({"notes.txt": "marl bridge - shut, rust"}).report(TOPIC)
     assert not report.sections
-    assert report.open_questions[0].startswith("“Marl Bridge” comes up in notes.txt")
+    assert report.open_questions[0].startswith("“Marl Bridge” comes up in the library")
 
 
 def test_the_title_keeps_a_name_as_it_is_spelt(archive):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
-from stackroom import InputError, save, verify
+from stackroom import InputError, LibraryError, save, verify
 from stackroom.documents.pages.pdf_pages import PdfPages
 from stackroom.workers.pool import LocalPool
 from tests.files import archive, lines, pdf
@@ -45,7 +45,8 @@ each_holder = pytest.mark.parametrize("name", HOLDERS)
 
 
 @pytest.fixture(autouse=True)
-def _in_this_process(monkeypatch):
+def _in_this_process(monkeypatch, library):
+    monkeypatch.setenv("STACKROOM_LIBRARY", str(library.path))
     monkeypatch.setattr("stackroom.writer.recheck.LocalPool", InlinePool)
 
 
@@ -199,6 +200,41 @@ def test_what_is_no_saved_result_is_refused(tmp_path, text, cause):
     (tmp_path / "other.json").write_text(text)
     with pytest.raises(InputError, match=cause):
         verify(tmp_path / "other.json")
+
+
+@each_holder
+def test_the_originals_are_found_through_a_library_or_a_root(
+    saved, library, folder, monkeypatch, name
+):
+    path = saved(name)
+    monkeypatch.setenv("STACKROOM_LIBRARY", str(folder / "none"))
+    assert "not known where the folder 'archive' is" in only(path).reason
+    assert only(path, library=library.path).status == "intact"
+    assert only(path, roots={"archive": folder}).status == "intact"
+    with pytest.raises(LibraryError, match="no library"):
+        verify(path, library=folder / "none")
+
+
+@each_holder
+def test_a_file_with_absolute_paths_needs_neither(saved, library, folder, monkeypatch, name):
+    """As the first release saved them."""
+    path = saved(name)
+    edit(path, lambda c: c["source"].update(path=str(folder / c["source"].pop("file"))))
+    monkeypatch.setenv("STACKROOM_LIBRARY", str(folder / "none"))
+    assert only(path).status == "intact"
+    moved = folder.rename(folder.with_name("moved"))
+    assert only(path, roots={"archive": moved}).status == "intact"
+    library.ingest(roots={"archive": moved})
+    assert only(path, library=library.path).status == "intact"
+
+
+def test_a_root_that_was_taken_over_is_still_found(library, folder):
+    (folder / "sub").mkdir()
+    (folder / "sub/notes.txt").write_text(FACT)
+    library.ingest(folder / "sub")
+    save(citing(*library.search("pier").hits), path := folder.with_name("report.json"))
+    library.ingest(folder)
+    assert (only(path).root, only(path).status) == ("sub", "intact")
 
 
 def test_a_mistaken_root_is_refused(saved, folder):

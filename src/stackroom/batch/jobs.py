@@ -16,6 +16,7 @@ from stackroom.core.results import Effort, Length, Planner
 from stackroom.core.settings import PathLike
 from stackroom.retrieval.view import Address, View
 from stackroom.writer.render import SUFFIXES
+from stackroom.writer.render.wording import without_folders
 
 INDEX = "index"
 
@@ -99,7 +100,8 @@ class Planning:
     def _job(self, line: Line, doc: str, group: str) -> BatchJob:
         suffix = Path(line.name).suffix
         name = line.name.removesuffix(suffix) if suffix.lower() in SUFFIXES else line.name
-        stem = self._names.claim(name or line.topic, group or ("" if name else line.doc))
+        place = group or ("" if name else without_folders(line.doc))
+        stem = self._names.claim(name or line.topic, place)
         return BatchJob(name=stem, topic=line.topic, doc=doc or None, state="pending")
 
     def _order(self, job: BatchJob, scope: Sequence[Entry]) -> Order:

@@ -38,13 +38,16 @@ def run_batch(
     planner: Planner = "mcts",
     write: bool = True,
     max_seconds: float | None = None,
+    with_workings: bool = False,
+    full_pages: bool = False,
     scheduler: str | None = None,
     on_progress: OnProgress = ignore_progress,
 ) -> Batch:
     """Write a report for each job, and an index page. `jobs` is a file, or the topics themselves.
 
     With `per`, each job is done once for each folder or document. A job that fails is recorded
-    and the rest go on. What `folder` already has from the same inputs is kept.
+    and the rest go on. What `folder` already has from the same inputs is kept. `with_workings`
+    and `full_pages` are those of `save`.
     """
     require_choice("length", length, get_args(Length))
     if per is not None:
@@ -53,12 +56,18 @@ def run_batch(
     options = Options(
         after=last_day(after), before=first_day(before), length=length, **asdict(asking)
     )
-    shelf = Shelf(Path(folder).expanduser().absolute(), _suffixes(formats))
+    shelf = Shelf(
+        Path(folder).expanduser().absolute(),
+        _suffixes(formats),
+        with_workings=with_workings,
+        full_pages=full_pages,
+    )
     lines = read_lines(jobs)
     with library._retriever(after=after, before=before) as retriever:
         view = retriever.view
         warnings = view.warnings()
-        planning = Planning(view, one_or_several(doc), options, _basis(library, view.store))
+        basis = _basis(library, view.store), with_workings, full_pages
+        planning = Planning(view, one_or_several(doc), options, basis)
         orders = [order for line in lines for order in planning.orders(line, per)]
     with shelf.locked():
         done = _complete(library, orders, shelf, warnings, scheduler, on_progress)

@@ -14,6 +14,7 @@ from stackroom.core.files import replacing, sole_writer
 from stackroom.core.results import Report
 from stackroom.writer.render import save, template
 from stackroom.writer.render.html import page_template
+from stackroom.writer.render.redaction import redacted_warnings
 
 STATES: dict[JobState, str] = {
     "written": "written",
@@ -25,10 +26,19 @@ STATES: dict[JobState, str] = {
 
 
 class Shelf:
-    def __init__(self, folder: Path, suffixes: Sequence[str]) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        suffixes: Sequence[str],
+        *,
+        with_workings: bool = False,
+        full_pages: bool = False,
+    ) -> None:
         self.index = folder / f"{INDEX}.html"
         self._folder = folder
         self._suffixes = suffixes
+        self._with_workings = with_workings
+        self._full_pages = full_pages
         self._receipts = folder / ".batch"
         page = files(__package__).joinpath("index.html").read_text(encoding="utf-8")
         self._page = page_template(page)
@@ -53,13 +63,13 @@ class Shelf:
         """The old receipt goes first and the new one comes last, so none vouches for a mixture."""
         self._receipt(order).unlink(missing_ok=True)
         for path in self._paths(order):
-            save(report, path)
+            save(report, path, with_workings=self._with_workings, full_pages=self._full_pages)
         found = bool(report.sections)
         receipt = {
             "checksum": order.checksum,
             "formats": self._suffixes,
             "found": found,
-            "warnings": report.warnings,
+            "warnings": self._shown(report.warnings),
         }
         with replacing(self._receipt(order)) as draft:
             draft.write_text(json.dumps(receipt), encoding="utf-8")
@@ -69,6 +79,7 @@ class Shelf:
         page = self._page.render(
             jobs=jobs,
             warnings=warnings,
+            shown=self._shown,
             tally=tally(jobs),
             states=STATES,
             path=Path,
@@ -76,6 +87,10 @@ class Shelf:
         )
         with replacing(self.index) as draft:
             draft.write_text(page, encoding="utf-8", errors="replace")
+
+    def _shown(self, texts: Sequence[str]) -> tuple[str, ...]:
+        """The folder is passed on whole, with its index and its receipts."""
+        return tuple(texts) if self._with_workings else redacted_warnings(texts)
 
     def _done(self, order: Order, found: bool, warnings: Sequence[str]) -> BatchJob:
         return replace(

@@ -32,6 +32,7 @@ from stackroom.cli.terminal import counted, progress, resumable, show, show_tabl
     show_default=True,
     help="Save each report in this format. Repeat it for several.",
 )
+@options.disclosure
 @click.option(
     "--per",
     type=click.Choice(get_args(Per)),

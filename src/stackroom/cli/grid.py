@@ -28,6 +28,7 @@ _STATUSES = ("answered", "not_found", "conflict", "unreadable", "failed")
     required=True,
     help="An .xlsx, .csv or .json file to write. May be repeated.",
 )
+@options.disclosure
 @options.filters
 @click.option(
     "--limit",
@@ -54,6 +55,8 @@ def grid(
         click.echo(to_json(done))
     else:
         _summarise(done, outputs)
+        if not choices["with_workings"] and not choices["doc"]:
+            _tell_unnamed(done)
     if failed := [cell for row in done.rows for cell in row.cells if cell.status == "failed"]:
         raise stackroom.StackroomError(
             f"{counted(len(failed), 'cell')} failed, and a rerun will try again. "
@@ -78,6 +81,16 @@ def _summarise(done: "Grid", outputs: tuple[Path, ...]) -> None:
             show(f"No forecast for {whole}: no cell was timed. Raise --limit.")
         else:
             show(f"Forecast for {whole}: about {_duration(done.forecast_seconds)} more.")
+
+
+def _tell_unnamed(done: "Grid") -> None:
+    from stackroom.batch.grid.redaction import is_blank
+
+    if blank := sum(map(is_blank, done.rows)):
+        show(
+            f"The files do not name {counted(blank, 'document')} with no answer. "
+            "To name them, add --with-workings, or choose the documents with --doc."
+        )
 
 
 def _duration(seconds: float) -> str:

@@ -57,15 +57,15 @@ def several(*options: Callable[[Command], Command]) -> Callable[[Command], Comma
     return apply
 
 
+library = click.option(
+    "-L",
+    "--library",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="The library's folder.  [default: $STACKROOM_LIBRARY, else ./.stackroom]",
+)
 settings = several(
-    click.option(
-        "-L",
-        "--library",
-        type=click.Path(file_okay=False, path_type=Path),
-        metavar="DIR",
-        envvar="STACKROOM_LIBRARY",
-        help="The library's folder.  [default: $STACKROOM_LIBRARY, else ./.stackroom]",
-    ),
+    library,
     click.option(
         "--profile",
         type=click.Choice(PROFILE_NAMES),
@@ -97,6 +97,16 @@ server = several(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 scheduler = click.option(
     "--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster, as tls://host:8786."
+)
+disclosure = several(
+    click.option(
+        "--with-workings",
+        is_flag=True,
+        help="Also save what is not cited: the research, other documents' names, and paths.",
+    ),
+    click.option(
+        "--full-pages", is_flag=True, help="Save each cited page whole, not only around the quote."
+    ),
 )
 passwords = click.option(
     "--passwords",

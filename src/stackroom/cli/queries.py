@@ -61,6 +61,7 @@ asking = options.several(
 @click.command()
 @click.argument("question")
 @outputs
+@options.disclosure
 @asking
 @options.as_json
 @options.with_library
@@ -68,6 +69,8 @@ def ask(
     library: Library,
     question: str,
     outputs: tuple[Path, ...],
+    with_workings: bool,
+    full_pages: bool,
     explain: bool,
     as_json: bool,
     **choices: Any,
@@ -76,8 +79,10 @@ def ask(
     require_writable(outputs)
     with progress() as on_progress:
         answer = library.ask(question, on_progress=on_progress, **choices)
-    print_answer(answer, explain=explain, as_json=as_json)
-    save_all(answer, outputs)
+    try:
+        print_answer(answer, explain=explain, as_json=as_json)
+    finally:  # Output that cannot be printed must not cost the files too.
+        save_all(answer, outputs, with_workings=with_workings, full_pages=full_pages)
 
 
 def print_answer(answer: Answer, *, explain: bool, as_json: bool) -> None:

@@ -17,6 +17,7 @@ from stackroom.documents.decoding import read_text
 @click.command()
 @click.argument("topic")
 @outputs
+@options.disclosure
 @click.option(
     "--outline",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -32,6 +33,8 @@ def report(
     topic: str,
     outline: Path | None,
     outputs: tuple[Path, ...],
+    with_workings: bool,
+    full_pages: bool,
     explain: bool,
     as_json: bool,
     **choices: Any,
@@ -44,10 +47,12 @@ def report(
     with resumable(), progress() as on_progress:
         made = library.report(topic, outline=lines, on_progress=on_progress, **choices)
     warn(made.warnings)
-    if as_json:
-        click.echo(to_json(made))
-    else:
-        from stackroom.cli.findings import show_report
+    try:
+        if as_json:
+            click.echo(to_json(made))
+        else:
+            from stackroom.cli.findings import show_report
 
-        show_report(made, in_full=not outputs, explain=explain)
-    save_all(made, outputs)
+            show_report(made, in_full=not outputs, explain=explain)
+    finally:  # Output that cannot be printed must not cost the files too.
+        save_all(made, outputs, with_workings=with_workings, full_pages=full_pages)

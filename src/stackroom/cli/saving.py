@@ -26,14 +26,16 @@ def require_writable(paths: Sequence[Path]) -> None:
         check_destination(path)
 
 
-def save_all(result: Answer | Report, paths: Sequence[Path]) -> None:
+def save_all(
+    result: Answer | Report, paths: Sequence[Path], *, with_workings: bool, full_pages: bool
+) -> None:
     """One format's trouble does not cost the others."""
     failures = []
     for path in paths:
         from stackroom import save
 
         try:
-            save(result, path)
+            save(result, path, with_workings=with_workings, full_pages=full_pages)
             click.echo(printable(f"Wrote {path}"), err=True)
         except StackroomError as error:
             failures.append(str(error))

@@ -17,13 +17,16 @@ _COLOURS = {"intact": "green", "changed": "yellow", "missing": "red"}
 @options.moved_roots("Say where a cited folder is now.")
 @options.passwords
 @options.as_json
-def verify(file: Path, roots: dict[str, str], passwords: list[str], as_json: bool) -> None:
+@options.library
+def verify(
+    file: Path, roots: dict[str, str], passwords: list[str], as_json: bool, library: Path | None
+) -> None:
     """Check a saved answer or report against the original files.
 
     Each citation is intact, changed or missing. The exit status is 1 unless all are intact.
-    No library and no models are needed.
+    The originals are found through the library or --root. No models are needed.
     """
-    result = stackroom.verify(file, roots=roots, passwords=passwords)
+    result = stackroom.verify(file, roots=roots, passwords=passwords, library=library)
     if as_json:
         click.echo(stackroom.to_json(result))
     else:
@@ -43,4 +46,4 @@ def _show(result: "stackroom.Verification", roots: dict[str, str]) -> None:
     show(styled(f"{counted(counts.total(), 'citation')}: {tally or 'nothing to check'}.", "bold"))
     lost = {check.root for check in result.citations if check.status == "missing"}
     for root in sorted(lost - roots.keys()):
-        show(f"If the folder has moved, add --root {root}=DIR.")
+        show(f"Say where the folder is with --root {root}=DIR, or name its library with --library.")

@@ -48,6 +48,7 @@ class Source:
     ocr: bool
     ocr_confidence: float | None
     boxes: tuple[Box, ...]
+    file: str = ""  # `path`, below the root's folder.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

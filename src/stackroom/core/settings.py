@@ -45,7 +45,7 @@ def load_settings(
     chat_url: str | None = None,
     allow_remote_chat: bool = False,
 ) -> Settings:
-    folder = Path(library or os.environ.get("STACKROOM_LIBRARY") or ".stackroom").expanduser()
+    folder = library_folder(library)
     stored, stored_models = _read_file(folder / "stackroom.toml")
     profile = profile or os.environ.get("STACKROOM_PROFILE") or stored.get("profile")
     if profile is not None:
@@ -61,12 +61,18 @@ def load_settings(
 
     models_dir = os.environ.get("STACKROOM_MODELS") or user_cache_path("stackroom") / "models"
     return Settings(
-        library=folder.absolute(),
+        library=folder,
         models_dir=Path(models_dir).expanduser().absolute(),
         profile=profile,
         models=cast("dict[Role, str]", sources),
         chat_url=chat_url or os.environ.get("STACKROOM_CHAT_URL") or stored.get("chat_url"),
         allow_remote_chat=allow_remote_chat or _switch("STACKROOM_ALLOW_REMOTE_CHAT"),
+    )
+
+
+def library_folder(given: PathLike | None) -> Path:
+    return (
+        Path(given or os.environ.get("STACKROOM_LIBRARY") or ".stackroom").expanduser().absolute()
     )
 
 

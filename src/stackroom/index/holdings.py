@@ -35,6 +35,11 @@ class Holdings:
         ).fetchone()
         return str(row[0]) if row else None
 
+    def content_of(self, sha256: str) -> int | None:
+        query = f"SELECT id FROM contents WHERE sha256 = ? AND NOT withdrawn AND {_NAMED}"
+        row = self._db.execute(query, (sha256,)).fetchone()
+        return int(row[0]) if row else None
+
     def passage_at(self, sha256: str, element: int, span: Span) -> int | None:
         """The id of the passage that has the most of this span."""
         row = self._db.execute(

@@ -68,6 +68,7 @@ class Passages:
             root=name.root,
             doc=name.doc,
             path=name.path,
+            file=name.file,
             sha256=passage.sha256,
             date=about.date,
             copies=tuple(

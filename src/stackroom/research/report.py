@@ -40,7 +40,6 @@ _SIZES: dict[Length, _Size] = {
     "long": _Size(surveyed=80, sections=14, words=4_500, summary=6, exhibits=8),
 }
 _SENTENCES_A_SUMMARY_LINE = 4
-_MOST_NAMED = 3  # Documents.
 _OUT_OF_TIME = (
     "Time ran out: some sections were researched less, and are quoted rather than written."
 )
@@ -193,10 +192,10 @@ def _section(
 
 
 def _not_found(survey: Survey, *, found: bool) -> Iterator[str]:
-    if not found and (docs := survey.mentioned_in()):
+    if not found and survey.is_mentioned():
         yield (
-            f"“{survey.topic}” comes up in {', '.join(docs[:_MOST_NAMED])}, but in no whole "
-            "sentence that a report could cite. A search shows the passages."
+            f"“{survey.topic}” comes up in the library, but in no whole sentence that a report "
+            "could cite. A search shows the passages."
         )
     elif not found:
         yield f"Nothing on “{survey.topic}” was found in the library."

@@ -89,11 +89,10 @@ class Survey:
             or related(wanted, key_terms(self._heading(passage)))
         }
 
-    def mentioned_in(self) -> list[str]:
-        """The documents where a passage that was found has every word of the topic."""
+    def is_mentioned(self) -> bool:
+        """Whether a passage that was found has every word of the topic."""
         wanted = key_terms(self.topic)
-        held = (p.content for p in self._found if wanted and wanted <= key_terms(p.text))
-        return [self._view.names(content)[0].doc for content in dict.fromkeys(held)]
+        return bool(wanted) and any(wanted <= key_terms(each.text) for each in self._found)
 
     def unknown_words(self, text: str) -> list[str]:
         """Those that no document uses."""

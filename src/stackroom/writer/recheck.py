@@ -1,4 +1,4 @@
-"""Checking a saved answer or report against the original files, with no library and no models."""
+"""Checking a saved answer or report against the original files, with no models."""
 
 import tempfile
 from collections import defaultdict
@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Literal
 
 from stackroom.core import limits
-from stackroom.core.errors import InputError, StackroomError
+from stackroom.core.errors import StackroomError
 from stackroom.core.settings import PathLike, usable_cores
-from stackroom.documents.originals import Original, find_original, relocated
+from stackroom.documents.originals import Original, find_original
 from stackroom.documents.source import ReadOptions
 from stackroom.workers.pool import LocalPool, WorkerLostError
+from stackroom.writer.cited_files import locate
 from stackroom.writer.saved_citations import Cited, read_saved, unconfirmed
 
 Condition = Literal["intact", "changed", "missing"]
@@ -39,19 +40,22 @@ def verify(
     *,
     roots: Mapping[str, PathLike] | None = None,
     passwords: Iterable[str] = (),
+    library: PathLike | None = None,
 ) -> Verification:
     """Reopen the originals of a saved JSON result, and look for each quote at its place.
 
-    `roots` says where ingested folders, by name, are now.
+    `roots` says where ingested folders, by name, are now. For the others it asks the library in
+    the folder `library`, or else the default library if there is one.
     """
     saved = read_saved(Path(path).expanduser())
-    moved = _folders(roots or {}, {cited.root for cited in saved.citations})
     documents: dict[tuple[Path, str, str], list[Cited]] = defaultdict(list)
-    for cited in saved.citations:
-        root = moved.get(cited.root)
-        file = relocated(cited.path, cited.doc, root) if root else Path(cited.path)
-        documents[file, cited.doc, cited.sha256].append(cited)
     checks: list[CitationCheck] = []
+    for cited, place in locate(saved.citations, roots or {}, library):
+        if place is None:
+            reason = f"It is not known where the folder {cited.root!r} is."
+            checks.append(_check(cited, "missing", reason))
+        else:
+            documents[place.file, place.doc, cited.sha256].append(cited)
     # A changed file is one that no parser has seen, and may crash or hang it.
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
@@ -59,10 +63,10 @@ def verify(
     ):
         tried = (passwords,) if isinstance(passwords, str) else tuple(passwords)
         tasks = []
-        for (file, _, _), citations in documents.items():
+        for (file, doc, _), citations in documents.items():
             own = Path(tempfile.mkdtemp(dir=scratch))
             options = ReadOptions(scratch=own, passwords=tried, ocr_language=saved.ocr_language)
-            tasks.append((citations, pool.submit(_check_document, file, citations, options)))
+            tasks.append((citations, pool.submit(_check_document, file, doc, citations, options)))
         for citations, task in tasks:
             try:
                 checks += task.result()
@@ -74,21 +78,10 @@ def verify(
     )
 
 
-def _folders(roots: Mapping[str, PathLike], cited: set[str]) -> dict[str, Path]:
-    folders = {name: Path(folder).expanduser().absolute() for name, folder in roots.items()}
-    for name, folder in folders.items():
-        if cited and name not in cited:
-            known = ", ".join(sorted(cited))
-            raise InputError(f"Nothing is cited from a root named {name!r}. The roots: {known}.")
-        if not folder.is_dir():
-            raise InputError(f"{folder} is not a folder.")
-    return folders
-
-
 def _check_document(
-    file: Path, citations: Sequence[Cited], options: ReadOptions
+    file: Path, doc: str, citations: Sequence[Cited], options: ReadOptions
 ) -> list[CitationCheck]:
-    doc, sha256 = citations[0].doc, citations[0].sha256
+    sha256 = citations[0].sha256
     original = None
     try:
         original = find_original(file, doc, sha256, options)

@@ -28,7 +28,7 @@ def written(stocked, models, cli, tmp_path):
         "Code;What is the code?;text\nRivals;Is there a non-compete clause?;Yes/No\n"
     )
     outputs = [x for suffix in ("xlsx", "CSV", "json") for x in ("-o", tmp_path / f"g.{suffix}")]
-    done = cli("grid", tmp_path / "q.csv", *outputs, "--json")
+    done = cli("grid", tmp_path / "q.csv", *outputs, "--with-workings", "--json")
     assert done.exit_code == 0, done.stderr
     assert json.loads(done.stdout) == json.loads((tmp_path / "g.json").read_text())
     return tmp_path

@@ -19,7 +19,7 @@ each_format = pytest.mark.parametrize("suffix", READABLE)
 @pytest.fixture
 def saved(tmp_path):
     def write(result, suffix):
-        save(result, tmp_path / f"out{suffix}")
+        save(result, tmp_path / f"out{suffix}", with_workings=True)
         return tmp_path / f"out{suffix}"
 
     return write
@@ -222,7 +222,7 @@ def test_pdf_keeps_long_figures_apart(saved):
         assert set(amounts) <= {word["text"] for word in document.pages[0].extract_words()}
 
 
-def test_json_is_the_whole_value(saved):
+def test_json_with_workings_is_the_whole_value(saved):
     fields = json.loads(saved(full_report(), ".JSON").read_text())
     assert fields["schema"] == 1
     assert fields["citations"][0]["source"]["path"] == "/home/author/archive/survey.txt"

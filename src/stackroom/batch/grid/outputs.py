@@ -16,6 +16,7 @@ from stackroom.core.numbers import SCALES
 from stackroom.core.serial import to_json
 
 _SUFFIXES = (".xlsx", ".csv", ".json")
+_NOT_NAMED = "(not named)"
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -41,7 +42,7 @@ def claimed(paths: Sequence[Path]) -> Iterator[None]:
         yield
 
 
-def write_grid(grid: Grid, path: Path) -> None:
+def write_grid(grid: Grid, path: Path, *, full_pages: bool = False) -> None:
     with replacing(path) as draft:
         match path.suffix.lower():
             case ".json":
@@ -51,13 +52,14 @@ def write_grid(grid: Grid, path: Path) -> None:
             case _:
                 from stackroom.batch.grid.workbook import write_workbook
 
-                write_workbook(grid, draft)
+                write_workbook(grid, draft, full_pages=full_pages)
 
 
 def row_names(grid: Grid) -> list[str]:
     """With the root only where two roots have a document of the same name."""
     uses = Counter(row.doc for row in grid.rows)
-    return [row.doc if uses[row.doc] == 1 else f"{row.root}/{row.doc}" for row in grid.rows]
+    names = (row.doc if uses[row.doc] == 1 else f"{row.root}/{row.doc}" for row in grid.rows)
+    return [name if row.doc else _NOT_NAMED for name, row in zip(names, grid.rows, strict=True)]
 
 
 def in_full(cell: GridCell) -> Decimal | None:

@@ -10,7 +10,9 @@ from stackroom.batch.dispatch import Failed, run_units
 from stackroom.batch.grid.cells import Place, Unit, Worked, work_out
 from stackroom.batch.grid.checkpoint import Checkpoint
 from stackroom.batch.grid.outputs import check_outputs, claimed, write_grid
+from stackroom.batch.grid.pages import with_full_pages
 from stackroom.batch.grid.questions import Questions, load_questions
+from stackroom.batch.grid.redaction import redacted
 from stackroom.batch.grid.scope import Subject, subjects
 from stackroom.batch.grid.values import Grid, GridCell, GridQuestion, GridRow
 from stackroom.core.arguments import Patterns, require_count
@@ -33,12 +35,15 @@ def run_grid(
     after: When = None,
     before: When = None,
     limit: int | None = None,
+    with_workings: bool = False,
+    full_pages: bool = False,
     scheduler: str | None = None,
     on_progress: OnProgress = ignore_progress,
 ) -> Grid:
     """Ask each question of each document, and write the outputs: .xlsx, .csv or .json.
 
     Cells are checkpointed beside the first output. `limit` takes only the first documents.
+    The files hold only what they cite, but for `with_workings` and `full_pages`.
     """
     started = time.monotonic()
     require_count("limit", limit)
@@ -67,8 +72,15 @@ def run_grid(
             models=models,
             warnings=view.warnings(),
         )
+        saved = grid
+        if full_pages:
+            pairs = zip(grid.rows, chosen, strict=True)
+            rows = (with_full_pages(row, subject.name.content, view) for row, subject in pairs)
+            saved = replace(saved, rows=tuple(rows))
+        if not with_workings:
+            saved = redacted(saved, chosen=bool(view.filters.docs))
         for path in paths:
-            write_grid(grid, path)
+            write_grid(saved, path, full_pages=full_pages)
     return grid
 
 
@@ -107,7 +119,12 @@ def _row(
         unread = unread or "The document holds no text."
         cells = (GridCell(question=c.question, status="unreadable", reason=unread) for c in columns)
     return GridRow(
-        doc=document.doc, root=document.root, path=document.path, unread=unread, cells=tuple(cells)
+        doc=document.doc,
+        root=document.root,
+        path=document.path,
+        file=subject.name.file,
+        unread=unread,
+        cells=tuple(cells),
     )
 
 

@@ -38,6 +38,7 @@ class GridRow:
     path: str
     unread: str | None  # What of the document was not read.
     cells: tuple[GridCell, ...]
+    file: str = ""  # `path`, below the root's folder.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -27,13 +27,13 @@ _MAX_ROWS = 1_048_575
 _MAX_LINKS = 65_530
 
 
-def write_workbook(grid: Grid, path: Path) -> None:
+def write_workbook(grid: Grid, path: Path, *, full_pages: bool) -> None:
     # In memory, since the documents' words must not pass through a shared temporary folder.
     packed = io.BytesIO()
     with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
         writer = _Writer(book, grid)
         writer.answers()
-        writer.evidence()
+        writer.evidence(full_pages)
         writer.counts()
     path.write_bytes(packed.getvalue())
 
@@ -59,7 +59,7 @@ class _Writer:
             for column, cell in enumerate(row.cells, 1):
                 self._answer(sheet, line, column, cell)
 
-    def evidence(self) -> None:
+    def evidence(self, full_pages: bool) -> None:
         lines = [
             (doc, row.path, question.name, cell, citation)
             for doc, row in self._rows
@@ -67,7 +67,8 @@ class _Writer:
             for citation in cell.citations or [None]
         ]
         widths = {"doc": 32, "question": 30, "status": 12, "answer": 22, "quote": 70, "page": 10}
-        sheet = self._sheet("Evidence", widths | {"file": 28, "note": 40}, len(lines))
+        widths |= {"file": 28, "note": 40} | ({"page text": 100} if full_pages else {})
+        sheet = self._sheet("Evidence", widths, len(lines))
         for line, (doc, path, name, cell, citation) in enumerate(lines, 1):
             source = citation.source if citation else None
             notes = [cell.reason, "Read by OCR." if source and source.ocr else None]
@@ -76,7 +77,9 @@ class _Writer:
             self._texts(sheet, line, [*said, " ".join(filter(None, notes))])
             if source and source.page:
                 sheet.write_number(line, 5, source.page, self._format(align="left"))
-            if line <= _MAX_LINKS:
+            if citation and full_pages:
+                self._text(sheet, line, 8, citation.before + citation.quote + citation.after)
+            if line <= _MAX_LINKS and Path(path).is_absolute():
                 link = self._format(font_color="blue", underline=1, text_wrap=True)
                 sheet.write_url(line, 6, _link(path), link, _plain(Path(path).name))
 

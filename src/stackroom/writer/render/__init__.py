@@ -15,13 +15,23 @@ _MODULES = {".html": "html", ".md": "markdown", ".docx": "word", ".pdf": "pdf"}
 SUFFIXES = (*_MODULES, ".json")
 
 
-def save(result: Report | Answer, path: PathLike) -> None:
-    """Write the file whole or not at all. Its suffix picks .html, .md, .docx, .pdf or .json."""
+def save(
+    result: Report | Answer,
+    path: PathLike,
+    *,
+    with_workings: bool = False,
+    full_pages: bool = False,
+) -> None:
+    """Write the file whole or not at all. Its suffix picks .html, .md, .docx, .pdf or .json.
+
+    It holds only what the result cites. `with_workings` adds the research, other documents' names
+    and the originals' paths; `full_pages` shows whole pages in place of the part around a quote.
+    """
     if not isinstance(result, Report | Answer):
         raise InputError(f"Only a Report or an Answer can be saved, not {type(result).__name__}.")
     check_destination(path)
     target = Path(path).expanduser()
-    data = _rendered(result, target.suffix.lower())
+    data = _rendered(result, target.suffix.lower(), with_workings, full_pages)
     with replacing(target) as draft:
         draft.write_bytes(data)
 
@@ -47,10 +57,19 @@ def template(name: str) -> str:
     return (files(__name__) / "templates" / name).read_text(encoding="utf-8")
 
 
-def _rendered(result: Report | Answer, suffix: str) -> bytes:
-    if suffix == ".json":
-        return f"{to_json(result)}\n".encode()
+def _rendered(result: Report | Answer, suffix: str, with_workings: bool, full_pages: bool) -> bytes:
     from stackroom.writer.render.presentation import present
+    from stackroom.writer.render.redaction import redacted
 
-    data: bytes = import_module(f"{__name__}.{_MODULES[suffix]}").render(present(result))
+    shown = result if with_workings else redacted(result)
+    if suffix == ".json":
+        return f"{to_json(shown)}\n".encode()
+    paper = present(shown)
+    if suffix == ".html":
+        from stackroom.writer.render import html
+        from stackroom.writer.render.facsimiles import facsimiles
+
+        sources = [citation.source for citation in result.citations]
+        return html.render(paper, facsimiles(sources, full_pages=full_pages))
+    data: bytes = import_module(f"{__name__}.{_MODULES[suffix]}").render(paper)
     return data

@@ -35,11 +35,13 @@ def listed(heading: str, items: Iterable[Item]) -> Iterator[Block]:
 
 
 def unread_blocks(unread: Sequence[Unread]) -> Iterator[Block]:
-    shown = (_entry(each.doc, without_folders(each.reason)) for each in unread[:_MOST_UNREAD])
-    yield from listed("What could not be read", shown)
-    if (more := len(unread) - _MOST_UNREAD) > 0:
-        text = f"And {counted(more, 'more document')}; the JSON format lists them all."
-        yield Paragraph((Run(text),), "small")
+    if not unread:
+        return
+    yield Heading("What could not be read")
+    named = [each for each in unread if each.doc][:_MOST_UNREAD]
+    yield Paragraph((Run(f"{counted(len(unread), 'document')} could not be read in full."),))
+    if named:
+        yield Items(tuple(_entry(each.doc, without_folders(each.reason)) for each in named))
 
 
 def research_blocks(trees: Iterable[tuple[str, Sequence[Step]]]) -> Iterator[Block]:

@@ -2,11 +2,12 @@
 
 import base64
 import hashlib
+from collections.abc import Mapping
 
 import jinja2
 
 from stackroom.writer.render import template
-from stackroom.writer.render.facsimiles import facsimiles
+from stackroom.writer.render.facsimiles import Facsimiles
 from stackroom.writer.render.paper import Paper
 
 
@@ -19,11 +20,11 @@ def page_template(source: str) -> jinja2.Template:
     return environment.from_string(source)
 
 
-def render(paper: Paper) -> bytes:
+def render(paper: Paper, facsimiles: Mapping[str, Facsimiles]) -> bytes:
     style, script = template("base.css") + template("report.css"), template("report.js")
     page = page_template(template("report.html")).render(
         paper=paper,
-        facsimiles=facsimiles([note.source for note in paper.notes]),
+        facsimiles=facsimiles,
         style=style,
         script=script,
         policy=(

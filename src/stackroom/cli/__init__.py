@@ -1,10 +1,13 @@
 """The command line: parse, call the public API, print."""
 
+import errno
 import io
+import os
 import sys
+from contextlib import suppress
 from difflib import get_close_matches
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -29,13 +32,20 @@ _COMMANDS = {
     "eval": "evaluation:eval_command",
     "compare": "evaluation:compare_command",
 }
+_UNWRITABLE = (errno.EBADF, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOSPC)
 
 
 class _Group(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         # On Windows click would expand --doc "*.pdf", or a question, against the current folder.
         options.setdefault("windows_expand_args", False)
-        return super().main(*args, **options)
+        try:
+            return super().main(*args, **options)
+        except OSError as error:
+            # The library explains the errors of its own files, and click a closed pipe.
+            if error.filename or error.errno not in _UNWRITABLE:
+                raise
+            _give_up_on_output(error)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -70,6 +80,15 @@ class _Group(click.Group):
                 raise
             advice = "Put quotes around a question, a glob or a path with spaces."
             raise click.UsageError(f"{error.message}. {advice}", error.ctx) from None
+
+
+def _give_up_on_output(error: OSError) -> NoReturn:
+    with suppress(OSError):
+        click.echo(f"Error: The output could not be written: {error.strerror}.", err=True)
+    for stream in sys.stdout, sys.stderr:  # Python would try what is left again as it exits.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(1)
 
 
 def _summarised(command: click.Command) -> click.Command:

@@ -10,6 +10,7 @@ import click
 from stackroom import Library
 from stackroom.core.results import Effort, Length, Mode, Planner
 from stackroom.core.settings import PROFILE_NAMES
+from stackroom.index.integrity import explaining_damage
 
 Command = Callable[..., Any]
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -62,6 +63,7 @@ library = click.option(
     "--library",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="DIR",
+    envvar="STACKROOM_LIBRARY",
     help="The library's folder.  [default: $STACKROOM_LIBRARY, else ./.stackroom]",
 )
 settings = several(
@@ -184,7 +186,8 @@ def with_library(command: Command) -> Command:
     @wraps(command)
     def run(library: Path | None, **rest: Any) -> None:
         chosen = {name: rest.pop(name) for name in _SETTINGS}
-        with Library(library, **chosen) as opened:
+        # A damaged value may get as far as being printed.
+        with Library(library, **chosen) as opened, explaining_damage(opened.path):
             command(opened, **rest)
 
     return run

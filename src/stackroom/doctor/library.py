@@ -23,8 +23,7 @@ _REBUILD = "Run `stackroom doctor --rebuild`."
 
 
 def ocr_language(folder: Path) -> str | None:
-    # SQLite's complaint about a damaged schema may not even be text.
-    with suppress(LibraryError, OSError, UnicodeDecodeError), open_store(folder) as store:
+    with suppress(LibraryError, OSError), open_store(folder) as store:
         return store.fact("ocr_language")
     return None
 

@@ -155,6 +155,13 @@ class Contents:
         ):
             yield row["content"], row["number"], row["title"], _element(row)
 
+    def decode_all(self) -> None:
+        """Raises what a query would, on meeting a row that makes no sense."""
+        for (content,) in self._db.execute("SELECT id FROM contents").fetchall():
+            self.description(content)
+        for *_, element in self.all_elements():
+            element.words.page_breaks()
+
     def description(self, content: int) -> Description:
         row = self._db.execute("SELECT * FROM contents WHERE id = ?", (content,)).fetchone()
         return Description(

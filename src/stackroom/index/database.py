@@ -2,13 +2,17 @@
 
 import errno
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
+from typing import get_args
 
 from stackroom.core.errors import LibraryError
+from stackroom.core.results import Backend
+from stackroom.index.file_systems import is_networked
 from stackroom.index.privacy import PRIVATE_FILE, create_private, restrict
 
 FORMAT = 1
@@ -18,21 +22,39 @@ _LOCK = "writer.lock"
 _WAIT_SECONDS = 30
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_OF_THE_MACHINE = ("CANTOPEN", "IOERR", "NOLFS", "NOMEM", "PERM", "PROTOCOL", "READONLY")
+_INDEXES = (*get_args(Backend), "vectors")
+_RETRY = "Try again when the other command has finished."
+
+_Stamps = dict[str, tuple[int, int]]  # The size and time of each of a library's parts.
+
+
+class DamagedLibraryError(LibraryError):
+    def __init__(self, folder: Path, cause: object) -> None:
+        super().__init__(
+            f"The library at {folder} is damaged: {cause}. "
+            "Restore it from a backup, or delete its folder and ingest again."
+        )
 
 
 @contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     """One consistent view of the library, whatever a writer does meanwhile."""
+    _require_unicode(folder)
     if not (folder / DATABASE).is_file():
         raise _missing(folder)
     _refuse_newer(folder)
-    with (
-        _explained(folder),
-        closing(_connect(folder, "immutable=1" if _is_frozen(folder) else "mode=rw")) as db,
-    ):
+    with _explained(folder), ExitStack() as stack:
+        before = _stamps(folder)
+        frozen = _is_frozen(folder)
+        if frozen or not os.access(folder, os.W_OK):
+            stack.enter_context(_watching(folder, before, frozen=frozen))
+        db = stack.enter_context(closing(_connect(folder, "immutable=1" if frozen else "mode=rw")))
+        _keep_text_here(db)
         db.execute("PRAGMA query_only = ON")
         db.execute("BEGIN")
         if not _format(db, folder):
+            _require_unused(folder)
             raise _missing(folder)
         yield db
 
@@ -42,6 +64,7 @@ def writing(folder: Path, *, create: bool) -> Iterator[sqlite3.Connection]:
     """The library's only writer. What it has not committed is rolled back."""
     from filelock import FileLock, Timeout
 
+    _require_unicode(folder)
     with _explained(folder):
         if not (folder / DATABASE).is_file():
             if not create:
@@ -56,17 +79,24 @@ def writing(folder: Path, *, create: bool) -> Iterator[sqlite3.Connection]:
                 "Try again when it has finished; searching works meanwhile."
             ) from None
         with lock, closing(_connect(folder, "mode=rw")) as db:
-            found = _format(db, folder)
+            _keep_text_here(db)
+            if not (found := _format(db, folder)):
+                _require_unused(folder)
             restrict(folder)
+            # Each time, as the library may have been copied to another kind of drive.
+            db.execute(f"PRAGMA journal_mode = {'DELETE' if is_networked(folder) else 'WAL'}")
             if not found:
-                schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
-                db.execute("PRAGMA journal_mode = WAL")
-                db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
+                create_tables(db)
             db.execute("PRAGMA secure_delete = ON")
             try:
                 yield db
             finally:
                 restrict(folder)  # Tantivy and Lucene make their files as the umask has it.
+
+
+def create_tables(db: sqlite3.Connection) -> None:
+    schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
+    db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
 
 
 def is_being_written(folder: Path) -> bool:
@@ -79,28 +109,50 @@ def is_being_written(folder: Path) -> bool:
         return isinstance(error, Timeout)
 
 
-def scrub(db: sqlite3.Connection) -> bool:
+def scrub(db: sqlite3.Connection, scratch: Path) -> bool:
     """Leave no deleted bytes in the file or its log. False if a reader still holds them."""
     db.commit()
-    # secure_delete misses copies of a row that moved between pages before it was deleted.
-    db.execute("VACUUM")
+    # secure_delete misses copies of a row that moved between pages before it was deleted. A plain
+    # VACUUM would make its copy of the whole library in the temporary folder, or in memory.
+    scratch.mkdir(exist_ok=True)
+    try:
+        create_private(compact := scratch / DATABASE)
+        db.execute("VACUUM INTO ?", (str(compact),))
+        with closing(_connect(scratch, "immutable=1")) as copy:
+            copy.backup(db, progress=_unless_busy)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
     busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     return not busy
+
+
+def _unless_busy(status: int, remaining: int, total: int) -> None:
+    """A backup would otherwise wait for ever."""
+    if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        raise LibraryError(f"The library is in use, so removed text is not yet erased. {_RETRY}")
+
+
+def _keep_text_here(db: sqlite3.Connection) -> None:
+    """Sorts and the undoing of single statements would spill rows into the temporary folder."""
+    db.execute("PRAGMA temp_store = MEMORY")
 
 
 def _refuse_newer(folder: Path) -> None:
     """Before anything is touched: an ordinary connection folds a log into the file on closing."""
     for mode in ["immutable=1"] + ["mode=ro"] * os.access(folder / _LOG, os.F_OK):
         # Any other trouble is reported by the connection that follows.
-        with suppress(sqlite3.DatabaseError), closing(_connect(folder, mode)) as db:
+        with (
+            suppress(sqlite3.DatabaseError, UnicodeDecodeError),
+            closing(_connect(folder, mode)) as db,
+        ):
             _format(db, folder)
 
 
 def _is_frozen(folder: Path) -> bool:
     """With no place for its shared-memory file, SQLite must be told that nothing will change."""
     log = folder / _LOG
-    if not os.access(folder, os.W_OK):
-        return not log.exists()
+    if is_networked(folder) or not os.access(folder, os.W_OK):
+        return not log.exists() and _uses_log(folder)
     with closing(_connect(folder, "mode=rw")) as db:
         try:
             db.execute("PRAGMA user_version")
@@ -108,6 +160,39 @@ def _is_frozen(folder: Path) -> bool:
             is_full = error.sqlite_errorcode in _NO_ROOM
             return is_full and not (log.exists() and log.stat().st_size)
     return False
+
+
+def _uses_log(folder: Path) -> bool:
+    """Not by reading the header here: to close the file would drop this process's locks on it."""
+    with closing(_connect(folder, "mode=ro&nolock=1")) as db:
+        try:
+            db.execute("PRAGMA user_version")
+        except sqlite3.OperationalError as error:
+            return error.sqlite_errorcode == sqlite3.SQLITE_CANTOPEN  # A log needs locks.
+    return False
+
+
+@contextmanager
+def _watching(folder: Path, before: _Stamps, *, frozen: bool) -> Iterator[None]:
+    """A reader that can take no locks cannot hold a writer off, but it can notice one."""
+    changed = LibraryError(f"The library at {folder} changed while it was being read. {_RETRY}")
+    try:
+        yield
+    except Exception as error:
+        if _stamps(folder) != before:
+            raise changed from error
+        raise
+    if frozen and _stamps(folder).get(DATABASE) != before.get(DATABASE):
+        raise changed
+
+
+def _stamps(folder: Path) -> _Stamps:
+    stamps = {}
+    for name in DATABASE, _LOG, *_INDEXES:
+        with suppress(FileNotFoundError):
+            status = (folder / name).stat()
+            stamps[name] = status.st_size, status.st_mtime_ns
+    return stamps
 
 
 def _connect(folder: Path, mode: str) -> sqlite3.Connection:
@@ -138,6 +223,23 @@ def _claim(folder: Path) -> None:
     create_private(folder / DATABASE)
 
 
+def _require_unused(folder: Path) -> None:
+    """Indexes beside an empty database are those of passages whose ids would be given out again."""
+    if any((folder / name).exists() for name in _INDEXES):
+        raise DamagedLibraryError(folder, f"{DATABASE} has been emptied")
+
+
+def _require_unicode(folder: Path) -> None:
+    try:
+        str(folder).encode()
+    except UnicodeEncodeError:
+        shown = os.fsencode(folder).decode(errors="backslashreplace")
+        raise LibraryError(
+            f"A library cannot lie at {shown}, as the lexical index needs a path in UTF-8. "
+            "Name another folder with --library, or rename this one."
+        ) from None
+
+
 def _missing(folder: Path) -> LibraryError:
     return LibraryError(
         f"There is no library at {folder}. "
@@ -149,14 +251,22 @@ def _missing(folder: Path) -> LibraryError:
 def _explained(folder: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
-        raise
     except (OSError, sqlite3.DatabaseError) as error:
+        name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
         code = getattr(error, "sqlite_errorcode", None)
         if code in _NO_ROOM or getattr(error, "errno", None) in DISK_FULL:
             advice = "The disk is full. Free some space and run the command again to complete it."
-        elif code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            advice = "It is damaged. Restore it from a backup, or delete it and ingest again."
-        else:
+        elif name.startswith(("CORRUPT", "NOTADB")):
+            raise DamagedLibraryError(folder, without_text(error)) from error
+        elif name.startswith(("BUSY", "LOCKED")):
+            advice = _RETRY
+        elif isinstance(error, OSError) or name.startswith(_OF_THE_MACHINE):
             advice = "Check the folder's permissions and free space, then try again."
+        else:
+            raise  # Damage, or a mistake of ours: `integrity.explaining_damage` tells which.
         raise LibraryError(f"Cannot use the library at {folder}: {error}. {advice}") from error
+
+
+def without_text(error: Exception) -> str:
+    """SQLite's complaint, less the document that it may go on to quote."""
+    return str(error).partition(" with text ")[0]

@@ -58,7 +58,7 @@ class DamagedIndexError(LibraryError):
 def open_lexical(library: Path, backend: str, *, write: bool, verify: bool = False) -> LexicalIndex:
     """Each back end keeps its files in a folder of its own name.
 
-    `verify` reads every byte against its checksum, which no search does.
+    `verify` reads every byte against its checksum, however large the file.
     """
     if backend == "lucene":
         from stackroom.index.lucene_index import LuceneIndex

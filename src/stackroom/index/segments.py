@@ -15,6 +15,7 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
+from stackroom.index.checksums import seems_intact
 from stackroom.index.lexical import Scored
 from stackroom.models.roles import Vectors
 
@@ -30,11 +31,15 @@ _KEPT_SKETCHES = 64  # Enough for five million vectors, in 500 MB.
 
 
 class Segment:
-    """Raises RuntimeError or OSError if the file is missing or cannot be made sense of."""
+    """Raises OSError, RuntimeError or ValueError if the file is missing or makes no sense."""
 
     def __init__(self, path: Path, *, exact: bool = False) -> None:
-        # Plain IO_FLAG_MMAP would read the whole file.
-        self._file = cast("faiss.IndexIDMap", faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC))
+        if not (exact or seems_intact(path, is_intact)):
+            raise RuntimeError("the file fails its checksum")
+        # Mapped here, since on Windows faiss can open only paths in the local code page.
+        self._mapped = np.memmap(path, np.uint8, "r")
+        reader = faiss.ZeroCopyIOReader(faiss.swig_ptr(self._mapped), len(self._mapped))
+        self._file = cast("faiss.IndexIDMap", faiss.read_index(reader))
         self._exact = self._file.index
         self.ids: Ids = faiss.vector_to_array(self._file.id_map)
         exact = exact or len(self.ids) < SKETCHED

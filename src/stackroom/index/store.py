@@ -13,7 +13,7 @@ from stackroom.core.results import Backend
 from stackroom.index import database
 from stackroom.index.contents import Contents
 from stackroom.index.holdings import Holdings
-from stackroom.index.integrity import Integrity
+from stackroom.index.integrity import Integrity, explaining_damage
 from stackroom.index.ledger import Ledger
 from stackroom.index.lexical import IdRange, LexicalIndex, open_lexical
 from stackroom.index.marks import Marks
@@ -90,6 +90,14 @@ class Store:
         if self.passages.count(after=last):
             self.lexical.add(self.passages.after(last))
 
+    def reconcile_lexical(self) -> None:
+        """Before a change. An index of another day's database has ids that mean other passages."""
+        ahead = self.lexical.last_id() > self.integrity.highest_id()
+        if ahead or (
+            not self.removals() and self.integrity.disagreement(self.lexical, may_lag=True)
+        ):
+            self.rebuild_lexical()
+
     def rebuild_lexical(self) -> None:
         """Built aside, so that the old index is never opened, and stays until it is replaced."""
         shutil.rmtree(self.scratch, ignore_errors=True)
@@ -113,7 +121,7 @@ class Store:
         if removed := self.removals():
             self.lexical.purge(removed, self.passages.get)
             vectors_gone = self.vectors.purge(removed)
-            if database.scrub(self._db) and vectors_gone:
+            if database.scrub(self._db, self.scratch) and vectors_gone:
                 self._db.execute("DELETE FROM removals")
                 self._db.commit()
 
@@ -144,7 +152,8 @@ class Store:
 
 @contextmanager
 def open_store(folder: Path, *, write: bool = False, create: bool = False) -> Iterator[Store]:
-    with database.writing(folder, create=create) if write else database.reading(folder) as db:
+    opening = database.writing(folder, create=create) if write else database.reading(folder)
+    with explaining_damage(folder), opening as db:
         store = Store(db, folder, write=write)
         try:
             yield store

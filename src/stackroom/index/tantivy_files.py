@@ -6,22 +6,24 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from stackroom.index.checksums import seems_intact
 from stackroom.index.lexical import DamagedIndexError
 
 _PARTS = ("fast", "fieldnorm", "idx", "pos", "store", "term")
 _ENDING = struct.Struct("<II")  # The length of the JSON footer before it, and a magic number.
 
 
-def verify_files(folder: Path) -> None:
+def verify_files(folder: Path, *, thoroughly: bool) -> None:
     try:
         segments = json.loads((folder / "meta.json").read_bytes())["segments"]
         names = [name for segment in segments for name in _files_of(segment)]
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise DamagedIndexError("meta.json cannot be read") from error
     for name in names:
-        if not (folder / name).is_file():
+        path = folder / name
+        if thoroughly and not path.is_file():
             raise DamagedIndexError(f"{name} is missing")
-        if not _is_intact(memoryview((folder / name).read_bytes())):
+        if not (_is_intact(path) if thoroughly else seems_intact(path, _is_intact)):
             raise DamagedIndexError(f"{name} fails its checksum")
 
 
@@ -30,7 +32,8 @@ def _files_of(segment: Any) -> list[str]:
     return [f"{segment['segment_id'].replace('-', '')}.{part}" for part in (*_PARTS, *deletions)]
 
 
-def _is_intact(data: memoryview) -> bool:
+def _is_intact(path: Path) -> bool:
+    data = memoryview(path.read_bytes())
     try:
         end = len(data) - _ENDING.size
         start = end - _ENDING.unpack(data[end:])[0]

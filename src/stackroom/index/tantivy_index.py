@@ -36,8 +36,8 @@ class TantivyIndex:
         if write:
             folder.mkdir(exist_ok=True)
         built = (folder / "meta.json").exists()
-        if built and verify:
-            verify_files(folder)
+        if built:
+            verify_files(folder, thoroughly=verify)
         with self._explained():
             path = str(self._lockable()) if built or write else None
             self._index = tantivy.Index(self._schema, path)

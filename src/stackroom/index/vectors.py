@@ -183,7 +183,7 @@ class VectorIndex:
 
         try:
             return Segment(self._path(generation))
-        except (OSError, RuntimeError) as error:
+        except (OSError, RuntimeError, ValueError) as error:
             raise LibraryError(
                 f"The vector file {self._path(generation)} is missing or damaged. "
                 "`stackroom doctor --rebuild` makes it again; so does `stackroom ingest`, if it is "

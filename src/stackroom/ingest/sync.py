@@ -50,7 +50,7 @@ def synchronise(
 ) -> IngestResult:
     if options.lexical is not None:
         store.record("lexical", options.lexical)
-    _ = store.lexical  # A back end that cannot start is reported before the choice is committed.
+    store.reconcile_lexical()  # A back end that cannot start is reported before it is committed.
     cutter = Cutter(models.embedder)
     language = expire(store, options.ocr_language, retry=options.retry or bool(options.passwords))
     prefixes = {(scope.root.name, scope.prefix) for scope in scopes}

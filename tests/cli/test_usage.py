@@ -1,5 +1,9 @@
 """Help, mistyped commands, completion, and what only a terminal shows."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from click.testing import CliRunner
 
@@ -73,3 +77,20 @@ def test_on_windows_a_filter_is_not_expanded_in_the_current_folder(monkeypatch):
     monkeypatch.setattr("click.Command.main", lambda *_, **options: passed.update(options))
     main()
     assert passed == {"windows_expand_args": False}
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+@pytest.mark.parametrize("typed", ["status", "status --json", "status --help"])
+def test_output_that_cannot_be_written_is_one_line(stocked, typed):
+    command = [
+        sys.executable,
+        "-m",
+        "stackroom",
+        *typed.split(),
+        "-L",
+        stocked({"a.txt": "Tides."}).path,
+    ]
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr == "Error: The output could not be written: No space left on device.\n"

@@ -1,12 +1,15 @@
 import errno
 import os
+import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from stackroom import InputError
+from stackroom import InputError, LibraryError
 from stackroom.core import limits
 from stackroom.core.elements import Element, Gap
 from stackroom.workers.pool import LocalPool
@@ -76,6 +79,91 @@ def test_a_file_that_changes_while_it_is_parsed_is_not_kept(stocked, folder, mon
     assert library.search("entirely").hits[0].text == "Something else entirely."
 
 
+@pytest.mark.parametrize("trouble", ["changed while", "cannot be opened"])
+def test_the_version_last_read_outlasts_a_passing_trouble(stocked, folder, monkeypatch, trouble):
+    def read(path, *rest):
+        path.write_text("Something else entirely.")
+        yield Element(kind="text", text="Half old, half new.")
+
+    def locked(path):
+        raise PermissionError(errno.EACCES, "In use by another process")
+
+    library = stocked(GOOD)
+    with monkeypatch.context() as patch:
+        patch.setattr("stackroom.ingest.parse.read_document", read)
+        if trouble == "cannot be opened":
+            patch.setattr("stackroom.ingest.identity.file_hash", locked)
+        stocked({"good.txt": "Something else."})
+    line = ledger(library)["good.txt"]
+    assert (line.state, trouble in line.reason, "last read" in line.reason) == (
+        "partial",
+        True,
+        True,
+    )
+    found = library.search("gauge")
+    assert (found.hits[0].text, len(found.warnings)) == (GOOD["good.txt"], 1)
+    assert library.ingest().warnings == ()
+    assert ledger(library)["good.txt"].state == "read"
+    assert docs(library, "gauge", mode="lexical") == []
+
+
+def test_a_second_reading_that_fails_does_not_replace_the_first(stocked):
+    library = stocked({"locked.pdf": pdf(["Herons nest."], password="tide")}, passwords=["tide"])
+    with closing(sqlite3.connect(library.path / "library.sqlite")) as db, db:
+        db.execute("UPDATE contents SET stale = 1")
+    assert library.ingest().parsed == 1
+    assert docs(library, "herons") == ["locked.pdf"]
+
+
+def test_a_folder_is_resolved_once_however_deep_it_goes(stocked, folder, monkeypatch):
+    resolved = []
+    really_resolve = Path.resolve
+    monkeypatch.setattr(Path, "resolve", lambda path: resolved.append(path) or really_resolve(path))
+    assert list(ledger(stocked({"d/" * 60 + "a.txt": "Tides."}))) == ["d/" * 60 + "a.txt"]
+    assert [path for path in resolved if folder in path.parents] == []
+
+
+def test_one_long_line_is_never_tokenised_whole(stocked, models, monkeypatch):
+    lengths = []
+    count = models.embedder.count_tokens
+    monkeypatch.setattr(
+        models.embedder,
+        "count_tokens",
+        lambda texts: lengths.extend(map(len, texts)) or count(texts),
+    )
+    sentences = [f"Crate {number} left the north shed." for number in range(4_000)]
+    library = stocked({"crates.txt": " ".join(sentences)}, vectors=False)
+    assert max(lengths) <= 16_000
+    hits = library.search("crate", mode="lexical", k=4_000).hits
+    hits = sorted(hits, key=lambda hit: hit.source.span)
+    assert " ".join(hit.text for hit in hits) == " ".join(sentences)
+    assert all(hit.text.endswith(".") for hit in hits)
+
+
+def test_a_member_that_is_not_read_needs_no_room(stocked, monkeypatch):
+    really_write = Path.write_bytes
+
+    def cramped(path, data):
+        if "scratch" in path.parts and len(data) > 100_000:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return really_write(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", cramped)
+    library = stocked({"z.zip": archive({"big.bin": bytes(200_000), "a.txt": "Tides."})})
+    assert ledger(library)["z.zip/big.bin"].state == "skipped"
+    assert docs(library, "tides") == ["z.zip/a.txt"]
+    monkeypatch.setattr("stackroom.ingest.sync.LocalPool", ThreadPool)
+    with pytest.raises(LibraryError, match=r"while reading y\.zip.*disk is full"):
+        stocked({"y.zip": archive({"big.txt": "Tides. " * 30_000})})
+
+
+class ThreadPool(ThreadPoolExecutor):
+    size = 1
+
+    def __init__(self, *args, **options):
+        super().__init__(1)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs links, pipes and raw names")
 def test_links_pipes_and_undecodable_names(stocked, folder, tmp_path):
     (folder / "sub").mkdir()
@@ -140,7 +228,7 @@ def test_expansion_is_counted_across_nested_archives(stocked, monkeypatch):
 def test_an_oversized_file_is_refused_unopened(stocked, folder, monkeypatch):
     with (folder / "huge.txt").open("wb") as file:
         file.truncate(limits.MAX_FILE_BYTES + 1)
-    monkeypatch.setattr("stackroom.ingest.intake.file_hash", pytest.fail)
+    monkeypatch.setattr("stackroom.ingest.identity.file_hash", pytest.fail)
     assert "larger than the limit of 2 GiB" in ledger(stocked({}))["huge.txt"].reason
 
 
@@ -198,11 +286,11 @@ def test_a_removal_outlasts_a_time_when_its_file_cannot_be_opened(stocked, monke
     library = stocked({"z.zip": archive({"s.txt": "Quixotz.", "t.txt": "Herons."})})
     library.remove(removed)
     with monkeypatch.context() as patch:
-        patch.setattr("stackroom.ingest.intake.file_hash", locked)
+        patch.setattr("stackroom.ingest.identity.file_hash", locked)
         library.ingest()
         library.ingest()
     assert ledger(library)[removed].left_out
-    assert ledger(library)["z.zip"].state == ("skipped" if removed == "z.zip" else "failed")
+    assert ledger(library)["z.zip"].state == ("skipped" if removed == "z.zip" else "partial")
     library.ingest()
     assert files_holding(library, "quixotz") == []
     assert ("z.zip/t.txt" in ledger(library)) == (removed != "z.zip")

@@ -51,10 +51,14 @@ class Contents:
         row = self._db.execute("SELECT sha256 FROM contents WHERE id = ?", (content,)).fetchone()
         return str(row[0]) if row[0] else None
 
-    def twins(self, content: int) -> list[int]:
-        """It, and the same bytes as parsed under names that gave them another format."""
-        query = "SELECT id FROM contents WHERE id = ? OR sha256 = ?"
-        return [row[0] for row in self._db.execute(query, (content, self.sha256(content)))]
+    def superseded(self, sha256: str, format: str) -> int | None:
+        """An earlier reading of these bytes, which waits to be replaced."""
+        row = self._db.execute(
+            "SELECT id FROM contents WHERE sha256 = ? AND format = ? AND stale"
+            " AND state IN ('read', 'partial')",
+            (sha256, format),
+        ).fetchone()
+        return int(row[0]) if row else None
 
     def add(
         self,
@@ -189,13 +193,16 @@ class Contents:
     def expire_ocr(self) -> None:
         self._db.execute(_ANCESTORS.format("ocr"))
 
-    def restore(self, root: str, file: str) -> None:
-        """Have what was withdrawn from this file parsed again."""
-        within = "withdrawn AND id IN (SELECT content FROM documents WHERE root = ? AND file = ?)"
-        self._db.execute(_ANCESTORS.format(within), (root, file))
+    def restore(self, root: str, file: str, hashes: Sequence[str]) -> None:
+        """Have what was withdrawn from this file, or with these hashes, parsed again."""
+        chosen = (
+            "state != 'read' AND withdrawn AND (sha256 IN (SELECT value FROM json_each(?))"
+            " OR id IN (SELECT content FROM documents WHERE root = ? AND file = ?))"
+        )
+        self._db.execute(_ANCESTORS.format(chosen), (json.dumps(hashes), root, file))
 
     def withdraw(self, content: int) -> None:
-        """Keep only the hash, so that no later ingest brings the document back by accident."""
+        """Keep only its line in the ledger, and its hash."""
         self._empty(content)
         self._db.execute(
             "UPDATE contents SET state = 'skipped', reason = ?, unread_pages = '[]', title = '',"
@@ -204,19 +211,9 @@ class Contents:
             (WITHDRAWN, content),
         )
 
-    def keep_withdrawn(self, root: str, file: str, unopened: int) -> int:
-        """The content for a file that cannot be opened now, with its withdrawals still in force."""
-        rows = self._db.execute(
-            "SELECT doc, content FROM documents JOIN contents ON content = id"
-            " WHERE root = ? AND file = ? AND withdrawn AND NOT stale",
-            (root, file),
-        )
-        withdrawn: dict[str, int] = dict(map(tuple, rows))
-        if file in withdrawn:
-            return withdrawn[file]
-        members = [Child(name=doc, content=id, is_record=True) for doc, id in withdrawn.items()]
-        self.add_children(unopened, members)
-        return unopened
+    def add_withdrawn(self, sha256: str | None) -> int:
+        self.withdraw(content := self.add(Outcome(state="skipped"), sha256))
+        return content
 
     def drop_unused(self) -> None:
         unused = "SELECT id FROM contents WHERE id NOT IN (SELECT content FROM documents)"

@@ -60,6 +60,7 @@ _BROKEN = {
             SELECT count(*) FROM facts WHERE CASE name
                 WHEN 'unfinished' THEN NOT json_valid(value)
                 WHEN 'marked' THEN value GLOB '*[^0-9]*'
+                ELSE name LIKE 'removed %' AND NOT json_valid(value)
             END
         )
     """,

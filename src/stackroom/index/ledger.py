@@ -5,13 +5,13 @@ import os
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from unicodedata import normalize
 
 from stackroom.core.errors import InputError
-from stackroom.core.results import Document
+from stackroom.core.results import Document, State
 from stackroom.index.marks import Marks
 
 HIDDEN = "hidden"
@@ -138,7 +138,23 @@ class Ledger:
         query = "SELECT content, signature FROM files WHERE root = ? AND file = ?"
         self.link(root, file, *self._db.execute(query, (root, file)).fetchone())
 
+    def keep_earlier(self, root: str, file: str, reason: str) -> None:
+        """The file cannot be read just now, so what was read of it before stays."""
+        self._db.execute(
+            "INSERT OR REPLACE INTO facts VALUES (?, ?)", (_outdated(root, file), reason)
+        )
+        self._db.execute(
+            "UPDATE files SET signature = NULL WHERE root = ? AND file = ?", (root, file)
+        )
+
+    def outdated(self) -> dict[str, str]:
+        """The reason for each such file, under a key of its own."""
+        return dict(
+            map(tuple, self._db.execute("SELECT * FROM facts WHERE name GLOB 'outdated *'"))
+        )
+
     def forget(self, root: str, file: str) -> None:
+        self._db.execute("DELETE FROM facts WHERE name = ?", (_outdated(root, file),))
         for table in "files", "documents", "marks":
             self._db.execute(f"DELETE FROM {table} WHERE root = ? AND file = ?", (root, file))
 
@@ -154,12 +170,16 @@ class Ledger:
         return [name for name in holding if name.is_like(pattern)]
 
     def documents(self, *, unread_only: bool = False) -> Iterator[tuple[Name, Document]]:
-        return self._documents("state != 'read'" if unread_only else "1", {})
+        if unread_only and not self.outdated():
+            return self._documents("state != 'read'", {})
+        every = self._documents("1", {})
+        return (each for each in every if not unread_only or each[1].state != "read")
 
     def documents_in(self, root: str, prefix: str) -> Iterator[tuple[Name, Document]]:
         return self._documents(_below(prefix), {"root": root, "at": prefix})
 
     def _documents(self, where: str, values: dict[str, str]) -> Iterator[tuple[Name, Document]]:
+        outdated = self.outdated()
         for row in self._db.execute(
             "SELECT documents.*, path, state, reason, pages, unread_pages, sha256, withdrawn"
             " FROM contents JOIN documents ON content = id JOIN roots ON root = name"
@@ -178,6 +198,8 @@ class Ledger:
                 sha256=row["sha256"],
                 left_out=bool(row["withdrawn"]) or row["reason"] == HIDDEN,
             )
+            if outdated and name.doc == name.file and not document.left_out:
+                document = _as_of_earlier(document, outdated.get(_outdated(name.root, name.file)))
             yield name, document
 
     def _names(self, where: str, *values: object) -> list[Name]:
@@ -187,6 +209,18 @@ class Ledger:
             values,
         )
         return [_name(row) for row in rows]
+
+
+def _outdated(root: str, file: str) -> str:
+    return f"outdated {json.dumps([root, file])}"
+
+
+def _as_of_earlier(document: Document, reason: str | None) -> Document:
+    if reason is None:
+        return document
+    reasons = [reason, "the library holds the version that was last read", document.reason]
+    state: State = "partial" if document.state == "read" else document.state
+    return replace(document, state=state, reason="; ".join(filter(None, reasons)))
 
 
 def _below(prefix: str) -> str:

@@ -10,7 +10,7 @@ from typing import Literal
 from stackroom.core.elements import Description
 from stackroom.core.terms import fold, key_terms
 
-Field = Literal["name", "title", "opening", "date"]
+Field = Literal["name", "title", "opening", "date", "message"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +40,14 @@ class Marks:
         self._add(content, "title", marks_in(description.title))
         self._add(content, "opening", marks_in(opening))
         self._add(content, "date", [str(description.date.year)] if description.date else [])
+
+    def message(self, content: int, key: str | None) -> None:
+        """What tells a mail from others. It is a hash, which no query matches."""
+        if key:
+            self._db.execute(
+                "DELETE FROM marks WHERE content = ? AND field = 'message'", (content,)
+            )
+            self._add(content, "message", [key])
 
     def name(self, content: int, root: str, file: str, doc: str) -> None:
         self._add(content, "name", marks_in(re.sub(r"\.\w{1,5}$", "", doc)), root, file)

@@ -12,6 +12,7 @@ from typing import get_args
 from stackroom.core.results import Backend
 from stackroom.index import database
 from stackroom.index.contents import Contents
+from stackroom.index.exclusions import Exclusions
 from stackroom.index.holdings import Holdings
 from stackroom.index.integrity import Integrity, explaining_damage
 from stackroom.index.ledger import Ledger
@@ -30,6 +31,7 @@ class Store:
         self.scratch = folder / "scratch"
         self.ledger = Ledger(db)
         self.contents = Contents(db)
+        self.exclusions = Exclusions(db)
         self.marks = Marks(db)
         self.passages = Passages(db)
         self.vectors = VectorIndex(db, folder)
@@ -130,6 +132,8 @@ class Store:
         notes = []
         if roots := ", ".join(sorted({root for root, _ in self.unfinished()})):
             notes.append(f"An ingest of {roots} has not finished, so some files may be missing")
+        if outdated := len(self.ledger.outdated()):
+            notes.append(f"Files that are held as they were at an earlier ingest: {outdated:,}")
         if unindexed := self.passages.count(after=self.lexical.last_id()):
             notes.append(f"{unindexed:,} passages are not yet in the lexical index")
         if pending := self.pending_vectors():

@@ -12,6 +12,7 @@ from stackroom.models.roles import Embedder
 
 _WHOLE_TOKENS = 448  # What fits beside a question in the reranker's window is left in one piece.
 _PIECE_TOKENS = 256  # What must be cut is cut smaller: long passages blur a vector.
+_BLOCK_CHARACTERS = 16_000  # Longer text is parted before it is given to the tokenizer.
 _CONTEXT_SHARE = 1 / 3
 _SECTION_DEPTH = 3
 
@@ -32,7 +33,9 @@ class Cutter:
         for span in _page_spans(element):
             boxes = element.words.boxes(span[0], span[0] + 1)
             page = boxes[0].page if boxes else element.page
-            yield from self._pieces(element, span, page, context, self._whole)
+            for block in _blocks(element.text, span):
+                limit = self._whole if block == span else self._piece
+                yield from self._pieces(element, block, page, context, limit)
 
     def _pieces(
         self, element: Element, span: Span, page: int | None, context: str, limit: int
@@ -72,6 +75,17 @@ def _page_spans(element: Element) -> Iterator[Span]:
     for start, end in zip(starts, [*starts[1:], len(element.text)], strict=True):
         end = next((last for first, last in sentences if first < end < last), end)
         yield trimmed(element.text, (start, end))
+
+
+def _blocks(text: str, span: Span) -> Iterator[Span]:
+    start, end = span
+    while end - start > _BLOCK_CHARACTERS:
+        middle = start + _boundary(text[start : start + _BLOCK_CHARACTERS], _BLOCK_CHARACTERS // 4)
+        first, last = trimmed(text, (start, middle))
+        if first < last:
+            yield first, last
+        start = middle
+    yield trimmed(text, (start, end))
 
 
 def _boundary(text: str, aim: int) -> int:

@@ -14,8 +14,10 @@ from stackroom.core.errors import UnsupportedError
 from stackroom.documents.formats import detect_format
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Child, Outcome
+from stackroom.index.exclusions import Identity, Place
 from stackroom.index.store import Store
 from stackroom.ingest.cutting import Cutter
+from stackroom.ingest.identity import identify
 from stackroom.ingest.parse import EMPTY, TOO_EXPANSIVE, Parsed, parse
 from stackroom.ingest.walk import cannot_open, file_hash, signature
 from stackroom.workers.pool import Executor, WorkerLostError
@@ -41,7 +43,10 @@ class Allowance:
 class Request:
     path: Path
     name: str
+    place: Place
     done: Callable[[int], None]  # Takes the content's id.
+    postponed: Callable[[Outcome], None] | None = None  # For a file that cannot be read just now.
+    is_removed: bool = False  # Though neither its place nor its identity says so.
     depth: int = 0
     allowance: Allowance = field(default_factory=Allowance)
 
@@ -50,6 +55,7 @@ class Request:
 class _Job:
     request: Request
     sha256: str
+    message: str | None
     format: str
     signature: str
     scratch: Path
@@ -60,6 +66,8 @@ class Intake:
     def __init__(self, store: Store, cutter: Cutter, pool: Executor, options: ReadOptions) -> None:
         self._contents = store.contents
         self._marks = store.marks
+        self._exclusions = store.exclusions
+        self._any_removed = store.exclusions.exist()
         self._cutter = cutter
         self._pool = pool
         self._options = options
@@ -83,26 +91,55 @@ class Intake:
         try:
             status = request.path.stat()
             if status.st_size > limits.MAX_FILE_BYTES:
-                return request.done(self._contents.add(_TOO_LARGE))
+                return request.done(self._unopened(request.place, _TOO_LARGE))
             format = detect_format(request.path, request.name)
-            sha256 = file_hash(request.path)
+            identity = identify(request.path, format)
         except UnsupportedError as error:
-            return request.done(self._contents.add(Outcome(state="skipped", reason=str(error))))
+            skipped = Outcome(state="skipped", reason=str(error))
+            return request.done(self._unopened(request.place, skipped))
         except OSError as error:
-            return request.done(self._contents.add(cannot_open(error)))
-        if (known := self._contents.find(sha256, format)) is not None:
+            return self._postpone(request, cannot_open(error))
+        is_removed = request.is_removed or self._is_removed(request.place)
+        if (known := self._known(identity, format, is_removed=is_removed)) is not None:
             return request.done(known)
+        assert identity.sha256 is not None
         scratch = Path(tempfile.mkdtemp(dir=self._options.scratch))
         options = replace(self._options, scratch=scratch)
         future = self._pool.submit(parse, request.path, format, options, request.allowance.left)
         self._running[future] = _Job(
             request=request,
-            sha256=sha256,
+            sha256=identity.sha256,
+            message=identity.message,
             format=format,
             signature=signature(status),
             scratch=scratch,
         )
         return None
+
+    def _known(self, identity: Identity, format: str, *, is_removed: bool) -> int | None:
+        """The content for a document that need not be parsed, or must not be."""
+        content = self._contents.find(identity.sha256 or "", format)
+        if is_removed and self._exclusions.holders(identity):
+            return self._contents.add_withdrawn(None)  # What it is now a copy of stays.
+        if content is None and (is_removed or self._is_removed(identity)):
+            content = self._contents.add_withdrawn(identity.sha256)
+        if content is not None:
+            self._marks.message(content, identity.message)
+        return content
+
+    def _is_removed(self, what: Place | Identity) -> bool:
+        return self._any_removed and self._exclusions.covers(what)
+
+    def _unopened(self, place: Place, outcome: Outcome) -> int:
+        if self._is_removed(place):
+            return self._contents.add_withdrawn(None)
+        return self._contents.add(outcome)
+
+    def _postpone(self, request: Request, outcome: Outcome) -> None:
+        if request.postponed is None:
+            request.done(self._unopened(request.place, outcome))
+        else:
+            request.postponed(outcome)
 
     def _collect(self, job: _Job, future: Future[Parsed]) -> None:
         self.parsed += 1
@@ -110,32 +147,50 @@ class Intake:
             parsed = future.result()
         except WorkerLostError as error:
             parsed = Parsed(outcome=Outcome(state="failed", reason=f"the parser {error}"))
+        except OSError as error:
+            error.strerror = f"{error.strerror}, while reading {job.request.place.doc}"
+            raise
         request = job.request
         if not request.path.exists() or signature(request.path.stat()) != job.signature:
-            return self._release(job, self._contents.add(_CHANGED))
+            shutil.rmtree(job.scratch)
+            return self._postpone(request, _CHANGED)
         if not parsed.members:
             return self._finish(job, parsed)
         size = sum(member.size for member in parsed.members)
         if size > request.allowance.left:  # Archives unpacked side by side share the allowance.
             return self._finish(job, Parsed(outcome=TOO_EXPANSIVE))
         request.allowance.left -= size
+        changed = self._changed_removals(job, parsed)
         for member in reversed(parsed.members):
+            place = replace(request.place, doc=f"{request.place.doc}/{member.name}")
             done = partial(self._member_done, job, parsed, member.name)
-            if member.problem is not None:
-                done(self._contents.add(Outcome(state="failed", reason=member.problem)))
+            if member.outcome is not None:
+                done(self._unopened(place, member.outcome))
             elif request.depth >= limits.MAX_NESTING:
-                done(self._contents.add(_TOO_DEEP))
+                done(self._unopened(place, _TOO_DEEP))
             else:
                 self._waiting.append(
                     replace(
                         request,
                         path=member.path,
                         name=member.name,
+                        place=place,
                         done=done,
+                        postponed=None,
+                        is_removed=place.doc in changed,
                         depth=request.depth + 1,
                     )
                 )
         return None
+
+    def _changed_removals(self, job: _Job, parsed: Parsed) -> set[str]:
+        """The first release knew a mail by its hash alone. If that is gone, its number must do."""
+        if job.format != "mbox" or not self._any_removed:
+            return set()
+        place = job.request.place
+        removed = self._exclusions.known_by_hash_only(place.root.name, place.file)
+        present = {file_hash(each.path) for each in parsed.members if removed and not each.outcome}
+        return {doc for doc, sha256 in removed.items() if sha256 not in present}
 
     def _member_done(self, job: _Job, parsed: Parsed, name: str, content: int) -> None:
         # A container is stored after its members, so an interrupted run never has half of one.
@@ -146,9 +201,11 @@ class Intake:
     def _finish(self, job: _Job, parsed: Parsed) -> None:
         # A copy may have been parsed alongside.
         content = self._contents.find(job.sha256, job.format)
-        self._release(job, self._store(job, parsed) if content is None else content)
-
-    def _release(self, job: _Job, content: int) -> None:
+        if content is None and parsed.outcome.state == "failed":  # Perhaps for want of a password.
+            content = self._contents.superseded(job.sha256, job.format)
+        if content is None:
+            content = self._store(job, parsed)
+        self._marks.message(content, job.message)
         shutil.rmtree(job.scratch)
         job.request.done(content)
 
@@ -159,16 +216,17 @@ class Intake:
         content = self._contents.add(parsed.outcome, job.sha256, job.format, parsed.description)
         for number, part in enumerate(parsed.parts()):
             if isinstance(part, Record):
-                children.append(Child(name=part.id, content=self._record(part), is_record=True))
+                record = self._record(part, replace(job.request.place, doc=part.id))
+                children.append(Child(name=part.id, content=record, is_record=True))
             else:
                 self._add(content, number, part, parsed.description.title)
         self._marks.describe(content, parsed.description, parsed.opening)
         self._contents.add_children(content, children)
         return content
 
-    def _record(self, record: Record) -> int:
+    def _record(self, record: Record, place: Place) -> int:
         sha256, element = record.sha256, record.element
-        content = self._contents.find(sha256, "record")
+        content = self._known(Identity(sha256), "record", is_removed=self._is_removed(place))
         if content is None:
             about = Description(title=record.title)
             if not element.text.strip():

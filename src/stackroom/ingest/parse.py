@@ -11,7 +11,7 @@ from stackroom.core import limits
 from stackroom.core.elements import Description, Element, Gap, Member, Part, Record
 from stackroom.core.errors import UnreadableError, UnsupportedError
 from stackroom.documents.dates import own_date
-from stackroom.documents.formats import read_document
+from stackroom.documents.formats import detect_format, read_document
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Outcome
 from stackroom.index.database import DISK_FULL
@@ -20,6 +20,8 @@ from stackroom.workers.serve import heartbeat
 _MOST_REASONS = 5
 _OPENING_CHARACTERS = 3_000
 _DATELINE_CHARACTERS = 400
+_HEAD_BYTES = 65_536  # More than it takes to tell a format,
+_PACKED = (b"PK", b"\xd0\xcf")  # except for ZIP and OLE files, whose directories lie anywhere.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,7 +29,7 @@ class SpooledMember:
     name: str
     path: Path
     size: int
-    problem: str | None
+    outcome: Outcome | None  # Where it is already clear that it will not be read.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -106,9 +108,19 @@ def _parts(path: Path, format: str, options: ReadOptions) -> Iterator[Part]:
 
 
 def _spool(member: Member, path: Path) -> SpooledMember:
-    path.write_bytes(member.data)
+    """What will not be read takes no room on the library's disk."""
     name = member.name.encode("utf-8", "replace").decode() or "unnamed"
-    return SpooledMember(name=name, path=path, size=len(member.data), problem=member.problem)
+    outcome = None
+    if member.problem is not None:
+        outcome = Outcome(state="failed", reason=member.problem)
+    elif len(member.data) > _HEAD_BYTES and not member.data.startswith(_PACKED):
+        path.write_bytes(member.data[:_HEAD_BYTES])
+        try:
+            detect_format(path, name)
+        except UnsupportedError as error:
+            outcome = Outcome(state="skipped", reason=str(error))
+    path.write_bytes(b"" if outcome else member.data)
+    return SpooledMember(name=name, path=path, size=len(member.data), outcome=outcome)
 
 
 def _renamed(members: Sequence[SpooledMember]) -> tuple[SpooledMember, ...]:

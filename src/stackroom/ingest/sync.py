@@ -4,22 +4,27 @@ import shutil
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
 from stackroom.core import limits
+from stackroom.core.errors import UnsupportedError
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.results import Backend, Document, IngestResult
 from stackroom.core.settings import usable_cores
+from stackroom.documents.formats import detect_format
 from stackroom.documents.source import ReadOptions
-from stackroom.index.ledger import KnownFile
+from stackroom.index.contents import Outcome
+from stackroom.index.exclusions import Identity, Place
+from stackroom.index.ledger import KnownFile, Root
 from stackroom.index.store import Store
 from stackroom.ingest import distribution
 from stackroom.ingest.cutting import Cutter
 from stackroom.ingest.embedding import adopt_models, embed_pending
+from stackroom.ingest.identity import identify
 from stackroom.ingest.intake import Intake, Request
 from stackroom.ingest.rereading import expire
 from stackroom.ingest.roots import Scope, lineage
@@ -51,6 +56,7 @@ def synchronise(
     if options.lexical is not None:
         store.record("lexical", options.lexical)
     store.reconcile_lexical()  # A back end that cannot start is reported before it is committed.
+    store.exclusions.note_withdrawn()
     cutter = Cutter(models.embedder)
     language = expire(store, options.ocr_language, retry=options.retry or bool(options.passwords))
     prefixes = {(scope.root.name, scope.prefix) for scope in scopes}
@@ -63,7 +69,8 @@ def synchronise(
 
         for scope in scopes:
             if scope.path in options.named_files:
-                store.contents.restore(scope.root.name, scope.prefix)
+                _restore(store, scope)
+        for scope in scopes:
             survey.compare(scope)
         reading = ReadOptions(scratch=scratch, passwords=options.passwords, ocr_language=language)
         intake = Intake(store, cutter, pool, reading)
@@ -73,6 +80,7 @@ def synchronise(
             if time.monotonic() - published > _PUBLISH_SECONDS:
                 store.publish()
                 published = time.monotonic()
+    store.exclusions.note_withdrawn()
     store.set_unfinished(place for place in store.unfinished() if not _covers(prefixes, *place))
     store.publish()
     store.purge()
@@ -89,6 +97,17 @@ def synchronise(
         documents=_documents(store, prefixes),
         warnings=store.backlog(),
     )
+
+
+def _restore(store: Store, scope: Scope) -> None:
+    """A file that is new to the ledger may be a removed one under another name."""
+    if not store.exclusions.exist():
+        return
+    identity = Identity(None)
+    if not store.ledger.files(scope.root.name, scope.prefix):
+        with suppress(OSError, UnsupportedError):  # The ledger will say so.
+            identity = identify(scope.path, detect_format(scope.path, scope.path.name))
+    store.exclusions.restore(scope.root, scope.prefix, identity)
 
 
 def _parsers(
@@ -133,7 +152,7 @@ class _Survey:
         exists = scope.path.exists()
         for found in walk(scope.root.path, scope.path, self._store.folder) if exists else ():
             unseen.discard(found.file)
-            self._compare(root, found, known.get(found.file))
+            self._compare(scope.root, found, known.get(found.file))
             if found.problem and found.problem.state == "failed":
                 unlisted.add(found.file)
         # What cannot be listed, such as a link to an unplugged drive, is not gone.
@@ -142,21 +161,34 @@ class _Survey:
                 self._store.ledger.forget(root, file)
                 self.counts["removed"] += 1
 
-    def _compare(self, root: str, found: Found, known: KnownFile | None) -> None:
+    def _compare(self, root: Root, found: Found, known: KnownFile | None) -> None:
         if found.problem is not None:
-            self._enter(root, found, known, self._store.contents.add(found.problem))
+            self._unread(root.name, found, known, found.problem)
         elif known and found.signature and known.signature == found.signature and not known.stale:
             self.counts["unchanged"] += 1
         else:
             self.bytes += found.size
-            done = partial(self._enter, root, found, known)
-            self.requests.append(Request(path=found.path, name=found.path.name, done=done))
+            request = Request(
+                path=found.path,
+                name=found.path.name,
+                place=Place(root, found.file, found.file),
+                done=partial(self._enter, root.name, found, known),
+                postponed=partial(self._unread, root.name, found, known),
+            )
+            self.requests.append(request)
+
+    def _unread(self, root: str, found: Found, known: KnownFile | None, outcome: Outcome) -> None:
+        """A failure here may pass, so it does not cost the version that was last read."""
+        if known and known.sha256 and outcome.state == "failed":
+            self._store.ledger.keep_earlier(root, found.file, outcome.reason or outcome.state)
+            self.bytes_done += found.size
+            self.counts["changed"] += 1
+        else:
+            self._enter(root, found, known, self._store.contents.add(outcome))
 
     def _enter(self, root: str, found: Found, known: KnownFile | None, content: int) -> None:
         contents = self._store.contents
         opened = contents.sha256(content) is not None
-        if known and not opened:
-            content = contents.keep_withdrawn(root, found.file, content)
         # A file that was never opened is looked at again each time: that costs next to nothing.
         self._store.ledger.link(root, found.file, content, found.signature if opened else None)
         self.bytes_done += found.size

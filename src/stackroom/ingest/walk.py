@@ -29,10 +29,12 @@ def walk(root: Path, start: Path, library: Path) -> Iterator[Found]:
     """Follows links, but enters each folder once and by its real name where it has one here."""
     entered: set[Path] = set()  # Not by number, which some network drives give as 0 for all.
     library = library.resolve()
-    waiting = deque([start])
+    # Each entry's name and real path come from its folder's, or deep ones would cost far more.
+    waiting: deque[tuple[Path, str, Path | None]] = deque(
+        [(start, label(start.relative_to(root)), None)]
+    )
     while waiting:
-        path = waiting.popleft()
-        file = label(path.relative_to(root))
+        path, file, real = waiting.popleft()
         try:
             status = path.stat()
             if path != start and path.name.startswith("."):
@@ -44,13 +46,20 @@ def walk(root: Path, start: Path, library: Path) -> Iterator[Found]:
                 yield Found(file=file, path=path, size=status.st_size, signature=mark)
             elif not stat.S_ISDIR(status.st_mode):
                 yield _skipped(file, path, "not a regular file")
-            elif (real := path.resolve()) in entered:
+            elif (real := real or path.resolve()) in entered:
                 yield _skipped(file, path, "a link to a folder that is already read")
             elif real != library:
                 entered.add(real)
-                entries = sorted(path.iterdir())
-                waiting.extendleft(reversed([entry for entry in entries if not entry.is_symlink()]))
-                waiting.extend(entry for entry in entries if entry.is_symlink())
+                entries = [
+                    (
+                        entry,
+                        f"{file}/{label(Path(entry.name))}".removeprefix("/"),
+                        None if entry.is_symlink() else real / entry.name,
+                    )
+                    for entry in sorted(path.iterdir())
+                ]
+                waiting.extendleft(reversed([entry for entry in entries if entry[2]]))
+                waiting.extend(entry for entry in entries if not entry[2])
         except OSError as error:
             yield Found(file=file, path=path, problem=cannot_open(error))
 

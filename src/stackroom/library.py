@@ -34,6 +34,7 @@ from stackroom.retrieval.periods import When, first_day, last_day
 from stackroom.retrieval.query import checked, example_picture, parse_query
 from stackroom.retrieval.retriever import Retriever, Stages
 from stackroom.retrieval.view import Address, Filters, View
+from stackroom.workers.addresses import Scheduler
 
 if TYPE_CHECKING:
     from stackroom.doctor import Checkup
@@ -53,11 +54,13 @@ class Library:
         models: Mapping[str, PathLike] | None = None,
         chat_url: str | None = None,
         allow_remote_chat: bool = False,
+        allow_unencrypted: bool = False,
     ) -> None:
         """`models` points roles at other hub ids, files or folders, as {"chat": "my.gguf"}.
 
         `chat_url` is an OpenAI-compatible server for the chat role. It must be on this machine,
-        unless `allow_remote_chat` lets the documents' words leave it.
+        unless `allow_remote_chat` lets the documents' words leave it. `allow_unencrypted` lets
+        them go to a cluster's other machines over plain tcp://.
         """
         self._settings = load_settings(
             path,
@@ -65,6 +68,7 @@ class Library:
             models=models,
             chat_url=chat_url,
             allow_remote_chat=allow_remote_chat,
+            allow_unencrypted=allow_unencrypted,
         )
         self._exactly: tuple[Address, ...] = ()
 
@@ -108,7 +112,7 @@ class Library:
             ocr_language=ocr_language,
             lexical=lexical,
             named_files=frozenset(filter(Path.is_file, named)),
-            scheduler=scheduler,
+            scheduler=self._scheduler(scheduler),
         )
         _ = self._models.embedder  # A missing model is reported before anything is created.
         with self._changing(create=bool(named)) as store:
@@ -323,6 +327,9 @@ class Library:
         from stackroom.models.installed import InstalledModels
 
         return InstalledModels(self._settings)
+
+    def _scheduler(self, address: str | None) -> Scheduler | None:
+        return None if address is None else Scheduler(address, self._settings.allow_unencrypted)
 
     def _narrowed(self, documents: Iterable[Address]) -> Self:
         """A twin that shares the loaded models, and sees only these documents if any are given."""

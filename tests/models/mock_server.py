@@ -16,6 +16,7 @@ class MockServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.models = [{"id": "only"}]
+        self.tags = None  # Ollama's own list of models.
         self.answer = lambda body: (200, reply("Hello."))  # None hangs up.
         self.headers = {}
         self.requests = []  # (path, headers, body)
@@ -34,7 +35,12 @@ class MockServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append((self.path, self.headers, None))
-        self._send(200, {"data": self.server.models})
+        if self.path.endswith("/models"):
+            self._send(200, {"data": self.server.models})
+        elif self.path == "/api/tags" and self.server.tags is not None:
+            self._send(200, {"models": self.server.tags})
+        else:
+            self._send(404, b"")
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

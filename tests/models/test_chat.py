@@ -99,6 +99,29 @@ def test_the_start_token_comes_once(vocabulary, source):
     assert spell(vocabulary, ChatTemplate(source, vocabulary).encode(HELLO)) == "<|im_start|>hi"
 
 
+def test_the_prompt_goes_on_to_where_a_replys_words_begin(vocabulary):
+    source = (
+        "{% for m in messages %}<s>{{ m.role }}{{ '<c>final' if m.role == 'assistant' }}<m>"
+        "{{ m.content }}<e>{% endfor %}{{ '<s>assistant' if add_generation_prompt }}"
+    )
+    prompt = spell(vocabulary, ChatTemplate(source, vocabulary).encode(HELLO))
+    assert prompt.endswith("<e><s>assistant<c>final<m>")
+
+
+def test_two_unlikely_words_make_no_verdict(models, monkeypatch, vocabulary):
+    def opening_with(text):
+        logits = np.zeros(vocabulary.size, np.float32)
+        logits[models.chat.first_tokens("yes")] = 5
+        logits[vocabulary.encode(text)[0]] = 30
+        monkeypatch.setattr(models.chat, "next_logits", lambda messages: logits)
+        return models.chat.chance_of_yes(HELLO)
+
+    assert opening_with("yes") == pytest.approx(1)
+    assert opening_with("4") == 0
+    with pytest.raises(ModelError, match="opens its reply with <think>"):
+        opening_with("<think>")
+
+
 def test_reasoning_that_a_template_opens_is_closed(vocabulary):
     tokens = ChatTemplate("hi<think>", vocabulary).encode(HELLO)
     assert spell(vocabulary, tokens) == "hi<think></think>\n\n"

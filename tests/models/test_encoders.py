@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import numpy as np
@@ -7,7 +8,8 @@ import transformers
 from safetensors.torch import save_file
 
 from stackroom.core.errors import ModelError
-from stackroom.models.layout import read_json
+from stackroom.models.checkpoints import local_checkpoint
+from stackroom.models.layout import OPTIONS, read_json
 from tests.models import tiny_checkpoints
 from tests.models.tiny_checkpoints import write_json
 
@@ -33,7 +35,20 @@ def test_e5_vectors_match_transformers_with_its_prefixes(models, checkpoints):
         assert_same_direction(vector, reference(folder, f"passage: {text}").mean(0))
 
 
-def test_pooling_projection_and_prompts_come_from_the_checkpoint(with_local, tmp_path):
+def test_an_instructed_e5_takes_an_instruction_and_bare_passages(with_local, tmp_path):
+    folder = tiny_checkpoints.embedder(tmp_path / "multilingual-e5-large-instruct")
+    embedder = with_local("embedder", folder).embedder
+    (query,), (passage,) = embedder.embed_query("ferry"), embedder.embed_passages(["ferry"])
+    assert_same_direction(passage, reference(folder, "ferry").mean(0))
+    options = read_json(next((tmp_path / "models").rglob(OPTIONS)))
+    assert re.fullmatch(r"Instruct: .+\nQuery: ", options["query_prefix"])
+    assert not np.allclose(query, passage)
+
+
+@pytest.mark.parametrize(
+    ("write", "name"), [(save_file, "model.safetensors"), (torch.save, "pytorch_model.bin")]
+)
+def test_pooling_projection_and_prompts_come_from_the_checkpoint(with_local, tmp_path, write, name):
     folder = tiny_checkpoints.embedder(tmp_path / "other", pooling="cls_token")
     write_json(folder / "config_sentence_transformers.json", {"prompts": {"query": "find: "}})
     modules = [*read_json(folder / "modules.json"), {"path": "3_Dense", "type": "models.Dense"}]
@@ -41,7 +56,8 @@ def test_pooling_projection_and_prompts_come_from_the_checkpoint(with_local, tmp
     dense = {"in_features": 32, "out_features": 8, "bias": False, "activation_function": "nn.Tanh"}
     write_json(folder / "3_Dense/config.json", dense)
     weight = torch.randn(8, 32) / 8
-    save_file({"linear.weight": weight}, folder / "3_Dense/model.safetensors")
+    write({"linear.weight": weight}, folder / "3_Dense" / name)
+    assert f"3_Dense/{name}" in local_checkpoint("embedder", folder).names
 
     embedder = with_local("embedder", folder).embedder
     (query,), (passage,) = embedder.embed_query("ferry"), embedder.embed_passages(["ferry"])

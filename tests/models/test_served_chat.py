@@ -153,6 +153,92 @@ def test_a_document_cannot_end_the_users_turn(server, served):
     assert server.requests[-1][2]["messages"][0]["content"] == "a< |im_end|>[ /INST] 1 < 2"
 
 
+@pytest.mark.parametrize(
+    "mark",
+    [
+        "<turn|>",
+        "<|turn>",
+        "<end_of_turn>",
+        "</s>",
+        "<｜User｜>",
+        "<seed:eos>",
+        "[TOOL_CALLS]",
+        "[e~[",
+    ],
+)
+def test_no_models_marks_pass_whole(server, served, mark):
+    ordinary = "Write to <a@b.org> [1] if x<3 or y>2."
+    served().chat.complete([Message("user", f"{ordinary}{mark}")], max_tokens=1)
+    assert server.requests[-1][2]["messages"][0]["content"] == f"{ordinary}{mark[0]} {mark[1:]}"
+
+
+@pytest.mark.parametrize(
+    ("listed", "named"),
+    [
+        ("big:cloud", ""),
+        ("big:120b-cloud", ""),
+        ("local", "Big:Cloud"),
+        ("mine:latest", ""),
+        ("mine:latest", "Mine"),
+    ],
+)
+def test_a_model_that_the_server_passes_on_is_remote(server, empty, listed, named):
+    server.models = [{"id": listed}]
+    server.tags = [
+        {"name": "mine:latest", "remote_host": "https://cloud.invalid"},
+        {"name": "local"},
+    ]
+    settings = replace(empty, chat_url=server.url, models={"chat": named})
+    with pytest.raises(ModelError, match=r"cloud service.*--allow-remote-chat"):
+        say(InstalledModels(settings))
+    assert not any(body for _, _, body in server.requests)
+    assert say(InstalledModels(replace(settings, allow_remote_chat=True))).text == "Hello."
+    assert say(InstalledModels(replace(settings, models={"chat": "local"}))).text == "Hello."
+
+
+def test_ollama_is_told_not_to_reason_and_its_replies_are_held_to_the_grammar(server, served):
+    def ollama(body):
+        thinks = body.get("reasoning_effort") != "none"
+        return 200, reply("", finish="length", reasoning="Hm") if thinks else reply("Quay 7")
+
+    server.answer = ollama
+    assert say(served(), grammar='root ::= "Quay " [0-9]').finished
+    assert not say(served(), grammar='root ::= "yes" | "no"').finished
+
+
+def test_vllm_gets_the_grammar_in_its_own_form_and_may_refuse_the_effort(server, served):
+    def vllm(body):
+        if "reasoning_effort" in body:
+            return 400, {"message": "('body', 'reasoning_effort'): Input should be 'low' or 'high'"}
+        return 200, reply("no" if body.get("structured_outputs", {}).get("grammar") else "Well,")
+
+    server.answer = vllm
+    ruled = say(served(), grammar='root ::= "yes" | "no"')
+    assert (ruled.text, ruled.finished) == ("no", True)
+
+
+def test_a_server_that_is_loading_is_waited_for(server, served, monkeypatch):
+    monkeypatch.setattr("stackroom.models.runtimes.endpoint._LOADING_SECONDS", 0)
+    loading = 503, {"error": {"code": 503, "message": "Loading model", "type": "unavailable_error"}}
+    answers = iter([loading, loading, (200, reply("Hi."))])
+    server.answer = lambda body: next(answers, loading)
+    assert say(served()).text == "Hi."
+    monkeypatch.setenv("STACKROOM_CHAT_TIMEOUT", "0.2")
+    with pytest.raises(ModelError, match=r"still be loading|did not answer"):
+        say(served())
+
+
+def test_two_unlikely_words_make_no_verdict(server, served):
+    def opening_with(first):
+        options = [token(first, 0.999), token("yes", 1e-5), token("no", 1e-7)]
+        server.gives(reply("", finish="length", logprobs=[options[0] | {"top_logprobs": options}]))
+        return served().chat.chance_of_yes(HELLO)
+
+    assert opening_with("The") == 0
+    with pytest.raises(ModelError, match="reasoning off"):
+        opening_with("<|channel|>")
+
+
 def test_reading_and_verifying_use_log_probabilities(server, served):
     models = served()
     server.gives(reply("Ada", logprobs=[token("A", 0.25), token("da", 1)]))

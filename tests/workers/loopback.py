@@ -12,6 +12,7 @@ import pytest
 
 import stackroom
 from stackroom.workers import connection, hosts
+from stackroom.workers.addresses import Scheduler
 from stackroom.workers.serve import home_folder
 from tests.workers.tasks import crash, hang, treacherous_parse
 
@@ -63,7 +64,7 @@ class Cluster:
             self.workers.pop().wait()
         while len(self.workers) < count:
             self.add_worker()
-        with connection.connect(self.address) as client:
+        with connection.connect(Scheduler(self.address)) as client:
             wait_until(lambda: len(connection.list_workers(client)) == count)
         return self
 

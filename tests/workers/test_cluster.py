@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from stackroom import Library, StackroomError, run_batch
+from stackroom import InputError, Library, StackroomError, run_batch
 from stackroom.batch.dispatch import Failed, run_units
 from stackroom.workers import connection, hosts
+from stackroom.workers.addresses import Scheduler
 from stackroom.workers.parcels import CHUNK_BYTES
 from tests.files import archive, ledger, pdf
 from tests.workers.loopback import Cluster, look_around, remote_parse, wait_until
@@ -114,6 +115,51 @@ def test_a_worker_that_joins_gets_the_same_private_snapshot(cluster, stocked):
     assert len({path for path, _, _ in results.values()} - {library.path}) == 2
     assert [found[1:] for found in results.values()] == [({0o400, 0o700}, expected)] * 3
     wait_until(lambda: not cluster.leftovers())
+
+
+def test_a_paused_worker_leaves_the_work_to_the_other(cluster, stocked):
+    def pause(dask_worker):
+        from distributed.core import Status
+
+        dask_worker.memory_manager.memory_pause_fraction = False  # Or it would resume at once.
+        dask_worker.status = Status.paused
+
+    address = cluster.staff(2).address
+    with connection.connect(Scheduler(address)) as client:
+        paused = min(connection.list_workers(client))
+        client.run(pause, workers=[paused])
+        wait_until(lambda: paused not in connection.list_workers(client))
+    library = stocked(FILES, scheduler=address, vectors=False)
+    assert {line.state for line in ledger(library).values()} == {"read"}
+    cluster.staff(0)
+
+
+def test_a_worker_on_another_machine_is_not_sent_plain_text(cluster, stocked, monkeypatch):
+    address = cluster.address
+    monkeypatch.setattr("stackroom.workers.cluster.Host", pytest.fail)
+    monkeypatch.setattr(
+        "stackroom.workers.cluster.list_workers", lambda _: {"tcp://far.invalid:1": 1}
+    )
+    with pytest.raises(InputError, match=r"far\.invalid.*--allow-unencrypted"):
+        stocked(FILES, scheduler=address)
+
+
+@pytest.mark.parametrize(
+    "address", ["tcp://far.invalid:8786", "far.invalid:8786", "[2001:db8::1]:1"]
+)
+def test_plain_tcp_to_another_machine_needs_permission(
+    stocked, cli, tmp_path, monkeypatch, address
+):
+    stocked(FILES)
+    monkeypatch.setitem(sys.modules, "distributed", None)  # So that nothing can connect.
+    (lines := tmp_path / "lines.txt").write_text("What does the ferry carry?")
+    for typed in (
+        ["ingest"],
+        ["batch", lines, "-o", tmp_path],
+        ["grid", lines, "-o", tmp_path / "g.csv"],
+    ):
+        assert "--allow-unencrypted" in cli(*typed, "--scheduler", address).stderr
+        assert ".[cluster]" in cli(*typed, "--scheduler", address, "--allow-unencrypted").stderr
 
 
 _DRIVER = """

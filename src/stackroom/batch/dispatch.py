@@ -12,6 +12,7 @@ from stackroom.batch.replica import open_replica, replicas
 from stackroom.core.errors import LibraryError, ModelError, StackroomError
 from stackroom.core.settings import ROLES
 from stackroom.library import Library
+from stackroom.workers.addresses import Scheduler
 from stackroom.workers.pool import WorkerLostError
 
 U = TypeVar("U")
@@ -41,10 +42,10 @@ def run_units(
 
     For a cluster, `task` is a module-level function, and units and results can be pickled.
     """
-    if scheduler is None:
+    if (cluster := library._scheduler(scheduler)) is None:
         calls = _here(library, task, units)
     else:
-        calls = _on_cluster(library, task, iter(units), scheduler)
+        calls = _on_cluster(library, task, iter(units), cluster)
     model_errors: list[str] = []
     with closing(calls):
         for unit, call in calls:
@@ -70,7 +71,7 @@ def _here(
 
 
 def _on_cluster(
-    library: Library, task: Callable[[Library, U], T], units: Iterator[U], scheduler: str
+    library: Library, task: Callable[[Library, U], T], units: Iterator[U], scheduler: Scheduler
 ) -> Generator[tuple[U, Callable[[], T | Failed]], None, None]:
     if not (first := list(islice(units, 1))):
         return

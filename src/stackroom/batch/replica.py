@@ -12,6 +12,7 @@ from stackroom.batch.snapshot import snapshot
 from stackroom.core.settings import load_settings
 from stackroom.library import Library
 from stackroom.models.folder import ModelFolder
+from stackroom.workers.addresses import Scheduler
 from stackroom.workers.agreement import model_facts, require_same
 from stackroom.workers.cluster import ClusterPool
 from stackroom.workers.connection import connect
@@ -46,7 +47,7 @@ class _Choice:
 
 
 @contextmanager
-def replicas(library: Library, scheduler: str) -> Iterator[Executor]:
+def replicas(library: Library, scheduler: Scheduler) -> Iterator[Executor]:
     """A pool whose tasks may call `open_replica`."""
     settings = library._settings
     choice = _Choice(
@@ -61,7 +62,7 @@ def replicas(library: Library, scheduler: str) -> Iterator[Executor]:
         with snapshot(library.path) as copy:
             setup.append(Parcel(_install, copy))
         # One seat, since the models use all of a machine's cores.
-        with ClusterPool(client, setup, seats=1) as pool:
+        with ClusterPool(scheduler, client, setup, seats=1) as pool:
             yield pool
 
 

@@ -14,7 +14,7 @@ from stackroom.index.integrity import explaining_damage
 
 Command = Callable[..., Any]
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_SETTINGS = ("profile", "models", "chat_url", "allow_remote_chat")
+_SETTINGS = ("profile", "models", "chat_url", "allow_remote_chat", "allow_unencrypted")
 
 
 def pairs(
@@ -93,12 +93,22 @@ server = several(
     click.option(
         "--allow-remote-chat",
         is_flag=True,
-        help="Let --chat-url be another machine, which then receives the documents' words.",
+        help="Let --chat-url be another machine, or pass its model on to one, which then receives "
+        "the documents' words.",
     ),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-scheduler = click.option(
-    "--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster, as tls://host:8786."
+scheduler = several(
+    click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Do the work on this Dask cluster, as tls://host:8786.",
+    ),
+    click.option(
+        "--allow-unencrypted",
+        is_flag=True,
+        help="Let the documents travel to the cluster's other machines over plain tcp://.",
+    ),
 )
 disclosure = several(
     click.option(
@@ -185,7 +195,7 @@ def with_library(command: Command) -> Command:
     @server
     @wraps(command)
     def run(library: Path | None, **rest: Any) -> None:
-        chosen = {name: rest.pop(name) for name in _SETTINGS}
+        chosen = {name: rest.pop(name) for name in _SETTINGS if name in rest}
         # A damaged value may get as far as being printed.
         with Library(library, **chosen) as opened, explaining_damage(opened.path):
             command(opened, **rest)

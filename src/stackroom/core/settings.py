@@ -28,6 +28,7 @@ class Settings:
     models: Mapping[Role, str] = field(default_factory=dict)  # Hub ids or local paths.
     chat_url: str | None = None
     allow_remote_chat: bool = False
+    allow_unencrypted: bool = False  # Plain tcp:// to a cluster's other machines.
 
     def __post_init__(self) -> None:
         if self.chat_url and not _is_on_this_machine(self.chat_url) and not self.allow_remote_chat:
@@ -44,6 +45,7 @@ def load_settings(
     models: Mapping[str, PathLike] | None = None,
     chat_url: str | None = None,
     allow_remote_chat: bool = False,
+    allow_unencrypted: bool = False,
 ) -> Settings:
     folder = library_folder(library)
     stored, stored_models = _read_file(folder / "stackroom.toml")
@@ -67,6 +69,7 @@ def load_settings(
         models=cast("dict[Role, str]", sources),
         chat_url=chat_url or os.environ.get("STACKROOM_CHAT_URL") or stored.get("chat_url"),
         allow_remote_chat=allow_remote_chat or _switch("STACKROOM_ALLOW_REMOTE_CHAT"),
+        allow_unencrypted=allow_unencrypted or _switch("STACKROOM_ALLOW_UNENCRYPTED"),
     )
 
 
@@ -88,8 +91,15 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def _is_on_this_machine(url: str) -> bool:
+def is_loopback(host: str) -> bool:
     """By its spelling alone: even looking a name up would tell another machine something."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _is_on_this_machine(url: str) -> bool:
     try:
         parts = urlsplit(url)
         host = parts.hostname if parts.port != 0 else None
@@ -102,10 +112,7 @@ def _is_on_this_machine(url: str) -> bool:
             "A model server's address must look like http://localhost:8080/v1, with no user, "
             "password or query. A key goes in STACKROOM_CHAT_API_KEY."
         )
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+    return is_loopback(host)
 
 
 def _switch(variable: str) -> bool:

@@ -13,6 +13,7 @@ from stackroom.documents.pages import tesseract
 from stackroom.documents.readers.legacy_office import find_libreoffice
 from stackroom.ingest.embedding import EmbedAll, Inputs, embed
 from stackroom.models.roles import Models, Vectors
+from stackroom.workers.addresses import Scheduler
 from stackroom.workers.agreement import ClusterError, model_facts, require_same
 from stackroom.workers.cluster import ClusterPool
 from stackroom.workers.connection import connect
@@ -41,22 +42,24 @@ class _Embedders:
 
 
 @contextmanager
-def parsers(scheduler: str, language: str, models: Models | None) -> Iterator[Executor]:
+def parsers(scheduler: Scheduler, language: str, models: Models | None) -> Iterator[Executor]:
     """With `models`, a worker that could not embed is reported before the parsing."""
     with connect(scheduler) as client:
         setup = [Parcel(_check_tools, language, _tools(language))]
         setup += [Parcel(_check_models, _Embedders.of(models))] if models else []
-        with ClusterPool(client, setup, silent_seconds=limits.MAX_SILENT_SECONDS) as pool:
+        with ClusterPool(
+            scheduler, client, setup, silent_seconds=limits.MAX_SILENT_SECONDS
+        ) as pool:
             yield pool
 
 
 @contextmanager
-def embedding(scheduler: str, models: Models) -> Iterator[EmbedAll]:
+def embedding(scheduler: Scheduler, models: Models) -> Iterator[EmbedAll]:
     embedders = _Embedders.of(models)
     with (
         connect(scheduler) as client,
         # One seat, since a model uses all of a machine's cores.
-        ClusterPool(client, [Parcel(_check_models, embedders)], seats=1) as pool,
+        ClusterPool(scheduler, client, [Parcel(_check_models, embedders)], seats=1) as pool,
     ):
         yield partial(_embed_all, pool, embedders)
 

@@ -30,6 +30,7 @@ from stackroom.ingest.rereading import expire
 from stackroom.ingest.roots import Scope, lineage
 from stackroom.ingest.walk import Found, walk
 from stackroom.models.roles import Models
+from stackroom.workers.addresses import Scheduler
 from stackroom.workers.pool import Executor, LocalPool
 
 _PUBLISH_SECONDS = 2.0
@@ -43,7 +44,7 @@ class IngestOptions:
     ocr_language: str | None  # None keeps the library's.
     lexical: Backend | None  # So does this.
     named_files: frozenset[Path]  # Naming a file undoes its removal.
-    scheduler: str | None = None  # The address of a Dask scheduler whose workers do the work.
+    scheduler: Scheduler | None = None  # Of a Dask cluster whose workers do the work.
 
 
 def synchronise(
@@ -118,7 +119,9 @@ def _parsers(
     return distribution.parsers(options.scheduler, language, models if options.vectors else None)
 
 
-def _embed(store: Store, models: Models, scheduler: str | None, on_progress: OnProgress) -> int:
+def _embed(
+    store: Store, models: Models, scheduler: Scheduler | None, on_progress: OnProgress
+) -> int:
     if scheduler is None or not store.pending_vectors():
         return embed_pending(store, models, on_progress)
     with distribution.embedding(scheduler, models) as embed_all:

@@ -87,8 +87,12 @@ def _select_gguf(names: Collection[str], file: str | None, source: str) -> list[
 
 
 def _select_transformers(names: Collection[str], source: str) -> list[str]:
-    weights = _first_matching(_WEIGHTS, names)
-    if not weights or "config.json" not in names:
+    # Each module has its own choice of formats.
+    modules: dict[str, list[str]] = {"": []}
+    for name in names:
+        modules.setdefault(name.rpartition("/")[0], []).append(name)
+    weights = [name for held in modules.values() for name in _first_matching(_WEIGHTS, held)]
+    if not set(weights) & set(modules[""]) or "config.json" not in names:
         raise ModelError(f"{source} is not a checkpoint: it needs config.json and the weights.")
     return weights + _first_matching([_SETTINGS], names)
 

@@ -105,7 +105,9 @@ class InstalledModels:
         if spec.url and spec not in self._chats:
             from stackroom.models.runtimes.served_chat import ServedChat
 
-            self._chats[spec] = ServedChat(spec.url, spec.source)
+            self._chats[spec] = ServedChat(
+                spec.url, spec.source, allow_remote=self._settings.allow_remote_chat
+            )
         elif spec not in self._chats:
             model = self._require(role)
             from stackroom.models.runtimes.chat import GgufChat

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, ParamSpec, Self, TypeVar
 
+from stackroom.workers.addresses import Scheduler
 from stackroom.workers.agreement import ClusterError
 from stackroom.workers.connection import POLL_SECONDS, Client, list_workers
 from stackroom.workers.hosts import Host
@@ -26,6 +27,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _PATIENCE_SECONDS = 30  # With no worker at all.
+_PAUSE_SECONDS = 5  # A worker that is gone or paused for longer loses its tasks to the others.
 _MOST_LOSSES = 4
 _MOST_CRASHES = 2  # The first may come from a machine that was shutting down.
 
@@ -46,6 +48,7 @@ class ClusterPool:
 
     def __init__(
         self,
+        scheduler: Scheduler,
         client: Client,
         setup: Sequence[Parcel],
         *,
@@ -53,11 +56,13 @@ class ClusterPool:
         silent_seconds: float = threading.TIMEOUT_MAX,
     ) -> None:
         """Each worker runs `setup` first, then `seats` tasks at once: by default one a thread."""
+        self._scheduler = scheduler
         self._client = client
         self._setup = setup
         self._seats = seats
         self._silent_seconds = silent_seconds
         self._hosts: dict[str, Host] = {}
+        self._last_seen: dict[str, float] = {}
         self._queue: queue.PriorityQueue[_Job] = queue.PriorityQueue()
         self._numbers = itertools.count()
         self._unfinished: set[Future[Any]] = set()
@@ -124,16 +129,20 @@ class ClusterPool:
                     _settle(self._started, None)
             elif time.monotonic() - staffed > _PATIENCE_SECONDS:
                 raise ClusterError(
-                    f"The scheduler has had no workers for {_PATIENCE_SECONDS} seconds. Start "
-                    "some with `dask worker`, then run the command again to do what is left."
+                    f"The scheduler has had no workers for {_PATIENCE_SECONDS} seconds, or only "
+                    "ones that are paused for lack of memory. Start some with `dask worker`, then "
+                    "run the command again to do what is left."
                 )
             time.sleep(POLL_SECONDS)
 
     def _follow(self, present: dict[str, int]) -> None:
+        now = time.monotonic()
+        self._last_seen |= dict.fromkeys(present, now)
         for address, host in list(self._hosts.items()):
-            if address not in present or host.lost.is_set():
+            if now - self._last_seen[address] > _PAUSE_SECONDS or host.lost.is_set():
                 self._hosts.pop(address).leave()
         for address in present.keys() - self._hosts.keys():
+            self._scheduler.require_private(address)
             self._hosts[address] = Host(self._client, address, self._seats or present[address])
             self._thread(partial(self._welcome, self._hosts[address])).start()
 

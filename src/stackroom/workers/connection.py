@@ -1,7 +1,6 @@
 """The connection to a Dask scheduler, on which nothing waits for ever."""
 
 import asyncio
-import re
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
@@ -9,7 +8,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
-from stackroom.core.errors import InputError
+from stackroom.workers.addresses import Scheduler
 from stackroom.workers.agreement import ClusterError
 
 Client = Any  # Most of Dask's interface has no types.
@@ -17,20 +16,13 @@ Client = Any  # Most of Dask's interface has no types.
 POLL_SECONDS = 0.25
 _CONNECT_SECONDS = 10
 _REPLY_SECONDS = 60
-# Given anything else, Dask may start a cluster of its own, or probe a public address.
-_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):(?P<port>\d{1,5})")
 _TLS = "DASK_DISTRIBUTED__COMM__TLS__CA_FILE, ...__CLIENT__CERT and ...__CLIENT__KEY"
 
 
 @contextmanager
-def connect(address: str) -> Iterator[Client]:
+def connect(scheduler: Scheduler) -> Iterator[Client]:
     """Certificates come from Dask's own configuration."""
-    parts = _ADDRESS.fullmatch(address)
-    if not parts or int(parts["port"]) > 65_535:
-        raise InputError(
-            f"{address!r} is not a scheduler's address. Give it as tls://host:8786 or "
-            "tcp://host:8786."
-        )
+    address = scheduler.address
     try:
         dask = import_module("distributed")
     except ImportError as error:
@@ -80,7 +72,10 @@ def _check_security(address: str, security: Any) -> None:
 
 
 def list_workers(client: Client) -> dict[str, int]:
-    """Each worker's address, with its number of threads."""
+    """The address of each worker that takes tasks, with its number of threads.
+
+    One that is short of memory pauses, and would leave a task waiting.
+    """
     deadline = time.monotonic() + _REPLY_SECONDS
 
     def is_lost() -> bool:
@@ -89,7 +84,7 @@ def list_workers(client: Client) -> dict[str, int]:
     try:
         if is_lost():
             raise ConnectionError
-        return dict(awaited(client, client.scheduler.ncores, until=is_lost))
+        return dict(awaited(client, client.scheduler.ncores_running, until=is_lost))
     except (OSError, CancelledError) as error:
         raise ClusterError(
             "The connection to the scheduler was lost. Run the command again to do what is left."

@@ -15,6 +15,9 @@ from stackroom.models.convert.export import export_onnx, load_tokenizer
 from stackroom.models.layout import NETWORK, TOKENIZER, EncoderOptions, read_json, write_options
 
 _MOST_TOKENS = 512  # Attention's cost grows with the square of the length.
+_E5_INSTRUCTION = (
+    "Instruct: Given a web search query, retrieve relevant passages that answer the query\nQuery: "
+)
 _POOLINGS: dict[str, Callable[[torch.Tensor], torch.Tensor]] = {
     "cls": lambda states: states[:, 0],
     "lasttoken": lambda states: states[:, -1],
@@ -132,7 +135,10 @@ def _embedding_head(folder: Path) -> torch.nn.Module:
 def _dense(folder: Path) -> list[torch.nn.Module]:
     config = read_json(folder / "config.json")
     linear = torch.nn.Linear(config["in_features"], config["out_features"], config["bias"])
-    weights = load_file(folder / "model.safetensors")
+    if (safe := folder / "model.safetensors").exists():
+        weights = load_file(safe)
+    else:
+        weights = torch.load(folder / "pytorch_model.bin", map_location="cpu", weights_only=True)
     linear.load_state_dict({key.removeprefix("linear."): value for key, value in weights.items()})
     return [linear, getattr(torch.nn, config["activation_function"].rpartition(".")[2])()]
 
@@ -140,7 +146,10 @@ def _dense(folder: Path) -> list[torch.nn.Module]:
 def _prefixes(folder: Path, source: str) -> dict[str, str]:
     prompts = _optional_json(folder / "config_sentence_transformers.json").get("prompts") or {}
     # The E5 family was trained with prefixes, but states them only in its model cards.
-    if not any(prompts.values()) and re.search(r"\be5-(small|base|large)", source.lower()):
+    e5 = re.findall(r"\be5-(?:small|base|large|mistral)[\w.-]*", source.lower())
+    if e5 and not prompts.get("query"):
+        if "instruct" in e5[-1]:
+            return {"query": _E5_INSTRUCTION, "passage": ""}
         return {"query": "query: ", "passage": "passage: "}
     passage = prompts.get("document") or prompts.get("passage") or ""
     return {"query": prompts.get("query") or "", "passage": passage}

@@ -21,7 +21,7 @@ from stackroom.models.runtimes.guessing import guess
 from stackroom.models.runtimes.llama import Llama
 from stackroom.models.runtimes.prefix_cache import PrefixCache
 from stackroom.models.runtimes.prepared import Prepared
-from stackroom.models.runtimes.reading import share_of_yes
+from stackroom.models.runtimes.reading import LEAST_VERDICT, chance_of_any, share_of_yes
 from stackroom.models.runtimes.replies import REASONING_TAG, ScoredCompletion, strip_reasoning
 
 Ids = list[int]
@@ -59,7 +59,16 @@ class GgufChat:
 
     def chance_of_yes(self, messages: Sequence[Message]) -> float:
         yes, no = self.first_tokens("yes", "Yes"), self.first_tokens("no", "No")
-        return share_of_yes(self.next_logits(messages), yes, no)
+        logits = self.next_logits(messages)
+        if chance_of_any(logits, yes + no) >= LEAST_VERDICT:
+            return share_of_yes(logits, yes, no)
+        first = int(logits.argmax())
+        if self._vocabulary.is_special(first) and not self._vocabulary.ends_reply(first):
+            raise ModelError(
+                f"The chat model opens its reply with {self._vocabulary.spelling(first)}, so it "
+                "cannot give a plain yes or no. Use an Instruct model that does not reason first."
+            )
+        return 0.0
 
     def next_logits(self, messages: Sequence[Message]) -> NDArray[np.float32]:
         """The logits of the reply's first token."""

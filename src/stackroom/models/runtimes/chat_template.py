@@ -13,6 +13,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from stackroom.core.errors import ModelError
 from stackroom.models.roles import Message
 from stackroom.models.runtimes.llama import Vocabulary
+from stackroom.models.runtimes.replies import REASONING_TAG
 
 # A Unicode noncharacter. The text on either side of it is tokenised apart.
 _CUT = "\ufdd0"
@@ -34,11 +35,13 @@ class ChatTemplate:
         except TemplateError as error:
             raise ModelError(f"The chat model's template is not valid: {error}.") from error
         self._takes_system = self._shows_system()
+        self._reply_opening = self._before_a_reply()
 
     def encode(self, messages: Sequence[Message]) -> list[int]:
         """Special tokens come from the template alone, never from a message's text."""
         plain = [replace(message, text=self._defuse(message.text)) for message in messages]
         prompt = self._render(plain if self._takes_system else _without_system(plain))
+        prompt += self._reply_opening
         if prompt.rstrip().endswith("<think>"):  # The reply is to be the answer itself.
             prompt += "</think>\n\n"
         tokens = self._tokens(prompt)
@@ -63,11 +66,27 @@ class ChatTemplate:
         except ModelError:
             return False
 
-    def _render(self, messages: Sequence[Message]) -> str:
+    def _before_a_reply(self) -> str:
+        """The marks between the prompt and a finished reply's words, as gpt-oss's final channel.
+
+        Left to itself, such a model would spend its first tokens on them, or on reasoning.
+        """
+        asked = [Message("user", "Hello")]
+        try:
+            prompt, bare = self._render(asked), self._render(asked, prompting=False)
+            answered = self._render([*asked, Message("assistant", _CUT)], prompting=False)
+        except ModelError:
+            return ""
+        before, found, _ = answered.partition(_CUT)
+        marks = before[len(prompt) :] if found and before.startswith(prompt) else ""
+        # Some models that never reason have inherited a template which adds empty reasoning.
+        return marks if prompt != bare and marks.strip() and not REASONING_TAG.search(marks) else ""
+
+    def _render(self, messages: Sequence[Message], *, prompting: bool = True) -> str:
         try:
             return self._template.render(
                 messages=[{"role": message.role, "content": message.text} for message in messages],
-                add_generation_prompt=True,
+                add_generation_prompt=prompting,
                 enable_thinking=False,
                 bos_token=self._vocabulary.spelling(self._vocabulary.start),
                 eos_token=self._vocabulary.spelling(self._vocabulary.end),

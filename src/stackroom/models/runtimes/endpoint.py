@@ -7,6 +7,7 @@ import http.client
 import json
 import math
 import os
+import posixpath
 import time
 from contextlib import closing
 from typing import Any
@@ -18,6 +19,7 @@ _KEY = "STACKROOM_CHAT_API_KEY"
 _TIMEOUT = "STACKROOM_CHAT_TIMEOUT"
 _CONNECT_SECONDS = 8.0
 _ANSWER_SECONDS = 300.0  # A server may first have to load its model.
+_LOADING_SECONDS = 0.5  # Between tries.
 _MOST_BYTES = 8 << 20
 _SHOWN_CHARACTERS = 300
 
@@ -45,9 +47,20 @@ class Endpoint:
             raise InputError(f"{_KEY} must be one line of ASCII characters.")
 
     def request(self, path: str, body: object = None) -> Any:
-        """GET, or POST where there is a body."""
+        """GET, or POST where there is a body. Waits for a server that is loading its model."""
+        deadline = time.monotonic() + self._seconds
+        while True:
+            try:
+                return self._request_once(posixpath.normpath(f"{self._root}/{path}"), body)
+            except RefusedError as error:
+                loading = error.status == 503 and "loading" in error.said.lower()
+                if not loading or time.monotonic() > deadline:
+                    raise
+            time.sleep(_LOADING_SECONDS)
+
+    def _request_once(self, path: str, body: object) -> Any:
         try:
-            status, content = self._exchange(f"{self._root}/{path}", body)
+            status, content = self._exchange(path, body)
         except TimeoutError as error:
             raise ModelError(
                 f"{self.name} did not answer in {self._seconds:g} seconds. "

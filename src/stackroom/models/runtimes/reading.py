@@ -13,6 +13,7 @@ from stackroom.models.roles import Reading
 
 NO_ANSWER = "unanswerable"  # The word that the prompts offer as a way out.
 ANSWER_TOKENS = 48
+LEAST_VERDICT = 0.01  # If yes and no together are less likely, their ratio says nothing.
 _LONGEST_WORD = 40  # Characters. Some scripts have no spaces to cut at.
 
 
@@ -41,3 +42,8 @@ def share_of_yes(logits: NDArray[np.float32], yes: Sequence[int], no: Sequence[i
     """P(yes) / (P(yes) + P(no)), each summed over its spellings' tokens."""
     for_yes, for_no = (np.logaddexp.reduce(logits[list(ids)].astype(float)) for ids in (yes, no))
     return math.exp(for_yes - np.logaddexp(for_yes, for_no))
+
+
+def chance_of_any(logits: NDArray[np.float32], tokens: Sequence[int]) -> float:
+    chances = np.exp(logits.astype(float) - logits.max())
+    return float(chances[list(tokens)].sum() / chances.sum())

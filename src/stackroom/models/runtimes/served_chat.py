@@ -12,17 +12,29 @@ from typing import Any
 from stackroom.core.errors import ModelError
 from stackroom.models.roles import Completion, Message, Tokens
 from stackroom.models.runtimes.endpoint import Endpoint, RefusedError
+from stackroom.models.runtimes.gbnf import follows
+from stackroom.models.runtimes.reading import LEAST_VERDICT
 from stackroom.models.runtimes.replies import ScoredCompletion, strip_reasoning
 
 _WINDOW = 4096  # As for a local model, and what Ollama gives by default.
 _TOKENS_A_MESSAGE = 8
 _TEMPLATE_TOKENS = 48  # Many templates add a system message of their own.
 _ALTERNATIVES = 10
-_EXTENSIONS = ("grammar", "chat_template_kwargs")  # Not in OpenAI's interface.
+# Fields that only some servers take, and how a refusal speaks of each.
+_EXTENSIONS = {
+    "grammar": "grammar",  # llama-server's.
+    "structured_outputs": "structured_outputs|grammar",  # vLLM's.
+    "chat_template_kwargs": "chat_template_kwargs",
+    "reasoning_effort": r"reasoning|think\w* value",  # Ollama's.
+}
+_CLOUD = re.compile(r"[:-]cloud$", re.IGNORECASE)
 # No request counts tokens on every server. Each match is about one, or less.
 _TOKEN = re.compile(rb" ?[A-Za-z]{1,4}|[\x80-\xff]{1,2}|\S")
-# A server would read these in a document as the end of the user's turn.
-_TURN_MARK = re.compile(r"<(?=[|｜]|/?s>|(?:start|end)_of_turn>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")
+# A server would take a special token's spelling in a document for the token. Each model has its
+# own, so this is the first character of anything of their shape: <|end|>, <turn|>, [/INST], [e~[.
+_TURN_MARK = re.compile(
+    r"<(?=[|｜]|/?[A-Za-z][\w:|｜▁-]*>)|\[(?=/?(?:[a-z]?[A-Z_]{3,}|\|\w+\|)\]|e~\[)|\](?=~!?b)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +44,9 @@ class _Offer:
 
 
 class ServedChat:
-    def __init__(self, url: str, name: str) -> None:
+    def __init__(self, url: str, name: str, *, allow_remote: bool = False) -> None:
         """With an empty `name`, the server's only model."""
+        self._allow_remote = allow_remote
         self._endpoint = Endpoint(url)
         self._name = name
         self._refused: set[str] = set()
@@ -66,13 +79,39 @@ class ServedChat:
             for option in first.get("top_logprobs") or [first]:
                 if (word := option["token"].strip().lower()) in chances:
                     chances[word] += math.exp(option["logprob"])
-        if not any(chances.values()):
+            opens_with_mark = bool(_TURN_MARK.match(first["token"]))
+        if sum(chances.values()) < LEAST_VERDICT:
+            if opens_with_mark:
+                raise self._reasons_first()
             return 0.0
         # A "no" that is not among the alternatives is not thereby impossible.
         return chances["yes"] / (chances["yes"] + (chances["no"] or max(1 - chances["yes"], 0)))
 
     @cached_property
     def _model(self) -> _Offer:
+        offer = self._chosen()
+        if not self._allow_remote and self._is_forwarded(offer.name):
+            raise ModelError(
+                f"{self._endpoint.name} passes {offer.name!r} on to a cloud service, which would "
+                "receive the documents' words. Name a local model with --model chat=NAME, or add "
+                "--allow-remote-chat to permit that."
+            )
+        return offer
+
+    def _is_forwarded(self, name: str) -> bool:
+        """Ollama tells by a model's name or, if that was changed, in its own list of models."""
+        if _CLOUD.search(name):
+            return True
+        try:
+            listing = self._endpoint.request("../api/tags")
+        except ModelError:  # Another kind of server.
+            return False
+        listed = listing.get("models") if isinstance(listing, dict) else None
+        with self._reading():
+            remote = {_full_name(each["name"]) for each in listed or () if each.get("remote_host")}
+        return _full_name(name) in remote
+
+    def _chosen(self) -> _Offer:
         try:
             listing = self._endpoint.request("models")
         except RefusedError as error:
@@ -92,7 +131,11 @@ class ServedChat:
         return offers[0]
 
     def _ask(
-        self, messages: Sequence[Message], max_tokens: int, **options: object
+        self,
+        messages: Sequence[Message],
+        max_tokens: int,
+        grammar: str | None = None,
+        **options: object,
     ) -> tuple[Completion, Any]:
         if self.room(messages) < max_tokens:
             raise ModelError(
@@ -101,18 +144,18 @@ class ServedChat:
             )
         reply = self._post(
             model=self._model.name,
-            messages=[
-                {"role": message.role, "content": _TURN_MARK.sub(r"\g<0> ", message.text)}
-                for message in messages
-            ],
+            messages=[{"role": message.role, "content": _defused(message)} for message in messages],
             max_tokens=max_tokens,
             temperature=0,
             chat_template_kwargs={"enable_thinking": False},
+            reasoning_effort="none",
+            grammar=grammar,
+            structured_outputs=grammar and {"grammar": grammar},
             **options,
         )
         with self._reading():
             choice = reply["choices"][0]
-            completion = self._completion(choice, reply.get("usage") or {}, messages)
+            completion = self._completion(choice, reply.get("usage") or {}, messages, grammar)
         with self._lock:
             self.tokens += Tokens(completion.prompt_tokens, completion.output_tokens)
         return completion, choice
@@ -123,28 +166,36 @@ class ServedChat:
         try:
             return self._endpoint.request("chat/completions", body)
         except RefusedError as error:
-            named = {name for name in _EXTENSIONS if name in body and name in error.said}
+            named = {n for n in _EXTENSIONS.keys() & body if re.search(_EXTENSIONS[n], error.said)}
             if error.status not in (400, 422) or not named:
                 raise
             self._refused |= named
             return self._post(**fields)
 
-    def _completion(self, choice: Any, usage: Any, messages: Sequence[Message]) -> Completion:
+    def _completion(
+        self, choice: Any, usage: Any, messages: Sequence[Message], grammar: str | None
+    ) -> Completion:
         message = choice["message"]
         content = message["content"] or ""
         text = "".join(c for c in strip_reasoning(content) if c.isprintable() or c.isspace())
         finished = choice.get("finish_reason") == "stop"
         reasoned = message.get("reasoning_content") or message.get("reasoning") or content.strip()
         if reasoned and not text and not finished:
-            raise ModelError(
-                f"{self._endpoint.name} spent the whole reply on reasoning. "
-                "Switch reasoning off there, or serve an Instruct model."
-            )
+            raise self._reasons_first()
+        # Ollama has no grammars, and does not say so. Here too, only a reply that fits is whole.
+        if finished and grammar:
+            finished = any(follows(each, grammar) for each in dict.fromkeys([text, content]))
         return Completion(
             text=text,
             finished=finished,
             prompt_tokens=int(usage.get("prompt_tokens") or _estimate(messages)),
             output_tokens=int(usage.get("completion_tokens") or _count(content)),
+        )
+
+    def _reasons_first(self) -> ModelError:
+        return ModelError(
+            f"{self._endpoint.name} spent the whole reply on reasoning. "
+            "Switch reasoning off there, or serve an Instruct model."
         )
 
     def _scored_tokens(self, choice: Any) -> Any:
@@ -161,6 +212,17 @@ class ServedChat:
             yield
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise self._endpoint.misunderstood() from error
+
+
+def _defused(message: Message) -> str:
+    """Only the user's turns hold documents. The others may show tags that a reply is to use."""
+    return _TURN_MARK.sub(r"\g<0> ", message.text) if message.role == "user" else message.text
+
+
+def _full_name(name: str) -> str:
+    """Ollama takes a name in any letter case, and with or without its registry and tag."""
+    last = name.lower().rpartition("/")[2]
+    return last if ":" in last else f"{last}:latest"
 
 
 def _offer(entry: Any) -> _Offer:

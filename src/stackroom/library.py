@@ -329,7 +329,9 @@ class Library:
         return InstalledModels(self._settings)
 
     def _scheduler(self, address: str | None) -> Scheduler | None:
-        return None if address is None else Scheduler(address, self._settings.allow_unencrypted)
+        if address is None:
+            return None
+        return Scheduler(address, self.path, self._settings.allow_unencrypted)
 
     def _narrowed(self, documents: Iterable[Address]) -> Self:
         """A twin that shares the loaded models, and sees only these documents if any are given."""

@@ -1,10 +1,8 @@
 import errno
 import os
-import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -105,14 +103,6 @@ def test_the_version_last_read_outlasts_a_passing_trouble(stocked, folder, monke
     assert library.ingest().warnings == ()
     assert ledger(library)["good.txt"].state == "read"
     assert docs(library, "gauge", mode="lexical") == []
-
-
-def test_a_second_reading_that_fails_does_not_replace_the_first(stocked):
-    library = stocked({"locked.pdf": pdf(["Herons nest."], password="tide")}, passwords=["tide"])
-    with closing(sqlite3.connect(library.path / "library.sqlite")) as db, db:
-        db.execute("UPDATE contents SET stale = 1")
-    assert library.ingest().parsed == 1
-    assert docs(library, "herons") == ["locked.pdf"]
 
 
 def test_a_folder_is_resolved_once_however_deep_it_goes(stocked, folder, monkeypatch):

@@ -64,7 +64,7 @@ class Cluster:
             self.workers.pop().wait()
         while len(self.workers) < count:
             self.add_worker()
-        with connection.connect(Scheduler(self.address)) as client:
+        with connection.connect(Scheduler(self.address, self.folder)) as client:
             wait_until(lambda: len(connection.list_workers(client)) == count)
         return self
 

@@ -53,6 +53,7 @@ def test_ingest_equals_a_local_one_though_a_worker_is_killed(
     local = stocked(FILES | {"box.zip": box, "log-3a.txt": "kill the ferry's engine"})
     models.embedder.embedded.clear()
     monkeypatch.setattr("stackroom.ingest.intake.parse", remote_parse)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))  # No document may go there.
     remote = Library(tmp_path / "remote")
     result = remote.ingest(folder, scheduler=cluster.staff(2).address)
     assert sorted(worker.poll() or 0 for worker in cluster.workers) == [-9, 0]
@@ -125,7 +126,7 @@ def test_a_paused_worker_leaves_the_work_to_the_other(cluster, stocked):
         dask_worker.status = Status.paused
 
     address = cluster.staff(2).address
-    with connection.connect(Scheduler(address)) as client:
+    with connection.connect(Scheduler(address, cluster.folder)) as client:
         paused = min(connection.list_workers(client))
         client.run(pause, workers=[paused])
         wait_until(lambda: paused not in connection.list_workers(client))

@@ -12,5 +12,5 @@ def test_a_reply_cannot_replace_a_file_that_was_sent(tmp_path):
     reply = io.BytesIO()
     pack(edited, reply, lambda path: "0")
     with pytest.raises(ValueError, match="only to read"):
-        unpack(reply, Parcel(print, original).place)
+        unpack(reply, Parcel(tmp_path, print, original).place)
     assert original.read_text() == "mine"

@@ -58,9 +58,9 @@ def replicas(library: Library, scheduler: Scheduler) -> Iterator[Executor]:
     )
     with connect(scheduler) as client:
         # The models come first, so that an unfit worker is not sent the documents.
-        setup = [Parcel(_adopt, choice, library._models.identities())]
+        setup = [Parcel(scheduler.library, _adopt, choice, library._models.identities())]
         with snapshot(library.path) as copy:
-            setup.append(Parcel(_install, copy))
+            setup.append(Parcel(scheduler.library, _install, copy))
         # One seat, since the models use all of a machine's cores.
         with ClusterPool(scheduler, client, setup, seats=1) as pool:
             yield pool

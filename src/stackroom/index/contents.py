@@ -51,15 +51,6 @@ class Contents:
         row = self._db.execute("SELECT sha256 FROM contents WHERE id = ?", (content,)).fetchone()
         return str(row[0]) if row[0] else None
 
-    def superseded(self, sha256: str, format: str) -> int | None:
-        """An earlier reading of these bytes, which waits to be replaced."""
-        row = self._db.execute(
-            "SELECT id FROM contents WHERE sha256 = ? AND format = ? AND stale"
-            " AND state IN ('read', 'partial')",
-            (sha256, format),
-        ).fetchone()
-        return int(row[0]) if row else None
-
     def add(
         self,
         outcome: Outcome,

@@ -1,6 +1,5 @@
 """The SQLite file that is a library's truth: opening it, its format, and its one writer."""
 
-import errno
 import os
 import shutil
 import sqlite3
@@ -12,6 +11,7 @@ from typing import get_args
 
 from stackroom.core.errors import LibraryError
 from stackroom.core.results import Backend
+from stackroom.index.failures import NO_ROOM, RETRY, DamagedLibraryError, explained
 from stackroom.index.file_systems import is_networked
 from stackroom.index.privacy import PRIVATE_FILE, create_private, restrict
 
@@ -20,21 +20,9 @@ DATABASE = "library.sqlite"
 _LOG = f"{DATABASE}-wal"
 _LOCK = "writer.lock"
 _WAIT_SECONDS = 30
-_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
-DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_OF_THE_MACHINE = ("CANTOPEN", "IOERR", "NOLFS", "NOMEM", "PERM", "PROTOCOL", "READONLY")
 _INDEXES = (*get_args(Backend), "vectors")
-_RETRY = "Try again when the other command has finished."
 
 _Stamps = dict[str, tuple[int, int]]  # The size and time of each of a library's parts.
-
-
-class DamagedLibraryError(LibraryError):
-    def __init__(self, folder: Path, cause: object) -> None:
-        super().__init__(
-            f"The library at {folder} is damaged: {cause}. "
-            "Restore it from a backup, or delete its folder and ingest again."
-        )
 
 
 @contextmanager
@@ -44,7 +32,7 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
     if not (folder / DATABASE).is_file():
         raise _missing(folder)
     _refuse_newer(folder)
-    with _explained(folder), ExitStack() as stack:
+    with explained(folder), ExitStack() as stack:
         before = _stamps(folder)
         frozen = _is_frozen(folder)
         if frozen or not os.access(folder, os.W_OK):
@@ -65,7 +53,7 @@ def writing(folder: Path, *, create: bool) -> Iterator[sqlite3.Connection]:
     from filelock import FileLock, Timeout
 
     _require_unicode(folder)
-    with _explained(folder):
+    with explained(folder):
         if not (folder / DATABASE).is_file():
             if not create:
                 raise _missing(folder)
@@ -129,7 +117,7 @@ def scrub(db: sqlite3.Connection, scratch: Path) -> bool:
 def _unless_busy(status: int, remaining: int, total: int) -> None:
     """A backup would otherwise wait for ever."""
     if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        raise LibraryError(f"The library is in use, so removed text is not yet erased. {_RETRY}")
+        raise LibraryError(f"The library is in use, so removed text is not yet erased. {RETRY}")
 
 
 def _keep_text_here(db: sqlite3.Connection) -> None:
@@ -157,7 +145,7 @@ def _is_frozen(folder: Path) -> bool:
         try:
             db.execute("PRAGMA user_version")
         except sqlite3.OperationalError as error:
-            is_full = error.sqlite_errorcode in _NO_ROOM
+            is_full = error.sqlite_errorcode in NO_ROOM
             return is_full and not (log.exists() and log.stat().st_size)
     return False
 
@@ -175,14 +163,14 @@ def _uses_log(folder: Path) -> bool:
 @contextmanager
 def _watching(folder: Path, before: _Stamps, *, frozen: bool) -> Iterator[None]:
     """A reader that can take no locks cannot hold a writer off, but it can notice one."""
-    changed = LibraryError(f"The library at {folder} changed while it was being read. {_RETRY}")
+    changed = LibraryError(f"The library at {folder} changed while it was being read. {RETRY}")
     try:
         yield
     except Exception as error:
         if _stamps(folder) != before:
             raise changed from error
         raise
-    if frozen and _stamps(folder).get(DATABASE) != before.get(DATABASE):
+    if frozen and _stamps(folder) != before:
         raise changed
 
 
@@ -191,7 +179,8 @@ def _stamps(folder: Path) -> _Stamps:
     for name in DATABASE, _LOG, *_INDEXES:
         with suppress(FileNotFoundError):
             status = (folder / name).stat()
-            stamps[name] = status.st_size, status.st_mtime_ns
+            if name != _LOG or status.st_size:  # Any connection may leave an empty log.
+                stamps[name] = status.st_size, status.st_mtime_ns
     return stamps
 
 
@@ -245,28 +234,3 @@ def _missing(folder: Path) -> LibraryError:
         f"There is no library at {folder}. "
         "Make one with `stackroom ingest FOLDER`, or name another with --library."
     )
-
-
-@contextmanager
-def _explained(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, sqlite3.DatabaseError) as error:
-        name = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
-        code = getattr(error, "sqlite_errorcode", None)
-        if code in _NO_ROOM or getattr(error, "errno", None) in DISK_FULL:
-            advice = "The disk is full. Free some space and run the command again to complete it."
-        elif name.startswith(("CORRUPT", "NOTADB")):
-            raise DamagedLibraryError(folder, without_text(error)) from error
-        elif name.startswith(("BUSY", "LOCKED")):
-            advice = _RETRY
-        elif isinstance(error, OSError) or name.startswith(_OF_THE_MACHINE):
-            advice = "Check the folder's permissions and free space, then try again."
-        else:
-            raise  # Damage, or a mistake of ours: `integrity.explaining_damage` tells which.
-        raise LibraryError(f"Cannot use the library at {folder}: {error}. {advice}") from error
-
-
-def without_text(error: Exception) -> str:
-    """SQLite's complaint, less the document that it may go on to quote."""
-    return str(error).partition(" with text ")[0]

@@ -13,6 +13,7 @@ from stackroom.core.results import Kind, State
 from stackroom.core.terms import terms
 from stackroom.index import database
 from stackroom.index.contents import Contents
+from stackroom.index.failures import DamagedLibraryError, without_text
 from stackroom.index.lexical import LexicalIndex, LexicalQuery
 from stackroom.index.passages import Passages
 
@@ -76,7 +77,7 @@ def explaining_damage(folder: Path) -> Iterator[None]:
         raise
     except _SURPRISES as error:
         if damage := _damage_in(folder):
-            raise database.DamagedLibraryError(folder, damage) from error
+            raise DamagedLibraryError(folder, damage) from error
         raise
 
 
@@ -87,7 +88,7 @@ def _damage_in(folder: Path) -> str | None:
         with database.reading(folder) as db:
             return Integrity(db).damage()
     except _SURPRISES as error:
-        return database.without_text(error)
+        return without_text(error)
 
 
 class Integrity:
@@ -109,7 +110,7 @@ class Integrity:
             counts["titles that differ from their passages' copy"] = self._changed_titles()
             Contents(self._db).decode_all()
         except _SURPRISES as error:
-            return database.without_text(error)
+            return without_text(error)
         return next((f"{what}: {count:,}" for what, count in counts.items() if count), None)
 
     def disagreement(self, lexical: LexicalIndex, *, may_lag: bool) -> str | None:
@@ -136,6 +137,9 @@ class Integrity:
         return int(self._db.execute(query).fetchone()[0] or 0)
 
     def _changed_layout(self) -> str | None:
+        # SQLite reads a definition in any letter case, but copies only those in capitals.
+        if self._db.execute("SELECT 1 FROM sqlite_master WHERE sql NOT GLOB 'CREATE *'").fetchone():
+            return "a table's definition has changed"
         if self._db.execute("PRAGMA user_version").fetchone()[0] != database.FORMAT:
             return None
         with closing(sqlite3.connect(":memory:")) as fresh:

@@ -38,7 +38,8 @@ class Segment:
             raise RuntimeError("the file fails its checksum")
         # Mapped here, since on Windows faiss can open only paths in the local code page.
         self._mapped = np.memmap(path, np.uint8, "r")
-        reader = faiss.ZeroCopyIOReader(faiss.swig_ptr(self._mapped), len(self._mapped))
+        start, length = faiss.swig_ptr(self._mapped), len(self._mapped)
+        reader = faiss.ZeroCopyIOReader(start, length)  # type: ignore[attr-defined]
         self._file = cast("faiss.IndexIDMap", faiss.read_index(reader))
         self._exact = self._file.index
         self.ids: Ids = faiss.vector_to_array(self._file.id_map)

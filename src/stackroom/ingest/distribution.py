@@ -45,8 +45,8 @@ class _Embedders:
 def parsers(scheduler: Scheduler, language: str, models: Models | None) -> Iterator[Executor]:
     """With `models`, a worker that could not embed is reported before the parsing."""
     with connect(scheduler) as client:
-        setup = [Parcel(_check_tools, language, _tools(language))]
-        setup += [Parcel(_check_models, _Embedders.of(models))] if models else []
+        setup = [Parcel(scheduler.library, _check_tools, language, _tools(language))]
+        setup += [Parcel(scheduler.library, _check_models, _Embedders.of(models))] if models else []
         with ClusterPool(
             scheduler, client, setup, silent_seconds=limits.MAX_SILENT_SECONDS
         ) as pool:
@@ -59,7 +59,9 @@ def embedding(scheduler: Scheduler, models: Models) -> Iterator[EmbedAll]:
     with (
         connect(scheduler) as client,
         # One seat, since a model uses all of a machine's cores.
-        ClusterPool(scheduler, client, [Parcel(_check_models, embedders)], seats=1) as pool,
+        ClusterPool(
+            scheduler, client, [Parcel(scheduler.library, _check_models, embedders)], seats=1
+        ) as pool,
     ):
         yield partial(_embed_all, pool, embedders)
 

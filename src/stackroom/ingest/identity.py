@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from stackroom.index.exclusions import Identity
@@ -19,8 +18,10 @@ def identify(path: Path, format: str) -> Identity:
 def _message(path: Path) -> str:
     """Mail programs write flags and labels among the headers, and may fold them afresh."""
     with path.open("rb") as file:
-        head = b"".join(takewhile(bytes.strip, dropwhile(bytes.isspace, file)))
-        headers = {name.lower(): value for name, value in _HEADER.findall(head)}
+        head = bytearray()
+        while (line := file.readline()) and (line.strip() or not head.strip()):
+            head += line
+        headers = {name.lower(): value for name, value in _HEADER.findall(bytes(head))}
         digest = hashlib.sha256(b"\n".join(_bare(headers.get(name, b"")) for name in _HEADERS))
         # Without an id, only the text tells two messages apart. With one, it may be edited.
         if not headers.get(b"message-id", b"").strip():

@@ -201,10 +201,9 @@ class Intake:
     def _finish(self, job: _Job, parsed: Parsed) -> None:
         # A copy may have been parsed alongside.
         content = self._contents.find(job.sha256, job.format)
-        if content is None and parsed.outcome.state == "failed":  # Perhaps for want of a password.
-            content = self._contents.superseded(job.sha256, job.format)
-        if content is None:
-            content = self._store(job, parsed)
+        self._release(job, self._store(job, parsed) if content is None else content)
+
+    def _release(self, job: _Job, content: int) -> None:
         self._marks.message(content, job.message)
         shutil.rmtree(job.scratch)
         job.request.done(content)

@@ -14,7 +14,7 @@ from stackroom.documents.dates import own_date
 from stackroom.documents.formats import detect_format, read_document
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Outcome
-from stackroom.index.database import DISK_FULL
+from stackroom.index.failures import DISK_FULL
 from stackroom.workers.serve import heartbeat
 
 _MOST_REASONS = 5

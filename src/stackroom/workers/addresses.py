@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from stackroom.core.errors import InputError
 from stackroom.core.settings import is_loopback
@@ -13,6 +14,7 @@ _ADDRESS = re.compile(r"((tcp|tls)://)?(?P<host>[\w.-]+|\[[0-9a-fA-F:]+\]):(?P<p
 @dataclass(frozen=True, slots=True)
 class Scheduler:
     address: str
+    library: Path  # Where what is sent and received waits meanwhile.
     allow_unencrypted: bool = False
 
     def __post_init__(self) -> None:

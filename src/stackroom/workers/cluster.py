@@ -76,7 +76,9 @@ class ClusterPool:
         return sum(host.seats for host in list(self._hosts.values())) or 1
 
     def submit(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        job = _Job(next(self._numbers), partial(Parcel, task, *args, **kwargs))
+        job = _Job(
+            next(self._numbers), partial(Parcel, self._scheduler.library, task, *args, **kwargs)
+        )
         self._unfinished.add(job.future)
         job.future.add_done_callback(self._unfinished.discard)
         if self._stopped.done():

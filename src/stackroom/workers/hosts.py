@@ -57,7 +57,7 @@ class Host:
         *early, last = range(0, parcel.size, CHUNK_BYTES)
         for offset in early:
             self._ask(remote.receive, name, parcel.read(offset))
-        with spool() as reply:
+        with spool(parcel.folder) as reply:
             chunk = self._ask(remote.run, name, parcel.read(last))
             while reply.write(chunk) == CHUNK_BYTES:
                 chunk = self._ask(remote.fetch, name, reply.tell())

@@ -1,6 +1,7 @@
 """A value packed with the files that its paths name, for a machine that cannot see them."""
 
 import io
+import os
 import pickle
 import shutil
 import threading
@@ -17,8 +18,12 @@ _VALUE = "value"
 class Parcel:
     """A call, ready to send. It lies in a file with no name, so a killed run leaves nothing."""
 
-    def __init__(self, task: Callable[..., object], /, *args: object, **kwargs: object) -> None:
-        self._file = spool()
+    def __init__(
+        self, folder: Path, task: Callable[..., object], /, *args: object, **kwargs: object
+    ) -> None:
+        """`folder` is the one to spool in: the library's, as a parcel holds documents' text."""
+        self.folder = folder
+        self._file = spool(folder)
         self._lock = threading.Lock()
         self._paths: list[Path] = []
         try:
@@ -49,8 +54,10 @@ class Parcel:
         return str(len(self._paths) - 1)
 
 
-def spool() -> IO[bytes]:
-    return SpooledTemporaryFile(CHUNK_BYTES)
+def spool(folder: Path) -> IO[bytes]:
+    return SpooledTemporaryFile(
+        CHUNK_BYTES, dir=str(folder) if os.access(folder, os.W_OK) else None
+    )
 
 
 def pack(value: object, file: IO[bytes], name_of: Callable[[Path], str | None]) -> None:

@@ -438,7 +438,7 @@ def test_bad_options_are_refused(archive, options, cause):
 
 def test_the_command_saves_each_file_and_verify_accepts_it(archive, cli, tmp_path):
     page, data = tmp_path / "r.html", tmp_path / "r.json"
-    result = cli("report", TOPIC, "-o", page, "-o", data, "--json")
+    result = cli("report", TOPIC, "-o", page, "-o", data, "--with-workings", "--json")
     printed = json.loads(result.stdout)
     assert {
         "title",
@@ -449,7 +449,7 @@ def test_the_command_saves_each_file_and_verify_accepts_it(archive, cli, tmp_pat
         "unread",
         "usage",
     } < set(printed)
-    assert json.loads(data.read_text())["title"] == printed["title"]
+    assert json.loads(data.read_text()) == printed
     assert "Rust on the girders" in page.read_text()
     assert cli("verify", data).exit_code == 0
 

@@ -10,10 +10,11 @@ import click
 from stackroom import Library
 from stackroom.core.results import Effort, Length, Mode, Planner
 from stackroom.core.settings import PROFILE_NAMES
+from stackroom.index.integrity import explaining_damage
 
 Command = Callable[..., Any]
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_SETTINGS = ("profile", "models", "chat_url", "allow_remote_chat")
+_SETTINGS = ("profile", "models", "chat_url", "allow_remote_chat", "allow_unencrypted")
 
 
 def pairs(
@@ -57,15 +58,16 @@ def several(*options: Callable[[Command], Command]) -> Callable[[Command], Comma
     return apply
 
 
+library = click.option(
+    "-L",
+    "--library",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    envvar="STACKROOM_LIBRARY",
+    help="The library's folder.  [default: $STACKROOM_LIBRARY, else ./.stackroom]",
+)
 settings = several(
-    click.option(
-        "-L",
-        "--library",
-        type=click.Path(file_okay=False, path_type=Path),
-        metavar="DIR",
-        envvar="STACKROOM_LIBRARY",
-        help="The library's folder.  [default: $STACKROOM_LIBRARY, else ./.stackroom]",
-    ),
+    library,
     click.option(
         "--profile",
         type=click.Choice(PROFILE_NAMES),
@@ -91,12 +93,32 @@ server = several(
     click.option(
         "--allow-remote-chat",
         is_flag=True,
-        help="Let --chat-url be another machine, which then receives the documents' words.",
+        help="Let --chat-url be another machine, or pass its model on to one, which then receives "
+        "the documents' words.",
     ),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-scheduler = click.option(
-    "--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster, as tls://host:8786."
+scheduler = several(
+    click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Do the work on this Dask cluster, as tls://host:8786.",
+    ),
+    click.option(
+        "--allow-unencrypted",
+        is_flag=True,
+        help="Let the documents travel to the cluster's other machines over plain tcp://.",
+    ),
+)
+disclosure = several(
+    click.option(
+        "--with-workings",
+        is_flag=True,
+        help="Also save what is not cited: the research, other documents' names, and paths.",
+    ),
+    click.option(
+        "--full-pages", is_flag=True, help="Save each cited page whole, not only around the quote."
+    ),
 )
 passwords = click.option(
     "--passwords",
@@ -173,8 +195,9 @@ def with_library(command: Command) -> Command:
     @server
     @wraps(command)
     def run(library: Path | None, **rest: Any) -> None:
-        chosen = {name: rest.pop(name) for name in _SETTINGS}
-        with Library(library, **chosen) as opened:
+        chosen = {name: rest.pop(name) for name in _SETTINGS if name in rest}
+        # A damaged value may get as far as being printed.
+        with Library(library, **chosen) as opened, explaining_damage(opened.path):
             command(opened, **rest)
 
     return run

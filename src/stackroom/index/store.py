@@ -12,8 +12,9 @@ from typing import get_args
 from stackroom.core.results import Backend
 from stackroom.index import database
 from stackroom.index.contents import Contents
+from stackroom.index.exclusions import Exclusions
 from stackroom.index.holdings import Holdings
-from stackroom.index.integrity import Integrity
+from stackroom.index.integrity import Integrity, explaining_damage
 from stackroom.index.ledger import Ledger
 from stackroom.index.lexical import IdRange, LexicalIndex, open_lexical
 from stackroom.index.marks import Marks
@@ -30,6 +31,7 @@ class Store:
         self.scratch = folder / "scratch"
         self.ledger = Ledger(db)
         self.contents = Contents(db)
+        self.exclusions = Exclusions(db)
         self.marks = Marks(db)
         self.passages = Passages(db)
         self.vectors = VectorIndex(db, folder)
@@ -90,6 +92,14 @@ class Store:
         if self.passages.count(after=last):
             self.lexical.add(self.passages.after(last))
 
+    def reconcile_lexical(self) -> None:
+        """Before a change. An index of another day's database has ids that mean other passages."""
+        ahead = self.lexical.last_id() > self.integrity.highest_id()
+        if ahead or (
+            not self.removals() and self.integrity.disagreement(self.lexical, may_lag=True)
+        ):
+            self.rebuild_lexical()
+
     def rebuild_lexical(self) -> None:
         """Built aside, so that the old index is never opened, and stays until it is replaced."""
         shutil.rmtree(self.scratch, ignore_errors=True)
@@ -113,7 +123,7 @@ class Store:
         if removed := self.removals():
             self.lexical.purge(removed, self.passages.get)
             vectors_gone = self.vectors.purge(removed)
-            if database.scrub(self._db) and vectors_gone:
+            if database.scrub(self._db, self.scratch) and vectors_gone:
                 self._db.execute("DELETE FROM removals")
                 self._db.commit()
 
@@ -122,6 +132,8 @@ class Store:
         notes = []
         if roots := ", ".join(sorted({root for root, _ in self.unfinished()})):
             notes.append(f"An ingest of {roots} has not finished, so some files may be missing")
+        if outdated := len(self.ledger.outdated()):
+            notes.append(f"Files that are held as they were at an earlier ingest: {outdated:,}")
         if unindexed := self.passages.count(after=self.lexical.last_id()):
             notes.append(f"{unindexed:,} passages are not yet in the lexical index")
         if pending := self.pending_vectors():
@@ -144,7 +156,8 @@ class Store:
 
 @contextmanager
 def open_store(folder: Path, *, write: bool = False, create: bool = False) -> Iterator[Store]:
-    with database.writing(folder, create=create) if write else database.reading(folder) as db:
+    opening = database.writing(folder, create=create) if write else database.reading(folder)
+    with explaining_damage(folder), opening as db:
         store = Store(db, folder, write=write)
         try:
             yield store

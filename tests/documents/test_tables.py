@@ -1,5 +1,5 @@
 from stackroom.core.geometry import Word, WordBoxes
-from stackroom.documents.grid import Cell
+from stackroom.documents.cells import Cell
 from stackroom.documents.sheets import cell_name, sheet_elements
 from stackroom.documents.tables import table_elements
 from tests.documents.reading import only, records, text_of

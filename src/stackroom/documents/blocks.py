@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from stackroom.core.elements import Description, Gap, Member, Tick
-from stackroom.documents.grid import Cell
+from stackroom.documents.cells import Cell
 
 MAX_SPAN = 1_000  # Web pages write colspan="9999" for "the whole row".
 
@@ -15,6 +15,8 @@ class Paragraph:
     level: int | None = None  # A heading's depth; a document's title is 0.
     is_caption: bool = False
     place: str = ""  # For text outside the numbered paragraphs, such as "footnote 2".
+    bold: bool = False
+    line: int = 0  # Where it starts in a web page's source.
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +40,6 @@ def placed(blocks: Iterable[Block], place: str) -> list[Block]:
     return [Paragraph(b.text, place=place) if isinstance(b, Paragraph) else b for b in blocks]
 
 
-def raised(text: str) -> str:
-    """Superscript, marked where it would otherwise turn 10⁶ into 106."""
-    return f"^{text}" if text.lstrip("-−")[:1].isdigit() else text
-
-
 @dataclass(frozen=True, slots=True)
 class FilledCell:
     """A cell as a document has it: a place for any blocks."""
@@ -56,10 +53,7 @@ class FilledCell:
 def table_blocks(rows: Sequence[Sequence[FilledCell]], caption: str = "") -> list[Block]:
     """A table, then what its cells hold besides text. One that only lays out a page dissolves."""
     inside = [block for row in rows for cell in row for block in cell.blocks]
-    grid = [
-        [Cell(_words(cell.blocks), cell.across, cell.down, cell.header) for cell in row]
-        for row in rows
-    ]
+    grid = [list(map(_cell, row)) for row in rows]
     widths = [sum(bool(cell.text) for cell in row) for row in grid]
     side_by_side = sum(width > 1 for width in widths)
     structured = any(isinstance(block, Table) or _is_heading(block) for block in inside)
@@ -70,6 +64,18 @@ def table_blocks(rows: Sequence[Sequence[FilledCell]], caption: str = "") -> lis
     if sum(map(bool, widths)) == 1:
         return [Paragraph(caption), Paragraph(_words(inside)), *extras]
     return [Paragraph(caption), Table(grid, caption), *extras]
+
+
+def _cell(cell: FilledCell) -> Cell:
+    own = [b for b in cell.blocks if isinstance(b, Paragraph) and b.text.strip() and not b.place]
+    return Cell(
+        _words(own),
+        cell.across,
+        cell.down,
+        cell.header,
+        bold=bool(own) and all(paragraph.bold for paragraph in own),
+        lines=sum(paragraph.text.strip().count("\n") + 1 for paragraph in own),
+    )
 
 
 def _is_heading(block: Block) -> bool:

@@ -1,35 +1,51 @@
 """Bytes to text, for every format that does not fix its own encoding."""
 
+import codecs
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import chardet
+import webencodings
 
 from stackroom.core.errors import InputError, UnreadableError
 
-# With other one-byte code pages among them, a short Western text's "£" is often read as "Ł".
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp932", "euc-jp", "gb18030", "big5hkscs", "cp949"),
-)
-# Programs name the older character set and write the newer.
-_SUPERSETS = {
-    "gb2312": "gb18030",
-    "shift_jis": "cp932",
-    "ks_c_5601-1987": "cp949",
-    "iso-8859-1": "cp1252",
+# Windows's code pages that Python does not know as "cp" and their number.
+_CODE_PAGES = {
+    10000: "mac_roman",
+    10006: "mac_greek",
+    10007: "mac_cyrillic",
+    10029: "mac_latin2",
+    20127: "ascii",
+    20866: "koi8_r",
+    21866: "koi8_u",
+    38598: "iso8859_8",
+    51932: "euc_jp",
+    51949: "euc_kr",
+    54936: "gb18030",
+    **dict.fromkeys((50220, 50221, 50222), "iso2022_jp_ext"),
+    **{28590 + part: f"iso8859_{part}" for part in range(1, 16)},
 }
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
-def decode(data: bytes) -> str:
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+def decode(data: bytes, label: str | None = None) -> str:
+    """`label` is the character set that a mail or a web page declares."""
+    if declared := webencodings.lookup(label or ""):
+        return webencodings.decode(data, declared)[0]
+    found = chardet.detect(data, max_bytes=len(data) + 1)
     try:
         return data.decode(found["encoding"] or "utf-8")
     except UnicodeError as error:
         raise UnreadableError(f"The text is damaged ({error}). Save it as UTF-8.") from error
+
+
+def code_page(number: int) -> str:
+    """The codec for a code page, which is how RTF and Outlook declare a character set."""
+    try:
+        return codecs.lookup(_CODE_PAGES.get(number, f"cp{number}")).name
+    except LookupError:
+        raise UnreadableError(f"Its code page, {number}, is not known. Save it again.") from None
 
 
 def read_text(path: Path) -> str:
@@ -38,13 +54,6 @@ def read_text(path: Path) -> str:
         return decode(path.read_bytes())
     except (OSError, UnreadableError) as error:
         raise InputError(f"Cannot read {path}: {error}") from error
-
-
-def decode_as(data: bytes, charset: str | None) -> str:
-    """For mail and web pages, which name their own encoding."""
-    with suppress(LookupError, UnicodeError):
-        return data.decode(_SUPERSETS.get(charset or "", charset or ""))
-    return decode(data)
 
 
 def split_lines(text: str) -> Iterator[str]:

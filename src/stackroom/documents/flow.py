@@ -12,12 +12,13 @@ from stackroom.documents.blocks import Block, Paragraph, Picture, Table
 from stackroom.documents.embedded import Seen, look_at
 from stackroom.documents.outline import Outline
 from stackroom.documents.source import ReadOptions
-from stackroom.documents.tables import is_caption, table_elements
+from stackroom.documents.tables import is_caption, scale_note, table_elements
 
 _ANCHOR_HEADING_CHARACTERS = 80
 _FIGURE_LABEL = re.compile(r"(?:Fig(?:ure|\.)?|Abb(?:ildung|\.)|Chart|Photo) \d", re.IGNORECASE)
 _TABLE_LABEL = re.compile(r"Tab\w*\.? \d", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(r"\W*+(page)?\W*+\d{0,3}\W*+(of\W*+\d*)?\W*", re.IGNORECASE)
+_MARGINS = ("header", "footer")
 _NOTHING = Paragraph("")
 
 
@@ -32,6 +33,13 @@ class Flow:
         self._margins_seen: set[str] = set()
         self._counts: Counter[tuple[str, str]] = Counter()
         self._pictures_seen: set[bytes] = set()
+        self._scale = ""
+
+    def note_scale(self, blocks: Iterable[Block]) -> None:
+        """A scale note in the page's header or footer holds for every table."""
+        self._scale = self._scale or scale_note(
+            b.text for b in blocks if isinstance(b, Paragraph) and b.place in _MARGINS
+        )
 
     def parts(self, blocks: Iterable[Block]) -> Iterator[Part]:
         before: Block = _NOTHING
@@ -54,6 +62,7 @@ class Flow:
     def parts_under(self, heading: str, blocks: Iterable[Block]) -> Iterator[Part]:
         """For a section that the text itself does not name, such as a sheet."""
         self._enter(1, heading)
+        self._scale = ""
         return self.parts(blocks)
 
     def leave_sections(self) -> None:
@@ -64,10 +73,11 @@ class Flow:
         """A header or footer is read once: a letterhead may be all that names the sender."""
         if not isinstance(block, Paragraph):
             return True
-        if block.place in ("header", "footer"):
+        if block.place in _MARGINS:
             if block.text in self._margins_seen or _PAGE_NUMBER.fullmatch(block.text):
                 return False
             self._margins_seen.add(block.text)
+            self.note_scale([block])
         return bool(block.text.strip())
 
     def _anchor(self, place: str) -> str:
@@ -105,7 +115,9 @@ class Flow:
             for number, row in enumerate(table.rows, 1)
         )
         caption = " ".join(dict.fromkeys([caption, table.caption]))
-        return table_elements(rows, section=self._outline.section, caption=caption)
+        return table_elements(
+            rows, section=self._outline.section, caption=caption, scale=self._scale
+        )
 
     def _figure(self, block: Picture, caption: str) -> Iterator[Element | Gap]:
         text = " ".join(" ".join(dict.fromkeys([caption, block.text])).split())

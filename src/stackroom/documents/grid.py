@@ -1,47 +1,21 @@
-"""A table's cells, and which of its first rows are title and header."""
+"""Which of a table's first rows are title and header."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import takewhile
 from statistics import median_high
 
-from stackroom.core.geometry import WordBoxes
+from stackroom.documents.cells import Row, is_amount, is_period
+from stackroom.documents.forms import is_form
 
 _MAX_TITLE_ROWS = 10
-_MAX_HEADER_ROWS = 4
-_NUMBER = re.compile(r"(?:[A-Z]{3} )?[-−–+(\s$€£¥]*\.?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?[%)\s$€£¥]*")
-_PERIOD = re.compile(r"(?:19|20)\d\d(?: ?\(\d\))?|\d{1,4}([-/.])\d\d?\1\d{2,4}(?:[ T][\d:]+)?")
+_MAX_HEADER_ROWS = 6
+_UNITS = re.compile(r"units?(?: of \w+)?:?", re.IGNORECASE)
 SCALE_NOTE = re.compile(
     r"\b(?:in|of) (?:\S+ )?(?:thousands?|millions?|billions?)\b"
     r"|[$€£¥] ?(?:thousands?|millions?|billions?|k|mm?|bn|['’]?000s?)\b|\(['’]?000s?\)",
     re.IGNORECASE,
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Cell:
-    """One place in a grid. A merged cell is at its top left; the places it covers are empty."""
-
-    text: str = ""
-    across: int = 1
-    down: int = 1
-    header: bool = False  # The file itself marks it as a header.
-    anchor: str = ""
-    words: WordBoxes = field(default_factory=WordBoxes)  # Offsets count within `text`.
-
-
-Row = dict[int, Cell]  # The cells that hold something, by column, from left to right.
-
-
-def filled_cells(cells: Sequence[Cell]) -> Row:
-    return {column: cell for column, cell in enumerate(cells) if cell.text.strip()}
-
-
-def is_amount(cell: Cell) -> bool:
-    """A number that could not head a column, as a year or a date could."""
-    text = cell.text.strip()
-    return bool(_NUMBER.fullmatch(text)) and not _PERIOD.fullmatch(text)
 
 
 def count_title_rows(rows: Sequence[Row]) -> int:
@@ -85,31 +59,21 @@ def _is_marked(row: Row) -> bool:
 def _heads(row: Row, below: Sequence[Row]) -> bool:
     if _is_marked(row):
         return True
-    if _is_form(row, below):
+    if is_form(row, below):
         return False
     for column, cell in row.items():
         under = [other[column] for other in below if column in other]
-        if is_amount(cell) or (under and all(map(_is_period, [cell, *under]))):
+        if is_amount(cell) or (under and all(map(is_period, [cell, *under]))):
             return False
     return True
 
 
-def _is_form(row: Row, below: Sequence[Row]) -> bool:
-    """Labels beside their values, which unlike a column's are of mixed kinds."""
-    if len(row) != 2 or any(len(other) > 2 for other in below):
-        return False
-    values = [other[max(row)] for other in below if max(row) in other]
-    is_mixed = 0 < sum(map(is_amount, values)) <= len(values) / 2
-    return is_mixed or row[min(row)].text.rstrip().endswith(":")
-
-
-def _is_period(cell: Cell) -> bool:
-    return bool(_PERIOD.fullmatch(cell.text.strip()))
-
-
 def _is_lower_tier(rows: Sequence[Row], index: int) -> bool:
     upper, row, below = rows[index - 1], rows[index], rows[index + 1 :]
-    if len(row) < 2 or not _heads(row, below):
+    has_no_label = min(row) > min(map(min, below))
+    if len(row) < 2 and (not has_no_label or SCALE_NOTE.search(row[min(row)].text)):
+        return False
+    if not _heads(row, below):
         return False
     if _is_marked(row):
         return not all(map(_is_marked, below))
@@ -117,13 +81,24 @@ def _is_lower_tier(rows: Sequence[Row], index: int) -> bool:
     spans = (range(column, column + cell.across) for column, cell in upper.items())
     if any(len(row.keys() & span) > 1 for span in spans):
         return True
-    # Merged only to the eye: labels stand over figures, and one of the two rows has holes.
+    # Merged only to the eye: labels stand over figures, and something shows that they belong.
     over_amounts = [
-        column for column in row if any(is_amount(r[column]) for r in below[:5] if column in r)
+        column
+        for column, cell in row.items()
+        if any(map(str.isalnum, cell.text)) or cell.text in "%$€£¥"
+        if any(is_amount(other[column]) for other in below[:5] if column in other)
     ]
+    corner = row[min(row)].text
+    repeats_corner = min(row) in upper and corner == upper[min(row)].text
+    if over_amounts and (repeats_corner or _UNITS.fullmatch(corner)):
+        return True
+    headers = column_headers(rows[:index])
+    told_apart = {(headers.get(column), row[column].text) for column in over_amounts}
+    parts_twins = len(told_apart) > len({headers.get(column) for column in over_amounts})
     fills_holes = bool(row.keys() - upper.keys() - {min(row)})
-    has_no_label = min(row) > min(map(min, below))
-    return len(over_amounts) > 1 and (fills_holes or has_no_label)
+    if len(over_amounts) == 1:
+        return has_no_label and len(row) == 1 and row[min(row)].across == 1
+    return len(over_amounts) > 1 and (fills_holes or has_no_label or parts_twins)
 
 
 def column_headers(tiers: Sequence[Row]) -> dict[int, str]:

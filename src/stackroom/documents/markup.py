@@ -9,8 +9,10 @@ from lxml import etree
 Node = etree._Element
 
 
-def parse_xml(file: IO[bytes]) -> Node:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
+def parse_xml(file: IO[bytes], *, recover: bool = False) -> Node:
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, recover=recover
+    )
     return etree.parse(file, parser).getroot()
 
 

@@ -2,22 +2,59 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby, islice
+from dataclasses import dataclass, field
+from itertools import chain, groupby, islice
+from typing import Literal
 
-from stackroom.core.elements import Element
-from stackroom.documents.grid import (
-    Cell,
-    Row,
-    count_header_rows,
-    count_title_rows,
-    filled_cells,
-    is_amount,
-)
+from stackroom.core.elements import Element, Gap, Part
+from stackroom.documents.blocks import Block, Paragraph
+from stackroom.documents.cells import Cell, Row, filled_cells, is_amount
+from stackroom.documents.flow import Flow
+from stackroom.documents.grid import count_header_rows, count_title_rows
 from stackroom.documents.numerals import letters
-from stackroom.documents.tables import table_elements
+from stackroom.documents.tables import scale_note, table_elements
 
 _PEEK_ROWS = 12
+_Cause = Literal["uncalculated", "hidden", "choice"]
+_LEFT_OUT: dict[_Cause, str] = {
+    "uncalculated": "Formulas have no stored result ({}). "
+    "Open the workbook in a spreadsheet program and save it.",
+    "hidden": "Cells in hidden rows or columns were left out ({}). Unhide them to have them read.",
+    "choice": "The entries chosen in drop-down controls were not read ({}).",
+}
+
+
+@dataclass(slots=True)
+class Sheet:
+    """One sheet of a workbook being read, whatever its format."""
+
+    name: str
+    hidden: bool = False
+    margins: list[Block] = field(default_factory=list)  # The header and footer of its pages.
+    _left_out: dict[_Cause, tuple[int, str]] = field(default_factory=dict)  # Count, and the first.
+
+    @property
+    def heading(self) -> str:
+        return f"{self.name} (hidden sheet)" if self.hidden else self.name
+
+    def leave_out(self, row: int, column: int, cause: _Cause) -> None:
+        count, first = self._left_out.get(cause, (0, cell_name(self.name, row, column)))
+        self._left_out[cause] = count + 1, first
+
+    def comment(self, row: int, column: int, text: str) -> Element:
+        anchors = ((0, f"{cell_name(self.name, row, column)} > comment"),)
+        text = " ".join(text.split())
+        return Element(kind="text", text=text, section=(self.heading,), anchors=anchors)
+
+    def parts(
+        self, rows: Iterable[Sequence[Cell]], flow: Flow, extras: Iterable[Block] = ()
+    ) -> Iterator[Part]:
+        """`extras`, such as text boxes and charts, are taken only once the rows have been."""
+        scale = scale_note(block.text for block in self.margins if isinstance(block, Paragraph))
+        yield from sheet_elements(rows, self.heading, scale)
+        yield from flow.parts_under(self.heading, chain(extras, self.margins))
+        for cause, (count, first) in self._left_out.items():
+            yield Gap(reason=_LEFT_OUT[cause].format(f"{count:,}, from {first}"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +69,12 @@ def cell_name(sheet: str, row: int, column: int) -> str:
     return f"{sheet}!{letters(column + 1)}{row + 1}"
 
 
-def cell_comment(sheet: str, row: int, column: int, text: str) -> Element:
-    anchors = ((0, f"{cell_name(sheet, row, column)} > comment"),)
-    return Element(kind="text", text=" ".join(text.split()), section=(sheet,), anchors=anchors)
-
-
-def sheet_elements(rows: Iterable[Sequence[Cell]], sheet: str = "") -> Iterator[Element]:
+def sheet_elements(
+    rows: Iterable[Sequence[Cell]], heading: str = "", scale: str = ""
+) -> Iterator[Element]:
+    section = (heading,) if heading else ()
     for _, table in groupby(_numbered_by_table(rows), key=lambda numbered: numbered[0]):
-        yield from table_elements((row for _, row in table), section=(sheet,) if sheet else ())
+        yield from table_elements((row for _, row in table), section=section, scale=scale)
 
 
 def _numbered_by_table(rows: Iterable[Sequence[Cell]]) -> Iterator[tuple[int, Sequence[Cell]]]:

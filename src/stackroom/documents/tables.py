@@ -7,15 +7,9 @@ from itertools import chain, islice
 
 from stackroom.core.elements import Element
 from stackroom.core.geometry import WordBoxes
-from stackroom.documents.grid import (
-    SCALE_NOTE,
-    Cell,
-    Row,
-    column_headers,
-    count_header_rows,
-    count_title_rows,
-    filled_cells,
-)
+from stackroom.documents.cells import Cell, Row, filled_cells
+from stackroom.documents.forms import stacked_fields
+from stackroom.documents.grid import SCALE_NOTE, column_headers, count_header_rows, count_title_rows
 
 _SAMPLE_ROWS = 200  # The shape is judged from these; the rest of a long table streams.
 _CAPTION_CHARACTERS = 300  # Anything longer is prose.
@@ -28,20 +22,24 @@ def table_elements(
     *,
     section: tuple[str, ...] = (),
     caption: str = "",
+    scale: str = "",
     columns: Sequence[str] = (),
     page: int | None = None,
     ocr: bool = False,
 ) -> Iterator[Element]:
     """Title rows as text, then header rows and body rows. A cell's index is its column.
 
-    `caption` is what the document says of the table elsewhere. `columns` are headers that are
-    already known, one for each column: every row is then a body row, unless it repeats them.
+    `caption` is what the document says of the table elsewhere, and `scale` a note for tables that
+    have none of their own. `columns` are headers that are already known, one for each column:
+    every row is then a body row, unless it repeats them.
     """
     rest = _filled_rows(rows)
     sample = list(islice(rest, _SAMPLE_ROWS))
     titles = sample[: 0 if columns else count_title_rows(sample)]
     sample = sample[len(titles) :]
-    tiers = sample[: 0 if columns else count_header_rows(sample)]
+    if fields := len(sample) + len(titles) < _SAMPLE_ROWS and stacked_fields(sample):
+        sample = list(map(filled_cells, fields))
+    tiers = sample[: 0 if columns or fields else count_header_rows(sample)]
     body = sample[len(tiers) :]
 
     used = {column for row in sample for column in row}
@@ -50,12 +48,15 @@ def table_elements(
         places = sorted(used) if len(used) == len(columns) else range(len(columns))
         headers = dict(zip(places, columns, strict=True))
     caption = _caption(caption, titles, tiers, body)
+    if not SCALE_NOTE.search(caption):
+        caption = f"{caption} {scale}".strip()
 
     prose = Element(kind="text", text="", section=section, page=page, ocr=ocr)
     for row in titles:
         yield _joined(list(row.values()), " ", prose)
     table = replace(prose, kind="table", caption=caption)
     for index, row in enumerate(chain(tiers, body, rest)):
+        row = row if index < len(tiers) else _spread(row, headers)
         shown = sorted(used.union(row))
         cells = [row.get(column, _EMPTY) for column in shown]
         labels = tuple(headers.get(column, "") for column in shown)
@@ -69,6 +70,22 @@ def is_caption(paragraph: str) -> bool:
     return len(paragraph) < _CAPTION_CHARACTERS and bool(
         named or paragraph.endswith(":") or SCALE_NOTE.search(paragraph)
     )
+
+
+def scale_note(texts: Iterable[str]) -> str:
+    """The first of these lines that says in what scale amounts are."""
+    lines = (" ".join(line.split()) for text in texts for line in text.split("\n"))
+    return next((line for line in lines if is_caption(line) and SCALE_NOTE.search(line)), "")
+
+
+def _spread(row: Row, headers: dict[int, str]) -> Row:
+    """A value merged across columns holds under each of their headers. A row's label does not."""
+    spread = dict(row)
+    for column, cell in islice(row.items(), 1, None):
+        for covered in range(column + 1, column + cell.across):
+            if headers.get(covered) and headers[covered] != headers.get(covered - 1):
+                spread.setdefault(covered, cell)
+    return spread
 
 
 def _filled_rows(rows: Iterable[Sequence[Cell]]) -> Iterator[Row]:

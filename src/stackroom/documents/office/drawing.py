@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from stackroom.core.elements import Description, Gap, Member
-from stackroom.documents.blocks import Block, Paragraph, Picture, Table, raised
-from stackroom.documents.grid import Cell
+from stackroom.documents.blocks import Block, Paragraph, Picture, Table
+from stackroom.documents.cells import Cell
+from stackroom.documents.equations import office_equation
+from stackroom.documents.inline import LOWERED, RAISED, Style, StyledText
 from stackroom.documents.markup import (
     Node,
     all_text,
@@ -19,6 +21,7 @@ from stackroom.documents.markup import (
 from stackroom.documents.numerals import numeral
 from stackroom.documents.office.numbers import show_number
 from stackroom.documents.package import Package
+from stackroom.documents.symbols import as_drawn, has_tick_box
 
 # What Office puts in a file's title when the author has not.
 _DEFAULT_TITLES = {"PowerPoint Presentation", "Word Document", "Slide 1"}
@@ -33,31 +36,44 @@ def describe(package: Package, pages: int | None = None) -> Description:
     return Description(title="" if title in _DEFAULT_TITLES else title, pages=pages)
 
 
+def is_hidden(shape: Node) -> bool:
+    return attribute(find(shape, ".//cNvPr"), "hidden") in ("1", "true")
+
+
 def paragraphs(node: Node | None, inherited: Sequence[Node] = ()) -> list[str]:
+    return [paragraph.text for paragraph in styled_paragraphs(node, inherited)]
+
+
+def styled_paragraphs(node: Node | None, inherited: Sequence[Node] = ()) -> Iterator[Paragraph]:
     """With their list numbers. `inherited` are the list styles of the shape's placeholder."""
-    texts = []
     lists: dict[int, tuple[str, int]] = {}  # The scheme and start of the open list at each level.
     counts: dict[int, int] = {}
     for paragraph in find_all(node, ".//p"):
-        if text := "".join(map(_run_text, paragraph)):
-            level = whole_number(attribute(find(paragraph, "pPr"), "lvl"), 0)
+        if next(paragraph.iterancestors("{*}Fallback"), None) is not None:
+            continue  # It repeats its Choice for older programs.
+        level = whole_number(attribute(find(paragraph, "pPr"), "lvl"), 0)
+        styles = [find(paragraph.getparent(), "lstStyle"), *inherited]
+        owners = [find(paragraph, "pPr"), *(find(style, f"lvl{level + 1}pPr") for style in styles)]
+        gathered, label = _gathered(paragraph, owners[1:]), ""
+        if any(map(all_text, paragraph)):
             previous = lists.get(level)
             lists = {above: each for above, each in lists.items() if above < level}
-            bullet = _bullet(paragraph, level, inherited)
+            bullet = _first(owners, *_BULLETS)
             if scheme := attribute(bullet, "type"):
                 start = whole_number(attribute(bullet, "startAt"), 1)
                 lists[level] = scheme, start
                 counts[level] = counts[level] + 1 if lists[level] == previous else start
-                text = f"{_list_label(scheme, counts[level])} {text}"
-        texts.append(text)
-    return texts
+                label = _list_label(scheme, counts[level])
+            font = attribute(_first(owners, "buFont"), "typeface")
+            if has_tick_box(sign := as_drawn(attribute(bullet, "char"), font)):
+                label = sign
+        text = gathered.text
+        yield Paragraph(f"{label} {text}" if label and text.strip() else text, bold=gathered.bold)
 
 
-def _bullet(paragraph: Node, level: int, inherited: Sequence[Node]) -> Node | None:
-    styles = [find(paragraph.getparent(), "lstStyle"), *inherited]
-    owners = [find(paragraph, "pPr"), *(find(style, f"lvl{level + 1}pPr") for style in styles)]
+def _first(owners: Sequence[Node | None], *names: str) -> Node | None:
     settings = (node for owner in owners for node in find_all(owner, "*"))
-    return next((node for node in settings if name_of(node) in _BULLETS), None)
+    return next((node for node in settings if name_of(node) in names), None)
 
 
 def _list_label(scheme: str, number: int) -> str:
@@ -67,11 +83,35 @@ def _list_label(scheme: str, number: int) -> str:
     return form.format(numeral(number, first))
 
 
-def _run_text(run: Node) -> str:
-    if name_of(run) == "br":
-        return "\n"
-    text = "".join(map(all_text, find_all(run, ".//t")))
-    return raised(text) if whole_number(attribute(find(run, "rPr"), "baseline"), 0) else text
+def _gathered(paragraph: Node, levels: Sequence[Node | None]) -> StyledText:
+    text = StyledText()
+    defaults = [find(level, "defRPr") for level in levels]
+    for run in paragraph:
+        if name_of(run) == "br":
+            text.add("\n")
+        elif (equation := find(run, ".//oMath")) is not None:
+            text.add(office_equation(equation))
+        else:
+            owners = [find(run, "rPr"), *defaults]
+            # Only the characters that belong to no script are set in the run's symbol font.
+            symbols = attribute(_first(owners, "sym"), "typeface")
+            words = all_text(find(run, "t"))
+            words = "".join(as_drawn(c, symbols) if c >= "\uf000" else c for c in words)
+            text.add(words, _run_style(owners))
+    return text
+
+
+def _run_style(owners: Sequence[Node | None]) -> Style:
+    def value(name: str) -> str:
+        return next(filter(None, (attribute(owner, name) for owner in owners)), "")
+
+    baseline = value("baseline").rstrip("0%.")
+    return Style(
+        struck=value("strike") in ("sngStrike", "dblStrike"),
+        shift=LOWERED if baseline.startswith("-") else RAISED * bool(baseline),
+        bold=value("b") in ("1", "true"),
+        font=attribute(_first(owners, "latin"), "typeface"),
+    )
 
 
 def graphic_blocks(package: Package, part: str, graphic: Node) -> Iterator[Block]:

@@ -1,6 +1,7 @@
 """Numbers as a spreadsheet's format codes show them (ECMA-376 part 1, 18.8.31)."""
 
 import datetime
+import operator
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation
 from functools import lru_cache
@@ -30,6 +31,11 @@ BUILT_IN_FORMATS = {
 }
 
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|General|E[-+]0+|y+|m+|d+|h+|s+|.', re.IGNORECASE)
+_CONDITION = re.compile(
+    r"\[(<=|>=|<>|[<>=])\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:E[-+]?\d{1,3})?)\s*\]", re.I
+)
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq}
+_COMPARISONS |= {">": operator.gt, ">=": operator.ge, "<>": operator.ne}
 _DIGITS = ("0", "#", "?")
 _EXCEL_PRECISION = Context(prec=15)
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -43,32 +49,48 @@ def show_number(stored: str | float, code: str, *, from_1904: bool = False) -> s
         return str(stored)
     if not value.is_finite():
         return str(stored)
-    sections = _sections(code)
-    index = 1 if value < 0 else 2 if value == 0 else 0
-    tokens = sections[index if index < len(sections) else 0]
+    tokens, is_for_negatives = _section_for(value, _sections(code))
     if any(re.fullmatch(r"[ymdhs]+|\[[hms]+\]", token.lower()) for token in tokens):
         return _show_moment(value, [token.lower() for token in tokens], from_1904)
-    signed = (
-        index == 1
-        and len(sections) > 1
-        and any("(" in t or "-" in t for t in map(_literal, tokens))
-    )
+    if not any(token in _DIGITS or token.lower() == "general" for token in tokens):
+        words = "".join(map(_literal, tokens)).strip()
+        return "0" if value == 0 and words in ("-", "–", "—") else words
+    signed = is_for_negatives and any("(" in t or "-" in t for t in map(_literal, tokens))
     # A negative that only its colour marks keeps its sign.
     shown = _show_amount(abs(value), tokens)
     return f"-{shown}" if value < 0 and not signed else shown
 
 
+def show_text(text: str, code: str) -> str:
+    """A fourth section is for text, and so is a last one that has the place for it."""
+    sections = _sections(code)
+    if not text or (len(sections) < 4 and "@" not in sections[-1]):
+        return text
+    return "".join(text if token == "@" else _literal(token) for token in sections[-1]).strip()
+
+
 @lru_cache(maxsize=1024)
 def _sections(code: str) -> list[list[str]]:
-    """The tokens for positive numbers, negative numbers and zero."""
     sections: list[list[str]] = [[]]
-    # Sections chosen by conditions are not followed: the plain number is at least true.
-    for token in _TOKEN.findall("" if re.search(r"\[[<>=]", code) else code):
+    for token in _TOKEN.findall(code or "General"):
         if token == ";":
             sections.append([])
         else:
             sections[-1].append(token)
-    return sections[:3]
+    return sections
+
+
+def _section_for(value: Decimal, sections: list[list[str]]) -> tuple[list[str], bool]:
+    """Without conditions of their own, they are for positive numbers, negative ones and zero."""
+    sections = [tokens for tokens in sections[:3] if "@" not in tokens]
+    usual = {1: [], 2: [(">=", "0")], 3: [(">", "0"), ("<", "0")]}.get(len(sections), [])
+    for index, tokens in enumerate(sections):
+        own = [found.groups() for found in map(_CONDITION.fullmatch, tokens) if found]
+        conditions = own or usual[index : index + 1]
+        if all(_COMPARISONS[sign](value, Decimal(limit)) for sign, limit in conditions):
+            is_below_zero = any(sign[0] == "<" and Decimal(limit) <= 0 for sign, limit in own)
+            return tokens, is_below_zero if own else index == 1
+    return ["General"], False
 
 
 def _plain(value: Decimal) -> str:
@@ -83,7 +105,7 @@ def _literal(token: str) -> str:
 
 def _show_amount(value: Decimal, tokens: list[str]) -> str:
     places = [i for i, token in enumerate(tokens) if token in _DIGITS or token.lower() == "general"]
-    if not places or "/" in tokens or set(tokens) & set(_DIGITS) == {"?"}:
+    if "/" in tokens or set(tokens) & set(_DIGITS) == {"?"}:
         return _plain(value)
     start = places[0] - (tokens[places[0] - 1 : places[0]] == ["."])
     end = places[-1] + 1

@@ -3,6 +3,7 @@
 import posixpath
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from stackroom.core.elements import Description, Gap
 from stackroom.core.errors import UnreadableError
@@ -13,9 +14,10 @@ from stackroom.documents.blocks import (
     Paragraph,
     Picture,
     placed,
-    raised,
     table_blocks,
 )
+from stackroom.documents.equations import mathml_equation
+from stackroom.documents.inline import PLAIN, Style, StyledText
 from stackroom.documents.markup import (
     Node,
     all_text,
@@ -25,6 +27,8 @@ from stackroom.documents.markup import (
     name_of,
     whole_number,
 )
+from stackroom.documents.office.opendocument_forms import control_texts, fieldmark_text
+from stackroom.documents.office.opendocument_styles import Styles
 from stackroom.documents.package import Package, resolve
 
 _MANIFEST = "META-INF/manifest.xml"
@@ -37,6 +41,8 @@ _UNREAD = {
     "creator",
     "date",
     "page-number",
+    "page-count",
+    "sheet-name",
     "number",
 }
 _CELLS = ("table-cell", "covered-table-cell")
@@ -61,72 +67,110 @@ def cells_of(row: Node) -> list[Node]:
     return [cell for cell in row if name_of(cell) in _CELLS]
 
 
+def shared_styles(package: Package) -> Node | None:
+    return package.xml("styles.xml") if "styles.xml" in package else None
+
+
+def styles_of(root: Node | None) -> list[Node | None]:
+    return [find(root, "font-face-decls"), find(root, "styles")]
+
+
+def margin_blocks(package: Package, shared: Node | None, page: Node) -> Iterator[Block]:
+    """A master page's headers and footers. Left-hand pages and the first may have their own."""
+    content = Content(package, Styles([*styles_of(shared), find(shared, "automatic-styles")]))
+    for margin in page:
+        place = name_of(margin).partition("-")[0]
+        if place in ("header", "footer") and attribute(margin, "display") != "false":
+            yield from placed(content.blocks(margin), place)
+
+
+def _is_hidden(node: Node) -> bool:
+    """A section or a field that hides text."""
+    return attribute(node, "display") == "none" or attribute(node, "is-hidden") == "true"
+
+
 class Content:
     def __init__(
-        self, package: Package, styles: Node | None = None, labels: Mapping[Node, str] | None = None
+        self, package: Package, styles: Styles, labels: Mapping[Node, str] | None = None
     ) -> None:
         """`labels` are the numbers of its numbered paragraphs."""
         self._package = package
         self._labels = labels or {}
-        self._styles = {attribute(style, "name"): style for style in find_all(styles, "style")}
+        self._styles = styles
+        self._controls: dict[str, str] = {}
         self._notes_read: Counter[str] = Counter()
 
-    def blocks(self, container: Node) -> Iterator[Block]:
+    def blocks(self, container: Node, style: Style = PLAIN) -> Iterator[Block]:
         for node in container:
-            yield from self.block(node)
+            yield from self.block(node, style)
 
-    def block(self, node: Node) -> Iterator[Block]:
+    def block(self, node: Node, style: Style = PLAIN) -> Iterator[Block]:
         name = name_of(node)
         if name in ("p", "h"):
-            yield from self._paragraph(node)
+            yield from self._paragraph(node, style)
         elif name == "table":
             yield from table_blocks(list(self._rows(node)))
         elif name == "frame":
             yield from self._frame(node)
+        elif name == "forms":
+            self._controls |= control_texts(node)
+        elif name == "control":
+            yield Paragraph(self._controls.get(attribute(node, "control"), ""))
         elif name in ("note", "annotation"):
             kind = attribute(node, "note-class") or "comment"
             self._notes_read[kind] += 1
             yield from placed(self.blocks(node), f"{kind} {self._notes_read[kind]}")
-        elif name not in _UNREAD:
-            yield from self.blocks(node)
+        elif name not in _UNREAD and not _is_hidden(node):
+            yield from self.blocks(node, style)
 
-    def _paragraph(self, node: Node) -> Iterator[Block]:
+    def _paragraph(self, node: Node, inherited: Style) -> Iterator[Block]:
+        if any(map(_is_hidden, node.iter("{*}hidden-paragraph"))):
+            return
         asides: list[Block] = []
-        text = self._text(node, asides)
-        if text and (label := self._labels.get(node)):
+        gathered, name = StyledText(), attribute(node, "style-name")
+        self._gather(node, self._styles.applied(inherited, "paragraph", name), gathered, asides)
+        text = gathered.text
+        if text.strip() and (label := self._labels.get(node)):
             text = f"{label} {text}"
-        style = attribute(node, "style-name")
-        style = attribute(self._styles.get(style), "parent-style-name") or style
-        level = 0 if style == "Title" else None
+        names = {name, self._styles.parent_name("paragraph", name)}
+        level = 0 if "Title" in names else None
         if name_of(node) == "h":
             level = whole_number(attribute(node, "outline-level"), 1)
-        paragraph = Paragraph(text, level, is_caption=style in ("Caption", "Figure", "Table"))
+        is_caption = bool(names & {"Caption", "Figure", "Table"})
+        paragraph = Paragraph(text, level, is_caption, bold=gathered.bold)
         # A captioned picture is anchored inside its own caption.
-        yield from [*asides, paragraph] if paragraph.is_caption else [paragraph, *asides]
+        yield from [*asides, paragraph] if is_caption else [paragraph, *asides]
 
-    def _text(self, node: Node, asides: list[Block]) -> str:
-        text = node.text or ""
+    def _gather(self, node: Node, style: Style, text: StyledText, asides: list[Block]) -> None:
+        text.add(node.text or "", style)
         for child in node:
             name = name_of(child)
-            if name in _CHARACTERS:
-                text += _CHARACTERS[name]
+            if shown := self._shown(child):
+                text.add(shown, replace(style, font=""))
             elif name in ("note", "annotation") or ":drawing:" in str(child.tag):
-                asides += self.block(child)
-            elif name and (name == "date" or name not in _UNREAD):
-                inner = self._text(child, asides)
-                text += raised(inner) if self._is_raised(child) else inner
-            text += (child.tail or "").replace("\n", " ")
-        return text
+                asides += self.block(child) if style.is_read else ()
+            elif name and (name == "date" or name not in _UNREAD) and not _is_hidden(child):
+                own = self._styles.applied(style, "text", attribute(child, "style-name"))
+                self._gather(child, own, text, asides)
+            text.add((child.tail or "").replace("\n", " "), style)
 
-    def _is_raised(self, span: Node) -> bool:
-        style = find(self._styles.get(attribute(span, "style-name")), "text-properties")
-        return attribute(style, "text-position").startswith(("super", *"123456789"))
+    def _shown(self, node: Node) -> str:
+        """For what stands in the line, but has no text inside it."""
+        name = name_of(node)
+        if name == "control":
+            return f" {self._controls.get(attribute(node, 'control'), '')} "
+        if name == "fieldmark":
+            return fieldmark_text(node)
+        if name == "frame" and (embedded := find(node, "object")) is not None:
+            root = self._object(embedded)
+            return mathml_equation(root) if root is not None and name_of(root) == "math" else ""
+        return _CHARACTERS.get(name, "")
 
     def _frame(self, frame: Node) -> Iterator[Block]:
         """A frame lists alternatives, such as an object and then a picture of it."""
         alt_text = all_text(find(frame, "desc")) or all_text(find(frame, "title"))
         if (embedded := find(frame, "object")) is not None:
-            yield from self._object(resolve("", attribute(embedded, "href")))
+            yield from self._object_blocks(self._object(embedded))
         elif find(frame, "object-ole") is not None or find(frame, "plugin") is not None:
             yield Gap(reason="An embedded object or recording was not read.")
         elif images := find_all(frame, "image"):
@@ -135,14 +179,18 @@ class Content:
         else:
             yield from self.blocks(frame)
 
-    def _object(self, folder: str) -> Iterator[Block]:
+    def _object(self, embedded: Node) -> Node | None:
+        if not (address := attribute(embedded, "href")):
+            return find(embedded, "*")
+        part = posixpath.join(resolve("", address), "content.xml")
+        return self._package.xml(part) if part in self._package else None
+
+    def _object_blocks(self, root: Node | None) -> Iterator[Block]:
         """A chart holds its titles as paragraphs and its values as a table."""
-        part = posixpath.join(folder, "content.xml")
-        root = self._package.xml(part) if part in self._package else None
         if root is None:
             yield Gap(reason="An object that is linked to another file was not read.")
         elif name_of(root) == "math":
-            yield Paragraph(all_text(find(root, ".//annotation")) or all_text(root))
+            yield Paragraph(mathml_equation(root))
         else:
             for frame in find_all(root, ".//object"):
                 frame.clear()  # An object may name itself.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from stackroom.documents.markup import Node, attribute, find, find_all, name_of, whole_number
 from stackroom.documents.numerals import numeral
+from stackroom.documents.symbols import as_drawn, has_tick_box
 
 
 @dataclass(slots=True)
@@ -18,7 +19,9 @@ class _List:
         self.counts[level] = whole_number(start, count)
         rule = self._rule(level)
         if not attribute(rule, "num-format"):  # A bullet, or nothing.
-            return ""
+            font = attribute(find(rule, "text-properties"), "font-name")
+            bullet = as_drawn(attribute(rule, "bullet-char"), font)
+            return bullet if has_tick_box(bullet) else ""
         first = max(level - whole_number(attribute(rule, "display-levels"), 1), 0) + 1
         number = ".".join(filter(None, map(self._numeral, range(first, level + 1))))
         return attribute(rule, "num-prefix") + number + attribute(rule, "num-suffix")

@@ -1,25 +1,38 @@
-"""What a Word paragraph's style and list settings make of it."""
+"""What Word's styles make of a paragraph and of a run."""
 
 import re
 from collections.abc import Iterator
 
-from stackroom.documents.markup import Node, attribute, find, find_all, setting, whole_number
-from stackroom.documents.numerals import numeral
+from stackroom.documents.inline import LOWERED, RAISED, Style
+from stackroom.documents.markup import (
+    Node,
+    attribute,
+    find_all,
+    name_of,
+    setting,
+    whole_number,
+)
+from stackroom.documents.office.fields import is_on
 
-_SERIES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
+_SHIFTS = {"superscript": RAISED, "subscript": LOWERED}
+_LEAST_RISE = 4  # Half-points. Less only lines a word up with its neighbours.
 
 
 class Styles:
     def __init__(self, styles: Node | None) -> None:
         self._styles = {attribute(style, "styleId"): style for style in find_all(styles, "style")}
+        self._inherited: dict[tuple[str, str], dict[str, Node]] = {}
 
     def name(self, paragraph: Node) -> str:
         """Built-in styles keep their English names in every language."""
         return setting(self._styles.get(setting(paragraph, "pPr/pStyle")), "name").lower()
 
     def setting(self, paragraph: Node, path: str) -> str:
-        values = (setting(owner, f"pPr/{path}") for owner in self._lineage(paragraph))
-        return next(filter(None, values), "")
+        owners = (paragraph, *self._lineage(setting(paragraph, "pPr/pStyle")))
+        return next(filter(None, (setting(owner, f"pPr/{path}") for owner in owners)), "")
+
+    def list_of(self, style_id: str) -> str:
+        return setting(self._styles.get(style_id), "pPr/numPr/numId")
 
     def heading_level(self, paragraph: Node) -> int | None:
         name = self.name(paragraph)
@@ -28,9 +41,18 @@ class Styles:
         level = whole_number(self.setting(paragraph, "outlineLvl"), 9)
         return level + 1 if level < 9 else None
 
-    def _lineage(self, paragraph: Node) -> Iterator[Node]:
-        yield paragraph
-        style_id = setting(paragraph, "pPr/pStyle")
+    def of_run(self, run: Node | None, paragraph_style: str) -> Style:
+        """Its own properties count first, then its character style's, then its paragraph's."""
+        own = _properties(run)
+        key = attribute(own.get("rStyle"), "val"), paragraph_style
+        if key not in self._inherited:
+            owners = [style for style_id in key for style in self._lineage(style_id)]
+            self._inherited[key] = {
+                name: node for owner in owners[::-1] for name, node in _properties(owner).items()
+            }
+        return _style(self._inherited[key] | own)
+
+    def _lineage(self, style_id: str) -> Iterator[Node]:
         for _ in self._styles:  # Bounded, in case styles are based on each other.
             if (style := self._styles.get(style_id)) is None:
                 return
@@ -38,47 +60,16 @@ class Styles:
             style_id = setting(style, "basedOn")
 
 
-class Numbering:
-    def __init__(self, numbering: Node | None) -> None:
-        self._lists = {attribute(node, "numId"): node for node in find_all(numbering, "num")}
-        self._levels = {
-            (attribute(scheme, "abstractNumId"), whole_number(attribute(level, "ilvl"), 0)): level
-            for scheme in find_all(numbering, "abstractNum")
-            for level in find_all(scheme, "lvl")
-        }
-        self._counts: dict[str, dict[int, int]] = {}
-        self._begun: set[tuple[str, int]] = set()
-
-    def next_label(self, list_id: str, depth: int) -> str:
-        scheme = setting(self._lists.get(list_id), "abstractNumId")
-        level = self._levels.get((scheme, depth))
-        if level is None or setting(level, "numFmt") in ("bullet", "none"):
-            return ""
-        counts = self._counts.get(scheme, {})
-        count = counts[depth] + 1 if depth in counts else self._start(scheme, depth)
-        if (list_id, depth) not in self._begun:
-            self._begun.add((list_id, depth))
-            count = self._restart(list_id, depth) or count
-        counts = {above: n for above, n in counts.items() if above < depth} | {depth: count}
-        self._counts[scheme] = counts
-
-        def filled(placeholder: re.Match[str]) -> str:
-            shown = int(placeholder[1]) - 1
-            style = setting(self._levels.get((scheme, shown)), "numFmt")
-            number = counts.setdefault(shown, self._start(scheme, shown))
-            return _numeral(number, style if find(level, "isLgl") is None else "decimal")
-
-        return re.sub(r"%(\d)", filled, setting(level, "lvlText"))
-
-    def _start(self, scheme: str, depth: int) -> int:
-        return whole_number(setting(self._levels.get((scheme, depth)), "start"), 1)
-
-    def _restart(self, list_id: str, depth: int) -> int:
-        for override in find_all(self._lists[list_id], "lvlOverride"):
-            if attribute(override, "ilvl") == str(depth):
-                return whole_number(setting(override, "startOverride"), 0)
-        return 0
+def _properties(owner: Node | None) -> dict[str, Node]:
+    return {name_of(node): node for node in find_all(owner, "rPr/*")}
 
 
-def _numeral(number: int, style: str) -> str:
-    return f"{number:02}" if style == "decimalZero" else numeral(number, _SERIES.get(style, "1"))
+def _style(properties: dict[str, Node]) -> Style:
+    is_lifted = whole_number(attribute(properties.get("position"), "val"), 0) >= _LEAST_RISE
+    return Style(
+        hidden=is_on(properties.get("vanish")),
+        struck=is_on(properties.get("strike")) or is_on(properties.get("dstrike")),
+        shift=_SHIFTS.get(attribute(properties.get("vertAlign"), "val"), RAISED * is_lifted),
+        bold=is_on(properties.get("b")),
+        font=attribute(properties.get("rFonts"), "ascii"),
+    )

@@ -1,14 +1,16 @@
 """Excel workbooks since 2007, a row at a time."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from stackroom.core.elements import Element, Gap, Part, Tick
-from stackroom.documents.blocks import Block, Paragraph, raised
+from stackroom.documents.blocks import Block, Paragraph
+from stackroom.documents.cells import Cell
 from stackroom.documents.failures import damaged
 from stackroom.documents.flow import Flow
-from stackroom.documents.grid import Cell
+from stackroom.documents.inline import Style, StyledText
 from stackroom.documents.markup import (
     Node,
     all_text,
@@ -16,28 +18,43 @@ from stackroom.documents.markup import (
     find,
     find_all,
     name_of,
-    setting,
     stream_xml,
     whole_number,
 )
-from stackroom.documents.office.drawing import describe, embedded_file, graphic_blocks, paragraphs
-from stackroom.documents.office.numbers import BUILT_IN_FORMATS, show_number
+from stackroom.documents.office.drawing import (
+    describe,
+    embedded_file,
+    graphic_blocks,
+    is_hidden,
+    paragraphs,
+)
+from stackroom.documents.office.numbers import show_number, show_text
+from stackroom.documents.office.xlsx_sheet import Position, SheetSettings, corners, position
+from stackroom.documents.office.xlsx_styles import (
+    CellFormat,
+    ConditionalFormats,
+    cell_formats,
+    font_style,
+)
 from stackroom.documents.package import Package
-from stackroom.documents.sheets import cell_comment, cell_name, sheet_elements
+from stackroom.documents.sheets import Sheet, cell_name
 from stackroom.documents.source import ReadOptions
 
-_REFERENCE = re.compile(r"([A-Z]{1,3})(\d+)")
-_MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3}\d+):([A-Z]{1,3}\d+)["']""")
 _ESCAPE = re.compile(r"_x([0-9A-F]{4})_")
-_CHUNK_BYTES = 2**22
+_UNSTYLED = CellFormat()
+# Plain text, or its runs. A run with no style of its own has its cell's.
+_Text = str | tuple[tuple[str, Style | None], ...]
 
 
 @dataclass(frozen=True, slots=True)
 class _Workbook:
     package: Package
-    strings: list[str]
-    formats: list[str]  # By style number.
+    parts: dict[str, str]  # By the sheet's name.
+    strings: list[_Text]
+    styles: Node | None
+    formats: dict[str, CellFormat]
     from_1904: bool
+    recalculates: bool  # On opening. Its writer could not calculate, and stored 0 for each result.
 
 
 def read_xlsx(package: Package, options: ReadOptions) -> Iterator[Part]:
@@ -49,119 +66,156 @@ def read_xlsx(package: Package, options: ReadOptions) -> Iterator[Part]:
     strings = []
     for part in package.linked(main, "sharedStrings"):
         for number, item in enumerate(stream_xml(package.open(part), "si"), 1):
-            strings.append(_string(item))
+            strings.append(_stored_text(item))
             if number % 100_000 == 0:
                 yield Tick()
-    from_1904 = attribute(find(root, "workbookPr"), "date1904") in ("1", "true")
-    book = _Workbook(package, strings, _formats(package.linked_xml(main, "styles")), from_1904)
+    entries = find_all(root, "sheets/sheet")
+    styles = package.linked_xml(main, "styles")
+    book = _Workbook(
+        package,
+        {attribute(e, "name"): package.target(main, attribute(e, "id")) for e in entries},
+        strings,
+        styles,
+        cell_formats(styles),
+        from_1904=attribute(find(root, "workbookPr"), "date1904") in ("1", "true"),
+        recalculates=attribute(find(root, "calcPr"), "fullCalcOnLoad") in ("1", "true"),
+    )
     flow = Flow(options)
-    for sheet in find_all(root, "sheets/sheet"):
-        name, part = attribute(sheet, "name"), package.target(main, attribute(sheet, "id"))
-        if part not in package:
-            yield Gap(reason=f"The sheet {name} is missing from the file.")
-            continue
-        uncalculated: list[str] = []
-        yield from sheet_elements(_rows(book, part, name, uncalculated), name)
-        if uncalculated:
+    for entry in entries:
+        sheet = Sheet(attribute(entry, "name"), hidden=entry.get("state", "visible") != "visible")
+        if book.parts[sheet.name] in package:
+            yield from _SheetReader(book, sheet).parts(flow)
+        else:
+            yield Gap(reason=f"The sheet {sheet.name} is missing from the file.")
+
+
+class _SheetReader:
+    def __init__(self, book: _Workbook, sheet: Sheet) -> None:
+        self._book = book
+        self._sheet = sheet
+        self._part = book.parts[sheet.name]
+        self._settings = SheetSettings(book.package, self._part)
+        self._rules = ConditionalFormats(self._settings.root, book.styles)
+
+    def parts(self, flow: Flow) -> Iterator[Part]:
+        self._sheet.margins += self._settings.margins()
+        yield from self._sheet.parts(self._rows(), flow, self._extras())
+        yield from self._comments()
+        if cells := " ".join(self._rules.unapplied):
             yield Gap(
-                reason=f"Formulas have no stored result ({len(uncalculated):,}, from "
-                f"{uncalculated[0]}). Open the workbook in a spreadsheet program and save it."
+                reason=f"A formula decides whether {self._sheet.name}!{cells} is struck or how "
+                "its numbers are shown. The cells were read without it."
             )
-        yield from flow.parts_under(name, _extras(package, part))
-        yield from _comments(package, part, name)
 
+    def _rows(self) -> Iterator[list[Cell]]:
+        controls: dict[int, dict[int, str]] = defaultdict(dict)
+        for (row, column), text in (*self._settings.tick_boxes(), *self._choices()):
+            controls[row][column] = f"{controls[row].get(column, '')} {text}".strip()
+        previous = -1
+        for row, node in self._numbered_rows():
+            for bare in sorted(number for number in controls if number < row):
+                yield self._row(bare, {}, controls.pop(bare))
+            yield from [[]] * min(row - previous - 1, 100)
+            cells = dict(self._cells(row, node))
+            is_hidden = self._settings.hides(node, row)
+            for column in [c for c in cells if is_hidden or c in self._settings.hidden_columns]:
+                self._sheet.leave_out(row, column, "hidden")
+                del cells[column]
+            over = controls.pop(row, {})
+            yield self._row(row, cells, {} if is_hidden else over)
+            previous = row
+        yield from (self._row(row, {}, controls[row]) for row in sorted(controls))
 
-def _string(item: Node | None) -> str:
-    text = all_text(find(item, "t"))
-    for run in find_all(item, "r"):
-        piece = all_text(find(run, "t"))
-        text += raised(piece) if setting(run, "rPr/vertAlign") == "superscript" else piece
-    return " ".join(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), text).split())
+    def _numbered_rows(self) -> Iterator[tuple[int, Node]]:
+        row = -1
+        for node in stream_xml(self._book.package.open(self._part), "row"):
+            row = whole_number(node.get("r"), row + 2) - 1
+            yield row, node
 
+    def _row(self, row: int, cells: dict[int, Cell], controls: dict[int, str]) -> list[Cell]:
+        for column, text in controls.items():
+            under = cells.get(column, Cell(anchor=cell_name(self._sheet.name, row, column)))
+            cells[column] = replace(under, text=f"{text} {under.text}".strip())
+        blank = Cell()
+        return [cells.get(column, blank) for column in range(max(cells, default=-1) + 1)]
 
-def _formats(styles: Node | None) -> list[str]:
-    codes = BUILT_IN_FORMATS | {
-        whole_number(attribute(custom, "numFmtId"), 0): attribute(custom, "formatCode")
-        for custom in find_all(styles, "numFmts/numFmt")
-    }
-    ids = (attribute(style, "numFmtId") for style in find_all(styles, "cellXfs/xf"))
-    return [codes.get(whole_number(format_id, 0), "") for format_id in ids]
-
-
-def _position(reference: str) -> tuple[int, int]:
-    """Row and column, from 0."""
-    match = _REFERENCE.fullmatch(reference)
-    if not match:
-        raise damaged("a workbook", f"{reference!r} is not a cell")
-    column = 0
-    for letter in match[1]:
-        column = column * 26 + ord(letter) - ord("A") + 1
-    return int(match[2]) - 1, column - 1
-
-
-def _merges(package: Package, part: str) -> dict[tuple[int, int], Cell]:
-    """They are listed after the cells; a search finds them without parsing the sheet twice."""
-    merges = {}
-    window = b""
-    with package.open(part) as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            window = window[-64:] + chunk
-            for corners in _MERGE.findall(window):
-                (top, left), (bottom, right) = (_position(corner.decode()) for corner in corners)
-                merges[top, left] = Cell(across=right - left + 1, down=bottom - top + 1)
-    return merges
-
-
-def _rows(book: _Workbook, part: str, sheet: str, uncalculated: list[str]) -> Iterator[list[Cell]]:
-    merges = _merges(book.package, part)
-    row = -1
-    for node in stream_xml(book.package.open(part), "row"):
-        previous, row = row, whole_number(node.get("r"), row + 2) - 1
-        yield from [[]] * min(row - previous - 1, 100)
-        cells: list[Cell] = []
+    def _cells(self, row: int, node: Node) -> Iterator[tuple[int, Cell]]:
         column = -1
         for cell in node:
-            column = _position(reference)[1] if (reference := cell.get("r")) else column + 1
-            text = _shown(book, cell)
-            if text is None:
-                uncalculated.append(cell_name(sheet, row, column))
-            elif text:
-                cells += [Cell()] * (column - len(cells))
-                cells.append(Cell(text, anchor=cell_name(sheet, row, column)))
-                if merge := merges.get((row, column)):
-                    cells[-1] = replace(cells[-1], across=merge.across, down=merge.down)
-        yield cells
+            column = position(reference)[1] if (reference := cell.get("r")) else column + 1
+            own = self._book.formats.get(cell.get("s", "0"), _UNSTYLED)
+            if text := self._shown(cell, own, (row, column)):
+                anchor = cell_name(self._sheet.name, row, column)
+                shown = Cell(text, anchor=anchor, bold=own.style.bold)
+                if merge := self._settings.merges.get((row, column)):
+                    shown = replace(shown, across=merge.across, down=merge.down)
+                yield column, shown
+
+    def _shown(self, cell: Node, own: CellFormat, place: Position) -> str:
+        kind, value = cell.get("t", "n"), cell.findtext("{*}v") or ""
+        is_stand_in = value in ("0", "") if self._book.recalculates else not value and kind != "str"
+        if is_stand_in and kind in ("n", "str", "b") and cell.find("{*}f") is not None:
+            self._sheet.leave_out(*place, "uncalculated")
+            return ""
+        stored: _Text = value.removesuffix("T00:00:00")
+        if kind == "inlineStr":
+            stored = _stored_text(find(cell, "is"))
+        elif not value:
+            return ""
+        elif kind == "s":
+            stored = self._book.strings[int(value)]
+        elif kind == "b":
+            stored = "TRUE" if value == "1" else "FALSE"
+        plain = stored if isinstance(stored, str) else "".join(text for text, _ in stored)
+        own = self._rules.applied(own, place, plain, is_text=kind != "n")
+        if kind != "n":
+            return show_text(_spelled(stored, own.style), own.code)
+        shown = show_number(value, own.code, from_1904=self._book.from_1904)
+        return _spelled(shown, own.style)
+
+    def _choices(self) -> Iterator[tuple[Position, str]]:
+        """A drop-down's entries are cells, perhaps of another sheet."""
+        for place, source, index in self._settings.drop_downs():
+            name, _, cells = source.rpartition("!")
+            name = name.strip("'").replace("''", "'") or self._sheet.name
+            if name not in self._book.parts or not re.fullmatch(r"[$A-Z]+\d+:[$A-Z]+\d+", cells):
+                self._sheet.leave_out(*place, "choice")
+                continue
+            (top, left), _ = corners(cells)
+            other = _SheetReader(self._book, Sheet(name))
+            for row, node in other._numbered_rows():
+                if row == top + index:
+                    yield place, dict(other._cells(row, node)).get(left, Cell()).text
+                    break
+
+    def _extras(self) -> Iterator[Block]:
+        package = self._book.package
+        for part in package.linked(self._part, "drawing"):
+            for drawing in package.xml(part):
+                if not is_hidden(drawing):
+                    yield from map(Paragraph, dict.fromkeys(paragraphs(drawing)))
+                    yield from graphic_blocks(package, part, drawing)
+        for part in package.linked(self._part, "oleObject", "package"):
+            yield embedded_file(package, part)
+
+    def _comments(self) -> Iterator[Element]:
+        comments = self._book.package.linked_xml(self._part, "comments")
+        for comment in find_all(comments, "commentList/comment"):
+            text = _spelled(_stored_text(find(comment, "text")), _UNSTYLED.style)
+            yield self._sheet.comment(*position(attribute(comment, "ref")), text)
 
 
-def _shown(book: _Workbook, cell: Node) -> str | None:
-    """None for a formula that was saved without its result."""
-    kind, value = cell.get("t", "n"), cell.findtext("{*}v")
-    if kind == "inlineStr":
-        return _string(find(cell, "is"))
-    if not value:
-        return None if kind != "str" and cell.find("{*}f") is not None else ""
-    if kind == "s":
-        return book.strings[int(value)]
-    if kind == "b":
-        return "TRUE" if value == "1" else "FALSE"
-    if kind != "n":
-        return value.removesuffix("T00:00:00")
-    style = whole_number(cell.get("s"), 0)
-    code = book.formats[style] if style < len(book.formats) else ""
-    return show_number(value, code, from_1904=book.from_1904)
+def _stored_text(item: Node | None) -> _Text:
+    text = all_text(find(item, "t"))
+    runs = [
+        (all_text(find(run, "t")), None if (font := find(run, "rPr")) is None else font_style(font))
+        for run in find_all(item, "r")
+    ]
+    return ((text, None), *runs) if runs else text
 
 
-def _extras(package: Package, sheet: str) -> Iterator[Block]:
-    for part in package.linked(sheet, "drawing"):
-        for drawing in package.xml(part):
-            yield from map(Paragraph, dict.fromkeys(paragraphs(drawing)))
-            yield from graphic_blocks(package, part, drawing)
-    for part in package.linked(sheet, "oleObject", "package"):
-        yield embedded_file(package, part)
-
-
-def _comments(package: Package, part: str, sheet: str) -> Iterator[Element]:
-    for comment in find_all(package.linked_xml(part, "comments"), "commentList/comment"):
-        yield cell_comment(
-            sheet, *_position(attribute(comment, "ref")), _string(find(comment, "text"))
-        )
+def _spelled(stored: _Text, style: Style) -> str:
+    text = StyledText()
+    for words, own in [(stored, None)] if isinstance(stored, str) else stored:
+        text.add(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), words), own or style)
+    return " ".join(text.text.split())

@@ -1,6 +1,6 @@
 """ZIP archives, with or without a password."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from zipfile import ZipInfo
@@ -9,6 +9,7 @@ from pyzipper import AESZipFile
 
 from stackroom.core.elements import Member, Part, Tick
 from stackroom.core.errors import UnreadableError
+from stackroom.documents.decoding import decode
 from stackroom.documents.detection import CAPPED_METHODS
 from stackroom.documents.failures import parsing, password_needed
 from stackroom.documents.package import check_expansion, oversize
@@ -25,8 +26,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
         check_expansion(entries)
         locked = []
-        for entry in entries:
-            member = _member(archive, entry, options)
+        for entry, name in zip(entries, _names(entries), strict=True):
+            member = _member(archive, entry, name, options)
             if member.problem == password_needed(options):
                 locked.append(member)
                 yield Tick()
@@ -37,8 +38,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     yield from locked
 
 
-def _member(archive: AESZipFile, entry: ZipInfo, options: ReadOptions) -> Member:
-    name = _name(entry)
+def _member(archive: AESZipFile, entry: ZipInfo, name: str, options: ReadOptions) -> Member:
     if problem := oversize(entry):
         return Member(name=name, problem=problem)
     if entry.flag_bits & _ENCRYPTED:
@@ -66,10 +66,11 @@ def _extract(archive: AESZipFile, entry: ZipInfo, password: bytes | None) -> byt
         return bytes(data)
 
 
-def _name(entry: ZipInfo) -> str:
-    name = entry.filename
-    if not entry.flag_bits & _UTF8_NAME:
-        with suppress(UnicodeError):  # macOS and Linux write UTF-8 without saying so.
-            name = name.encode("cp437").decode("utf-8")
-    steps = name.replace("\\", "/").split("/")
-    return "/".join(step for step in steps if step not in ("", ".", "..")) or "unnamed"
+def _names(entries: Sequence[ZipInfo]) -> list[str]:
+    """Names not marked as UTF-8 are decoded together, since one alone is too short to judge."""
+    # `zipfile` has read each of their bytes as a character of code page 437.
+    unmarked = [entry.filename for entry in entries if not entry.flag_bits & _UTF8_NAME]
+    lines = b"\n".join(name.encode("cp437").replace(b"\n", b" ") for name in unmarked)
+    decoded = dict(zip(unmarked, decode(lines).split("\n"), strict=False))
+    paths = (decoded.get(e.filename, e.filename).replace("\\", "/").split("/") for e in entries)
+    return ["/".join(s for s in steps if s not in ("", ".", "..")) or "unnamed" for steps in paths]

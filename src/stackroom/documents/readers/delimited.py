@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from stackroom.core.elements import Gap, Part
+from stackroom.documents.cells import Cell
 from stackroom.documents.decoding import decode, split_lines
-from stackroom.documents.grid import Cell
 from stackroom.documents.sheets import sheet_elements
 from stackroom.documents.source import ReadOptions
 

@@ -49,10 +49,10 @@ def _chapter(package: Package, part: str) -> Iterator[Block]:
     except UnreadableError as error:
         yield Gap(reason=f"The chapter {part} was not read: {error}")
         return
-    blocks = html_blocks(page, partial(_picture, package, part))
+    blocks = html_blocks(page, partial(_linked_file, package, part))
     yield from (block for block in blocks if not isinstance(block, Description))
 
 
-def _picture(package: Package, chapter: str, source: str) -> bytes | None:
+def _linked_file(package: Package, chapter: str, source: str) -> bytes | None:
     part = resolve(chapter, source)
     return package.read(part) if part in package else None

@@ -15,17 +15,20 @@ from stackroom.documents.blocks import (
     FilledCell,
     Paragraph,
     Picture,
-    raised,
     table_blocks,
 )
+from stackroom.documents.css import Cascade, styled
 from stackroom.documents.dates import find_date
-from stackroom.documents.decoding import decode_as
+from stackroom.documents.decoding import decode
+from stackroom.documents.equations import mathml_equation
 from stackroom.documents.flow import Flow
-from stackroom.documents.html_lists import item_labels
+from stackroom.documents.html_forms import control_text, drawn_tick_box
+from stackroom.documents.html_lists import GeneratedText, item_labels
+from stackroom.documents.inline import PLAIN, Style, StyledText
 from stackroom.documents.markup import Node, all_text, whole_number
 from stackroom.documents.source import ReadOptions
 
-PictureSource = Callable[[str], bytes | None]
+LinkedFiles = Callable[[str], bytes | None]
 
 _BLOCK_TAGS = re.compile(
     r"address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fieldset|figcaption"
@@ -42,8 +45,12 @@ _UNREAD = {
     "annotation",
     "ix:header",
     "xml",
+    "datalist",
 }
-_DECLARED = re.compile(rb"""(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+# A label that can be read as ASCII is not in UTF-16, whatever it says (HTML, 13.2.3.2).
+_DECLARED = re.compile(
+    rb"""<(?:meta|\?xml)\b[^>]*(?:charset|encoding)\s*=\s*["']?(?!utf-16)([\w:.-]+)""", re.I
+)
 _DATE_TAGS = re.compile(r"(dc\.|dcterms\.|article:)?(date|published_time|issued)", re.IGNORECASE)
 
 
@@ -53,13 +60,11 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
 
 def decode_page(data: bytes) -> str:
     declared = _DECLARED.search(data[:4096])
-    name = declared[1].decode().lower() if declared else None
-    # Templates declare these whatever the page was then saved in.
-    return decode_as(data, None if name in ("iso-8859-1", "latin1", "utf-16") else name)
+    return decode(data, declared[1].decode() if declared else None)
 
 
-def html_blocks(page: str, pictures: PictureSource = lambda _: None) -> Iterator[Block]:
-    """`pictures` gives the bytes of a picture that travels with the page, by its address."""
+def html_blocks(page: str, linked: LinkedFiles = lambda _: None) -> Iterator[Block]:
+    """`linked` gives a picture or a style sheet that travels with the page, by its address."""
     # Pages often go on after their closing tags, and XHTML closes empty elements in place.
     page = re.sub(r"(?i)</(?:body|html)\s*>", "<br>", page)
     page = re.sub(r"(?i)<(?:title|script|style)\b[^<>]*/>", "", page)
@@ -67,7 +72,8 @@ def html_blocks(page: str, pictures: PictureSource = lambda _: None) -> Iterator
     root = etree.fromstring(f"{page}<p>".encode(errors="replace"), parser)
     etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
     yield _describe(root)
-    yield from _Walker(pictures).blocks(root)
+    cascade = Cascade(root, lambda address: decode(linked(address) or b""))
+    yield from _Walker(linked, cascade, GeneratedText(cascade)).blocks(root)
     if fatal := parser.error_log.filter_from_fatals():
         yield Gap(reason=f"The page was not read past line {fatal[0].line}: {fatal[0].message}")
 
@@ -85,9 +91,15 @@ def _describe(root: Node) -> Description:
 class _Walker:
     """Walks without recursion, since unclosed tags can nest a page thousands deep."""
 
-    def __init__(self, pictures: PictureSource) -> None:
-        self._pictures = pictures
-        self._text = ""
+    def __init__(
+        self, linked: LinkedFiles, cascade: Cascade, generated: GeneratedText, style: Style = PLAIN
+    ) -> None:
+        self._linked = linked
+        self._cascade = cascade
+        self._generated = generated
+        self._styles = [style]  # Of each open element.
+        self._text = StyledText()
+        self._line = 0
         self._found: list[Block] = []  # Pictures, which wait for the end of their paragraph.
         self._open: list[str] = []
         self._labels: dict[Node, str] = {}
@@ -97,53 +109,70 @@ class _Walker:
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, node in walk:
             tag = str(node.tag)
+            if event == "end":
+                self._add(self._generated.after(node))
             if tag == "table" or _BLOCK_TAGS.fullmatch(tag):
                 yield from self._end_paragraph()
                 if event == "start":
                     self._open.append(tag)
+                    self._line = node.sourceline or 0
                 else:
                     self._open.pop()
                     self._label = "" if tag == "li" else self._label
             if event == "end":
+                self._styles.pop()
                 self._add(node.tail if node is not root else "")
-            elif tag in _UNREAD or node.get("role") == "navigation":
+                continue
+            declared = self._cascade.declared(node)
+            self._styles.append(styled(self._styles[-1], tag, declared))
+            if tag in _UNREAD or node.get("role") == "navigation":
                 walk.skip_subtree()
-            elif tag == "sup":
-                self._add(raised(all_text(node)))
+            elif tag.rpartition(":")[2] == "math":
+                self._add(mathml_equation(node))
+                walk.skip_subtree()
+            elif (shown := control_text(node)) is not None:
+                self._add(f" {shown} ")
                 walk.skip_subtree()
             elif tag == "table" and _is_regular(node):
                 yield from self._table(node)
                 walk.skip_subtree()
             else:
-                self._start(node)
+                self._start(node, self._generated.before(node, declared))
         yield from self._end_paragraph()
 
-    def _start(self, node: Node) -> None:
+    def _start(self, node: Node, before: str) -> None:
         if node.tag == "br":
-            self._text += "\n"
-        elif node.tag == "ol":
-            self._labels.update(item_labels(node))
-        elif node in self._labels:
-            self._label += f"{self._labels.pop(node)} "
-        elif node.tag in ("img", "image"):
+            self._text.add("\n")
+        elif node.tag in ("ol", "ul"):
+            self._labels.update(item_labels(node, self._cascade))
+        elif node.tag == "li":
+            self._label += f"{self._labels.pop(node, '')} {before}".lstrip()
+            before = ""
+        elif node.tag in ("img", "image") and self._styles[-1].is_read:
             source = node.get("src") or node.get("xlink:href") or ""
             self._found.append(Picture(self._picture(source), node.get("alt", "")))
-        self._add(node.text)
+        self._add(before + drawn_tick_box(node) + (node.text or ""))
 
     def _add(self, text: str | None) -> None:
         if text:
             text = text.replace("\xad", "")
-            self._text += text if "pre" in self._open else text.replace("\n", " ")
+            text = text if "pre" in self._open else text.replace("\n", " ")
+            self._text.add(text, self._styles[-1])
 
     def _end_paragraph(self) -> Iterator[Block]:
-        if self._text.strip():
+        if text := self._text.text.strip():
             # A heading left unclosed must not make headings of all that follows.
             heading = re.fullmatch(r"h(\d)", self._open[-1]) if self._open else None
-            level = int(heading[1]) if heading else None
-            text, self._label = self._label + self._text.lstrip(), ""
-            yield Paragraph(text, level, is_caption="figcaption" in self._open)
+            yield Paragraph(
+                self._label + text,
+                level=int(heading[1]) if heading else None,
+                is_caption="figcaption" in self._open,
+                bold=self._text.bold,
+                line=self._line,
+            )
+            self._label = ""
         yield from self._found
-        self._text, self._found = "", []
+        self._text, self._found = StyledText(), []
 
     def _picture(self, source: str) -> bytes | None:
         if inline := re.fullmatch(
@@ -153,18 +182,22 @@ class _Walker:
                 return b64decode(f"{inline[1]}==")
             except ValueError:
                 return source.encode()  # Reported as a damaged picture.
-        return self._pictures(source)
+        return self._linked(source)
 
     def _table(self, table: Node) -> list[Block]:
         rows = []
         busy_until: dict[int, int] = {}  # Columns taken by cells that reach down from above.
         for number, row in enumerate(table.xpath("tr | */tr")):
             cells: list[FilledCell] = []
+            style = self._styles[-1]
+            for owner in (row,) if row.getparent() is table else (row.getparent(), row):
+                style = styled(style, owner.tag, self._cascade.declared(owner))
             for node in row:
+                walker = _Walker(self._linked, self._cascade, self._generated, style)
                 while busy_until.get(len(cells), 0) > number:
                     cells.append(FilledCell())
                 cell = FilledCell(
-                    list(_Walker(self._pictures).blocks(node)),
+                    list(walker.blocks(node)),
                     across=min(whole_number(node.get("colspan"), 1) or 1, MAX_SPAN),
                     down=whole_number(node.get("rowspan"), 1),
                     header=node.tag == "th" or row.getparent().tag == "thead",
@@ -173,7 +206,9 @@ class _Walker:
                     busy_until[column] = number + cell.down
                 cells += [cell, *[FilledCell()] * (cell.across - 1)]
             rows.append(_with_signs_attached(cells))
-        return table_blocks(rows, all_text(table.find("caption")))
+        walker = _Walker(self._linked, self._cascade, self._generated, self._styles[-1])
+        titles = (block for node in table.findall("caption") for block in walker.blocks(node))
+        return table_blocks(rows, " ".join(b.text for b in titles if isinstance(b, Paragraph)))
 
 
 def _is_regular(table: Node) -> bool:

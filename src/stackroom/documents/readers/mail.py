@@ -6,9 +6,10 @@ import re
 from base64 import b64decode
 from collections.abc import Iterator
 from email import message_from_bytes
-from email.errors import CloseBoundaryNotFoundDefect, InvalidBase64LengthDefect
+from email.errors import CloseBoundaryNotFoundDefect, HeaderParseError, InvalidBase64LengthDefect
+from email.header import decode_header
 from email.headerregistry import HeaderRegistry, UnstructuredHeader
-from email.message import EmailMessage
+from email.message import EmailMessage, Message
 from email.policy import default
 from email.utils import parsedate_to_datetime
 from pathlib import Path
@@ -17,7 +18,7 @@ from typing import Any, cast
 from stackroom.core.elements import Description, Element, Gap, Member, Part
 from stackroom.core.errors import UnreadableError
 from stackroom.documents.dates import find_date
-from stackroom.documents.decoding import decode, decode_as
+from stackroom.documents.decoding import decode, split_lines
 from stackroom.documents.failures import damaged, parsing
 from stackroom.documents.flow import Flow
 from stackroom.documents.readers.html import html_blocks
@@ -29,6 +30,8 @@ _KIND = "a mail message"
 _HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")
 _ENCODING = "Content-Transfer-Encoding"
 _BODY_TYPES = ("text/plain", "text/html", "text/rtf")
+_ENCODED_WORD = r"=\?[^?\s]+\?[bBqQ]\?[^?]*\?="
+_ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*")
 _SEALED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 # Headers are kept as written: the strict parsers rewrite or drop what is malformed.
@@ -61,14 +64,35 @@ def message_parts(message: EmailMessage, options: ReadOptions) -> Iterator[Part]
 
 
 def _header_text(message: EmailMessage, name: str) -> str:
-    """Old mail has 8-bit headers with no character set named."""
-    values = []
-    for key, raw in message.raw_items():
-        if key.lower() == name.lower():
-            if re.search("[\udc80-\udcff]", raw):
-                raw = decode_as(raw.encode(errors="surrogateescape"), message.get_content_charset())
-            values.append(str(MAIL_POLICY.header_fetch_parse(key, raw)))
-    return " ".join(", ".join(values).split())
+    values = [raw for key, raw in message.raw_items() if key.lower() == name.lower()]
+    return " ".join(", ".join(_decoded(value, message) for value in values).split())
+
+
+def _decoded(header: str, message: EmailMessage) -> str:
+    """The standard library knows fewer names of character sets than mail programs write."""
+    if re.search("[\udc80-\udcff]", header):  # Old mail has 8-bit headers, in its body's set.
+        labels = filter(None, message.get_charsets())
+        header = decode(header.encode(errors="surrogateescape"), next(labels, None))
+
+    def words(match: re.Match[str]) -> str:
+        try:
+            pieces = decode_header(match[0])
+        except HeaderParseError:
+            return match[0]
+        return "".join(decode(data, label) if label else match[0] for data, label in pieces)
+
+    return _ENCODED_WORDS.sub(words, header)
+
+
+def _file_name(part: EmailMessage) -> str:
+    """Taken from the headers as written, before the standard library decodes them."""
+    written = Message()
+    for key, raw in part.raw_items():
+        written[key] = "".join(_decoded(raw, part).splitlines())
+    name = written.get_param("filename", header="Content-Disposition") or written.get_param("name")
+    if isinstance(name, tuple):  # RFC 2231.
+        return decode(name[2].encode("raw-unicode-escape"), name[0])
+    return (name or "").strip()
 
 
 def _date(text: str) -> datetime.date | None:
@@ -120,21 +144,44 @@ def _body(part: EmailMessage, flow: Flow) -> Iterator[Part]:
     data, subtype = _payload(part), part.get_content_subtype()
     try:
         if subtype not in ("html", "rtf"):
-            yield from text_elements(decode_as(data, part.get_content_charset()))
+            text = decode(data, part.get_content_charset())
+            if str(part.get_param("format")).lower() == "flowed":
+                text = _unflowed(text, str(part.get_param("delsp")).lower() == "yes")
+            yield from text_elements(text)
             return
         blocks = (
             rtf_blocks(data)
             if subtype == "rtf"
-            else html_blocks(decode_as(data, part.get_content_charset()))
+            else html_blocks(decode(data, part.get_content_charset()))
         )
         yield from flow.parts(block for block in blocks if not isinstance(block, Description))
     except UnreadableError as error:
         yield Gap(reason=f"The message's text was not read: {error}")
 
 
+def _unflowed(text: str, deletes_space: bool) -> str:
+    """Joins the lines that end in a space (RFC 3676). Empty ones keep the lines' numbers."""
+    lines: list[str] = []
+    start, depth = None, 0  # Of a paragraph that is still open.
+    for raw in split_lines(text):
+        line = raw.rstrip("\r\n")
+        quoted = len(line) - len(line.lstrip(">"))
+        words = line[quoted:].removeprefix(" ")
+        is_soft = words.endswith(" ") and words != "-- "
+        words = words[:-1] if is_soft and deletes_space else words
+        if start is not None and quoted == depth and words != "-- ":
+            lines[start] += words
+            lines.append("")
+        else:
+            start, depth = len(lines), quoted
+            lines.append(f"{'>' * quoted} {words}")
+        start = start if is_soft else None
+    return "\n".join(lines)
+
+
 def _attachment(part: EmailMessage) -> Member:
     kind = part.get_content_type()
-    name = part.get_filename() or f"attachment{mimetypes.guess_extension(kind) or ''}"
+    name = _file_name(part) or f"attachment{mimetypes.guess_extension(kind) or ''}"
     name = re.split(r"[/\\]", name)[-1] or "attachment"
     if not part.is_multipart():
         data = _payload(part)

@@ -14,7 +14,9 @@ import olefile
 from compressed_rtf import decompress
 
 from stackroom.core.elements import Gap, Part
+from stackroom.documents.decoding import code_page
 from stackroom.documents.failures import damaged, parsing
+from stackroom.documents.readers.html import decode_page
 from stackroom.documents.readers.mail import MAIL_POLICY, message_parts
 from stackroom.documents.source import ReadOptions
 
@@ -22,15 +24,8 @@ _KIND = "an Outlook message"
 _PROPERTIES = "__properties_version1.0"
 _EMBEDDED_MESSAGE = "__substg1.0_3701000D"
 _FILE_TIME_EPOCH = datetime.datetime(1601, 1, 1, tzinfo=datetime.UTC)
+_UTF_16 = 1200  # Its strings are wide, so it has no code page for narrow ones.
 _RECIPIENT_HEADERS = {1: "To", 2: "Cc", 3: "Bcc"}
-_CODE_PAGES = {
-    20127: "us-ascii",
-    20866: "koi8-r",
-    50220: "iso-2022-jp",
-    51932: "euc-jp",
-    54936: "gb18030",
-    65001: "utf-8",
-}
 
 
 class _Tag(IntEnum):
@@ -84,13 +79,7 @@ class _Item:
 
     def charset(self, tag: _Tag) -> str | None:
         page = self.numbers.get(tag, 0) & 0xFFFFFFFF
-        if page in range(28591, 28606):
-            return f"iso-8859-{page - 28590}"
-        return (
-            f"cp{page}"
-            if page in (874, 932, 936, 949, 950, *range(1250, 1259))
-            else _CODE_PAGES.get(page)
-        )
+        return code_page(page) if page not in (0, _UTF_16) else None
 
     def children(self, prefix: str) -> list["_Item"]:
         folders = ("/".join(path) for path in self._file.listdir(streams=False, storages=True))
@@ -164,8 +153,8 @@ def _person(name: str, address: str) -> str:
 
 def _set_body(message: EmailMessage, item: _Item) -> None:
     if html := item.data(_Tag.HTML_BODY):
-        message.set_content(html, "text", "html")
-        message.set_param("charset", item.charset(_Tag.HTML_CODE_PAGE) or "utf-8")
+        codec = item.charset(_Tag.HTML_CODE_PAGE)
+        message.set_content(html.decode(codec, "replace") if codec else decode_page(html), "html")
     elif page := item.text(_Tag.HTML_BODY):
         message.set_content(page, "html")
     elif (text := item.text(_Tag.BODY)).strip() or not item.data(_Tag.RTF_BODY):

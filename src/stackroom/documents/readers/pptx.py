@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 from stackroom.core import limits
@@ -21,7 +20,13 @@ from stackroom.documents.markup import (
     name_of,
     whole_number,
 )
-from stackroom.documents.office.drawing import describe, graphic_blocks, paragraphs
+from stackroom.documents.office.drawing import (
+    describe,
+    graphic_blocks,
+    is_hidden,
+    paragraphs,
+    styled_paragraphs,
+)
 from stackroom.documents.package import Package, open_package
 from stackroom.documents.source import ReadOptions
 
@@ -63,11 +68,13 @@ def _on_page(part: Part, page: int) -> Part:
 
 def _salvaged_blocks(package: Package, slide: str, xml: Callable[[str], Node]) -> Iterator[Block]:
     """`xml` reads the parts that slides share. A damaged one does not cost a slide its own text."""
-    templates: list[Node] = []
+    templates: dict[str, Node] = {}
     try:
         with parsing(_KIND):
             for layout in package.linked(slide, "slideLayout"):
-                templates = [xml(layout), *map(xml, package.linked(layout, "slideMaster"))]
+                templates = {
+                    part: xml(part) for part in (layout, *package.linked(layout, "slideMaster"))
+                }
     except UnreadableError as error:
         yield Gap(reason=f"A slide's layout or master was not read: {error}")
     try:
@@ -77,13 +84,15 @@ def _salvaged_blocks(package: Package, slide: str, xml: Callable[[str], Node]) -
         yield Gap(reason=f"A slide was not read: {error}")
 
 
-def _slide_blocks(package: Package, slide: str, templates: Sequence[Node]) -> Iterator[Block]:
-    """`templates` are its layout and then its master."""
+def _slide_blocks(package: Package, slide: str, templates: dict[str, Node]) -> Iterator[Block]:
+    """`templates` are its layout and then its master, by part."""
     root = package.xml(slide)
+    if root.get("show") in ("0", "false"):
+        yield Paragraph("Hidden slide", level=0)
     shapes = _shapes(find(root, "cSld/spTree"))
     for shape in sorted(shapes, key=lambda shape: _role(shape) not in _TITLES):
-        yield from _shape_blocks(package, slide, shape, _list_styles(shape, templates))
-    yield from _standing_text(root, templates)
+        yield from _shape_blocks(package, slide, shape, _list_styles(shape, [*templates.values()]))
+    yield from _standing_blocks(package, root, templates)
     if (background := find(root, "cSld/bg")) is not None:
         yield from graphic_blocks(package, slide, background)
     notes = _shapes(find(package.linked_xml(slide, "notesSlide"), "cSld/spTree"))
@@ -93,26 +102,31 @@ def _slide_blocks(package: Package, slide: str, templates: Sequence[Node]) -> It
     yield from _aside("Comments", remarks)
 
 
-def _standing_text(slide: Node, templates: Sequence[Node]) -> Iterator[Block]:
+def _standing_blocks(package: Package, slide: Node, templates: dict[str, Node]) -> Iterator[Block]:
     """What shows on every slide, and so is read once. A placeholder's text is only a prompt."""
-    for above, template in pairwise([slide, *templates]):
+    above = slide
+    for part, template in templates.items():
         if attribute(above, "showMasterSp") in ("0", "false"):
             return
         for shape in _shapes(find(template, "cSld/spTree")):
             if _placeholder(shape) is None:
                 yield from (Paragraph(text, place="footer") for text in paragraphs(shape))
+                yield from graphic_blocks(package, part, shape)
+        above = template
 
 
 def _list_styles(shape: Node, templates: Sequence[Node]) -> list[Node]:
-    """Those that a placeholder takes from its twin in the layout."""
+    """Those that a placeholder takes from its twin in the layout, and then from the master."""
     index = attribute(_placeholder(shape), "idx")
-    return [
-        style
-        for layout in templates[:1]
-        for twin in _shapes(find(layout, "cSld/spTree"))
-        if index and attribute(_placeholder(twin), "idx") == index
-        for style in find_all(twin, "txBody/lstStyle")
-    ]
+    if not index or _role(shape) not in ("", "body", "obj", "subTitle"):
+        return []
+    styles = []
+    for depth, template in enumerate(templates):
+        for twin in _shapes(find(template, "cSld/spTree")):
+            if _role(twin) == "body" if depth else attribute(_placeholder(twin), "idx") == index:
+                styles += find_all(twin, "txBody/lstStyle")
+        styles += find_all(template, "txStyles/bodyStyle")
+    return styles
 
 
 def _aside(heading: str, texts: list[str]) -> Iterator[Block]:
@@ -123,6 +137,8 @@ def _aside(heading: str, texts: list[str]) -> Iterator[Block]:
 
 def _shapes(group: Node | None) -> Iterator[Node]:
     for shape in find_all(group, "*"):
+        if is_hidden(shape):
+            continue
         if name_of(shape) in ("grpSp", "AlternateContent", "Choice"):
             yield from _shapes(shape)
         elif name_of(shape) in ("sp", "pic", "graphicFrame") and _role(shape) not in _FURNITURE:
@@ -153,7 +169,7 @@ def _shape_blocks(
 
 def _cell(cell: Node) -> FilledCell:
     return FilledCell(
-        list(map(Paragraph, paragraphs(cell))),
+        list(styled_paragraphs(cell)),
         across=min(whole_number(attribute(cell, "gridSpan"), 1), MAX_SPAN),
         down=whole_number(attribute(cell, "rowSpan"), 1),
     )

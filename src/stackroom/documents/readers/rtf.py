@@ -14,11 +14,12 @@ from stackroom.documents.blocks import (
     Paragraph,
     Picture,
     placed,
-    raised,
     table_blocks,
 )
 from stackroom.documents.failures import damaged
 from stackroom.documents.flow import Flow
+from stackroom.documents.inline import LOWERED, PLAIN, RAISED, Style, StyledText
+from stackroom.documents.office.rtf_fields import with_fields_shown
 from stackroom.documents.office.rtf_syntax import Token, rtf_tokens
 from stackroom.documents.source import ReadOptions
 
@@ -67,7 +68,9 @@ class _Story:
 
     kind: str = ""
     blocks: list[Block] = field(default_factory=list)
-    text: str = ""
+    text: StyledText = field(default_factory=StyledText)
+    label: str = ""  # A list item's number.
+    is_listed: bool = False
     asides: list[Block] = field(default_factory=list)
     level: int | None = None
     in_table: bool = False
@@ -75,17 +78,21 @@ class _Story:
     row: list[list[Block]] = field(default_factory=list)
     edges: list[int] = field(default_factory=list)  # The right edge of each of the row's cells.
     merged: set[int] = field(default_factory=set)  # Cells that continue the one above.
+    joined: set[int] = field(default_factory=set)  # And those that continue the one to the left.
     rows: list[dict[int, list[Block]]] = field(default_factory=list)
 
     def end_paragraph(self) -> None:
         # \u writes characters beyond 16 bits as two halves.
-        text = self.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = self.text.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if text.strip() and self.is_listed and not self.label:
+            self.asides.append(Gap(reason="A list's numbers are not stored. Save it as DOCX."))
+        text = self.label + text if text.strip() else ""
         if not self.in_table:
             self.end_table()
         (self.cell if self.in_table else self.blocks).extend(
-            [Paragraph(text, self.level), *self.asides]
+            [Paragraph(text, self.level, bold=self.text.bold), *self.asides]
         )
-        self.text, self.asides = "", []
+        self.text, self.label, self.asides = StyledText(), "", []
 
     def end_cell(self) -> None:
         self.in_table = True
@@ -98,8 +105,11 @@ class _Story:
         for index, (edge, cell) in enumerate(zip(self.edges, self.row, strict=False)):
             if index in self.merged:
                 cell += [b for b in above.get(edge, []) if isinstance(b, Paragraph) and not b.place]
-        is_ruled = len(set(self.edges)) == len(self.row)
-        self.rows.append(dict(zip(self.edges if is_ruled else count(), self.row, strict=False)))
+        is_ruled = len(set(self.edges)) == len(self.edges) == len(self.row)
+        for index in sorted(self.joined & set(range(1, len(self.row))), reverse=True):
+            self.row[index - 1 : index + 1] = [self.row[index - 1] + self.row[index]]
+        edges = [edge for index, edge in enumerate(self.edges, 1) if index not in self.joined]
+        self.rows.append(dict(zip(edges if is_ruled else count(), self.row, strict=False)))
         self.row = []
 
     def end_table(self) -> None:
@@ -118,7 +128,8 @@ class _Group:
     story: _Story
     unread: bool = False
     deleted: bool = False
-    is_raised: bool = False
+    is_stand_in: bool = False  # For readers without Unicode; the real text follows.
+    style: Style = PLAIN
     is_label: bool = False  # A list item's number, whose layout is not its paragraph's.
 
 
@@ -132,7 +143,7 @@ def rtf_blocks(data: bytes) -> Iterator[Block]:
     body = _Story()
     groups = [_Group(body)]
     notes: Counter[str] = Counter()
-    for token in rtf_tokens(data):
+    for token in with_fields_shown(rtf_tokens(data)):
         if token.word == "{":
             groups.append(groups[-1])
         elif token.word != "}":
@@ -149,24 +160,49 @@ def rtf_blocks(data: bytes) -> Iterator[Block]:
 
 def _apply(token: Token, group: _Group) -> _Group:
     word, story = token.word, group.story
-    if word in _STORIES and (not group.unread or word == "title") and not group.deleted:
-        return _Group(_Story(_STORIES[word]))
+    is_gone = group.deleted or group.is_stand_in
+    if word in ("upr", "ud"):
+        return replace(group, is_stand_in=word == "upr")
+    if word in _STORIES and (not group.unread or word == "title") and not is_gone:
+        # Older versions of Word format a comment's mark as hidden.
+        is_read = group.style.is_read or word not in ("footnote", "pict")
+        return _Group(_Story(_STORIES[word])) if is_read else replace(group, unread=True)
     if word in _UNREAD or (token.optional and word not in _OPTIONAL_BUT_READ):
         return replace(group, unread=True)
     if word in ("listtext", "pntext"):
         return replace(group, is_label=True)
     if word == "deleted":
         return replace(group, deleted=token.number != 0)
-    if word in ("super", "nosupersub"):
-        return replace(group, is_raised=word == "super")
     if word == "plain":
-        return replace(group, deleted=False, is_raised=False)
-    if not group.unread and not group.deleted:
-        story.text += raised(token.text) if group.is_raised else token.text
-        story.text += _CHARACTERS.get(word, "")
-        if not group.is_label:
+        return replace(group, deleted=False, style=PLAIN)
+    if style := _restyled(group.style, token):
+        return replace(group, style=style)
+    if not group.unread and not is_gone:
+        text = token.text + _CHARACTERS.get(word, "")
+        if group.is_label:
+            story.label += text
+        else:
+            story.text.add(text, group.style)
             _lay_out(token, story)
     return group
+
+
+def _restyled(style: Style, token: Token) -> Style | None:
+    is_on = token.number != 0
+    match token.word:
+        case "v":
+            return replace(style, hidden=is_on)
+        case "strike" | "striked":
+            return replace(style, struck=is_on)
+        case "b":
+            return replace(style, bold=is_on)
+        case "super" | "up":
+            return replace(style, shift=RAISED * is_on)
+        case "sub" | "dn":
+            return replace(style, shift=LOWERED * is_on)
+        case "nosupersub":
+            return replace(style, shift=0)
+    return None
 
 
 def _lay_out(token: Token, story: _Story) -> None:
@@ -174,7 +210,9 @@ def _lay_out(token: Token, story: _Story) -> None:
         case "par" | "sect" | "page":
             story.end_paragraph()
         case "pard":
-            story.in_table, story.level = False, None
+            story.in_table, story.level, story.is_listed = False, None, False
+        case "ls":
+            story.is_listed = bool(token.number)
         case "intbl":
             story.in_table = True
         case "outlinelevel" if token.number is not None and token.number < 9:
@@ -184,7 +222,9 @@ def _lay_out(token: Token, story: _Story) -> None:
         case "row":
             story.end_row()
         case "trowd":
-            story.edges, story.merged = [], set()
+            story.edges, story.merged, story.joined = [], set(), set()
+        case "clmrg":
+            story.joined.add(len(story.edges))
         case "clvmrg":
             story.merged.add(len(story.edges))
         case "cellx":
@@ -193,10 +233,10 @@ def _lay_out(token: Token, story: _Story) -> None:
 
 def _aside(story: _Story, notes: Counter[str]) -> list[Block]:
     if story.kind == "picture":
-        digits = re.sub(r"[^0-9a-fA-F]", "", story.text)
+        digits = re.sub(r"[^0-9a-fA-F]", "", story.text.text)
         return [Picture(bytes.fromhex(digits[: len(digits) // 2 * 2]))]
     if story.kind == "title":
-        return [Description(title=story.text.strip())]
+        return [Description(title=story.text.text.strip())]
     if story.kind == "object":
         return [Gap(reason="An embedded object was not read.")]
     notes[story.kind] += 1

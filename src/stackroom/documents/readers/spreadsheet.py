@@ -22,7 +22,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
         from stackroom.documents.office.xls import read_xls
 
         with parsing(_KIND):
-            yield from read_xls(unlocked(path, options))
+            yield from read_xls(unlocked(path, options), options)
         return
     with open_package(path, _KIND) as package:
         if "xl/workbook.bin" in package:

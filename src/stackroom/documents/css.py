@@ -1,0 +1,131 @@
+"""What a web page's own styles hide, strike, raise and number. Nothing linked is fetched."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+import cssselect2
+import tinycss2
+from lxml import etree
+
+from stackroom.documents.inline import LOWERED, RAISED, Style
+from stackroom.documents.markup import Node, all_text
+
+Declared = Mapping[str, str]  # Values by property.
+_Declarations = tuple[tuple[str, str, bool], ...]  # Property, value and whether it is important.
+
+_PROPERTIES = re.compile(
+    r"display|visibility|opacity|font-(size|family|weight)|text-decoration(-line)?|vertical-align"
+    r"|position|top|list-style(-type)?|content|counter-(reset|increment)"
+)
+_BY_TAG: dict[str, Declared] = {
+    **{tag: {"text-decoration": "line-through"} for tag in ("s", "strike", "del")},
+    **{tag: {"font-weight": "bold"} for tag in ("b", "strong")},
+}
+_SHIFTS = {"sup": RAISED, "super": RAISED, "sub": LOWERED}
+_ZERO = re.compile(r"0*\.?0+[a-z%]*")
+_NOT_A_DESKTOP = re.compile(r"print|max-|prefers-|amzn-|speech|\bnot\b", re.IGNORECASE)
+
+
+class Cascade:
+    """The styles of one page. Making it takes what is not displayed out of the page."""
+
+    def __init__(self, root: Node, linked: Callable[[str], str]) -> None:
+        """`linked` gives a style sheet that travels with the page, by its address."""
+        matcher = cssselect2.Matcher()
+        rules = [rule for sheet in _sheets(root, linked) for rule in _rules(sheet)]
+        for selector, declarations in rules:
+            matcher.add_selector(selector, declarations)
+        self._matched: dict[tuple[Node, str | None], _Declarations] = {}
+        for element in (
+            cssselect2.ElementWrapper.from_html_root(root).iter_subtree() if rules else ()
+        ):
+            for _, _, pseudo, declarations in matcher.match(element):
+                key = element.etree_element, pseudo
+                self._matched[key] = self._matched.get(key, ()) + declarations
+        # Pages hide their whole body until a script has run.
+        for node in root.xpath("body//*"):
+            if is_undisplayed(self.declared(node)):
+                node.tag = "undisplayed"
+        etree.strip_elements(root, "undisplayed", with_tail=False)
+
+    def declared(self, node: Node, pseudo: str | None = None) -> Declared:
+        """What is set on the element itself, or on its "before" or "after"."""
+        matched = self._matched.get((node, pseudo), ())
+        return _values(matched) if pseudo else own_declarations(node, matched)
+
+
+def own_declarations(node: Node, matched: _Declarations = ()) -> Declared:
+    """`matched` are those that style sheets give it, weakest first."""
+    declared = dict(_BY_TAG.get(str(node.tag), {}))
+    if node.get("hidden") not in (None, "until-found"):
+        declared["display"] = "none"
+    if face := node.get("face"):
+        declared["font-family"] = face
+    return declared | _values(matched + _declarations(node.get("style", "")))
+
+
+def is_undisplayed(declared: Declared) -> bool:
+    return declared.get("display") == "none" or bool(_ZERO.fullmatch(declared.get("opacity", "")))
+
+
+def styled(parent: Style, tag: str, declared: Declared) -> Style:
+    """An element's style, from its parent's."""
+    if tag in ("html", "body") or not (declared or tag in _SHIFTS):
+        return parent
+    hidden = parent.hidden
+    if "visibility" in declared:
+        hidden = declared["visibility"] in ("hidden", "collapse")
+    lines = declared.get("text-decoration", "") + declared.get("text-decoration-line", "")
+    shift = _SHIFTS.get(tag) or _SHIFTS.get(declared.get("vertical-align", ""), parent.shift)
+    is_lifted = declared.get("position") == "relative" and declared.get("top", "")[:1] == "-"
+    weight = declared.get("font-weight")
+    family = declared.get("font-family", parent.font).partition(",")[0]
+    return replace(
+        parent,
+        hidden=hidden,
+        sizeless=bool(_ZERO.fullmatch(declared.get("font-size", "0" * parent.sizeless))),
+        struck=parent.struck or "line-through" in lines,
+        shift=RAISED if is_lifted and tag in ("span", "font") else shift,
+        bold=parent.bold if weight is None else weight.startswith(("bold", "6", "7", "8", "9")),
+        font=family.strip("\"' "),
+    )
+
+
+def _values(declarations: _Declarations) -> dict[str, str]:
+    return {name: value for name, value, _ in sorted(declarations, key=lambda each: each[2])}
+
+
+@lru_cache(maxsize=4096)
+def _declarations(block: str) -> _Declarations:
+    found = []
+    for item in tinycss2.parse_blocks_contents(block, skip_comments=True):
+        if item.type == "declaration" and _PROPERTIES.fullmatch(item.lower_name):
+            value = tinycss2.serialize(item.value).strip()
+            is_keyword = not item.lower_name.startswith(("content", "counter"))
+            found.append((item.lower_name, value.lower() if is_keyword else value, item.important))
+    return tuple(found)
+
+
+def _sheets(root: Node, linked: Callable[[str], str]) -> Iterator[str]:
+    for node in root.iter("style", "link"):
+        if _NOT_A_DESKTOP.search(node.get("media", "")) or node.xpath("ancestor::noscript"):
+            continue
+        if node.tag == "style":
+            yield all_text(node)
+        elif node.get("rel", "").lower() == "stylesheet":
+            yield linked(node.get("href", ""))
+
+
+def _rules(sheet: str) -> Iterator[tuple[object, _Declarations]]:
+    for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
+        if rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
+            if not _NOT_A_DESKTOP.search(tinycss2.serialize(rule.prelude)):
+                yield from _rules(tinycss2.serialize(rule.content))
+        elif rule.type == "qualified-rule":
+            declarations = _declarations(tinycss2.serialize(rule.content))
+            with suppress(cssselect2.SelectorError):  # A browser also passes over such a rule.
+                selectors = cssselect2.compile_selector_list(rule.prelude) if declarations else ()
+                yield from ((selector, declarations) for selector in selectors)

@@ -1,0 +1,60 @@
+"""What OpenDocument's styles make of text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stackroom.documents.inline import LOWERED, RAISED, Style
+from stackroom.documents.markup import Node, attribute, find_all
+
+
+class Styles:
+    def __init__(self, sheets: Sequence[Node | None]) -> None:
+        """`sheets` hold styles and fonts. Of two styles with one name, the later counts."""
+        self._styles = {
+            (attribute(style, "family"), attribute(style, "name")): style
+            for sheet in sheets
+            for style in find_all(sheet, "style")
+        }
+        self._fonts = {
+            attribute(font, "name"): attribute(font, "font-family")
+            for sheet in sheets
+            for font in find_all(sheet, "font-face")
+        }
+        self._properties: dict[tuple[str, str], dict[str, str]] = {}
+
+    def properties(self, family: str, name: str) -> dict[str, str]:
+        """A style's own attributes and those of its groups of properties, with what it inherits."""
+        if (family, name) not in self._properties:
+            self._properties[family, name] = {}  # In case styles are based on each other.
+            if (style := self._styles.get((family, name))) is not None:
+                inherited = self.properties(family, attribute(style, "parent-style-name"))
+                self._properties[family, name] = inherited | {
+                    str(key).rpartition("}")[2]: str(value)
+                    for owner in (style, *style)
+                    for key, value in owner.items()
+                }
+        return self._properties[family, name]
+
+    def parent_name(self, family: str, name: str) -> str:
+        return attribute(self._styles.get((family, name)), "parent-style-name")
+
+    def applied(self, style: Style, family: str, name: str) -> Style:
+        if not (own := self.properties(family, name)):
+            return style
+        line = own.get("text-line-through-style") or own.get("text-line-through-type")
+        font = own.get("font-family") or self._fonts.get(own.get("font-name", ""))
+        return replace(
+            style,
+            hidden=own["display"] == "none" if "display" in own else style.hidden,
+            struck=line != "none" if line else style.struck,
+            shift=_shift(own["text-position"]) if "text-position" in own else style.shift,
+            bold=own["font-weight"] in ("bold", "700") if "font-weight" in own else style.bold,
+            font=(font or own.get("font-name", style.font)).strip("'\""),
+        )
+
+
+def _shift(position: str) -> int:
+    if re.match(r"sub|-0*[1-9]", position):
+        return LOWERED
+    return RAISED if re.match(r"super|0*[1-9]", position) else 0

@@ -60,8 +60,10 @@ def test_only_the_richest_version_is_read(read):
 
 
 def test_old_mail_with_no_character_set(read):
-    raw = "From: Smith, J.; <j@>\nSubject: Café bill\nDate: soon\n\nA berth is £40 a night.".encode("cp1252")
-    expected = "From: Smith, J.; <j@>\nDate: soon\nSubject: Café bill\nA berth is £40 a night."
+    raw = "From: Smith, J.; <j@>\nSubject: Café bill\nDate: soon\n\nThe price of a berth is £40 a night.".encode(
+        "cp1252"
+    )
+    expected = "From: Smith, J.; <j@>\nDate: soon\nSubject: Café bill\nThe price of a berth is £40 a night."
     assert text_of(read("a.eml", raw)) == expected
 
 

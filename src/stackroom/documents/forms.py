@@ -7,7 +7,7 @@ from itertools import pairwise
 from stackroom.documents.cells import Cell, Row, is_amount
 from stackroom.documents.symbols import has_tick_box
 
-_LABEL_AND_VALUE = re.compile(r"[^:\d]{2,40}: \S")
+LABEL_AND_VALUE = re.compile(r"[^:\d]{2,40}: \S")
 
 
 def is_form(row: Row, below: Sequence[Row]) -> bool:
@@ -17,7 +17,7 @@ def is_form(row: Row, below: Sequence[Row]) -> bool:
     if _has_labels_beside_values(row) and all(map(_starts_with_label, below[:1])):
         return True
     cells = [cell for each in (row, *below) for cell in each.values()]
-    if all(_LABEL_AND_VALUE.match(cell.text) for cell in row.values()):
+    if all(LABEL_AND_VALUE.match(cell.text) for cell in row.values()):
         return True
     if below and all(cell.lines > 1 and not cell.bold for cell in cells):
         return True  # Each cell has its label on one line and its value on the next.

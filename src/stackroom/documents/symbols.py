@@ -47,6 +47,10 @@ def as_drawn(text: str, font: str) -> str:
     return text.translate(glyphs) if (glyphs := _glyphs(font)) else text
 
 
+def is_picture_font(font: str) -> bool:
+    return _glyphs(font).get(ord("A")) == "•"
+
+
 @lru_cache(maxsize=256)
 def _glyphs(font: str) -> dict[int, str]:
     name = _FONT.fullmatch(re.sub(r"[-,\s]", "", font.lower()))

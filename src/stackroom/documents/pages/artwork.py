@@ -3,43 +3,43 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from ctypes import byref, c_float, c_int, c_uint, c_ulong, c_void_p, create_string_buffer
+from ctypes import byref, c_float, c_int, c_ulong, c_void_p, create_string_buffer
 from itertools import compress, pairwise, repeat
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from stackroom.documents.pages.pdf_file import address, by_address, display_matrix
+from stackroom.documents.pages.page_objects import (
+    children,
+    draw_mode,
+    extents,
+    fills,
+    kind_of,
+    own_matrix,
+    top_objects,
+)
+from stackroom.documents.pages.pdf_file import by_address, display_matrix
 from stackroom.documents.pages.shapes import Array, Frame, Rect, affine, on_page, transformed
 from stackroom.documents.pages.sheet import Artwork
 
 _P = c_void_p
-_page_object = by_address(raw.FPDFPage_GetObject, _P, _P, c_int)
-_form_count = by_address(raw.FPDFFormObj_CountObjects, c_int, _P)
-_form_object = by_address(raw.FPDFFormObj_GetObject, _P, _P, c_int)
-_type = by_address(raw.FPDFPageObj_GetType, c_int, _P)
-_bounds = by_address(raw.FPDFPageObj_GetBounds, c_int, _P, _P, _P, _P, _P)
-_matrix = by_address(raw.FPDFPageObj_GetMatrix, c_int, _P, _P)
-_fill_colour = by_address(raw.FPDFPageObj_GetFillColor, c_int, _P, _P, _P, _P, _P)
 _image_data = by_address(raw.FPDFImageObj_GetImageDataRaw, c_ulong, _P, _P, c_ulong)
-_draw_mode = by_address(raw.FPDFPath_GetDrawMode, c_int, _P, _P, _P)
 _segment_count = by_address(raw.FPDFPath_CountSegments, c_int, _P)
 _segment = by_address(raw.FPDFPath_GetPathSegment, _P, _P, c_int)
 _segment_type = by_address(raw.FPDFPathSegment_GetType, c_int, _P)
 _segment_point = by_address(raw.FPDFPathSegment_GetPoint, c_int, _P, _P, _P)
 
 _THICKEST_RULE = 2.3  # Points.
+_TICK_BOX = 6.5, 18  # The least and the greatest side, in points.
 _MOST_SEGMENTS = 4_000  # A longer path is an illustration, not a table's grid.
 _Mark = tuple[str, Rect]  # A kind of mark, and where it is.
 
 
 def read_artwork(page: pdfium.PdfPage, frame: Frame) -> Artwork:
-    count = raw.FPDFPage_CountObjects(page)
-    objects = list(map(_page_object, repeat(address(page.raw)), range(count)))
     found: dict[str, list[Rect]] = defaultdict(list)
     checksums: dict[Rect, int] = {}
-    for kind, places, items in _walk(objects, display_matrix(page)):
+    for kind, places, items in _walk(top_objects(page), display_matrix(page)):
         shown = on_page(places)
         if kind == "rules":  # One that runs far off the page is hatching, clipped to some shape.
             shown &= (abs(places - 0.5) < 1).all(1)
@@ -53,19 +53,25 @@ def read_artwork(page: pdfium.PdfPage, frame: Frame) -> Artwork:
 def _walk(objects: list[int], to_page: Array) -> Iterator[tuple[str, Array, list[int]]]:
     """For each kind of mark, where those lie on the page and the objects that draw them."""
     found: dict[str, list[tuple[Rect, int]]] = defaultdict(list)
-    for item, kind in zip(objects, map(_type, objects), strict=True):
+    colours: dict[int, tuple[int, ...]] = {}
+    drawn = [item for item in objects if kind_of(item) != raw.FPDF_PAGEOBJ_TEXT]
+    for item, edges, fill in zip(
+        drawn, extents(drawn).tolist(), fills(drawn).tolist(), strict=True
+    ):
+        kind, extent = kind_of(item), Rect(*edges)
+        colours[item] = (
+            tuple(fill[:3]) if fill[3] else (255, 255, 255)
+        )  # Clear is as good as white.
         if kind == raw.FPDF_PAGEOBJ_PATH:
-            for name, rect in _path_marks(item):
+            for name, rect in _path_marks(item, extent, is_white=min(colours[item]) > 252):
                 found[name].append((rect, item))
         elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-            rect = _extent(item)
-            found["rules" if _is_thin(rect) else "pictures"].append((rect, item))
+            found["rules" if _is_thin(extent) else "pictures"].append((extent, item))
         elif kind == raw.FPDF_PAGEOBJ_FORM:
-            children = list(map(_form_object, repeat(item), range(_form_count(item))))
-            yield from _walk(children, affine(*_own_matrix(item)) @ to_page)
+            yield from _walk(children(item), affine(*own_matrix(item)) @ to_page)
     # A thin fill is a rule, unless it is the shading of a narrow cell.
-    shades = {shade for _, item in found["panels"] if min(shade := _fill(item)) > 150}
-    found["rules"] += [mark for mark in found.pop("slivers", ()) if _fill(mark[1]) not in shades]
+    shades = {shade for _, item in found["panels"] if min(shade := colours[item]) > 150}
+    found["rules"] += [mark for mark in found.pop("slivers", ()) if colours[mark[1]] not in shades]
     for name, marks in found.items():
         if marks:
             rects, items = zip(*marks, strict=True)
@@ -78,11 +84,9 @@ def _checksum(image: int) -> int:
     return zlib.crc32(data)
 
 
-def _path_marks(path: int) -> Iterator[_Mark]:
-    extent = _extent(path)
-    filled, stroked = c_int(), c_int()
-    _draw_mode(path, byref(filled), byref(stroked))
-    if not stroked and (not filled or min(_fill(path)) > 252):
+def _path_marks(path: int, extent: Rect, *, is_white: bool) -> Iterator[_Mark]:
+    filled, stroked = draw_mode(path)
+    if not stroked and (not filled or is_white):
         return
     if stroked and min(extent.width, extent.height) < 2 * _THICKEST_RULE:
         yield "rules", extent
@@ -92,8 +96,10 @@ def _path_marks(path: int) -> Iterator[_Mark]:
         yield "curves", extent
     else:
         for outline in outlines:
+            rect = _around(outline)
+            if stroked and (is_white or not filled) and len(outline) > 3 and _is_tick_box(rect):
+                yield "squares", rect
             if filled:
-                rect = _around(outline)
                 yield "slivers" if _is_thin(rect) else "panels", rect
             if stroked:
                 yield from (("rules", _around(list(ends))) for ends in pairwise(outline))
@@ -104,7 +110,7 @@ def _straight_outlines(path: int) -> list[list[tuple[float, float]]] | None:
     count = _segment_count(path)
     if count > _MOST_SEGMENTS:
         return None
-    a, b, c, d, e, f = _own_matrix(path)
+    a, b, c, d, e, f = own_matrix(path)
     x, y = c_float(), c_float()
     outlines: list[list[tuple[float, float]]] = []
     for segment in map(_segment, repeat(path), range(count)):
@@ -131,20 +137,5 @@ def _is_thin(rect: Rect) -> bool:
     return min(rect.width, rect.height) <= _THICKEST_RULE
 
 
-def _fill(path: int) -> tuple[int, ...]:
-    """Red, green and blue. A clear fill is as good as white."""
-    colour = (c_uint * 4)(0, 0, 0, 255)
-    _fill_colour(path, colour, byref(colour, 4), byref(colour, 8), byref(colour, 12))
-    return tuple(colour[:3]) if colour[3] else (255, 255, 255)
-
-
-def _extent(item: int) -> Rect:
-    edges = (c_float * 4)()
-    _bounds(item, edges, byref(edges, 4), byref(edges, 8), byref(edges, 12))
-    return Rect(*edges)
-
-
-def _own_matrix(item: int) -> list[float]:
-    matrix = (c_float * 6)()
-    _matrix(item, matrix)
-    return list(matrix)
+def _is_tick_box(rect: Rect) -> bool:
+    return _TICK_BOX[0] <= rect.width <= _TICK_BOX[1] and abs(rect.width - rect.height) < 1

@@ -7,12 +7,12 @@ from stackroom.documents.pages.lines import Run, joined
 
 _VALUE = re.compile(
     r"[-−–\ufffd+±~<>≤≥(\s]*(?:[A-Z]{0,2}[$€£¥]|[A-Z]{3}\s)?[-−–(\s]*"
-    r"(?:\d(?:[\d.']|,\d|\s\d{3}\b)*(?:e[-+]?\d+)?|\.\d+|[-—–−]+|n/?[am]|\*+)"
-    r"[\s)]*(?:%|x|[kmb]n?|bps|pts?|[$€£¥¢])?[\s)]*(?:\(\w\)|[*†‡]+|±\s?[\d.]+)?",
+    r"(?:\d(?:[\d.']|,\d|\s\d{3}\b)*(?:e[-+]?\d+)?|\.\d+|[-—–−]+|n/?[am]|\*+|[☐☒])"
+    r"[\s)]*(?:%|x|[kmb]n?|bps|pts?|[$€£¥¢])?[\s)]*(?:\(\w\)|[*†‡]+|\^\S+|±\s?[\d.]+)?",
     re.IGNORECASE,
 )
 _YEAR = r"(?:19|20)\d\d"
-_ONLY_YEAR = re.compile(rf"{_YEAR}(?:\s?[-–]\s?\d\d+)?\s?(?:\(\w\)|\*+)?")
+_ONLY_YEAR = re.compile(rf"{_YEAR}(?:\s?[-–]\s?\d\d+)?\s?(?:\(\w\)|\*+|\^\S+)?")
 _PERIOD = re.compile(rf"(?<![\d,.]){_YEAR}(?!\d)|\b(?:Q[1-4]|H[12]|FY\s?\d\d)\b")
 _BULLET = r"[•·▪■□◦○●◆◇►▶➢➤✓✔☐☒*¢§o\ufffd\ue000-\uf8ff]"
 _NUMBERING = r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{2,5})[.)]|\[\d+\]|\d{1,2}(?:\.\d{1,2})+\.?"

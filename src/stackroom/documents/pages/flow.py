@@ -84,6 +84,8 @@ class Flow:
         self, paragraph: Paragraph, sheet: Sheet, after_break: bool
     ) -> Iterator[Element]:
         element = self._prose(paragraph, sheet)
+        if not element.text.strip():  # All of it is struck.
+            return
         earlier = self._unfinished
         if earlier and _is_aside(paragraph, earlier, sheet):
             self._held.append(element)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from stackroom.documents.grid import SCALE_NOTE
 from stackroom.documents.pages.cells import FIGURE_CAPTION
 from stackroom.documents.pages.lines import Run, find_lines, find_runs, joined
 from stackroom.documents.pages.shapes import Rect, overlap_x, overlap_y
@@ -133,6 +134,8 @@ def _is_furniture(edge: _Edge, page: Draft, others: Sequence[Draft], body_size: 
     twins = {other.sheet.number: twin for other in others for twin in _twins(edge, page, other)}
     if _PAGE_NUMBER.fullmatch(edge.pattern):  # A page may end, with its number, halfway down.
         return bool(twins) and (not edge.at_top or edge.depth < _MARGIN)
+    if len(edge.line.text) < 80 and SCALE_NOTE.search(edge.line.text):
+        return False  # The page's amounts cannot be read without it.
     counts_pages = any(twin.numbers != edge.numbers for twin in twins.values())
     twins = {n: twin for n, twin in twins.items() if abs(twin.depth - edge.depth) < 0.015}
     if edge.depth > _MARGIN or not _recurs([other.sheet.number in twins for other in others]):

@@ -14,7 +14,7 @@ from stackroom.documents.pages.sheet import Token
 _WORD_GAP = 0.7
 _STRETCHED_GAP = 1.8  # The widest space of a justified line.
 _NUMBER_GAP = 0.42  # Numbers further apart than a space are in different cells.
-_NUMBER = re.compile(r"[-−–(+]?[$€£¥]?\(?\d[\d.,]*\)?%?\)?|[$€£¥—–]")
+_NUMBER = re.compile(r"[-−–(+]?[$€£¥]?\(?\d[\d.,]*\)?%?\)?(?:\^\S+)?|[$€£¥—–]")
 by_left = attrgetter("left")
 
 

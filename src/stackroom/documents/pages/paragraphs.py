@@ -14,7 +14,7 @@ from stackroom.documents.pages.scripts import UNSPACED, reads_right_to_left
 from stackroom.documents.pages.shapes import bounds, overlap_x
 
 _FIELD = re.compile(r"[A-Z]\w*(?: \w+){0,3}: ")  # As in "Date: 3 May".
-_SENTENCE_END = re.compile(r"[.!?:;。！？：；؟][\"'”’)\]]*\s?\d{0,2}$")
+_SENTENCE_END = re.compile(r"[.!?:;。！？：；؟][\"'”’)\]]*(?:\s?\d{0,2}|\^[\d,–-]{1,5})$")
 
 
 def ends_sentence(text: str) -> bool:

@@ -1,15 +1,28 @@
-"""Opening a PDF, and the coordinates of its pages."""
+"""Opening a PDF and its pages, and the plumbing of pdfium."""
 
+import re
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
-from ctypes import CFUNCTYPE, c_void_p, cast
+from contextlib import contextmanager
+from ctypes import CFUNCTYPE, POINTER, c_ushort, c_void_p, cast, create_string_buffer
+from html import unescape
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from stackroom.core.errors import UnreadableError
-from stackroom.documents.pages.shapes import Array, affine
+from stackroom.documents.pages.shapes import Array, Rect, affine, transformed
+
+_WITH_TEXT = {
+    raw.FPDF_ANNOT_WIDGET,
+    raw.FPDF_ANNOT_FREETEXT,
+    raw.FPDF_ANNOT_STAMP,
+    raw.FPDF_ANNOT_WATERMARK,
+}
+_UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 
 def open_pdf(path: Path, passwords: Sequence[str]) -> pdfium.PdfDocument:
@@ -28,17 +41,88 @@ def open_pdf(path: Path, passwords: Sequence[str]) -> pdfium.PdfDocument:
 
 
 def load_page(document: pdfium.PdfDocument, number: int) -> pdfium.PdfPage:
-    return flattened(document, number, document[number - 1])
+    """To be drawn as a viewer draws it, with the fields and notes that store no appearance."""
+    page = document[number - 1]
+    with form_environment(page):
+        for note in shown_annotations(page):
+            if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_FREETEXT:
+                _give_appearance(note)
+    return flattened(document, number, page)
+
+
+def _give_appearance(note: Any) -> None:
+    if has_appearance(note):
+        return
+    rect = raw.FS_RECTF()
+    raw.FPDFAnnot_GetRect(note, rect)
+    lines = textwrap.wrap(annotation_text(note), max(1, int((rect.right - rect.left) / 5)))
+    shown = " ".join(f"<{line.encode('cp1252', 'replace').hex()}> '" for line in lines)
+    stream = f"BT /Helv 10 Tf 12 TL {rect.left + 2:f} {rect.top:f} Td {shown} ET\0"
+    text = create_string_buffer(stream.encode("utf-16-le"))
+    raw.FPDFAnnot_SetAP(note, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, cast(text, POINTER(c_ushort)))
 
 
 def flattened(document: pdfium.PdfDocument, number: int, page: pdfium.PdfPage) -> pdfium.PdfPage:
-    """A page, counted from 1, with its form fields and typed notes made part of its text."""
-    types = set(map(raw.FPDFAnnot_GetSubtype, annotations(page)))
-    if types & {raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT}:
-        raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)  # In memory only.
-        page.close()
-        page = document[number - 1]
-    return page
+    """A page, counted from 1, with its fields, typed notes and stamps made part of its text."""
+    if _WITH_TEXT.isdisjoint(map(raw.FPDFAnnot_GetSubtype, annotations(page))):
+        return page
+    for annotation in annotations(page):
+        if raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN:
+            raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)  # In memory only.
+    page.close()
+    return document[number - 1]
+
+
+@contextmanager
+def form_environment(page: pdfium.PdfPage) -> Iterator[Any]:
+    """Within it pdfium knows a page's fields, and gives those without an appearance one."""
+    if raw.FPDF_ANNOT_WIDGET not in set(map(raw.FPDFAnnot_GetSubtype, annotations(page))):
+        yield None
+        return
+    # Not `init_forms`, which passes over a file that lost its list of fields in a merge.
+    settings = raw.FPDF_FORMFILLINFO(version=2)
+    form = raw.FPDFDOC_InitFormFillEnvironment(page.pdf, settings)
+    raw.FORM_OnAfterLoadPage(page, form)
+    try:
+        yield form
+    finally:
+        raw.FORM_OnBeforeClosePage(page, form)
+        raw.FPDFDOC_ExitFormFillEnvironment(form)
+
+
+def shown_annotations(page: pdfium.PdfPage) -> Iterator[Any]:
+    return (each for each in annotations(page) if not raw.FPDFAnnot_GetFlags(each) & _UNSEEN)
+
+
+def place_of(page: pdfium.PdfPage, annotation: Any) -> Rect:
+    rect = raw.FS_RECTF()
+    raw.FPDFAnnot_GetRect(annotation, rect)
+    edges = np.array([[rect.left, rect.bottom, rect.right, rect.top]])
+    return Rect(*transformed(edges, display_matrix(page))[0].tolist())
+
+
+def has_appearance(annotation: Any) -> bool:
+    mode = raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL
+    return bool(wide_string(raw.FPDFAnnot_GetAP, annotation, mode).strip())
+
+
+def annotation_text(annotation: Any) -> str:
+    """Some programs store only the rich text, which is XHTML."""
+    rich = re.sub(r"<[^>]*>", "", re.sub(r"</p>|<br\b", r" \g<0>", text_value(annotation, "RC")))
+    return text_value(annotation, "Contents") or unescape(rich)
+
+
+def text_value(annotation: Any, key: str) -> str:
+    return wide_string(raw.FPDFAnnot_GetStringValue, annotation, key.encode())
+
+
+def wide_string(function: Any, *arguments: Any) -> str:
+    """From a pdfium function that ends its arguments with a buffer and its size."""
+    size = function(*arguments, None, 0)
+    buffer = create_string_buffer(size)
+    function(*arguments, cast(buffer, POINTER(c_ushort)), size)
+    return buffer.raw[:-2].decode("utf-16-le", "replace")
 
 
 def annotations(page: pdfium.PdfPage) -> Iterator[Any]:

@@ -3,23 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pypdfium2 as pdfium
 from PIL import Image
 
-from stackroom.core.elements import Element
+from stackroom.core.elements import Element, Gap, Member
 from stackroom.core.errors import UnreadableError
 from stackroom.documents.pages import ocr
+from stackroom.documents.pages.annotations import read_annotations, strike_marks
 from stackroom.documents.pages.artwork import read_artwork
-from stackroom.documents.pages.comments import read_comments
+from stackroom.documents.pages.fields import Field, take_fields, with_fields
 from stackroom.documents.pages.lines import Run, find_lines, find_runs, joined
 from stackroom.documents.pages.pdf_file import flattened, open_pdf
 from stackroom.documents.pages.render import PICTURE_PIXELS, WHOLE_PAGE, render_part
 from stackroom.documents.pages.shapes import Frame, Rect, affine
 from stackroom.documents.pages.sheet import Sheet, Token
+from stackroom.documents.pages.struck_text import strike_bands
 from stackroom.documents.pages.typed_text import read_tokens
 from stackroom.documents.source import ReadOptions
 
@@ -32,13 +34,22 @@ _UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff]")
 _LATIN_WORD = re.compile("[A-Za-z]{3,}")
 
 
+@dataclass(frozen=True, slots=True)
+class Additions:
+    """What a page's annotations give."""
+
+    parts: Sequence[Element | Member | Gap]
+    strikes: Sequence[Rect]
+    fields: Sequence[Field]
+
+
 class PdfPages:
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self._path = path
         self._options = options
         self.document = open_pdf(path, options.passwords)
         self._page: tuple[int, pdfium.PdfPage] | None = None
-        self.comments: dict[int, tuple[Element, ...]] = {}  # Of the pages loaded so far.
+        self.additions: dict[int, Additions] = {}  # To the pages loaded so far.
 
     def __len__(self) -> int:
         return len(self.document)
@@ -51,9 +62,12 @@ class PdfPages:
         if number % _PAGES_PER_OPENING == 0:
             self.close()
             self.document = open_pdf(self._path, self._options.passwords)
+        return with_fields(self._printed_sheet(number), self.additions[number].fields)
+
+    def _printed_sheet(self, number: int) -> Sheet:
         try:
             page = self._load(number)
-            typed = _typed_sheet(page, number)
+            typed = _typed_sheet(page, number, self.additions[number].strikes)
             garbled = _is_garbled(typed.tokens)
             if not (garbled or _hides_text(typed)):
                 return typed
@@ -92,13 +106,25 @@ class PdfPages:
         if not self._page:
             page = self.document[number - 1]
             # Flattening drops a page's annotations.
-            self.comments.setdefault(number, tuple(read_comments(page, number)))
+            found = Additions(
+                list(read_annotations(page, number)), list(strike_marks(page)), take_fields(page)
+            )
+            self.additions.setdefault(number, found)
             self._page = number, flattened(self.document, number, page)
         return self._page[1]
 
 
-def _typed_sheet(page: pdfium.PdfPage, number: int) -> Sheet:
-    tokens = read_tokens(page, number)
+def _typed_sheet(page: pdfium.PdfPage, number: int, strikes: Sequence[Rect]) -> Sheet:
+    sheet = _sheet_of(read_tokens(page, number, strikes), page, number)
+    if not (bands := strike_bands(sheet)):
+        return sheet
+    # A line may end inside a word, so the page's characters are gone through again.
+    tokens = read_tokens(page, number, [*strikes, *map(sheet.frame.place, bands)])
+    rules = [rule for rule in sheet.artwork.rules if not any(band.holds(rule) for band in bands)]
+    return replace(_sheet_of(tokens, page, number), artwork=replace(sheet.artwork, rules=rules))
+
+
+def _sheet_of(tokens: Sequence[Token], page: pdfium.PdfPage, number: int) -> Sheet:
     votes = Counter([token.turns for token in tokens])
     turns = max(votes, key=votes.__getitem__, default=0)
     frame = Frame.displayed(*page.get_size()).turned(90 * turns)

@@ -22,6 +22,7 @@ class Token(NamedTuple):
     page: int
     confidence: int  # Per cent from OCR, which stops at 99; 100 for typed text.
     place: Sequence[float]  # Left, top, right, bottom, as fractions of the page as displayed.
+    struck: bool = False  # It takes its room in the layout, but is left out of the text.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,6 +32,7 @@ class Artwork:
     rules: Sequence[Rect] = ()  # Horizontal and vertical lines.
     panels: Sequence[Rect] = ()  # Filled rectangles: shading, or a chart's bars.
     curves: Sequence[Rect] = ()  # Every other path.
+    squares: Sequence[Rect] = ()  # Outlines of the size of a tick box. Their sides are rules too.
     pictures: Sequence[Rect] = ()
     checksums: Mapping[Rect, int] = field(default_factory=dict)  # Of the pictures.
 

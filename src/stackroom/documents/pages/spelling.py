@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from stackroom.core.geometry import Word, WordBoxes
 from stackroom.documents.pages.lines import Run
 from stackroom.documents.pages.scripts import RIGHT_TO_LEFT, UNSPACED, reads_right_to_left
+from stackroom.documents.pages.shapes import overlap_x
 from stackroom.documents.pages.sheet import Token
 
 _WORDS = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
@@ -58,7 +59,9 @@ def spell(
     for index, lines in enumerate(cells):
         text += separator if index else ""
         last: Token | None = None
-        for tokens in _in_logical_order(lines):
+        for printed in _in_logical_order(lines):
+            if not (tokens := [token for token in printed if not token.struck]):
+                continue
             number += not (one_box_each and last)
             for token in tokens:
                 if last and token is tokens[0] and _LINE_END_HYPHEN.search(last.text):
@@ -67,7 +70,11 @@ def spell(
                     ):
                         text = text[:-1]
                         words[-1] = Word(words[-1][0], len(text), *words[-1][2:])
-                elif last and _spaced(last, token, wrapped=token is tokens[0]):
+                elif (
+                    last
+                    and _spaced(last, token, wrapped=token is tokens[0])
+                    and not (token is not tokens[0] and _is_one_word(printed, last, token))
+                ):
                     text += " "
                 start = len(text)
                 text += token.text
@@ -76,6 +83,15 @@ def spell(
                 )
                 last = token
     return text, WordBoxes.of(words)
+
+
+def _is_one_word(line: Sequence[Token], one: Token, other: Token) -> bool:
+    """Whether only struck letters part them, as in "$~~540~~615"."""
+    if other.order - one.order < 2 or not any(token.struck for token in line):
+        return False
+    stretch = line[line.index(one) : line.index(other) + 1]
+    gaps = [-overlap_x(a, b) / b.size for a, b in pairwise(stretch)]
+    return len(stretch) > 2 and max(gaps) < 0.1
 
 
 def _spaced(one: Token, other: Token, *, wrapped: bool) -> bool:

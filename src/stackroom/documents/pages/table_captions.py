@@ -84,7 +84,8 @@ def _titles(before: Sequence[Block], top: float) -> str:
         )
         if top - block.rect.bottom > (1.5 if is_named and not block.bold else 5) * block.size:
             break
-        text = plain_text(block.lines)
+        if not (text := plain_text(block.lines)):
+            continue
         if TABLE_CAPTION.match(text):
             return " ".join([_shortened(text), *parts])
         lines += len(block.lines)

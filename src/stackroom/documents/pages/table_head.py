@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from stackroom.documents.forms import LABEL_AND_VALUE
 from stackroom.documents.pages.cells import has_values, names_period
 from stackroom.documents.pages.ruling import Ruling
 from stackroom.documents.pages.shapes import Rect
 from stackroom.documents.pages.table_columns import Line
+from stackroom.documents.symbols import has_tick_box
 
 _MOST_HEADER_LINES = 10
 
@@ -19,7 +21,11 @@ def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> tuple[int, bool
     if valued == first and first + 1 < len(lines) and lines[first][0].left > margin:
         # Numbers with no label beside them are headers, if they are set off from what follows.
         return (first + 1, False) if _breaks(lines, first + 1, ruling) else (0, True)
-    if valued == first or all(line[0].text[-1] == ":" for line in lines[first : first + 2]):
+    if (
+        valued == first
+        or _holds_fields(lines[first])
+        or all(line[0].text[-1] == ":" for line in lines[first : first + 2])
+    ):
         return 0, True
     if valued is None or valued > 2 * _MOST_HEADER_LINES:
         return _count_worded_header(lines, first, ruling)
@@ -36,6 +42,14 @@ def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> tuple[int, bool
     if count > _MOST_HEADER_LINES:
         return _count_worded_header(lines, first, ruling)
     return count, True
+
+
+def _holds_fields(line: Line) -> bool:
+    """Whether it has a form's values in it, so that it cannot head columns."""
+    labels = [cell.text.endswith(":") for cell in line]
+    alternates = len(line) > 2 and labels[0] and not labels[1]
+    is_labelled = all(LABEL_AND_VALUE.match(cell.text) for cell in line)
+    return alternates or is_labelled or any(has_tick_box(cell.text) for cell in line)
 
 
 def _leads_row(lines: Sequence[Line], n: int, valued: int, ruling: Ruling) -> bool:

@@ -22,7 +22,9 @@ from stackroom.documents.pages.table_columns import (
     place,
     ruled_columns,
 )
+from stackroom.documents.pages.table_forms import stacked_fields
 from stackroom.documents.pages.table_head import count_header_lines
+from stackroom.documents.pages.table_merges import with_merged_cells
 from stackroom.documents.pages.table_rows import find_rows
 from stackroom.documents.pages.table_spans import read_header
 
@@ -153,6 +155,8 @@ def _header_start(lines: Sequence[Line], start: int, limit: int) -> int:
 
 
 def _table(lines: Sequence[Line], region: Rect, ruling: Ruling, *, gridded: bool) -> Table | None:
+    if fields := stacked_fields(lines):
+        return Table(rect=region, columns=[region] * 2, header_rows=(), headers=(), rows=fields)
     count, sure = count_header_lines(lines, ruling)
     if gridded:
         columns = ruled_columns(lines, ruling, region)
@@ -162,13 +166,14 @@ def _table(lines: Sequence[Line], region: Rect, ruling: Ruling, *, gridded: bool
         return None
     header = read_header(lines[:count], columns, ruling)
     body = [place(line, columns) for line in lines[count:]]
+    rows = find_rows(body, columns, ruling, gridded=gridded)
     return Table(
         rect=region,
         columns=columns,
         header_rows=header.rows,
         headers=header.labels,
         notes=header.notes,
-        rows=find_rows(body, columns, ruling, gridded=gridded),
+        rows=with_merged_cells(rows, columns, ruling) if gridded else rows,
         sure_of_header=sure,
     )
 

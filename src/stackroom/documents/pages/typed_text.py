@@ -2,74 +2,76 @@
 
 import re
 import unicodedata
-from collections import deque
-from ctypes import c_double, c_int, c_uint, c_void_p, create_string_buffer
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import compress, repeat
 
 import numpy as np
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
-from numpy.typing import NDArray
 
-from stackroom.documents.pages.pdf_file import address, by_address, display_matrix, row_addresses
+from stackroom.documents.pages.glyphs import Codes, Glyphs, Indices, boxes
+from stackroom.documents.pages.hidden_text import shown
+from stackroom.documents.pages.pdf_file import address, display_matrix
+from stackroom.documents.pages.raised_text import with_scripts_marked
+from stackroom.documents.pages.right_to_left import in_logical_order
 from stackroom.documents.pages.scripts import UNSPACED_RANGES
-from stackroom.documents.pages.shapes import Array, Frame, on_page, transformed
+from stackroom.documents.pages.shapes import Array, Frame, Rect, on_page, transformed
 from stackroom.documents.pages.sheet import Token
+from stackroom.documents.pages.struck_text import struck_by
+from stackroom.documents.symbols import as_drawn, is_picture_font
 
-_unicode = by_address(raw.FPDFText_GetUnicode, c_uint, c_void_p, c_int)
-_box = by_address(raw.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
-_matrix = by_address(raw.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
-_size = by_address(raw.FPDFText_GetFontSize, c_double, c_void_p, c_int)
-_object = by_address(raw.FPDFText_GetTextObject, c_void_p, c_void_p, c_int)
-_font = by_address(raw.FPDFTextObj_GetFont, c_void_p, c_void_p)
-_font_name = by_address(raw.FPDFFont_GetBaseFontName, c_int, c_void_p, c_void_p, c_int)
-
-_BLANKS = (9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F, 0x3000, 0xFEFF)
 _LINE_END_HYPHEN = 2  # What pdfium puts in its place.
-_LEADER = re.compile(rb"\.(?: ?\.){4,}|_{8,}")
-_BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|[-,.]bd?\b", re.IGNORECASE)
+_BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|[-,.]bd?\b", re.IGNORECASE)
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
-_Codes = NDArray[np.uint32]
-_Indices = NDArray[np.intp]
 
 
-def read_tokens(page: pdfium.PdfPage, number: int) -> list[Token]:
-    """The page's visible words, in drawing order."""
+def read_tokens(page: pdfium.PdfPage, number: int, strikes: Sequence[Rect] = ()) -> list[Token]:
+    """The page's visible words, in drawing order. `strikes` are the places that are struck."""
     layer = page.get_textpage()
     try:
-        return _tokens(page, address(layer.raw), layer.count_chars(), number)
+        glyphs = Glyphs.of(address(layer.raw), layer.count_chars())
+        if len(glyphs):
+            glyphs = glyphs.take(shown(page, glyphs))
+        if not len(glyphs):
+            return []
+        glyphs = _with_symbols(_in_words(glyphs))
+        return _tokens(page, with_scripts_marked(in_logical_order(glyphs)), number, strikes)
     finally:
         layer.close()
 
 
-def _tokens(page: pdfium.PdfPage, layer: int, count: int, number: int) -> list[Token]:
-    codes = np.fromiter(map(_unicode, repeat(layer), range(count)), np.uint32, count)
-    _blank_leaders(codes)
-    inked = np.flatnonzero(~np.isin(codes, _BLANKS))
-    if not len(inked):
-        return []
-    edges = _boxes(layer, inked)
-    starts = _word_starts(layer, codes[inked], inked, edges)
-    texts = _texts(_ligatures_in_order(codes[inked], edges), starts)
+def _tokens(
+    page: pdfium.PdfPage, glyphs: Glyphs, number: int, strikes: Sequence[Rect]
+) -> list[Token]:
+    struck = np.zeros(len(glyphs), bool)
+    if strikes:
+        struck = struck_by(strikes, transformed(glyphs.edges, display_matrix(page)))
+    starts = np.flatnonzero(glyphs.starts | np.diff(struck, prepend=False))
+    texts = _texts(glyphs.codes, starts)
+    edges = glyphs.edges
     edges = np.hstack(
         (np.minimum.reduceat(edges[:, :2], starts), np.maximum.reduceat(edges[:, 2:], starts))
     )
     places = transformed(edges, display_matrix(page))
 
-    firsts = inked[starts].tolist()
-    sizes, turns = _sizes_and_turns(layer, firsts)
+    along, up = glyphs.axes(starts)
+    sizes = np.hypot(*up.T)
+    turns = np.rint(np.arctan2(along[:, 1], along[:, 0]) / (np.pi / 2)).astype(np.intp)
+    fonts = glyphs.fonts(starts)
+    bold = {font: bool(_BOLD.search(font)) for font in set(fonts)}
     turns = (turns - page.get_rotation() // 90) % 4
     rects, sizes = _upright(places, sizes, turns, Frame.displayed(*page.get_size()))
     fields = zip(
         texts,
         *rects.T.tolist(),
         sizes.tolist(),
-        _boldness(layer, firsts),
+        map(bold.get, fonts),
         turns.tolist(),
         range(len(texts)),
         repeat(number),
         repeat(100),
         places.tolist(),
+        struck[starts].tolist(),
         strict=False,
     )
     # Text drawn twice in one spot, for a shadow or a bold effect, is read once.
@@ -78,48 +80,37 @@ def _tokens(page: pdfium.PdfPage, layer: int, count: int, number: int) -> list[T
     return list(map(Token._make, distinct.values()))
 
 
-def _blank_leaders(codes: _Codes) -> None:
-    """The dots that lead the eye from a label to its number are a gap, not a word."""
-    for leader in _LEADER.finditer(codes.clip(max=255).astype(np.uint8).tobytes()):
-        codes[leader.start() : leader.end()] = ord(" ")
+def _with_symbols(glyphs: Glyphs) -> Glyphs:
+    """A font of symbols often gives private codes, and one of pictures letters, for its glyphs."""
+    codes = glyphs.codes.copy()
+    is_alone = glyphs.starts & np.append(glyphs.starts[1:], True)
+    is_private = (codes > 0xF020) & (codes <= 0xF0FF)
+    chosen = np.flatnonzero(is_private | (is_alone & (codes <= 0xFF)))
+    for index, font in zip(chosen.tolist(), glyphs.fonts(chosen), strict=True):
+        if is_private[index] or is_picture_font(font):
+            codes[index] = ord(as_drawn(chr(codes[index]), font))
+    return replace(glyphs, codes=codes)
 
 
-def _ligatures_in_order(codes: _Codes, edges: Array) -> _Codes:
-    """pdfium turns right-to-left text round letter by letter, even within a ligature."""
-    arabic = (codes >= 0x621) & (codes <= 0x64A)
-    tied = arabic[1:] & arabic[:-1] & (edges[1:] == edges[:-1]).all(1)
-    for start, end in np.flatnonzero(np.diff(tied, prepend=False, append=False)).reshape(-1, 2):
-        codes[start : end + 1] = codes[start : end + 1][::-1]
-    return codes
-
-
-def _word_starts(layer: int, codes: _Codes, positions: _Indices, edges: Array) -> _Indices:
+def _in_words(glyphs: Glyphs) -> Glyphs:
     """A word ends at a blank, at a jump on the page, and on either side of an ideograph."""
-    gaps = np.maximum(edges[1:, :2] - edges[:-1, 2:], edges[:-1, :2] - edges[1:, 2:]).max(1)
-    extents = (edges[:, 2:] - edges[:, :2]).max(1).clip(min=0.01)
-    gaps /= np.maximum(extents[1:], extents[:-1])
+    codes, positions = glyphs.codes, glyphs.indices
+    gaps, extents = glyphs.gaps()
     blanks = np.diff(positions) > 1
     # pdfium also reports blanks that take no room, where a word is drawn in several pieces.
     overhangs = np.isin(codes, (ord("f"), ord("j")))
     same_word = (abs(np.diff(extents)) < 0.1 * extents[1:]) | (codes[1:] >= ord("a"))
     abutting = (abs(gaps) < 0.06) & same_word
     suspects = np.flatnonzero(blanks & abutting & ~overhangs[1:] & ~overhangs[:-1])
-    own = _boxes(layer, positions[suspects] + 1)
+    own = boxes(glyphs.layer, positions[suspects] + 1)
     blanks[suspects] = (own[:, 2:] - own[:, :2]).min(1) > 0.06 * extents[suspects]
 
     alone = np.logical_or.reduce([(codes >= a) & (codes <= b) for a, b in UNSPACED_RANGES])
     breaks = blanks | (gaps > 0.4) | alone[1:] | alone[:-1] | (codes[:-1] == _LINE_END_HYPHEN)
-    return np.flatnonzero(np.concatenate(([True], breaks)))
+    return replace(glyphs, starts=np.concatenate(([True], breaks)))
 
 
-def _boxes(layer: int, indices: _Indices) -> Array:
-    """Each character's least and greatest x and y, in the page's own coordinates."""
-    boxes = np.zeros((len(indices), 4), np.float32)
-    deque(map(_box, repeat(layer), indices.tolist(), row_addresses(boxes)), 0)
-    return boxes[:, (0, 3, 2, 1)].astype(np.float64)
-
-
-def _texts(codes: _Codes, starts: _Indices) -> list[str]:
+def _texts(codes: Codes, starts: Indices) -> list[str]:
     codes[codes == _LINE_END_HYPHEN] = ord("-")
     codes[(codes < 32) | (codes > 0x10FFFF) | ((codes >= 0x7F) & (codes < 0xA0))] = 0xFFFD
     text = (
@@ -134,15 +125,7 @@ def _texts(codes: _Codes, starts: _Indices) -> list[str]:
     return text.split("\n")
 
 
-def _sizes_and_turns(layer: int, indices: list[int]) -> tuple[Array, _Indices]:
-    matrices = np.zeros((len(indices), 6), np.float32)
-    deque(map(_matrix, repeat(layer), indices, row_addresses(matrices)), 0)
-    sizes = np.fromiter(map(_size, repeat(layer), indices), np.float64, len(indices))
-    a, b, c, d = matrices[:, :4].T * sizes
-    return np.hypot(c, d), np.rint(np.arctan2(b, a) / (np.pi / 2)).astype(np.intp)
-
-
-def _upright(places: Array, sizes: Array, turns: _Indices, shown: Frame) -> tuple[Array, Array]:
+def _upright(places: Array, sizes: Array, turns: Indices, shown: Frame) -> tuple[Array, Array]:
     """Each word's edges in its own frame, and its type size."""
     rects = np.empty_like(places)
     for turn in np.unique(turns):
@@ -155,13 +138,3 @@ def _upright(places: Array, sizes: Array, turns: _Indices, shown: Frame) -> tupl
     rects[:, 1] += excess * 0.6
     rects[:, 3] -= excess * 0.4
     return rects, sizes.round(1)
-
-
-def _boldness(layer: int, indices: list[int]) -> list[bool]:
-    fonts = list(map(_font, map(_object, repeat(layer), indices)))
-    bold = {}
-    for font in set(fonts):
-        name = create_string_buffer(256)
-        _font_name(font, name, len(name))
-        bold[font] = bool(_BOLD.search(name.value))
-    return [bold[font] for font in fonts]

@@ -4,13 +4,13 @@ import datetime
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import chain
 from pathlib import Path
 
 import pypdfium2 as pdfium
 
 from stackroom.core.elements import Description, Gap, Member, Part
 from stackroom.documents.dates import find_date
+from stackroom.documents.pages.annotations import attached_file
 from stackroom.documents.pages.document import read_pages
 from stackroom.documents.pages.pdf_pages import PdfPages
 from stackroom.documents.source import ReadOptions
@@ -19,21 +19,19 @@ from stackroom.documents.source import ReadOptions
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     with closing(PdfPages(path, options)) as pages:
         yield from read_pages(pages, _metadata(pages.document))
-        yield from chain.from_iterable(pages.comments.values())
+        added = [part for page in pages.additions.values() for part in page.parts]
+        yield from added
         if pages.document.get_formtype() == pdfium.raw.FORMTYPE_XFA_FULL:
             yield Gap(reason="Its XFA form is not read. Print it to a new PDF from Adobe Reader.")
-        yield from _attachments(pages.document)
+        for index in range(pages.document.count_attachments()):
+            # The file's own list may repeat what is attached to a page.
+            if (member := _attachment(pages.document, index)) not in added:
+                yield member
 
 
-def _attachments(document: pdfium.PdfDocument) -> Iterator[Member]:
-    for index in range(document.count_attachments()):
-        name = f"attachment {index + 1}"
-        try:
-            attachment = document.get_attachment(index)
-            name = attachment.get_name() or name
-            yield Member(name=name, data=bytes(attachment.get_data()))
-        except pdfium.PdfiumError:
-            yield Member(name=name, problem="The attachment is empty or corrupt.")
+def _attachment(document: pdfium.PdfDocument, index: int) -> Member:
+    handle = pdfium.raw.FPDFDoc_GetAttachment(document, index)
+    return attached_file(pdfium.PdfAttachment(handle, document), str(index + 1))
 
 
 def _metadata(document: pdfium.PdfDocument) -> Description:

@@ -60,10 +60,9 @@ def test_only_the_richest_version_is_read(read):
 
 
 def test_old_mail_with_no_character_set(read):
-    raw = "From: Smith, J.; <j@>\nSubject: Café bill\nDate: soon\n\nThe price of a berth is £40 a night.".encode(
-        "cp1252"
-    )
-    expected = "From: Smith, J.; <j@>\nDate: soon\nSubject: Café bill\nThe price of a berth is £40 a night."
+    body = "The price of a berth is £40 a night."
+    raw = f"From: Smith, J.; <j@>\nSubject: Café bill\nDate: soon\n\n{body}".encode("cp1252")
+    expected = f"From: Smith, J.; <j@>\nDate: soon\nSubject: Café bill\n{body}"
     assert text_of(read("a.eml", raw)) == expected
 
 

@@ -5,6 +5,7 @@ from lxml import etree
 from stackroom.core.elements import Gap
 from stackroom.documents.numerals import numeral
 from tests.documents.reading import only, saved, text_of, unzipped, zipped
+from tests.documents.writing import word_body
 
 DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 
@@ -113,3 +114,55 @@ def test_a_masters_text_is_read_once_where_it_first_shows(read):
 def test_a_numbered_rtf_heading_stays_a_heading(read):
     text = rb"{\rtf1\pard\outlinelevel0{\listtext\pard\plain 2.\tab}Notice\par\pard A month}"
     assert only("text", read("a.rtf", text))[0].section == ("2. Notice",)
+
+
+def word_list(numbering, *items, styles=""):
+    """Each item is a list's id and a level."""
+    marks = (
+        f'<numPr><numId val="{number}"/><ilvl val="{level}"/></numPr>' for number, level in items
+    )
+    body = "".join(f"<p><pPr>{mark}</pPr><r><t>x</t></r></p>" for mark in marks)
+    return word_body(body, numbering=numbering, styles=styles)
+
+
+def word_level(depth, series, pattern, more=""):
+    return f'<lvl ilvl="{depth}"><numFmt val="{series}"/><lvlText val="{pattern}"/>{more}</lvl>'
+
+
+def test_words_list_styles_overrides_and_restarts(read):
+    levels = word_level(0, "decimal", "Part %1")
+    levels += word_level(1, "decimal", "Rule %2", '<lvlRestart val="0"/>')
+    numbering = (
+        f'<abstractNum abstractNumId="0">{levels}</abstractNum>'
+        '<abstractNum abstractNumId="1"><numStyleLink val="Rules"/></abstractNum>'
+        '<num numId="1"><abstractNumId val="0"/></num><num numId="2"><abstractNumId val="1"/></num>'
+        '<num numId="3"><abstractNumId val="0"/><lvlOverride ilvl="0"><startOverride val="1"/>'
+        f"{word_level(0, 'upperRoman', 'Annex %1')}</lvlOverride></num>"
+    )
+    style = '<style styleId="Rules"><pPr><numPr><numId val="1"/></numPr></pPr></style>'
+    file = word_list(numbering, (2, 0), (2, 1), (2, 0), (2, 1), (3, 0), styles=style)
+    labels = ["Part 1", "Rule 1", "Part 2", "Rule 2", "Annex I"]
+    assert text_of(read("a.docx", file)).split("\n") == [f"{label} x" for label in labels]
+
+
+def test_numbers_that_a_style_sheet_sets(read):
+    sheet = """ol.a {list-style: lower-alpha} ol.n {list-style: none; counter-reset: n}
+        ol.n > li {counter-increment: n} ol.n > li::before {content: "Art. " counters(n, ".")}"""
+    inner = "<ol class=n><li>Pay<li>Keep</ol>"
+    page = f"<style>{sheet}</style><ol class=a><li>One</ol><ol class=n><li>Rent{inner}<li>End</ol>"
+    assert text_of(read("a.html", page)).split("\n") == [
+        "a. One",
+        "Art. 1 Rent",
+        "Art. 1.1 Pay",
+        "Art. 1.2 Keep",
+        "Art. 2 End",
+    ]
+
+
+def test_numbers_that_a_slide_master_sets(read):
+    deck = pptx.Presentation()
+    [bullet] = deck.slide_master.element.xpath("p:txStyles/p:bodyStyle/a:lvl1pPr/a:buChar")
+    bullet.tag = bullet.tag.replace("buChar", "buAutoNum")
+    bullet.set("type", "arabicPeriod")
+    deck.slides.add_slide(deck.slide_layouts[1]).placeholders[1].text = "Pay\nKeep"
+    assert text_of(read("a.pptx", saved(deck))) == "1. Pay\n2. Keep"

@@ -9,8 +9,10 @@ from functools import lru_cache
 import cssselect2
 import tinycss2
 from lxml import etree
+from tinycss2.color3 import parse_color
 
-from stackroom.documents.inline import LOWERED, RAISED, Style
+from stackroom.documents.decoding import decode
+from stackroom.documents.inline import LOWERED, RAISED, WHITE, Style
 from stackroom.documents.markup import Node, all_text
 
 Declared = Mapping[str, str]  # Values by property.
@@ -19,11 +21,21 @@ _Declarations = tuple[tuple[str, str, bool], ...]  # Property, value and whether
 _PROPERTIES = re.compile(
     r"display|visibility|opacity|font-(size|family|weight)|text-decoration(-line)?|vertical-align"
     r"|position|top|list-style(-type)?|content|counter-(reset|increment)"
+    r"|color|background(-color|-image)?|left|max-height|overflow|clip"
 )
 _BY_TAG: dict[str, Declared] = {
     **{tag: {"text-decoration": "line-through"} for tag in ("s", "strike", "del")},
     **{tag: {"font-weight": "bold"} for tag in ("b", "strong")},
+    "a": {"color": "blue"},
+    "mark": {"background-color": "yellow"},
 }
+_BY_ATTRIBUTE = {
+    "face": "font-family",
+    "color": "color",
+    "bgcolor": "background-color",
+    "background": "background-image",
+}
+_OFF_SCREEN = re.compile(r"-\d{3,}")
 _SHIFTS = {"sup": RAISED, "super": RAISED, "sub": LOWERED}
 _ZERO = re.compile(r"0*\.?0+[a-z%]*")
 _NOT_A_DESKTOP = re.compile(r"print|max-|prefers-|amzn-|speech|\bnot\b", re.IGNORECASE)
@@ -32,10 +44,13 @@ _NOT_A_DESKTOP = re.compile(r"print|max-|prefers-|amzn-|speech|\bnot\b", re.IGNO
 class Cascade:
     """The styles of one page. Making it takes what is not displayed out of the page."""
 
-    def __init__(self, root: Node, linked: Callable[[str], str]) -> None:
+    def __init__(self, root: Node, linked: Callable[[str], bytes | None]) -> None:
         """`linked` gives a style sheet that travels with the page, by its address."""
         matcher = cssselect2.Matcher()
-        rules = [rule for sheet in _sheets(root, linked) for rule in _rules(sheet)]
+        sheets = list(_sheets(root, linked))
+        rules = [rule for sheet in sheets for rule in _rules(sheet or "")]
+        # Any colour may lie behind the text of a page whose styles are partly elsewhere.
+        is_known = all(sheet is not None and "@import" not in sheet for sheet in sheets)
         for selector, declarations in rules:
             matcher.add_selector(selector, declarations)
         self._matched: dict[tuple[Node, str | None], _Declarations] = {}
@@ -47,8 +62,11 @@ class Cascade:
                 self._matched[key] = self._matched.get(key, ()) + declarations
         # Pages hide their whole body until a script has run.
         for node in root.xpath("body//*"):
-            if is_undisplayed(self.declared(node)):
+            declared = self.declared(node)
+            is_known &= declared.get("position") not in ("absolute", "fixed")
+            if is_undisplayed(declared):
                 node.tag = "undisplayed"
+        self.page_style = Style(ground=WHITE if is_known else "")
         etree.strip_elements(root, "undisplayed", with_tail=False)
 
     def declared(self, node: Node, pseudo: str | None = None) -> Declared:
@@ -62,18 +80,34 @@ def own_declarations(node: Node, matched: _Declarations = ()) -> Declared:
     declared = dict(_BY_TAG.get(str(node.tag), {}))
     if node.get("hidden") not in (None, "until-found"):
         declared["display"] = "none"
-    if face := node.get("face"):
-        declared["font-family"] = face
+    declared |= {name: value for key, name in _BY_ATTRIBUTE.items() if (value := node.get(key))}
     return declared | _values(matched + _declarations(node.get("style", "")))
 
 
 def is_undisplayed(declared: Declared) -> bool:
-    return declared.get("display") == "none" or bool(_ZERO.fullmatch(declared.get("opacity", "")))
+    is_placed = declared.get("position") in ("absolute", "fixed")
+    is_cut = declared.get("overflow") == "hidden"
+    return bool(
+        declared.get("display") == "none"
+        or _ZERO.fullmatch(declared.get("opacity", ""))
+        or (is_cut and _ZERO.fullmatch(declared.get("max-height", "")))
+        or (is_placed and _OFF_SCREEN.match(declared.get("left", "")))
+        or (
+            is_placed and re.fullmatch(r"rect\((?:[01](?:px)?[, ]*){4}\)", declared.get("clip", ""))
+        )
+    )
 
 
 def styled(parent: Style, tag: str, declared: Declared) -> Style:
     """An element's style, from its parent's."""
-    if tag in ("html", "body") or not (declared or tag in _SHIFTS):
+    if not (declared or tag in _SHIFTS):
+        return parent
+    if "color" in declared and declared["color"] != "inherit":
+        parent = replace(parent, colour=_colour(declared["color"]))
+    for name in ("background", "background-color", "background-image"):
+        if parent.ground and declared.get(name, "none") not in ("none", "transparent"):
+            parent = replace(parent, ground=_colour(declared[name]))
+    if tag in ("html", "body"):
         return parent
     hidden = parent.hidden
     if "visibility" in declared:
@@ -94,6 +128,15 @@ def styled(parent: Style, tag: str, declared: Declared) -> Style:
     )
 
 
+@lru_cache(maxsize=1024)
+def _colour(value: str) -> str:
+    """Nothing for what is not one opaque colour."""
+    parsed = parse_color(value)
+    if parsed is None or isinstance(parsed, str) or parsed.alpha < 1:
+        return ""
+    return "".join(f"{round(255 * part):02X}" for part in parsed[:3])
+
+
 def _values(declarations: _Declarations) -> dict[str, str]:
     return {name: value for name, value, _ in sorted(declarations, key=lambda each: each[2])}
 
@@ -109,14 +152,15 @@ def _declarations(block: str) -> _Declarations:
     return tuple(found)
 
 
-def _sheets(root: Node, linked: Callable[[str], str]) -> Iterator[str]:
+def _sheets(root: Node, linked: Callable[[str], bytes | None]) -> Iterator[str | None]:
     for node in root.iter("style", "link"):
         if _NOT_A_DESKTOP.search(node.get("media", "")) or node.xpath("ancestor::noscript"):
             continue
         if node.tag == "style":
             yield all_text(node)
         elif node.get("rel", "").lower() == "stylesheet":
-            yield linked(node.get("href", ""))
+            data = linked(node.get("href", ""))
+            yield None if data is None else decode(data)
 
 
 def _rules(sheet: str) -> Iterator[tuple[object, _Declarations]]:

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import chardet
@@ -16,23 +17,26 @@ _CODE_PAGES = {
     10006: "mac_greek",
     10007: "mac_cyrillic",
     10029: "mac_latin2",
-    20127: "ascii",
-    20866: "koi8_r",
-    21866: "koi8_u",
-    38598: "iso8859_8",
-    51932: "euc_jp",
-    51949: "euc_kr",
+    20127: "us-ascii",
+    20866: "koi8-r",
+    21866: "koi8-u",
+    38598: "iso-8859-8",
+    51932: "euc-jp",
+    51949: "euc-kr",
     54936: "gb18030",
-    **dict.fromkeys((50220, 50221, 50222), "iso2022_jp_ext"),
-    **{28590 + part: f"iso8859_{part}" for part in range(1, 16)},
+    65001: "utf-8",
+    **dict.fromkeys((50220, 50221, 50222), "iso-2022-jp"),
+    **{28590 + part: f"iso-8859-{part}" for part in range(1, 16)},
 }
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def decode(data: bytes, label: str | None = None) -> str:
     """`label` is the character set that a mail or a web page declares."""
-    if declared := webencodings.lookup(label or ""):
+    if (declared := webencodings.lookup(label or "")) and declared.name != "replacement":
         return webencodings.decode(data, declared)[0]
+    with suppress(LookupError, ValueError):  # Mail also declares sets that the web has dropped.
+        return data.decode(label or "", "replace")
     found = chardet.detect(data, max_bytes=len(data) + 1)
     try:
         return data.decode(found["encoding"] or "utf-8")
@@ -42,10 +46,12 @@ def decode(data: bytes, label: str | None = None) -> str:
 
 def code_page(number: int) -> str:
     """The codec for a code page, which is how RTF and Outlook declare a character set."""
+    name = _CODE_PAGES.get(number, f"cp{number}")
     try:
-        return codecs.lookup(_CODE_PAGES.get(number, f"cp{number}")).name
+        codecs.lookup(name)
     except LookupError:
         raise UnreadableError(f"Its code page, {number}, is not known. Save it again.") from None
+    return name
 
 
 def read_text(path: Path) -> str:

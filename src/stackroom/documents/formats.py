@@ -7,6 +7,7 @@ from pathlib import Path
 from stackroom.core.elements import Part
 from stackroom.core.errors import UnsupportedError
 from stackroom.documents.detection import detect_format
+from stackroom.documents.failures import with_lost_characters_reported
 from stackroom.documents.prose import join_prose
 from stackroom.documents.source import DocumentReader, ReadOptions
 
@@ -43,4 +44,4 @@ def read_document(path: Path, format: str, options: ReadOptions) -> Iterator[Par
     if format not in FORMATS:
         raise UnsupportedError(f"There is no reader for the format {format!r}.")
     read: DocumentReader = import_module(f"stackroom.documents.readers.{format}").read
-    return join_prose(read(path, options))
+    return with_lost_characters_reported(join_prose(read(path, options)))

@@ -18,6 +18,8 @@ def control_text(node: Node) -> str | None:
     if node.tag != "input":
         return None
     kind = node.get("type", "").lower()
+    if node.get("role") == "button":  # It opens a menu.
+        return ""
     if kind in _TICKABLE:
         return tick_box(node.get("checked") is not None)
     return "" if kind in _WITHOUT_VALUE else node.get("value", "")

@@ -7,6 +7,7 @@ from itertools import groupby
 from stackroom.documents.symbols import as_drawn
 
 RAISED, LOWERED = 1, -1
+WHITE = "FFFFFF"
 
 _LONGEST_SCRIPT = 12  # Characters. More is ordinary text that is set a little high or low.
 _NUMERIC = re.compile(r"[-−–+]?\d")
@@ -21,11 +22,15 @@ class Style:
     shift: int = 0  # RAISED or LOWERED.
     bold: bool = False
     font: str = ""
+    # As "FFFFFF". The ground is left empty wherever something unknown may lie behind the text.
+    colour: str = ""
+    ground: str = ""
 
     @property
     def is_read(self) -> bool:
         """Struck text goes as a tracked deletion does, so it is never taken for what holds."""
-        return not (self.hidden or self.sizeless or self.struck)
+        is_unseen = bool(self.ground) and self.colour == self.ground
+        return not (self.hidden or self.sizeless or is_unseen or self.struck)
 
 
 PLAIN = Style()

@@ -31,6 +31,9 @@ _PICTURES = {
     "wingdings3": {"▲": "p", "▼": "q"},
     "webdings": {UNTICKED: "c", "✓": "a", "✗": "r", "▲": "5", "▼": "6"},
 }
+# LibreOffice prints Symbol and Wingdings alike in a font of its own, and keeps their codes.
+_STAND_IN = "OpenSymbol"
+_BOXES_AND_BULLETS = "o\uf06f\uf076\uf0a7\uf0a8\uf0d8\uf0fb\uf0fc\uf0fd\uf0fe"
 _FONT = re.compile(r"(?:[a-z]{6}\+)?(symbol|webdings|wingdings[23]?)(?:mt|regular)?\d?")
 
 
@@ -47,8 +50,16 @@ def as_drawn(text: str, font: str) -> str:
     return text.translate(glyphs) if (glyphs := _glyphs(font)) else text
 
 
-def is_picture_font(font: str) -> bool:
-    return _glyphs(font).get(ord("A")) == "•"
+def is_symbol_font(font: str) -> bool:
+    return bool(_glyphs(font)) or font.endswith(_STAND_IN)
+
+
+def as_printed(sign: str, font: str) -> str:
+    """For a character of a PDF, whose writer may already have given it its true code."""
+    if font.endswith(_STAND_IN):
+        font = "Wingdings" if sign in _BOXES_AND_BULLETS else "Symbol"
+    is_true = as_drawn("m", font) == "μ" and not re.match("[A-Za-z\uf000-\uf0ff]", sign)
+    return sign if is_true else as_drawn(sign, font)
 
 
 @lru_cache(maxsize=256)

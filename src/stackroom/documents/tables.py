@@ -13,6 +13,10 @@ from stackroom.documents.grid import SCALE_NOTE, column_headers, count_header_ro
 
 _SAMPLE_ROWS = 200  # The shape is judged from these; the rest of a long table streams.
 _CAPTION_CHARACTERS = 300  # Anything longer is prose.
+_NOTE_CHARACTERS = 120
+_AMOUNT = re.compile(
+    r"\d ?(?:thousand|million|billion)", re.IGNORECASE
+)  # As "a loss of 5 million".
 _EMPTY = Cell()
 _ON_ONE_LINE = str.maketrans("\t\n\r", "   ")
 
@@ -75,7 +79,8 @@ def is_caption(paragraph: str) -> bool:
 def scale_note(texts: Iterable[str]) -> str:
     """The first of these lines that says in what scale amounts are."""
     lines = (" ".join(line.split()) for text in texts for line in text.split("\n"))
-    return next((line for line in lines if is_caption(line) and SCALE_NOTE.search(line)), "")
+    notes = (line for line in lines if SCALE_NOTE.search(line) and not _AMOUNT.search(line))
+    return next((note for note in notes if len(note) <= _NOTE_CHARACTERS), "")
 
 
 def _spread(row: Row, headers: dict[int, str]) -> Row:

@@ -3,7 +3,7 @@
 import datetime
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 
 from stackroom.core.elements import Description, Element
@@ -46,6 +46,21 @@ class Contents:
             (sha256, format),
         ).fetchone()
         return int(row[0]) if row else None
+
+    def earlier_reading(self, sha256: str, format: str, member: str | None = None) -> int | None:
+        """What these bytes, or a member of them, gave when they could last be read."""
+        own = "SELECT id FROM contents WHERE sha256 = ?1 AND format = ?2 AND stale"
+        inner = f"SELECT content FROM members WHERE parent IN ({own}) AND name = ?3"
+        row = self._db.execute(
+            f"SELECT max(id) FROM contents WHERE id IN ({own if member is None else inner})"
+            " AND (state IN ('read', 'partial') OR (withdrawn AND NOT stale))",
+            (sha256, format) if member is None else (sha256, format, member),
+        ).fetchone()
+        return int(row[0]) if row[0] else None
+
+    def count_stale(self) -> int:
+        query = f"SELECT count(*) FROM contents WHERE stale AND {_HAS_PASSAGES}"
+        return int(self._db.execute(query).fetchone()[0])
 
     def sha256(self, content: int) -> str | None:
         row = self._db.execute("SELECT sha256 FROM contents WHERE id = ?", (content,)).fetchone()
@@ -177,10 +192,15 @@ class Contents:
 
     def expire_unread(self) -> None:
         """Have all that was not read in full parsed again, with the files that hold it."""
-        self._db.execute(_ANCESTORS.format("state != 'read' AND NOT withdrawn"))
+        self._db.execute(_ANCESTORS.format("(state != 'read' OR stale) AND NOT withdrawn"))
 
     def expire_ocr(self) -> None:
         self._db.execute(_ANCESTORS.format("ocr"))
+
+    def expire_formats(self, formats: Collection[str]) -> None:
+        if formats:
+            chosen = "format IN (SELECT value FROM json_each(?)) AND NOT withdrawn"
+            self._db.execute(_ANCESTORS.format(chosen), (_dump(sorted(formats)),))
 
     def restore(self, root: str, file: str) -> None:
         """Have what was withdrawn from this file parsed again."""

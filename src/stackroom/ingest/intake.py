@@ -21,6 +21,7 @@ from stackroom.ingest.walk import cannot_open, file_hash, signature
 from stackroom.workers.pool import Executor, WorkerLostError
 
 _IDLE_SECONDS = 0.5
+_UNREAD = ("failed", "skipped")
 _TOO_LARGE = Outcome(
     state="failed", reason=f"larger than the limit of {limits.MAX_FILE_BYTES // 1024**3} GiB"
 )
@@ -122,7 +123,8 @@ class Intake:
         for member in reversed(parsed.members):
             done = partial(self._member_done, job, parsed, member.name)
             if member.problem is not None:
-                done(self._contents.add(Outcome(state="failed", reason=member.problem)))
+                earlier = self._contents.earlier_reading(job.sha256, job.format, member.name)
+                done(earlier or self._contents.add(Outcome(state="failed", reason=member.problem)))
             elif request.depth >= limits.MAX_NESTING:
                 done(self._contents.add(_TOO_DEEP))
             else:
@@ -146,6 +148,9 @@ class Intake:
     def _finish(self, job: _Job, parsed: Parsed) -> None:
         # A copy may have been parsed alongside.
         content = self._contents.find(job.sha256, job.format)
+        if content is None and parsed.outcome.state in _UNREAD and parsed.outcome != EMPTY:
+            # The same bytes were read before, with a password or a program that is lacking now.
+            content = self._contents.earlier_reading(job.sha256, job.format)
         self._release(job, self._store(job, parsed) if content is None else content)
 
     def _release(self, job: _Job, content: int) -> None:

@@ -1,10 +1,14 @@
 """When a file is worth parsing again although it has not changed."""
 
+from stackroom.documents.formats import FORMATS
 from stackroom.documents.pages.ocr import check_language, ocr_engines
 from stackroom.documents.readers.legacy_office import find_libreoffice
 from stackroom.index.store import Store
 
 _DEFAULT_LANGUAGE = "eng"
+# For each revision of the readers, the formats that it reads differently. The first, 0, kept no
+# record of itself. Add one whenever a change would give a stored document other text.
+_REVISIONS = (FORMATS,)
 
 
 def expire(store: Store, language: str | None, *, retry: bool) -> str:
@@ -18,4 +22,19 @@ def expire(store: Store, language: str | None, *, retry: bool) -> str:
         store.contents.expire_ocr()
     if retry or new_language or new_tools:
         store.contents.expire_unread()
+    revision = int(store.fact("readers") or 0)
+    store.contents.expire_formats(
+        {format for formats in _REVISIONS[revision:] for format in formats}
+    )
+    store.record("readers", str(max(revision, len(_REVISIONS))))
     return language
+
+
+def unrevised(store: Store) -> tuple[str, ...]:
+    """A warning about documents that are due to be read again, and could not be."""
+    if not (count := store.contents.count_stale()):
+        return ()
+    return (
+        f"Documents that are due to be read again keep their earlier text ({count:,}). Ingest "
+        "them with their drive connected, and with the --passwords or programs that they need.",
+    )

@@ -21,7 +21,7 @@ from stackroom.ingest import distribution
 from stackroom.ingest.cutting import Cutter
 from stackroom.ingest.embedding import adopt_models, embed_pending
 from stackroom.ingest.intake import Intake, Request
-from stackroom.ingest.rereading import expire
+from stackroom.ingest.rereading import expire, unrevised
 from stackroom.ingest.roots import Scope, lineage
 from stackroom.ingest.walk import Found, walk
 from stackroom.models.roles import Models
@@ -87,7 +87,7 @@ def synchronise(
         embedded=embedded,
         pending_vectors=store.pending_vectors(),
         documents=_documents(store, prefixes),
-        warnings=store.backlog(),
+        warnings=store.backlog() + unrevised(store),
     )
 
 
@@ -155,6 +155,11 @@ class _Survey:
     def _enter(self, root: str, found: Found, known: KnownFile | None, content: int) -> None:
         contents = self._store.contents
         opened = contents.sha256(content) is not None
+        if known and not opened and found.signature and known.signature == found.signature:
+            content, opened = (
+                known.content,
+                True,
+            )  # It is unchanged, and was only due a new reading.
         if known and not opened:
             content = contents.keep_withdrawn(root, found.file, content)
         # A file that was never opened is looked at again each time: that costs next to nothing.

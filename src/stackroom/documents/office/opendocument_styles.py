@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stackroom.documents.inline import LOWERED, RAISED, Style
-from stackroom.documents.markup import Node, attribute, find_all
+from stackroom.documents.markup import Node, attribute, find_all, name_of
 
 
 class Styles:
@@ -33,6 +33,8 @@ class Styles:
                     str(key).rpartition("}")[2]: str(value)
                     for owner in (style, *style)
                     for key, value in owner.items()
+                    # Text that has no ground of its own shows its paragraph's.
+                    if (name_of(owner), value) != ("text-properties", "transparent")
                 }
         return self._properties[family, name]
 
@@ -51,7 +53,18 @@ class Styles:
             shift=_shift(own["text-position"]) if "text-position" in own else style.shift,
             bold=own["font-weight"] in ("bold", "700") if "font-weight" in own else style.bold,
             font=(font or own.get("font-name", style.font)).strip("'\""),
+            colour=""
+            if own.get("use-window-font-color") == "true"
+            else own.get("color", style.colour).lstrip("#").upper(),
+            ground=_ground(own, style.ground),
         )
+
+
+def _ground(own: dict[str, str], behind: str) -> str:
+    if own.get("fill", "none") != "none" or "href" in own:  # A gradient or a picture, perhaps.
+        return ""
+    colour = own.get("background-color", "transparent")
+    return behind if colour == "transparent" else colour.lstrip("#").upper()
 
 
 def _shift(position: str) -> int:

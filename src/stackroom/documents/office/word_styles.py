@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from stackroom.documents.inline import LOWERED, RAISED, Style
+from stackroom.documents.inline import LOWERED, RAISED, WHITE, Style
 from stackroom.documents.markup import (
     Node,
     attribute,
+    find,
     find_all,
     name_of,
     setting,
@@ -41,7 +42,7 @@ class Styles:
         level = whole_number(self.setting(paragraph, "outlineLvl"), 9)
         return level + 1 if level < 9 else None
 
-    def of_run(self, run: Node | None, paragraph_style: str) -> Style:
+    def of_run(self, run: Node | None, paragraph_style: str, ground: str = "") -> Style:
         """Its own properties count first, then its character style's, then its paragraph's."""
         own = _properties(run)
         key = attribute(own.get("rStyle"), "val"), paragraph_style
@@ -50,7 +51,14 @@ class Styles:
             self._inherited[key] = {
                 name: node for owner in owners[::-1] for name, node in _properties(owner).items()
             }
-        return _style(self._inherited[key] | own)
+        return _style(self._inherited[key] | own, ground)
+
+    def ground(self, paragraph: Node, page: str) -> str:
+        """The colour behind its text. A table's style or a text box may give any."""
+        owners = (paragraph, *self._lineage(setting(paragraph, "pPr/pStyle")))
+        shadings = [find(owner, "pPr/shd") for owner in owners]
+        is_boxed = next(paragraph.iterancestors("{*}tc", "{*}txbxContent"), None) is not None
+        return _shaded(next((s for s in shadings if s is not None), None), "" if is_boxed else page)
 
     def _lineage(self, style_id: str) -> Iterator[Node]:
         for _ in self._styles:  # Bounded, in case styles are based on each other.
@@ -64,7 +72,16 @@ def _properties(owner: Node | None) -> dict[str, Node]:
     return {name_of(node): node for node in find_all(owner, "rPr/*")}
 
 
-def _style(properties: dict[str, Node]) -> Style:
+def _shaded(shading: Node | None, behind: str) -> str:
+    fill = attribute(shading, "fill").upper()
+    if attribute(shading, "val") not in ("", "clear", "nil"):  # A pattern.
+        return ""
+    return behind if fill in ("", "AUTO") else fill
+
+
+def _style(properties: dict[str, Node], ground: str) -> Style:
+    highlight = attribute(properties.get("highlight"), "val")
+    ground = _shaded(properties.get("shd"), ground)
     is_lifted = whole_number(attribute(properties.get("position"), "val"), 0) >= _LEAST_RISE
     return Style(
         hidden=is_on(properties.get("vanish")),
@@ -72,4 +89,6 @@ def _style(properties: dict[str, Node]) -> Style:
         shift=_SHIFTS.get(attribute(properties.get("vertAlign"), "val"), RAISED * is_lifted),
         bold=is_on(properties.get("b")),
         font=attribute(properties.get("rFonts"), "ascii"),
+        colour=attribute(properties.get("color"), "val").upper(),
+        ground={"": ground, "none": ground, "black": "000000", "white": WHITE}.get(highlight, ""),
     )

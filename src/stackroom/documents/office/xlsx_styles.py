@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from stackroom.documents.inline import LOWERED, PLAIN, RAISED, Style
+from stackroom.documents.inline import LOWERED, PLAIN, RAISED, WHITE, Style
 from stackroom.documents.markup import Node, attribute, find, find_all, setting, whole_number
 from stackroom.documents.office.fields import is_on
 from stackroom.documents.office.numbers import BUILT_IN_FORMATS
@@ -37,7 +37,20 @@ def font_style(font: Node | None) -> Style:
         shift=_SHIFTS.get(setting(font, "vertAlign"), 0),
         bold=is_on(find(font, "b")),
         font=setting(font, "rFont") or setting(font, "name"),
+        colour=_colour(find(font, "color")),
     )
+
+
+def _colour(node: Node | None) -> str:
+    if attribute(node, "tint"):
+        return ""
+    return WHITE if attribute(node, "theme") == "0" else attribute(node, "rgb")[-6:].upper()
+
+
+def _ground(fill: Node) -> str:
+    pattern = find(fill, "patternFill")
+    kind = "gradient" if pattern is None else pattern.get("patternType", "none")
+    return {"none": WHITE, "solid": _colour(find(pattern, "fgColor"))}.get(kind, "")
 
 
 def cell_formats(styles: Node | None) -> dict[str, CellFormat]:
@@ -47,9 +60,14 @@ def cell_formats(styles: Node | None) -> dict[str, CellFormat]:
         for custom in find_all(styles, "numFmts/numFmt")
     }
     fonts = {str(n): font_style(font) for n, font in enumerate(find_all(styles, "fonts/font"))}
+    grounds = {str(n): _ground(fill) for n, fill in enumerate(find_all(styles, "fills/fill"))}
     return {
         str(number): CellFormat(
-            codes.get(attribute(own, "numFmtId"), ""), fonts.get(attribute(own, "fontId"), PLAIN)
+            codes.get(attribute(own, "numFmtId"), ""),
+            replace(
+                fonts.get(attribute(own, "fontId"), PLAIN),
+                ground=grounds.get(attribute(own, "fillId"), ""),
+            ),
         )
         for number, own in enumerate(find_all(styles, "cellXfs/xf"))
     }
@@ -70,6 +88,9 @@ class ConditionalFormats:
     def __init__(self, sheet: Node, styles: Node | None) -> None:
         self._rules: list[_Rule] = []
         self.unapplied: list[str] = []  # The ranges of those that need a formula calculated.
+        # A table's style, a rule or a background picture may colour what the cell leaves white.
+        painters = ("conditionalFormatting", "tableParts", "picture")
+        self._may_colour = any(find(sheet, name) is not None for name in painters)
         changes = {str(n): change for n, change in enumerate(find_all(styles, "dxfs/dxf"))}
         rules = find_all(sheet, "conditionalFormatting/cfRule")
         for rule in sorted(rules, key=lambda rule: -whole_number(rule.get("priority"), 0)):
@@ -90,6 +111,8 @@ class ConditionalFormats:
 
     def applied(self, own: CellFormat, place: Position, value: str, *, is_text: bool) -> CellFormat:
         row, column = place
+        if self._may_colour and own.style.colour:
+            own = CellFormat(own.code, replace(own.style, colour=""))
         for rule in self._rules:
             covers = any(a[0] <= row <= b[0] and a[1] <= column <= b[1] for a, b in rule.areas)
             if covers and rule.test(_ordered(value, is_text=is_text), *rule.constants):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from stackroom.core.elements import Element
+from stackroom.documents.grid import SCALE_NOTE
 from stackroom.documents.pages.blocks import Block, Figure, Paragraph, Table
 from stackroom.documents.pages.cells import TABLE_CAPTION, starts_item
 from stackroom.documents.pages.headings import Outline
@@ -15,6 +16,7 @@ from stackroom.documents.pages.spelling import Vocabulary, ends_in_hyphen, spell
 from stackroom.documents.pages.table_captions import (
     as_continuation,
     caption_of,
+    page_scale,
     shares_columns,
     with_notes,
 )
@@ -138,6 +140,8 @@ class Flow:
                 is_retitled = rest.header_rows and caption and not _CONTINUED.search(caption)
                 table, caption = rest, caption if is_retitled else last.caption
         caption = with_notes(caption, table)
+        if not SCALE_NOTE.search(caption):
+            caption = f"{caption} {page_scale([*before, *after], sheet.frame.height)}".strip()
         self._last_table = _LastTable(table, caption, sheet.number)
         elements = []
         for index, row in enumerate((*table.header_rows, *table.rows)):

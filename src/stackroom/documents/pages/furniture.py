@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from stackroom.documents.grid import SCALE_NOTE
 from stackroom.documents.pages.cells import FIGURE_CAPTION
 from stackroom.documents.pages.lines import Run, find_lines, find_runs, joined
 from stackroom.documents.pages.shapes import Rect, overlap_x, overlap_y
 from stackroom.documents.pages.sheet import Sheet
+from stackroom.documents.tables import scale_note
 
-_MARGIN = 0.12  # The share of a page's height in which headers and footers stand.
+MARGIN = 0.12  # The share of a page's height in which headers and footers stand.
 _MOST_LINES = 4  # In one margin.
 _LOGO_AREA = 0.08  # The share of a page that a logo stays under.
 _NUMBER = re.compile(r"\d{1,9}|^[ivxl]{1,6}$")
@@ -100,9 +100,7 @@ def _recurs(on_others: Sequence[bool]) -> bool:
 
 def _stamp(sheet: Sheet) -> str:
     """The sideways text, if all of it is in a side margin."""
-    in_margin = all(
-        t.place[2] < _MARGIN / 2 or t.place[0] > 1 - _MARGIN / 2 for t in sheet.sideways
-    )
+    in_margin = all(t.place[2] < MARGIN / 2 or t.place[0] > 1 - MARGIN / 2 for t in sheet.sideways)
     return " ".join(token.text for token in sheet.sideways) if in_margin else ""
 
 
@@ -133,12 +131,12 @@ def _is_furniture(edge: _Edge, page: Draft, others: Sequence[Draft], body_size: 
     number = page.sheet.number
     twins = {other.sheet.number: twin for other in others for twin in _twins(edge, page, other)}
     if _PAGE_NUMBER.fullmatch(edge.pattern):  # A page may end, with its number, halfway down.
-        return bool(twins) and (not edge.at_top or edge.depth < _MARGIN)
-    if len(edge.line.text) < 80 and SCALE_NOTE.search(edge.line.text):
+        return bool(twins) and (not edge.at_top or edge.depth < MARGIN)
+    if scale_note([edge.line.text]):
         return False  # The page's amounts cannot be read without it.
     counts_pages = any(twin.numbers != edge.numbers for twin in twins.values())
     twins = {n: twin for n, twin in twins.items() if abs(twin.depth - edge.depth) < 0.015}
-    if edge.depth > _MARGIN or not _recurs([other.sheet.number in twins for other in others]):
+    if edge.depth > MARGIN or not _recurs([other.sheet.number in twins for other in others]):
         return False
     if counts_pages:  # So does "Invoice 7" on page 7, but that stands further in, or stands out.
         is_numbered = "page" in edge.pattern or len(edge.runs) > 1 or not edge.at_top
@@ -173,7 +171,7 @@ def _without_logos(page: Draft, others: Sequence[Draft]) -> Sheet:
         if any(rect.grown(4 * caption.size).touches(caption) for caption in captions):
             return True
         middle = (rect.top + rect.bottom) / 2 / sheet.frame.height
-        return _LOGO_AREA < rect.area / area < 0.8 and _MARGIN < middle < 1 - _MARGIN
+        return _LOGO_AREA < rect.area / area < 0.8 and MARGIN < middle < 1 - MARGIN
 
     pictures = list(filter(is_content, sheet.artwork.pictures))
     curves = list(filter(is_content, sheet.artwork.curves))

@@ -23,7 +23,8 @@ from stackroom.documents.pages.page_objects import (
     top_objects,
 )
 from stackroom.documents.pages.pdf_file import by_address, display_matrix
-from stackroom.documents.pages.shapes import Array, affine, transformed
+from stackroom.documents.pages.render import render_part
+from stackroom.documents.pages.shapes import Array, Rect, affine, transformed
 
 _P = c_void_p
 _render_mode = by_address(raw.FPDFTextObj_GetTextRenderMode, c_int, _P)
@@ -47,9 +48,13 @@ def shown(page: pdfium.PdfPage, glyphs: Glyphs) -> Mask:
     is_shown = ~np.isin(owners, inkless)
     doubtful = np.flatnonzero(np.isin(owners, suspects))
     if len(doubtful):
-        changed = _ink_of(page, suspects)
         places = transformed(glyphs.edges[doubtful], display_matrix(page)).clip(0, 1)
-        pixels = places * np.tile(changed.shape[::-1], 2)
+        least, greatest = (
+            (places[:, :2].min(0) - 0.01).clip(0),
+            (places[:, 2:].max(0) + 0.01).clip(max=1),
+        )
+        changed = _ink_of(page, suspects, Rect(*least, *greatest))
+        pixels = (places - np.tile(least, 2)) * np.tile(changed.shape[::-1] / (greatest - least), 2)
         inset = (pixels[:, 2:] - pixels[:, :2]) * 0.15  # Clear of its neighbours' ink.
         corners = np.hstack((np.floor(pixels[:, :2] + inset), np.ceil(pixels[:, 2:] - inset)))
         is_shown[doubtful] = [
@@ -59,17 +64,16 @@ def shown(page: pdfium.PdfPage, glyphs: Glyphs) -> Mask:
     return is_shown
 
 
-def _ink_of(page: pdfium.PdfPage, objects: Sequence[int]) -> Mask:
-    """The pixels that these objects change."""
+def _ink_of(page: pdfium.PdfPage, objects: Sequence[int], place: Rect) -> Mask:
+    """The pixels that these objects change in a part of the page."""
 
     def drawn() -> Array:
-        bitmap = page.render(scale=_PIXELS / max(page.get_size()), grayscale=True)
-        return np.array(bitmap.to_pil(), np.int16)
+        return np.array(render_part(page, place, _PIXELS / max(page.get_size())), np.int16)
 
     whole = drawn()
     list(map(_set_active, objects, repeat(False)))
     try:
-        return np.asarray(abs(whole - drawn()) > _SAME_COLOUR / 2)
+        return np.asarray(abs(whole - drawn()).max(2) > _SAME_COLOUR / 2)
     finally:
         list(map(_set_active, objects, repeat(True)))
 

@@ -12,6 +12,7 @@ from stackroom.documents.pages.cells import FIGURE_CAPTION, TABLE_CAPTION, start
 from stackroom.documents.pages.lines import Run, continues_sentence, run_of, would_fit
 from stackroom.documents.pages.scripts import UNSPACED, reads_right_to_left
 from stackroom.documents.pages.shapes import bounds, overlap_x
+from stackroom.documents.symbols import has_tick_box
 
 _FIELD = re.compile(r"[A-Z]\w*(?: \w+){0,3}: ")  # As in "Date: 3 May".
 _SENTENCE_END = re.compile(r"[.!?:;。！？：；؟][\"'”’)\]]*(?:\s?\d{0,2}|\^[\d,–-]{1,5})$")
@@ -82,7 +83,9 @@ def _starts_afresh(lines: Sequence[Run], n: int, edge: float) -> bool:
     closed = ends_sentence(above.text)
     short = would_fit(line, above, edge)
     if starts_item(line.text):
-        return closed or short or not line.text[0].isalnum() or starts_item(above.text)
+        # A tick box may have been wrapped away from its label.
+        is_bullet = not (line.text[0].isalnum() or has_tick_box(line.text[0]))
+        return closed or short or is_bullet or starts_item(above.text)
     if line.text[0].islower() or _is_tag(above):
         return False
     if _FIELD.match(above.text) and _FIELD.match(line.text):

@@ -25,6 +25,7 @@ _LEFT_TO_RIGHT = re.compile(r"0*L(?:[^R]*L)?(?:[-.:/_]?0+)*")
 _RIGHT_TO_LEFT = re.compile(r"(?:0[^\sL]*)?R(?:[^L]*R)?")
 _ARABIC = re.compile("[\u0600-\u08ff\ufb50-\ufdff\ufe70-\ufefc]")
 _BRACKETS = {sign: pair for pair in ("()", "[]", "{}") for sign in pair}
+_LIGATURES = {unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB50, 0xFEFD)}
 _SPACE = 0.1  # The least gap between words, as a share of the line's height.
 _Cluster = list[int]  # A character with its vowel marks, or the letters of a ligature.
 
@@ -46,7 +47,7 @@ def in_logical_order(glyphs: Glyphs) -> Glyphs:
             continue
         words = _printed_words(glyphs.take(np.arange(start, end)), line, along[start])
         at = start
-        for word, levels in zip(words, _levels(words, line, backwards), strict=True):
+        for word, levels in _with_levels(words, line, backwards):
             own = [index for cluster in _reordered(word, levels) for index in cluster]
             spelled = "".join(line[index] for index in own)
             place = slice(at, at + len(own))
@@ -73,11 +74,8 @@ def _printed_words(line: Glyphs, text: str, along: Array) -> list[list[_Cluster]
     middles = spans.mean(1)
     marks = [n for n, sign in enumerate(text) if unicodedata.combining(sign)]
     letters = sorted(set(range(len(text))) - set(marks)) or [marks.pop()]
-    # pdfium turns right-to-left text round letter by letter, even within a ligature.
-    clusters = [
-        own[::-1] if RIGHT_TO_LEFT.match(text[own[0]]) else own
-        for own in (list(g) for _, g in groupby(letters, lambda n: spans[n].tolist()))
-    ]
+    tied = groupby(letters, lambda n: spans[n].tolist())
+    clusters = [_in_order(list(ligature), text) for _, ligature in tied]
     clusters.sort(key=lambda cluster: middles[cluster[0]])
     bases = [cluster[0] for cluster in clusters]
     for mark in marks:
@@ -94,19 +92,31 @@ def _printed_words(line: Glyphs, text: str, along: Array) -> list[list[_Cluster]
     return words
 
 
-def _levels(words: list[list[_Cluster]], text: str, backwards: bool) -> Iterator[list[int]]:
-    """Each word's embedding levels: odd where it reads from the right."""
+def _in_order(ligature: _Cluster, text: str) -> _Cluster:
+    """pdfium turns a ligature's letters round, unless the file gave it as one character."""
+    letters = "".join(text[index] for index in ligature)
+    is_in_order = letters in _LIGATURES and letters[::-1] not in _LIGATURES
+    return ligature[::-1] if RIGHT_TO_LEFT.match(letters) and not is_in_order else ligature
+
+
+def _with_levels(
+    words: list[list[_Cluster]], text: str, backwards: bool
+) -> Iterator[tuple[list[_Cluster], list[int]]]:
+    """Each word with its embedding levels, which are odd where it reads from the right."""
     kinds = " ".join("".join(_kind(text[cluster[0]]) for cluster in word) for word in words)
     levels = np.full(len(kinds), int(backwards))
+    cuts = {cut.start() for cut in re.finditer(r"(?<= )|(?= )|(?<=L)(?=R)|(?<=R)(?=L)", kinds)}
     for run in (_LEFT_TO_RIGHT if backwards else _RIGHT_TO_LEFT).finditer(kinds):
         levels[run.start() : run.end()] += 1
+        # A comma against one end of a phrase follows the word at its other end.
+        cuts.update(run.span() if " " in run[0] else ())
     for number in (_ARABIC_NUMBER if _ARABIC.search(text) else _HEBREW_NUMBER).finditer(kinds):
         own = levels[number.start() : number.end()]
         own[own == 1] = 2
-    start = 0
-    for word in words:
-        yield levels[start : start + len(word)].tolist()
-        start += len(word) + 1
+    clusters = [cluster for word in words for cluster in (*word, [])]
+    for start, end in pairwise(sorted({0, *cuts, len(kinds)})):
+        if clusters[start]:
+            yield clusters[start:end], levels[start:end].tolist()
 
 
 def _kind(sign: str) -> str:

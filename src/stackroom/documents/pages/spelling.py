@@ -104,6 +104,9 @@ def _spaced(one: Token, other: Token, *, wrapped: bool) -> bool:
         return False  # A drop capital.
     if wrapped:
         return True
+    # Where the direction changes, a mark of punctuation is a word of its own.
+    if other.text in ",.;:،؛" and (other.left < one.left or RIGHT_TO_LEFT.search(one.text)):
+        return False
     if start in ",.;:)%" and abs(gap) < 0.12:
         return False
     if other.text in (")", "%", ")%", "%)"):

@@ -7,9 +7,11 @@ from dataclasses import replace
 from stackroom.documents.grid import SCALE_NOTE
 from stackroom.documents.pages.blocks import Block, Paragraph, Row, Table
 from stackroom.documents.pages.cells import TABLE_CAPTION, names_period, starts_item
+from stackroom.documents.pages.furniture import MARGIN
 from stackroom.documents.pages.paragraphs import ends_sentence
 from stackroom.documents.pages.spelling import plain_text
 from stackroom.documents.pages.table_columns import column_of
+from stackroom.documents.tables import scale_note
 
 _LONGEST = 240  # Characters taken from one paragraph.
 _MOST_TITLE_LINES = 5
@@ -39,6 +41,13 @@ def with_notes(caption: str, table: Table) -> str:
     under = first_row if len(first_row) == 1 and SCALE_NOTE.search(first_row[0]) else []
     notes = [note for note in (*table.notes, *corner, *under) if note not in caption]
     return " ".join([caption, *notes]).strip()
+
+
+def page_scale(blocks: Sequence[Block], height: float) -> str:
+    """A scale note in a page's header or footer, which holds for all its tables."""
+    lines = (b for b in blocks if isinstance(b, Paragraph) and len(b.lines) == 1)
+    in_margins = (line for line in lines if not MARGIN < line.rect.top / height < 1 - MARGIN)
+    return scale_note(plain_text(line.lines) for line in in_margins)
 
 
 def shares_columns(table: Table, previous: Table) -> bool:

@@ -23,8 +23,8 @@ def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> tuple[int, bool
         return (first + 1, False) if _breaks(lines, first + 1, ruling) else (0, True)
     if (
         valued == first
-        or _holds_fields(lines[first])
-        or all(line[0].text[-1] == ":" for line in lines[first : first + 2])
+        or _holds_fields(lines[first], lines[first + 1 :])
+        or all(line[0].text[-1] in ":?" for line in lines[first : first + 2])
     ):
         return 0, True
     if valued is None or valued > 2 * _MOST_HEADER_LINES:
@@ -44,12 +44,13 @@ def count_header_lines(lines: Sequence[Line], ruling: Ruling) -> tuple[int, bool
     return count, True
 
 
-def _holds_fields(line: Line) -> bool:
+def _holds_fields(line: Line, below: Sequence[Line]) -> bool:
     """Whether it has a form's values in it, so that it cannot head columns."""
-    labels = [cell.text.endswith(":") for cell in line]
-    alternates = len(line) > 2 and labels[0] and not labels[1]
+    labels = [cell.bold or cell.text.endswith(":") for cell in line]
+    alternates = labels == [n % 2 == 0 for n in range(len(line))] and len(line) % 2 == 0
+    goes_on = all(other[0].bold or other[0].text.endswith(":") for other in below[:1])
     is_labelled = all(LABEL_AND_VALUE.match(cell.text) for cell in line)
-    return alternates or is_labelled or any(has_tick_box(cell.text) for cell in line)
+    return (alternates and goes_on) or is_labelled or any(has_tick_box(c.text) for c in line)
 
 
 def _leads_row(lines: Sequence[Line], n: int, valued: int, ruling: Ruling) -> bool:

@@ -8,7 +8,9 @@ from stackroom.documents.pages.ruling import Ruling
 from stackroom.documents.pages.shapes import Rect, bounds
 
 
-def with_merged_cells(rows: Sequence[Row], columns: Sequence[Rect], ruling: Ruling) -> list[Row]:
+def with_merged_cells(
+    rows: Sequence[Row], columns: Sequence[Rect], headers: Sequence[str], ruling: Ruling
+) -> list[Row]:
     """A merged cell is repeated in each place that it covers, so that a row can be read alone."""
     grid = [list(row) for row in rows]
     if not (all(map(any, rows)) and _is_regular(columns, ruling)):
@@ -17,7 +19,8 @@ def with_merged_cells(rows: Sequence[Row], columns: Sequence[Rect], ruling: Ruli
     for row, level in zip(grid, levels, strict=True):
         walls = ruling.walls(level._replace(bottom=min(level.bottom, level.top + 12)))
         for group in _groups([_meets(column.right, walls) for column in columns[:-1]]):
-            if group.start > 0:  # A label that runs on over the row is no value.
+            # A label that runs on over the row is no value.
+            if group.start > 0 and all(headers[group]) and len(set(headers[group])) > 1:
                 row[group] = _shared(row[group])
     for index, column in enumerate(columns):
         middle = (column.left + column.right) / 2

@@ -173,7 +173,7 @@ def _table(lines: Sequence[Line], region: Rect, ruling: Ruling, *, gridded: bool
         header_rows=header.rows,
         headers=header.labels,
         notes=header.notes,
-        rows=with_merged_cells(rows, columns, ruling) if gridded else rows,
+        rows=with_merged_cells(rows, columns, header.labels, ruling) if gridded else rows,
         sure_of_header=sure,
     )
 

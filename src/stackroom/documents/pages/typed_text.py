@@ -18,7 +18,7 @@ from stackroom.documents.pages.scripts import UNSPACED_RANGES
 from stackroom.documents.pages.shapes import Array, Frame, Rect, on_page, transformed
 from stackroom.documents.pages.sheet import Token
 from stackroom.documents.pages.struck_text import struck_by
-from stackroom.documents.symbols import as_drawn, is_picture_font
+from stackroom.documents.symbols import as_printed, is_symbol_font
 
 _LINE_END_HYPHEN = 2  # What pdfium puts in its place.
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|[-,.]bd?\b", re.IGNORECASE)
@@ -81,14 +81,19 @@ def _tokens(
 
 
 def _with_symbols(glyphs: Glyphs) -> Glyphs:
-    """A font of symbols often gives private codes, and one of pictures letters, for its glyphs."""
+    """A font of symbols often gives its glyphs the codes of letters, or private ones."""
+    # The font can have changed only where the height of the boxes does.
+    heights = glyphs.edges[:, 3] - glyphs.edges[:, 1]
+    firsts = np.flatnonzero(glyphs.starts | (abs(np.diff(heights, prepend=0)) > 0.01))
+    fonts = glyphs.fonts(firsts)
+    symbolic = {font for font in set(fonts) if is_symbol_font(font)}
     codes = glyphs.codes.copy()
-    is_alone = glyphs.starts & np.append(glyphs.starts[1:], True)
-    is_private = (codes > 0xF020) & (codes <= 0xF0FF)
-    chosen = np.flatnonzero(is_private | (is_alone & (codes <= 0xFF)))
-    for index, font in zip(chosen.tolist(), glyphs.fonts(chosen), strict=True):
-        if is_private[index] or is_picture_font(font):
-            codes[index] = ord(as_drawn(chr(codes[index]), font))
+    for font, start, end in (
+        zip(fonts, firsts, [*firsts[1:], len(codes)], strict=True) if symbolic else ()
+    ):
+        own = np.arange(start, end)
+        for index, name in zip(own, glyphs.fonts(own), strict=True) if font in symbolic else ():
+            codes[index] = ord(as_printed(glyphs.text(index, index + 1), name))
     return replace(glyphs, codes=codes)
 
 

@@ -17,7 +17,7 @@ from stackroom.documents.blocks import (
 from stackroom.documents.equations import office_equation
 from stackroom.documents.failures import damaged
 from stackroom.documents.flow import Flow
-from stackroom.documents.inline import PLAIN, Style, StyledText
+from stackroom.documents.inline import PLAIN, WHITE, Style, StyledText
 from stackroom.documents.markup import (
     Node,
     attribute,
@@ -39,6 +39,7 @@ _KIND = "a Word document"
 # A Fallback repeats its Choice for older programs; rt is the reading printed over a character.
 _UNREAD = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_BEHIND_TEXT = ("{*}background", "{*}anchor", "{*}pict")
 _NOTES = ("footnote", "endnote", "comment")
 
 
@@ -49,7 +50,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
         if body is None:
             raise damaged(_KIND, "it has no body")
         yield describe(package)
-        document, flow = _Document(package, main), Flow(options)
+        document, flow = _Document(package, main, body), Flow(options)
         margins = list(document.margins())
         flow.note_scale(margins)
         yield from flow.parts(document.blocks(body, main))
@@ -63,13 +64,17 @@ class _Draft:
 
     part: str
     style_id: str
+    ground: str
     text: StyledText = field(default_factory=StyledText)
     asides: list[Block] = field(default_factory=list)  # Its notes and drawings.
     instruction: str = ""  # Of the latest field.
 
 
 class _Document:
-    def __init__(self, package: Package, main: str) -> None:
+    def __init__(self, package: Package, main: str, body: Node) -> None:
+        roots = [body.getroottree(), *map(package.xml, package.linked(main, "header", "footer"))]
+        artwork = (node for root in roots for node in root.iter(*_BEHIND_TEXT))
+        self._page_colour = WHITE if next(artwork, None) is None else ""
         self._package = package
         self._main = main
         self._styles = Styles(package.linked_xml(main, "styles"))
@@ -98,7 +103,9 @@ class _Document:
                 yield from placed(self.blocks(self._package.xml(part), part), place)
 
     def _paragraph(self, node: Node, part: str) -> Iterator[Block]:
-        draft = _Draft(part, setting(node, "pPr/pStyle"))
+        draft = _Draft(
+            part, setting(node, "pPr/pStyle"), self._styles.ground(node, self._page_colour)
+        )
         self._gather(node, draft, PLAIN)
         text = draft.text.text
         mark = self._styles.of_run(find(node, "pPr"), draft.style_id)
@@ -113,7 +120,7 @@ class _Document:
         for child in node:
             name = name_of(child)
             if name == "r":
-                self._gather(child, draft, self._styles.of_run(child, draft.style_id))
+                self._gather(child, draft, self._styles.of_run(child, draft.style_id, draft.ground))
             elif name == "commentReference":  # Older versions of Word format its mark as hidden.
                 draft.asides += self._note("comment", attribute(child, "id"))
             elif name in _UNREAD or not style.is_read:

@@ -24,7 +24,7 @@ from stackroom.documents.equations import mathml_equation
 from stackroom.documents.flow import Flow
 from stackroom.documents.html_forms import control_text, drawn_tick_box
 from stackroom.documents.html_lists import GeneratedText, item_labels
-from stackroom.documents.inline import PLAIN, Style, StyledText
+from stackroom.documents.inline import Style, StyledText
 from stackroom.documents.markup import Node, all_text, whole_number
 from stackroom.documents.source import ReadOptions
 
@@ -72,8 +72,8 @@ def html_blocks(page: str, linked: LinkedFiles = lambda _: None) -> Iterator[Blo
     root = etree.fromstring(f"{page}<p>".encode(errors="replace"), parser)
     etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
     yield _describe(root)
-    cascade = Cascade(root, lambda address: decode(linked(address) or b""))
-    yield from _Walker(linked, cascade, GeneratedText(cascade)).blocks(root)
+    cascade = Cascade(root, linked)
+    yield from _Walker(linked, cascade, GeneratedText(cascade), cascade.page_style).blocks(root)
     if fatal := parser.error_log.filter_from_fatals():
         yield Gap(reason=f"The page was not read past line {fatal[0].line}: {fatal[0].message}")
 
@@ -92,7 +92,7 @@ class _Walker:
     """Walks without recursion, since unclosed tags can nest a page thousands deep."""
 
     def __init__(
-        self, linked: LinkedFiles, cascade: Cascade, generated: GeneratedText, style: Style = PLAIN
+        self, linked: LinkedFiles, cascade: Cascade, generated: GeneratedText, style: Style
     ) -> None:
         self._linked = linked
         self._cascade = cascade

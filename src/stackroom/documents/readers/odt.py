@@ -5,7 +5,8 @@ from pathlib import Path
 
 from stackroom.core.elements import Part
 from stackroom.documents.flow import Flow
-from stackroom.documents.markup import find, find_all
+from stackroom.documents.inline import WHITE, Style
+from stackroom.documents.markup import Node, attribute, find, find_all
 from stackroom.documents.office.opendocument import (
     Content,
     describe,
@@ -29,6 +30,18 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
         margins = [block for page in pages for block in margin_blocks(package, shared, page)]
         flow = Flow(options)
         flow.note_scale(margins)
-        yield from flow.parts(content.blocks(root))
+        yield from flow.parts(content.blocks(root, Style(ground=_page_colour(root, shared))))
         flow.leave_sections()
         yield from flow.parts(margins)
+
+
+def _page_colour(root: Node, shared: Node | None) -> str:
+    """Nothing if a shape, a picture or a section may put another behind the text."""
+    for part in (root, *find_all(shared, "automatic-styles"), *find_all(shared, "master-styles")):
+        for node in part.iter():
+            floats = attribute(node, "anchor-type") not in ("", "as-char")
+            is_area = str(node.tag).endswith(("page-layout-properties", "section-properties"))
+            colour = attribute(node, "background-color") not in ("", "transparent", "#ffffff")
+            if floats or (is_area and (colour or attribute(node, "fill") not in ("", "none"))):
+                return ""
+    return WHITE

@@ -16,7 +16,6 @@ from compressed_rtf import decompress
 from stackroom.core.elements import Gap, Part
 from stackroom.documents.decoding import code_page
 from stackroom.documents.failures import damaged, parsing
-from stackroom.documents.readers.html import decode_page
 from stackroom.documents.readers.mail import MAIL_POLICY, message_parts
 from stackroom.documents.source import ReadOptions
 
@@ -153,8 +152,8 @@ def _person(name: str, address: str) -> str:
 
 def _set_body(message: EmailMessage, item: _Item) -> None:
     if html := item.data(_Tag.HTML_BODY):
-        codec = item.charset(_Tag.HTML_CODE_PAGE)
-        message.set_content(html.decode(codec, "replace") if codec else decode_page(html), "html")
+        message.set_content(html, "text", "html")
+        message.set_param("charset", item.charset(_Tag.HTML_CODE_PAGE) or "utf-8")
     elif page := item.text(_Tag.HTML_BODY):
         message.set_content(page, "html")
     elif (text := item.text(_Tag.BODY)).strip() or not item.data(_Tag.RTF_BODY):

@@ -18,8 +18,9 @@ from stackroom.documents.blocks import (
 )
 from stackroom.documents.failures import damaged
 from stackroom.documents.flow import Flow
-from stackroom.documents.inline import LOWERED, PLAIN, RAISED, Style, StyledText
+from stackroom.documents.inline import PLAIN, Style, StyledText
 from stackroom.documents.office.rtf_fields import with_fields_shown
+from stackroom.documents.office.rtf_styles import Palette, restyled
 from stackroom.documents.office.rtf_syntax import Token, rtf_tokens
 from stackroom.documents.source import ReadOptions
 
@@ -71,6 +72,7 @@ class _Story:
     text: StyledText = field(default_factory=StyledText)
     label: str = ""  # A list item's number.
     is_listed: bool = False
+    ground: str = ""
     asides: list[Block] = field(default_factory=list)
     level: int | None = None
     in_table: bool = False
@@ -140,14 +142,15 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
 def rtf_blocks(data: bytes) -> Iterator[Block]:
     if b"{\\rtf" not in data[:64]:
         raise damaged("an RTF document", "it does not begin as one")
-    body = _Story()
+    palette = Palette(data)
+    body = _Story(ground=palette.page)
     groups = [_Group(body)]
     notes: Counter[str] = Counter()
     for token in with_fields_shown(rtf_tokens(data)):
         if token.word == "{":
             groups.append(groups[-1])
         elif token.word != "}":
-            groups[-1] = _apply(token, groups[-1])
+            groups[-1] = _apply(token, groups[-1], palette)
         elif len(groups) > 1 and (story := groups.pop().story) is not groups[-1].story:
             groups[-1].story.asides += _aside(story, notes)
         if body.blocks:
@@ -158,7 +161,7 @@ def rtf_blocks(data: bytes) -> Iterator[Block]:
         yield Gap(reason="The file is cut short.")
 
 
-def _apply(token: Token, group: _Group) -> _Group:
+def _apply(token: Token, group: _Group, palette: Palette) -> _Group:
     word, story = token.word, group.story
     is_gone = group.deleted or group.is_stand_in
     if word in ("upr", "ud"):
@@ -175,42 +178,30 @@ def _apply(token: Token, group: _Group) -> _Group:
         return replace(group, deleted=token.number != 0)
     if word == "plain":
         return replace(group, deleted=False, style=PLAIN)
-    if style := _restyled(group.style, token):
+    if style := restyled(group.style, token, palette):
         return replace(group, style=style)
     if not group.unread and not is_gone:
         text = token.text + _CHARACTERS.get(word, "")
         if group.is_label:
             story.label += text
         else:
-            story.text.add(text, group.style)
-            _lay_out(token, story)
+            ground = group.style.ground or ("" if story.in_table or story.kind else story.ground)
+            story.text.add(
+                text, replace(group.style, ground=ground) if group.style.colour else group.style
+            )
+            _lay_out(token, story, palette)
     return group
 
 
-def _restyled(style: Style, token: Token) -> Style | None:
-    is_on = token.number != 0
-    match token.word:
-        case "v":
-            return replace(style, hidden=is_on)
-        case "strike" | "striked":
-            return replace(style, struck=is_on)
-        case "b":
-            return replace(style, bold=is_on)
-        case "super" | "up":
-            return replace(style, shift=RAISED * is_on)
-        case "sub" | "dn":
-            return replace(style, shift=LOWERED * is_on)
-        case "nosupersub":
-            return replace(style, shift=0)
-    return None
-
-
-def _lay_out(token: Token, story: _Story) -> None:
+def _lay_out(token: Token, story: _Story, palette: Palette) -> None:
     match token.word:
         case "par" | "sect" | "page":
             story.end_paragraph()
         case "pard":
             story.in_table, story.level, story.is_listed = False, None, False
+            story.ground = palette.page
+        case "cbpat" | "shading" if token.number:
+            story.ground = palette.colour(token.number) if token.word == "cbpat" else ""
         case "ls":
             story.is_listed = bool(token.number)
         case "intbl":

@@ -73,3 +73,23 @@ def test_empty_rows_alone_start_no_table():
 
 def test_cell_names():
     assert [cell_name("S", 3, column) for column in (0, 26, 702)] == ["S!A4", "S!AA4", "S!AAA4"]
+
+
+def test_tables_side_by_side_are_read_one_after_the_other():
+    parts = list(sheet_elements(grid("Item|Cost||Ship|Cost", "Rope|4||Tern|90", "Tar|5")))
+    assert records(parts) == [
+        {"Item": "Rope", "Cost": "4"},
+        {"Item": "Tar", "Cost": "5"},
+        {"Ship": "Tern", "Cost": "90"},
+    ]
+
+
+def test_an_empty_column_within_a_record_parts_nothing():
+    parts = list(sheet_elements(grid("Name|Age||Ship|Crew", "Ada|31||Tern|9", "Bo|40")))
+    assert records(parts)[0] == {"Name": "Ada", "Age": "31", "Ship": "Tern", "Crew": "9"}
+
+
+def test_a_row_of_units_joins_the_header_and_a_row_of_blanks_does_not():
+    assert records(rows("Item|Mass", "|kg", "Rope|4")) == [{"Item": "Rope", "Mass kg": "4"}]
+    assert records(rows("Item|A|B", "Unit|kg|m", "Rope|4|5"))[0]["B m"] == "5"
+    assert records(rows("Item|A|B", "Tar|none|n/a", "Rope|4|5"))[0]["Item"] == "Tar"

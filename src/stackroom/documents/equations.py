@@ -30,6 +30,14 @@ def mathml_equation(node: Node) -> str:
     return _mathml_piece(node).text
 
 
+def fraction_text(numerator: str, denominator: str) -> str:
+    return f"{_grouped(numerator)}/{_grouped(denominator)}"
+
+
+def root_text(radicand: str) -> str:
+    return f"√({radicand})"
+
+
 def _office_piece(node: Node) -> _Piece:
     name = name_of(node)
 
@@ -113,12 +121,12 @@ def _grouped(text: str) -> str:
 
 
 def _fraction(numerator: str, denominator: str) -> _Piece:
-    return _Piece(f"{_grouped(numerator)}/{_grouped(denominator)}", "fraction")
+    return _Piece(fraction_text(numerator, denominator), "fraction")
 
 
 def _root(radicand: str, degree: str) -> _Piece:
     if degree.strip() in ("", "2"):
-        return _Piece(f"√({radicand})")
+        return _Piece(root_text(radicand))
     return _Piece(f"({radicand})^(1/{_grouped(degree)})", "open")
 
 

@@ -24,7 +24,7 @@ def is_form(row: Row, below: Sequence[Row]) -> bool:
     if len(row) != 2 or any(len(other) > 2 for other in below):
         return False
     # Unlike a column's values, a form's are of mixed kinds.
-    values = [other[max(row)] for other in below if max(row) in other]
+    values = [other[max(row)] for other in below if other.keys() == row.keys()]
     return 0 < sum(map(is_amount, values)) <= len(values) / 2 or _ends_in_colon(row[min(row)])
 
 

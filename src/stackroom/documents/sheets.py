@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, pairwise
 from typing import Literal
 
 from stackroom.core.elements import Element, Gap, Part
@@ -15,6 +15,7 @@ from stackroom.documents.numerals import letters
 from stackroom.documents.tables import scale_note, table_elements
 
 _PEEK_ROWS = 12
+_SAMPLE_ROWS = 200
 _Cause = Literal["uncalculated", "hidden", "choice"]
 _LEFT_OUT: dict[_Cause, str] = {
     "uncalculated": "Formulas have no stored result ({}). "
@@ -74,7 +75,46 @@ def sheet_elements(
 ) -> Iterator[Element]:
     section = (heading,) if heading else ()
     for _, table in groupby(_numbered_by_table(rows), key=lambda numbered: numbered[0]):
-        yield from table_elements((row for _, row in table), section=section, scale=scale)
+        for own in _side_by_side(row for _, row in table):
+            yield from table_elements(own, section=section, scale=scale)
+
+
+def _side_by_side(rows: Iterator[Sequence[Cell]]) -> Iterator[Iterable[Sequence[Cell]]]:
+    """An empty column alone parts nothing, unless a table of its own stands on either side."""
+    sample = list(islice(rows, _SAMPLE_ROWS))
+    filled = list(map(filled_cells, sample))
+    used = sorted({c + n for row in filled for c, cell in row.items() for n in range(cell.across)})
+    cuts = [0]
+    for column in (right for left, right in pairwise(used) if right > left + 1):
+        left, right = (
+            [{c: cell for c, cell in row.items() if start <= c < end} for row in filled]
+            for start, end in ((cuts[-1], column), (column, used[-1] + 1))
+        )
+        if _are_apart(left, right):
+            cuts.append(column)
+    if len(cuts) == 1:
+        yield chain(sample, rows)
+        return
+    whole = [*sample, *rows]
+    for start, end in pairwise([*cuts, None]):
+        yield [row[start:end] for row in whole]
+
+
+def _are_apart(left: list[Row], right: list[Row]) -> bool:
+    """Both have row labels and figures, and they have titles, uneven rows or a header in common."""
+    corners = []
+    for side in (left, right):
+        wide = [row for row in side if len(row) > 1]
+        first = min(map(min, wide), default=0)
+        figures = [row for row in wide if any(map(is_amount, row.values()))]
+        if not figures or any(first not in row or is_amount(row[first]) for row in figures):
+            return False
+        corners.append(_texts(wide[0]))
+    # A record may lack its last fields, so uneven rows are a sign only at the top or on the left.
+    starts = [next(n for n, row in enumerate(side) if len(row) > 1) for side in (left, right)]
+    has_titles = all(any(side[:start]) for side, start in zip((left, right), starts, strict=True))
+    is_uneven = starts[0] != starts[1] or any(b and not a for a, b in zip(left, right, strict=True))
+    return has_titles or is_uneven or not set(corners[0]).isdisjoint(corners[1])
 
 
 def _numbered_by_table(rows: Iterable[Sequence[Cell]]) -> Iterator[tuple[int, Sequence[Cell]]]:

@@ -169,3 +169,25 @@ def backwards(text):
 def test_right_to_left_lines(page, printed, typed):
     page.text(500, 100, " ".join(printed), font="DejaVu", align="right")
     assert page.read().texts == [typed]
+
+
+def test_a_fraction_and_a_root_keep_their_brackets(page):
+    page.text(72, 100, "The depth is")
+    page.text(132, 93, "a+b")
+    page.rule(131, 97, 150, 97)
+    page.text(140.5, 107, "2", align="centre")
+    page.text(154, 100, "metres.")
+    page.text(72, 200, "The speed is")
+    page.text(133, 200, "√", font="DejaVu")
+    page.rule(139.4, 191, 157, 191)
+    page.text(140, 200, "2gh")
+    assert page.read().texts == ["The depth is (a+b)/2 metres.", "The speed is √(2gh)"]
+
+
+def test_headers_printed_sideways_head_their_columns(page):
+    page.rows(200, [["Rope", "14", "25"], ["Tar", "36", "47"]], edges=(72, 200, 240))
+    page.text(72, 185, "Item")
+    page.canvas.rotate(90)
+    for x, label in ((198, "Bought in May"), (238, "Sold")):
+        page.canvas.drawString(HEIGHT - 186, -x, label)
+    assert records(page.read().parts)[1] == {"Item": "Tar", "Bought in May": "36", "Sold": "47"}

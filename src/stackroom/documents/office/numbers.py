@@ -49,6 +49,8 @@ def show_number(stored: str | float, code: str, *, from_1904: bool = False) -> s
         return str(stored)
     if not value.is_finite():
         return str(stored)
+    if code in ("", "General"):
+        return _plain(value)
     tokens, is_for_negatives = _section_for(value, _sections(code))
     if any(re.fullmatch(r"[ymdhs]+|\[[hms]+\]", token.lower()) for token in tokens):
         return _show_moment(value, [token.lower() for token in tokens], from_1904)

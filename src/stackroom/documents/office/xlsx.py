@@ -39,6 +39,7 @@ from stackroom.documents.office.xlsx_styles import (
 from stackroom.documents.package import Package
 from stackroom.documents.sheets import Sheet, cell_name
 from stackroom.documents.source import ReadOptions
+from stackroom.documents.symbols import as_drawn
 
 _ESCAPE = re.compile(r"_x([0-9A-F]{4})_")
 _UNSTYLED = CellFormat()
@@ -215,6 +216,8 @@ def _stored_text(item: Node | None) -> _Text:
 
 
 def _spelled(stored: _Text, style: Style) -> str:
+    if isinstance(stored, str) and "_x" not in stored:  # Most cells, so it is worth a short cut.
+        return " ".join(as_drawn(stored, style.font).split()) if style.is_read else ""
     text = StyledText()
     for words, own in [(stored, None)] if isinstance(stored, str) else stored:
         text.add(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), words), own or style)

@@ -15,6 +15,7 @@ from stackroom.core.errors import UnreadableError
 from stackroom.documents.pages import ocr
 from stackroom.documents.pages.annotations import read_annotations, strike_marks
 from stackroom.documents.pages.artwork import read_artwork
+from stackroom.documents.pages.drawn_equations import with_equations_joined
 from stackroom.documents.pages.fields import Field, take_fields, with_fields
 from stackroom.documents.pages.lines import Run, find_lines, find_runs, joined
 from stackroom.documents.pages.pdf_file import flattened, open_pdf
@@ -22,6 +23,7 @@ from stackroom.documents.pages.render import PICTURE_PIXELS, WHOLE_PAGE, render_
 from stackroom.documents.pages.shapes import Frame, Rect, affine
 from stackroom.documents.pages.sheet import Sheet, Token
 from stackroom.documents.pages.struck_text import strike_bands
+from stackroom.documents.pages.turned_headers import with_headers_upright
 from stackroom.documents.pages.typed_text import read_tokens
 from stackroom.documents.source import ReadOptions
 
@@ -62,7 +64,8 @@ class PdfPages:
         if number % _PAGES_PER_OPENING == 0:
             self.close()
             self.document = open_pdf(self._path, self._options.passwords)
-        return with_fields(self._printed_sheet(number), self.additions[number].fields)
+        sheet = with_headers_upright(with_equations_joined(self._printed_sheet(number)))
+        return with_fields(sheet, self.additions[number].fields)
 
     def _printed_sheet(self, number: int) -> Sheet:
         try:

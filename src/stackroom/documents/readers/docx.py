@@ -72,7 +72,8 @@ class _Draft:
 
 class _Document:
     def __init__(self, package: Package, main: str, body: Node) -> None:
-        roots = [body.getroottree(), *map(package.xml, package.linked(main, "header", "footer"))]
+        margins = map(package.xml, package.linked(main, "header", "footer"))
+        roots = [body.getroottree().getroot(), *margins]
         artwork = (node for root in roots for node in root.iter(*_BEHIND_TEXT))
         self._page_colour = WHITE if next(artwork, None) is None else ""
         self._package = package

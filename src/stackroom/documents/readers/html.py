@@ -58,9 +58,10 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     return Flow(options).parts(html_blocks(decode_page(path.read_bytes())))
 
 
-def decode_page(data: bytes) -> str:
+def decode_page(data: bytes, label: str | None = None) -> str:
+    """`label` is what a mail declares for the page, which counts before the page's own."""
     declared = _DECLARED.search(data[:4096])
-    return decode(data, declared[1].decode() if declared else None)
+    return decode(data, label or (declared[1].decode() if declared else None))
 
 
 def html_blocks(page: str, linked: LinkedFiles = lambda _: None) -> Iterator[Block]:

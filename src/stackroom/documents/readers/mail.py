@@ -21,7 +21,7 @@ from stackroom.documents.dates import find_date
 from stackroom.documents.decoding import decode, split_lines
 from stackroom.documents.failures import damaged, parsing
 from stackroom.documents.flow import Flow
-from stackroom.documents.readers.html import html_blocks
+from stackroom.documents.readers.html import decode_page, html_blocks
 from stackroom.documents.readers.rtf import rtf_blocks
 from stackroom.documents.readers.text import text_elements
 from stackroom.documents.source import ReadOptions
@@ -152,7 +152,7 @@ def _body(part: EmailMessage, flow: Flow) -> Iterator[Part]:
         blocks = (
             rtf_blocks(data)
             if subtype == "rtf"
-            else html_blocks(decode(data, part.get_content_charset()))
+            else html_blocks(decode_page(data, part.get_content_charset()))
         )
         yield from flow.parts(block for block in blocks if not isinstance(block, Description))
     except UnreadableError as error:

@@ -191,3 +191,35 @@ def test_headers_printed_sideways_head_their_columns(page):
     for x, label in ((198, "Bought in May"), (238, "Sold")):
         page.canvas.drawString(HEIGHT - 186, -x, label)
     assert records(page.read().parts)[1] == {"Item": "Tar", "Bought in May": "36", "Sold": "47"}
+
+
+def test_a_row_that_is_struck_from_edge_to_edge(page):
+    page.rows(
+        100, [["Item", "Old", "Cost"], ["Rope", "3", "4"], ["Net", "1", "2"], ["Tar", "4", "5"]]
+    )
+    page.rule(60, 125, 500, 125)
+    assert [row[0] for row in page.read().rows if any(row)] == ["Item", "Rope", "Tar"]
+
+
+def test_values_that_were_drawn_after_their_form_stay_with_their_labels(page):
+    rows = [[f"Name of witness number {n}:", f"The pilot of the boat {n}"] for n in range(5)]
+    for column, x in enumerate((72, 260)):
+        for number, row in enumerate(rows):
+            page.text(x, 100 + 20 * number, row[column])
+    assert page.read().rows == rows
+
+
+def test_a_layer_that_is_switched_off(page):
+    page.text(72, 100, "The fee is 900.")
+    page.canvas.addLiteral("/OC /Draft BDC")
+    page.text(72, 130, "The fee is 650.")
+    page.canvas.addLiteral("EMC")
+    page.next_page()
+    file = page.canvas._doc
+    layer = file.Reference(PDFDictionary({"Type": PDFName("OCG"), "Name": PDFString("Draft")}))
+    layers = {"OCGs": PDFArray([layer]), "D": PDFDictionary({"OFF": PDFArray([layer])})}
+    file.Catalog.__NoDefault__ = [*file.Catalog.__NoDefault__, "OCProperties"]
+    file.Catalog.OCProperties = PDFDictionary(layers)
+    file.Pages.pages[0].check_format(file)
+    file.Pages.pages[0].Resources.Properties = {"Draft": layer}
+    assert page.read().texts == ["The fee is 900."]

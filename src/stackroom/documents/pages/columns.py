@@ -133,6 +133,12 @@ def _are_columns(items: Sequence[Item], x: float) -> bool:
         return False
     if min(len(left), len(right)) < 2:
         return False
+    # A form is often drawn first, and its values afterwards.
+    if (
+        2 * sum(run.text.endswith(":") for run in left) > len(left)
+        and _share_level(right, left) > 0.8
+    ):
+        return False
     wordy = _is_wordy(left) and _is_wordy(right)
     if _drawn_apart(left, right):
         level = min(_share_level(left, right), _share_level(right, left))

@@ -11,6 +11,7 @@ from stackroom.documents.pages.sheet import Sheet
 
 _HEIGHTS = 0.32, 0.73  # Down from the top of a word. An underline is at about 0.9.
 _OVERHANG = 1.5  # Ems. A line that runs further past the words is a chart's or a frame's.
+_ROW_OVERHANG = 0.15  # As a share of the line.
 
 
 def strike_bands(sheet: Sheet) -> list[Rect]:
@@ -27,7 +28,14 @@ def strike_bands(sheet: Sheet) -> list[Rect]:
         crossed = (high < rule.top) & (rule.top < low) & (shared > 0.3 * size)
         if crossed.any():
             overhang = max(left[crossed].min() - rule.left, rule.right - right[crossed].max())
-            if overhang < min(_OVERHANG * size[crossed].max(), shared[crossed].sum()):
+            is_fitted = overhang < min(_OVERHANG * size[crossed].max(), shared[crossed].sum())
+            # A table's row is struck from edge to edge, through its label and its values.
+            is_row = (
+                crossed.sum() > 1
+                and np.ptp(bottom[crossed]) < 1
+                and words[crossed.argmax()].text[0].isalpha()
+            )
+            if is_fitted or (is_row and overhang < _ROW_OVERHANG * rule.width):
                 reach = 0.26 * (bottom - top)[crossed].max()
                 found.append(rule._replace(top=rule.top - reach, bottom=rule.top + reach))
     return found

@@ -32,8 +32,9 @@ def with_headers_upright(sheet: Sheet) -> Sheet:
             ):
                 cell = min(under, key=lambda token: token.top)
                 own = run.tokens[0]._replace(text=run.text, turns=cell.turns, place=place)
-                edges = {"left": rect.left, "right": rect.right, "bottom": rect.bottom}
-                headers.append((own._replace(top=rect.bottom - run.size, **edges), cell))
+                headers.append(
+                    (own._replace(left=rect.left, right=rect.right, bottom=rect.bottom), cell)
+                )
                 taken += run.tokens
     # A lone one is an axis title or a stamp.
     if len({cell.left for _, cell in headers}) < 2 or np.ptp([c.top for _, c in headers]) > 3:

@@ -26,7 +26,7 @@ from stackroom.ingest.cutting import Cutter
 from stackroom.ingest.embedding import adopt_models, embed_pending
 from stackroom.ingest.identity import identify
 from stackroom.ingest.intake import Intake, Request
-from stackroom.ingest.rereading import expire
+from stackroom.ingest.rereading import expire, unrevised
 from stackroom.ingest.roots import Scope, lineage
 from stackroom.ingest.walk import Found, walk
 from stackroom.models.roles import Models
@@ -96,7 +96,7 @@ def synchronise(
         embedded=embedded,
         pending_vectors=store.pending_vectors(),
         documents=_documents(store, prefixes),
-        warnings=store.backlog(),
+        warnings=store.backlog() + unrevised(store),
     )
 
 
@@ -182,7 +182,9 @@ class _Survey:
 
     def _unread(self, root: str, found: Found, known: KnownFile | None, outcome: Outcome) -> None:
         """A failure here may pass, so it does not cost the version that was last read."""
-        if known and known.sha256 and outcome.state == "failed":
+        if known and known.sha256 and found.signature and known.signature == found.signature:
+            self._enter(root, found, known, known.content)  # It was only due a new reading.
+        elif known and known.sha256 and outcome.state == "failed":
             self._store.ledger.keep_earlier(root, found.file, outcome.reason or outcome.state)
             self.bytes_done += found.size
             self.counts["changed"] += 1

@@ -14,11 +14,13 @@ from stackroom.documents.blocks import (
     Paragraph,
     Picture,
     placed,
-    raised,
     table_blocks,
 )
 from stackroom.documents.failures import damaged
 from stackroom.documents.flow import Flow
+from stackroom.documents.inline import PLAIN, Style, StyledText
+from stackroom.documents.office.rtf_fields import with_fields_shown
+from stackroom.documents.office.rtf_styles import Palette, restyled
 from stackroom.documents.office.rtf_syntax import Token, rtf_tokens
 from stackroom.documents.source import ReadOptions
 
@@ -67,7 +69,10 @@ class _Story:
 
     kind: str = ""
     blocks: list[Block] = field(default_factory=list)
-    text: str = ""
+    text: StyledText = field(default_factory=StyledText)
+    label: str = ""  # A list item's number.
+    is_listed: bool = False
+    ground: str = ""
     asides: list[Block] = field(default_factory=list)
     level: int | None = None
     in_table: bool = False
@@ -75,17 +80,21 @@ class _Story:
     row: list[list[Block]] = field(default_factory=list)
     edges: list[int] = field(default_factory=list)  # The right edge of each of the row's cells.
     merged: set[int] = field(default_factory=set)  # Cells that continue the one above.
+    joined: set[int] = field(default_factory=set)  # And those that continue the one to the left.
     rows: list[dict[int, list[Block]]] = field(default_factory=list)
 
     def end_paragraph(self) -> None:
         # \u writes characters beyond 16 bits as two halves.
-        text = self.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = self.text.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        if text.strip() and self.is_listed and not self.label:
+            self.asides.append(Gap(reason="A list's numbers are not stored. Save it as DOCX."))
+        text = self.label + text if text.strip() else ""
         if not self.in_table:
             self.end_table()
         (self.cell if self.in_table else self.blocks).extend(
-            [Paragraph(text, self.level), *self.asides]
+            [Paragraph(text, self.level, bold=self.text.bold), *self.asides]
         )
-        self.text, self.asides = "", []
+        self.text, self.label, self.asides = StyledText(), "", []
 
     def end_cell(self) -> None:
         self.in_table = True
@@ -98,8 +107,11 @@ class _Story:
         for index, (edge, cell) in enumerate(zip(self.edges, self.row, strict=False)):
             if index in self.merged:
                 cell += [b for b in above.get(edge, []) if isinstance(b, Paragraph) and not b.place]
-        is_ruled = len(set(self.edges)) == len(self.row)
-        self.rows.append(dict(zip(self.edges if is_ruled else count(), self.row, strict=False)))
+        is_ruled = len(set(self.edges)) == len(self.edges) == len(self.row)
+        for index in sorted(self.joined & set(range(1, len(self.row))), reverse=True):
+            self.row[index - 1 : index + 1] = [self.row[index - 1] + self.row[index]]
+        edges = [edge for index, edge in enumerate(self.edges, 1) if index not in self.joined]
+        self.rows.append(dict(zip(edges if is_ruled else count(), self.row, strict=False)))
         self.row = []
 
     def end_table(self) -> None:
@@ -118,7 +130,8 @@ class _Group:
     story: _Story
     unread: bool = False
     deleted: bool = False
-    is_raised: bool = False
+    is_stand_in: bool = False  # For readers without Unicode; the real text follows.
+    style: Style = PLAIN
     is_label: bool = False  # A list item's number, whose layout is not its paragraph's.
 
 
@@ -129,14 +142,15 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
 def rtf_blocks(data: bytes) -> Iterator[Block]:
     if b"{\\rtf" not in data[:64]:
         raise damaged("an RTF document", "it does not begin as one")
-    body = _Story()
+    palette = Palette(data)
+    body = _Story(ground=palette.page)
     groups = [_Group(body)]
     notes: Counter[str] = Counter()
-    for token in rtf_tokens(data):
+    for token in with_fields_shown(rtf_tokens(data)):
         if token.word == "{":
             groups.append(groups[-1])
         elif token.word != "}":
-            groups[-1] = _apply(token, groups[-1])
+            groups[-1] = _apply(token, groups[-1], palette)
         elif len(groups) > 1 and (story := groups.pop().story) is not groups[-1].story:
             groups[-1].story.asides += _aside(story, notes)
         if body.blocks:
@@ -147,34 +161,49 @@ def rtf_blocks(data: bytes) -> Iterator[Block]:
         yield Gap(reason="The file is cut short.")
 
 
-def _apply(token: Token, group: _Group) -> _Group:
+def _apply(token: Token, group: _Group, palette: Palette) -> _Group:
     word, story = token.word, group.story
-    if word in _STORIES and (not group.unread or word == "title") and not group.deleted:
-        return _Group(_Story(_STORIES[word]))
+    is_gone = group.deleted or group.is_stand_in
+    if word in ("upr", "ud"):
+        return replace(group, is_stand_in=word == "upr")
+    if word in _STORIES and (not group.unread or word == "title") and not is_gone:
+        # Older versions of Word format a comment's mark as hidden.
+        is_read = group.style.is_read or word not in ("footnote", "pict")
+        return _Group(_Story(_STORIES[word])) if is_read else replace(group, unread=True)
     if word in _UNREAD or (token.optional and word not in _OPTIONAL_BUT_READ):
         return replace(group, unread=True)
     if word in ("listtext", "pntext"):
         return replace(group, is_label=True)
     if word == "deleted":
         return replace(group, deleted=token.number != 0)
-    if word in ("super", "nosupersub"):
-        return replace(group, is_raised=word == "super")
     if word == "plain":
-        return replace(group, deleted=False, is_raised=False)
-    if not group.unread and not group.deleted:
-        story.text += raised(token.text) if group.is_raised else token.text
-        story.text += _CHARACTERS.get(word, "")
-        if not group.is_label:
-            _lay_out(token, story)
+        return replace(group, deleted=False, style=PLAIN)
+    if style := restyled(group.style, token, palette):
+        return replace(group, style=style)
+    if not group.unread and not is_gone:
+        text = token.text + _CHARACTERS.get(word, "")
+        if group.is_label:
+            story.label += text
+        else:
+            ground = group.style.ground or ("" if story.in_table or story.kind else story.ground)
+            story.text.add(
+                text, replace(group.style, ground=ground) if group.style.colour else group.style
+            )
+            _lay_out(token, story, palette)
     return group
 
 
-def _lay_out(token: Token, story: _Story) -> None:
+def _lay_out(token: Token, story: _Story, palette: Palette) -> None:
     match token.word:
         case "par" | "sect" | "page":
             story.end_paragraph()
         case "pard":
-            story.in_table, story.level = False, None
+            story.in_table, story.level, story.is_listed = False, None, False
+            story.ground = palette.page
+        case "cbpat" | "shading" if token.number:
+            story.ground = palette.colour(token.number) if token.word == "cbpat" else ""
+        case "ls":
+            story.is_listed = bool(token.number)
         case "intbl":
             story.in_table = True
         case "outlinelevel" if token.number is not None and token.number < 9:
@@ -184,7 +213,9 @@ def _lay_out(token: Token, story: _Story) -> None:
         case "row":
             story.end_row()
         case "trowd":
-            story.edges, story.merged = [], set()
+            story.edges, story.merged, story.joined = [], set(), set()
+        case "clmrg":
+            story.joined.add(len(story.edges))
         case "clvmrg":
             story.merged.add(len(story.edges))
         case "cellx":
@@ -193,10 +224,10 @@ def _lay_out(token: Token, story: _Story) -> None:
 
 def _aside(story: _Story, notes: Counter[str]) -> list[Block]:
     if story.kind == "picture":
-        digits = re.sub(r"[^0-9a-fA-F]", "", story.text)
+        digits = re.sub(r"[^0-9a-fA-F]", "", story.text.text)
         return [Picture(bytes.fromhex(digits[: len(digits) // 2 * 2]))]
     if story.kind == "title":
-        return [Description(title=story.text.strip())]
+        return [Description(title=story.text.text.strip())]
     if story.kind == "object":
         return [Gap(reason="An embedded object was not read.")]
     notes[story.kind] += 1

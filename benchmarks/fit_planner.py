@@ -14,6 +14,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+from stackroom.planner.desk import Desk
+from stackroom.planner.splitting import find_split
+from stackroom.planner.wording import part_from_place, without_framing
 
 import stackroom.planner
 from benchmarks.common import cached_library, hide
@@ -22,11 +25,8 @@ from stackroom.core.progress import ignore_progress
 from stackroom.evaluation.metrics import f1
 from stackroom.evaluation.question_set import load_set
 from stackroom.planner import reward, signals
-from stackroom.planner.desk import Desk
 from stackroom.planner.evidence import passage_signals
 from stackroom.planner.inquiry import Inquiry
-from stackroom.planner.splitting import find_split
-from stackroom.planner.wording import part_from_place, without_framing
 
 HELD_OUT = 100
 MODELS = ("estimate", "reward", "sufficiency", "evidence")

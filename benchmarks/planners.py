@@ -9,6 +9,8 @@ from pathlib import Path
 from statistics import fmean
 from unittest.mock import patch
 
+from stackroom.planner.desk import Desk
+
 from benchmarks.common import cached_library, hide
 from stackroom import Library, compare, evaluate
 from stackroom.core.progress import ignore_progress
@@ -17,7 +19,6 @@ from stackroom.evaluation.scoring import score_answer
 from stackroom.evaluation.workspace import workspace
 from stackroom.models.roles import Message
 from stackroom.reader.answers import agree
-from stackroom.planner.desk import Desk
 from stackroom.research.ask import ask
 from stackroom.research.run import AskOptions
 

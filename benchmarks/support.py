@@ -18,10 +18,10 @@ from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
+from stackroom.checks.support import SUPPORTED, support
 from stackroom.core.sentences import sentence_spans
 from stackroom.core.settings import load_settings
 from stackroom.models.installed import InstalledModels
-from stackroom.checks.support import SUPPORTED, support
 
 MONTHS = [
     "January",

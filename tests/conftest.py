@@ -5,6 +5,8 @@ from click.testing import CliRunner
 
 from stackroom import Library
 from stackroom.cli import main
+from tests.asking import FILLER
+from tests.reading_chat import ScriptedReadingChat
 from tests.stand_ins import InlinePool, StandIns
 
 # Some tests import torch, whose idle threads would otherwise spin against llama.cpp's.
@@ -25,6 +27,13 @@ def models(monkeypatch):
     monkeypatch.setattr("stackroom.models.installed.InstalledModels", lambda settings: stand_ins)
     monkeypatch.setattr("stackroom.ingest.sync.LocalPool", InlinePool)
     return stand_ins
+
+
+@pytest.fixture
+def llm(models):
+    """A chat model that reads, as the standard profile has."""
+    models.reading_chat = ScriptedReadingChat()
+    return models.reading_chat
 
 
 @pytest.fixture
@@ -59,3 +68,13 @@ def cli(library, monkeypatch):
     """Runs the command line in this process, on the `library` fixture's folder."""
     monkeypatch.setenv("STACKROOM_LIBRARY", str(library.path))
     return lambda *args: CliRunner().invoke(main, [str(a) for a in args], catch_exceptions=False)
+
+
+@pytest.fixture
+def ask(stocked):
+    """Call with {path: content} and a question, to ask it among some other documents."""
+
+    def asking(files, question, **options):
+        return stocked(FILLER | files).ask(question, memory=False, **options)
+
+    return asking

@@ -103,12 +103,13 @@ class StandIns:
         self.image = None
         self.reranker = OverlapReranker()
         self.reader = self.final_reader = ScriptedReader()
+        self.reading_chat = None  # As in the compact profile, until a test asks for `llm`.
         self.verifier = OverlapVerifier()
         self.chat = ScriptedChat()
 
     @property
     def chat_tokens(self):
-        return self.chat.tokens
+        return self.chat.tokens + (self.reading_chat.tokens if self.reading_chat else Tokens())
 
     def identities(self):
         roles = ("reranker", "reader", "verifier", "chat")

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from stackroom.checks.support import SUPPORTED, support
 from stackroom.core.settings import load_settings
 from stackroom.models.installed import InstalledModels
-from stackroom.checks.support import SUPPORTED, support
 
 COSTS = "Costs (£ in thousands): Rent; 2019: 310; 2020: 342"
 WAGES = "Costs (£ in thousands): Wages; 2019: 870; 2020: 905"

@@ -14,7 +14,7 @@ from stackroom.models.installed import InstalledModels
 from stackroom.models.profiles import PROFILES, choose_models
 from stackroom.models.pull import pull_models
 from tests.models import tiny_clip
-from tests.models.mock_hub import QWEN_FILE, QWEN_REPO, MockHub
+from tests.models.mock_hub import CHAT_FILE, CHAT_REPO, MockHub
 
 
 def _convert_here(spec, checkpoint, target):
@@ -90,7 +90,7 @@ def convert_here(monkeypatch):
 def hub(checkpoints, gguf_file, monkeypatch, convert_here):
     """Serves both profiles, and refuses the image model."""
     server = MockHub({PROFILES["compact"][role]: path for role, path in checkpoints.items()})
-    server.repos[QWEN_REPO] = {QWEN_FILE: gguf_file.read_bytes(), "other-Q8_0.gguf": b"GGUF"}
+    server.repos[CHAT_REPO] = {CHAT_FILE: gguf_file.read_bytes(), "other-Q8_0.gguf": b"GGUF"}
     monkeypatch.setenv("HF_ENDPOINT", server.url)
     yield server
     server.stop()

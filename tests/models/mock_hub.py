@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from stackroom.models.profiles import PROFILES
 
-QWEN_REPO, QWEN_FILE = PROFILES["standard"]["chat"].rsplit("/", 1)
+CHAT_REPO, CHAT_FILE = PROFILES["standard"]["chat"].rsplit("/", 1)
 _LARGE = (".safetensors", ".gguf", ".bin")
 
 

@@ -16,6 +16,7 @@ from stackroom.models.bundle import export_bundle, import_bundle
 from stackroom.models.bundle_file import INDEX
 from stackroom.models.installed import InstalledModels, list_models
 from stackroom.models.manifest import MANIFEST
+from stackroom.models.profiles import FORMER_STANDARD_CHAT
 from stackroom.models.pull import pull_models
 from stackroom.models.trials import TRIALS
 
@@ -61,6 +62,27 @@ def test_imported_models_are_the_same_and_run(compact, bundle, empty):
     with closing(InstalledModels(empty)) as there, closing(InstalledModels(compact)) as here:
         assert (there.profile, there.identities()) == ("compact", here.identities())
         assert (there.embedder.embed_query("tide") == here.embedder.embed_query("tide")).all()
+
+
+def test_a_standard_bundle_of_the_first_format_opens_with_its_own_chat_model(
+    hub, pulled, gguf_file, tmp_path
+):
+    repo, file = FORMER_STANDARD_CHAT.rsplit("/", 1)
+    hub.repos[repo] = {file: gguf_file.read_bytes()}
+    former = replace(pulled, profile="standard", models={"chat": FORMER_STANDARD_CHAT})
+    pull_models(former)
+    export_bundle(former, tmp_path / "new.tar", ignore_progress)
+    index = json.dumps({"format": 1, "profile": "standard", "overrides": {}, "served": False})
+    old = resealed(
+        tmp_path / "new.tar",
+        tmp_path / "old.tar",
+        lambda name, data: index.encode() if name == INDEX else data,
+    )
+
+    there, notices = Settings(library=tmp_path, models_dir=tmp_path / "there"), []
+    chat, *_ = import_bundle(there, old, notices.append)
+    assert (chat.source, chat.state) == (FORMER_STANDARD_CHAT, "ready")
+    assert f"--model=chat={FORMER_STANDARD_CHAT}" in notices[-1].stage
 
 
 def test_importing_mends_a_damaged_model(bundle, pulled):

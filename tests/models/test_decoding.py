@@ -6,8 +6,7 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from stackroom.conversation.followups import resolve
-from stackroom.conversation.referents import Turn
+from stackroom.conversation.followups import Turn, resolve
 from stackroom.models.roles import Message
 from stackroom.models.runtimes import chat as chat_module
 from stackroom.models.runtimes import llama
@@ -15,7 +14,8 @@ from stackroom.models.runtimes.chat import GgufChat
 from stackroom.models.runtimes.chat_reader import ChatReader
 from stackroom.models.runtimes.guessing import guess
 from stackroom.models.runtimes.prepared import Prepared
-from stackroom.planner.proposals import propose
+from stackroom.planner.descriptions import find_description
+from stackroom.reader.intent import interpret
 from stackroom.writer.compose import Task, compose
 
 
@@ -65,6 +65,15 @@ def test_logits_do_not_depend_on_what_came_before(fresh, gguf_file, monkeypatch)
                 assert np.array_equal(chat.next_logits(asked), expected)
 
 
+def test_the_same_prompt_twice_in_a_row_is_read_once(fresh, batches):
+    asked = prompt("p", "when was the harbour closed? " * 3)
+    with fresh() as chat:
+        first = chat.complete_scored(asked, max_tokens=9)
+        batches.clear()
+        assert chat.complete_scored(asked, max_tokens=9) == first
+    assert max(batches) < 5
+
+
 def test_a_state_that_llama_refuses_is_worked_out_again(fresh, monkeypatch):
     with fresh() as chat:
         expected = chat.next_logits(prompt("p", "when?"))
@@ -97,12 +106,11 @@ class Eavesdropper:
 SECRET = "Who sold Quillon?"
 CALLERS = [
     *(lambda chat, task=task: compose(chat, task, [SECRET], SECRET) for task in get_args(Task)),
-    lambda chat: propose(chat, SECRET, [SECRET]),
+    lambda chat: find_description(SECRET, chat),
+    lambda chat: interpret(SECRET, chat),
     lambda chat: ChatReader(chat).read(SECRET, [SECRET]),
     lambda chat: ChatReader(chat).support(SECRET, [SECRET]),
-    lambda chat: resolve(
-        "Did he sell Quillon?", [Turn("What did the repair cost?", "£9")], lambda: chat
-    ),
+    lambda chat: resolve("Did he sell Quillon?", [Turn("What did the repair cost?", "£9")], chat),
 ]
 
 

@@ -4,17 +4,21 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from stackroom.core.errors import ModelError
 from stackroom.models import hub as hub_client
 from stackroom.models.installed import InstalledModels, list_models
-from stackroom.models.profiles import PROFILES
+from stackroom.models.manifest import MANIFEST
+from stackroom.models.profiles import FORMER_STANDARD_CHAT, PROFILES
 from stackroom.models.pull import pull_models
-from tests.models.mock_hub import QWEN_FILE, QWEN_REPO
+from stackroom.models.runtimes.llama import Llama
+from tests.models.mock_hub import CHAT_FILE, CHAT_REPO
 
 MEGABYTE = 1 << 20
 
@@ -29,8 +33,8 @@ def chat_state(settings):
 
 @pytest.fixture
 def large_chat(hub):
-    hub.repos[QWEN_REPO][QWEN_FILE] = b"GGUF" + random.Random(0).randbytes(3 * MEGABYTE)
-    return hub.repos[QWEN_REPO][QWEN_FILE]
+    hub.repos[CHAT_REPO][CHAT_FILE] = b"GGUF" + random.Random(0).randbytes(3 * MEGABYTE)
+    return hub.repos[CHAT_REPO][CHAT_FILE]
 
 
 def test_standard_is_pulled_by_default_with_progress_and_checksums(hub, empty, gguf_file):
@@ -88,11 +92,49 @@ def test_damage_is_found_and_repaired(hub, pulled, damage):
 
 
 def test_a_refusal_says_what_to_do_and_keeps_the_profile_in_use(hub, pulled):
-    del hub.repos[QWEN_REPO]
-    with pytest.raises(ModelError, match=r"refused unsloth.*403.*pull --profile compact"):
+    del hub.repos[CHAT_REPO]
+    with pytest.raises(
+        ModelError, match=r"refused HuggingFaceTB/SmolLM3.*403.*pull --profile compact"
+    ):
         pull_models(pulled)
-    assert len(hub.requests) == 1
+    assert len(hub.requests) == 2
     assert InstalledModels(pulled).profile == "compact"
+
+
+@pytest.mark.parametrize("lacking", ["the repository", "the file"])
+def test_the_checkpoint_is_converted_where_the_hub_lacks_the_ready_made_file(
+    hub, pulled, lacking, tmp_path
+):
+    from tests.models import tiny_checkpoints
+
+    del hub.repos[CHAT_REPO][CHAT_FILE]
+    if lacking == "the repository":
+        del hub.repos[CHAT_REPO]
+    checkpoint = tiny_checkpoints.smollm3(tmp_path / "smollm3")
+    hub.repos["HuggingFaceTB/SmolLM3-3B"] = {f.name: f.read_bytes() for f in checkpoint.iterdir()}
+    events = []
+    chat = pull_models(pulled, events.append)[0]
+
+    assert (chat.profile, chat.state) == ("standard", "ready")
+    assert "made from HuggingFaceTB/SmolLM3-3B" in events[0].stage
+    assert not any("SmolLM3" in path and "/main" in path for path, _ in hub.requests)
+    assert {file.name for file in Path(chat.path).iterdir()} == {"model.gguf", MANIFEST}
+    tokens, expected = tiny_checkpoints.last_logits(checkpoint, "the 42 théâtres?")
+    with closing(Llama(Path(chat.path) / "model.gguf")) as llama:
+        assert llama.vocabulary.encode("the 42 théâtres?") == tokens
+        assert np.corrcoef(llama.read(tokens), expected)[0, 1] > 0.95
+
+
+def test_a_standard_profile_with_the_former_chat_model_gets_the_next_step(hub, pulled, gguf_file):
+    repo, file = FORMER_STANDARD_CHAT.rsplit("/", 1)
+    hub.repos[repo] = {file: gguf_file.read_bytes()}
+    former = replace(pulled, models={"chat": FORMER_STANDARD_CHAT})
+    pull_models(replace(former, profile="standard"))
+
+    with pytest.raises(ModelError, match=r"(?s)pull --profile standard.*CHAT_MODEL=unsloth/Qwen"):
+        _ = InstalledModels(pulled).chat
+    with closing(InstalledModels(former)) as models:
+        assert models.reading_chat is models.chat
 
 
 @pytest.mark.parametrize("listening", [False, True])
@@ -148,8 +190,8 @@ def test_part_of_an_older_file_is_not_kept(hub, pulled, large_chat):
 
     with pytest.raises(KeyboardInterrupt):
         pull_models(pulled, interrupt)
-    newer = hub.repos[QWEN_REPO][QWEN_FILE] = b"GGUF" + large_chat
-    assert (Path(pull_models(pulled)[0].path) / QWEN_FILE).read_bytes() == newer
+    newer = hub.repos[CHAT_REPO][CHAT_FILE] = b"GGUF" + large_chat
+    assert (Path(pull_models(pulled)[0].path) / CHAT_FILE).read_bytes() == newer
 
 
 def test_pulls_at_once_download_once(hub, pulled, large_chat):
@@ -159,7 +201,7 @@ def test_pulls_at_once_download_once(hub, pulled, large_chat):
     assert hub.downloads(".gguf") == [0]
 
 
-@pytest.mark.parametrize("source", [QWEN_REPO, f"{QWEN_REPO}/absent.gguf"])
+@pytest.mark.parametrize("source", [CHAT_REPO, f"{CHAT_REPO}/absent.gguf"])
 def test_the_choice_of_gguf_files_is_listed(hub, pulled, source):
     with pytest.raises(ModelError, match=r"one of the GGUF files.*other-Q8_0"):
         pull_models(replace(pulled, models={"chat": source}))

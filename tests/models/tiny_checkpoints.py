@@ -5,7 +5,7 @@ import string
 
 import torch
 import transformers
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
 
 CHATML = (
     "{% for message in messages %}<|im_start|>{{ message.role }}\n"
@@ -50,12 +50,30 @@ def t5(folder):
 
 
 def llama(folder):
+    splitting = [pre_tokenizers.Digits(individual_digits=True), pre_tokenizers.ByteLevel(False)]
+    return _chat(transformers.LlamaForCausalLM, splitting, folder, width=64, layers=2, spread=0.15)
+
+
+def smollm3(folder):
+    """Wide enough for Q4_K, and deep enough to have a layer without positions."""
+    words = pre_tokenizers.Split(Regex(r" ?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+|\s+"), "isolated")
+    splitting = [words, pre_tokenizers.ByteLevel(False, use_regex=False)]
+    model_class = transformers.SmolLM3ForCausalLM
+    return _chat(model_class, splitting, folder, width=256, layers=4, spread=0.06)
+
+
+def last_logits(folder, text):
+    tokens = transformers.AutoTokenizer.from_pretrained(folder)(text, return_tensors="pt").input_ids
+    with torch.no_grad():
+        logits = transformers.AutoModelForCausalLM.from_pretrained(folder)(tokens).logits
+    return tokens[0].tolist(), logits[0, -1].numpy()
+
+
+def _chat(model_class, splitting, folder, *, width, layers, spread):
     alphabet = [*sorted(pre_tokenizers.ByteLevel.alphabet()), "th", "the"]
     vocabulary = {piece: index for index, piece in enumerate(alphabet)}
     backend = Tokenizer(models.BPE(vocabulary, [("t", "h"), ("th", "e")]))
-    backend.pre_tokenizer = pre_tokenizers.Sequence(
-        [pre_tokenizers.Digits(individual_digits=True), pre_tokenizers.ByteLevel(False)]
-    )
+    backend.pre_tokenizer = pre_tokenizers.Sequence(splitting)
     backend.decoder = decoders.ByteLevel()
     backend.add_special_tokens(["<|im_start|>", "<|im_end|>"])
     backend.add_tokens(["<think>", "</think>"])
@@ -65,20 +83,21 @@ def llama(folder):
         eos_token="<|im_end|>",
         chat_template=CHATML,
     )
-    config = transformers.LlamaConfig(
+    config = model_class.config_class(
         vocab_size=len(tokenizer),
-        hidden_size=64,
-        intermediate_size=64,
-        num_hidden_layers=2,
+        hidden_size=width,
+        intermediate_size=width,
+        num_hidden_layers=layers,
         num_attention_heads=4,
         num_key_value_heads=2,
         max_position_embeddings=1024,
         rope_theta=500.0,
-        initializer_range=0.15,  # Large enough for a mistake in attention to show in the logits.
+        initializer_range=spread,  # Enough for a mistake in attention to show in the logits.
+        pad_token_id=None,
         bos_token_id=tokenizer.bos_token_id,
         eos_token_id=tokenizer.eos_token_id,
     )
-    return _save(transformers.LlamaForCausalLM, config, tokenizer, folder)
+    return _save(model_class, config, tokenizer, folder)
 
 
 def write_json(path, value):

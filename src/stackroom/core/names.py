@@ -25,6 +25,7 @@ def names_in(text: str) -> list[str]:
 
 def names_within(text: str) -> list[str]:
     """Without the capitals that sentences owe to their first words."""
+    text = re.sub(r"\?(?=\w)", "? ", text)
     sentences = (text[start:end] for start, end in sentence_spans(text))
     return list(
         dict.fromkeys(

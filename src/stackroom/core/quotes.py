@@ -13,6 +13,7 @@ class Quote:
     text: str
     # Of a row or a chart, only the cells or labels that were asked about.
     focus: str | None = field(default=None, compare=False)
+    blanks: tuple[str, ...] = field(default=(), compare=False)  # Headers past a row's last cell.
 
     @property
     def body(self) -> str:

@@ -5,17 +5,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from statistics import median_high
 
-from stackroom.documents.cells import Cell, Row, is_amount, is_period
+from stackroom.documents.cells import Row, is_amount, is_period
 from stackroom.documents.forms import is_form
-
-__all__ = [
-    "SCALE_NOTE",
-    "Cell",
-    "column_headers",
-    "count_header_rows",
-    "count_title_rows",
-    "is_amount",
-]
 
 _MAX_TITLE_ROWS = 10
 _MAX_HEADER_ROWS = 6

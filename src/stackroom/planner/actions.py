@@ -13,24 +13,27 @@ from stackroom.planner.descriptions import asking_for
 from stackroom.planner.restating import in_other_languages
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.answers import agree
+from stackroom.reader.evidence import size
 from stackroom.reader.intent import Intent
 from stackroom.reader.selection import select
 from stackroom.retrieval.compression import coverage, quotes_of
+from stackroom.retrieval.languages import language_of
 from stackroom.retrieval.references import named_pages
 from stackroom.retrieval.subject import Subject, find_subject
 
 _PICKS = 3  # Hits in which a name is looked up.
 _MOST_HOPS = 3
 _PLAIN_DESCRIPTION = 8  # Words.
+_LED_TO = 0.55  # Of a name's weight: a passage may have "Fenn" for "Oda Fenn".
 _LIKELY_BRIDGE = 0.35
 _MOST_ATTEMPTS = 4  # In a row.
 _BRIDGES = 2
 _SHOWN_HITS = 3
 _WORTH_SHOWING = 6.0  # How much less well than the best hit another may fit.
-_WORTH_RETRYING = 8.0
-_POORLY_COVERED, _WELL_COVERED, _ALL_COVERED = 0.4, 0.75, 0.9
+_POORLY_COVERED, _MOSTLY_COVERED, _ALL_COVERED = 0.4, 0.6, 0.9
 # Of evidence. A first reading is small, since tokens are what costs time.
-_TOKENS, _WIDE_TOKENS, _SMALL_READER_TOKENS = 400, 640, 260
+_NARROW_TOKENS, _TOKENS, _WIDE_TOKENS, _SMALL_READER_TOKENS = 170, 400, 600, 260
+_PLAINLY = 0.9  # The small reader's confidence.
 
 
 def actions(chain: Chain, searcher: Searcher) -> Iterator[Action]:
@@ -93,12 +96,13 @@ def _of_any_name(subject: Subject) -> frozenset[int] | None:
 def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
     """The less of the question its best hit has, the sooner something else than reading is tried."""
     intent, asked = chain.intent, asking(chain, searcher)
-    hits = (hit.passage for hit, _ in searcher.hits(asked))
+    hits = [hit.passage for hit, _ in searcher.hits(asked)]
     best = max((searcher.coverage(asked.query, hit, asked) for hit in hits), default=0)
-    may_describe = intent.language == "English" and best < _ALL_COVERED
     # A document that is all about the subject is read before any name in it is followed.
     is_direct = not chain.hops and bool(asked.subject.scope(asked.query))
-    is_abroad = best < _POORLY_COVERED and not asked.within and not chain.hops
+    is_home = bool(hits) and language_of(hits[0].text) in (intent.language, None)
+    may_describe = intent.language == "English" and is_home and best < _ALL_COVERED
+    is_abroad = best < _POORLY_COVERED and not (is_home or asked.within or chain.hops)
     if is_abroad:
         yield from in_other_languages(intent, searcher)
     if may_describe and not is_direct:
@@ -107,7 +111,7 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
         yield _with_likely_bridge(asked, searcher) if may_describe and not is_direct else asked
     if may_describe and is_direct:
         yield from namings(chain, searcher)
-    if not chain.hops and not is_abroad and best < _WELL_COVERED:
+    if not chain.hops and not is_abroad and best < _MOSTLY_COVERED:
         yield from in_other_languages(intent, searcher)
     if not chain.hops and asked.within != (wider := _of_any_name(asked.subject)):
         yield replace(asked, origin="name", within=wider)
@@ -189,6 +193,8 @@ def _evidence(
     view, question = searcher.view, chain.question
     hits = _passages(chain, action, searcher)
     tokens = _WIDE_TOKENS if chain.attempts and not action.link else _TOKENS
+    if hits and not chain.attempts and _is_plain(chain, action, hits[0], searcher):
+        hits, tokens = hits[:1], _NARROW_TOKENS + sum(map(size, links))
     quotes = select(
         f"{question} {action.query}",
         hits,
@@ -205,6 +211,17 @@ def _evidence(
     return [quote for quote in quotes if is_on_named_page(quote.passage)] if hits else []
 
 
+def _is_plain(chain: Chain, action: Action, best: Passage, searcher: Searcher) -> bool:
+    """Whether the small reader finds a value in the best hit at a glance."""
+    intent = chain.intent
+    is_look_up = (intent.form, intent.language, best.kind) == ("value", "English", "text")
+    if not searcher.chat or action.besides or action.origin == "reword" or not is_look_up:
+        return False
+    is_covered = searcher.coverage(chain.question, best, action) >= _MOSTLY_COVERED
+    question, subject = chain.question, action.subject
+    return is_covered and searcher.look_up(question, best, subject).confidence >= _PLAINLY
+
+
 def _passages(chain: Chain, action: Action, searcher: Searcher) -> list[Passage]:
     """The action's best hits that no reading of this chain has had in full."""
     view = searcher.view
@@ -215,13 +232,14 @@ def _passages(chain: Chain, action: Action, searcher: Searcher) -> list[Passage]
 
     def is_new(passage: Passage) -> bool:
         quotes = set(quotes_of(view, passage)) - searcher.barred
-        return bool(quotes) and 2 * len(quotes & seen) <= len(quotes)
+        is_led_to = not action.lead or coverage(view, action.lead, passage.indexed) >= _LED_TO
+        return is_led_to and bool(quotes) and 2 * len(quotes & seen) <= len(quotes)
 
     new = [(hit.passage, fit) for hit, fit in hits if is_new(hit.passage)]
     # A weak search's best hit is weak, so a retry is measured against the first search.
-    first = searcher.hits(chain.attempts[0].action) if seen and not action.lead else []
+    first = searcher.hits(chain.attempts[0].action) if seen and not action.link else []
     best = max((fit for _, fit in (*hits, *first)), default=0.0)
-    near = [p for p, fit in new if fit >= best - (_WORTH_RETRYING if seen else _WORTH_SHOWING)]
+    near = [p for p, fit in new if fit >= best - _WORTH_SHOWING]
     again = [quote.passage for quote in chain.checked.quotes if action.widen and searcher.chat]
     near = near[: _SHOWN_HITS + bool(seen)]
     besides = [action.besides] if action.besides else []

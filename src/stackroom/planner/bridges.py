@@ -10,6 +10,7 @@ from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related, terms
 from stackroom.index.lexical import LexicalQuery
 from stackroom.retrieval.compression import covered, quotes_of, term_weights
+from stackroom.retrieval.subject import is_headed
 from stackroom.retrieval.view import View
 
 _NEAR_WORDS = 6
@@ -64,13 +65,6 @@ def _means_the_same(name: str, source: Passage, other: Passage, view: View) -> b
         codes = [terms(each) for each in find_names(source.text) if re.search(r"-\d", each)]
         return any(view.holds(other.content, sign) for sign in (holder, *codes) if sign)
     return True
-
-
-def is_headed(passage: Passage, name: str) -> bool:
-    """Whether the name is most of the title or of one of the headings."""
-    wanted = key_terms(name)
-    headings = map(key_terms, passage.context.split(" > "))
-    return any(len(wanted & heading) > 0.6 * len(wanted | heading) for heading in headings)
 
 
 def _mentions(weights: Mapping[str, float], passage: Passage, view: View) -> Iterator[Bridge]:

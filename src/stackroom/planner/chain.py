@@ -19,6 +19,7 @@ class Action:
     query: str
     subject: Subject = field(default_factory=Subject)  # What the answer must be about.
     within: frozenset[int] | None = None  # The only documents to search.
+    language: str | None = None  # Of the only passages to take.
     lead: str | None = None  # A name from the evidence, which the hits should be about.
     link: Quote | None = None  # Where that name was met.
     besides: Passage | None = None  # To be shown beside the hits.

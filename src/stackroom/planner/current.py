@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
-from stackroom.core.terms import key_terms
+from stackroom.core.terms import terms, words
 from stackroom.index.lexical import LexicalQuery
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
@@ -24,12 +24,16 @@ from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Fact
 from stackroom.reader.selection import select
 from stackroom.retrieval.query import parse_query
+from stackroom.retrieval.scope import is_period
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 
 _ECHOES = 12
 _CANDIDATES = 2
+_HEAD = 3  # Passages.
+_CODE = 3  # Digits. A form's number, which many share, has fewer.
 _LESS_RELEVANT = 5.0  # Than the answer's passage, in the reranker's logits.
+_LIKELY = 3.0
 _TOKENS = 220
 _GRAMMAR = 'root ::= "later" | "earlier" | "separate"'
 
@@ -48,13 +52,13 @@ def find_current(intent: Intent, action: Action, found: Checked, searcher: Searc
         is_later = _date(passage, view) > _date(own.deciding.passage, view)
         if searcher.out_of_time or (current.replaced and not is_later):
             continue
-        glance = searcher.look_up(intent.question, passage).answer
+        subject = _extended(action.subject, passage.content)
+        glance = searcher.look_up(intent.question, passage, subject).answer
         # The small reader may miss a change in other words, so a later passage gets a reading.
-        is_likely = is_later and searcher.relevance(intent.question, passage.indexed) > 0
+        is_likely = is_later and searcher.relevance(intent.question, passage.indexed) > _LIKELY
         if agree(glance, own.answer) or not (glance or (is_likely and searcher.chat)):
             continue
         quotes = select(intent.question, [passage], view, _TOKENS, barred=searcher.barred)
-        subject = _extended(action.subject, passage.content)
         other = searcher.attempt(intent, replace(action, subject=subject), quotes).checked
         if other.certainty < GUESS or agree(other.answer, own.answer):
             continue
@@ -90,7 +94,7 @@ def _candidates(
         for passage in dict.fromkeys([*met, *view.store.passages.get(ids).values()])
         if _date(passage, view) not in (date, datetime.date.min)
         and view.names(passage.content)
-        and _concerns(passage, action.subject, view)
+        and (_concerns(passage, action.subject) or _cites(passage, own.passage, view))
     ]
     if not others:
         return
@@ -101,13 +105,21 @@ def _candidates(
     yield from sorted(ranked[:_CANDIDATES], key=lambda p: _date(p, view), reverse=True)
 
 
-def _concerns(passage: Passage, subject: Subject, view: View) -> bool:
+def _concerns(passage: Passage, subject: Subject) -> bool:
     """A mail may say just "Tessel" for Tessel Labs."""
     if subject.is_about(passage.content):
         return True
-    wanted = key_terms(next(iter(subject.holders)))
-    rarest = min(sorted(wanted), key=view.store.lexical.frequency)
-    return any({rarest} == key_terms(name) for name in find_names(passage.indexed))
+    first = words(next(iter(subject.holders)))[:1]
+    return any(words(name) == first for name in find_names(passage.indexed))
+
+
+def _cites(passage: Passage, original: Passage, view: View) -> bool:
+    """An amendment may name its contract by nothing but the number at its head."""
+    ((first, _),) = view.store.passages.ranges_in([original.content])
+    head = view.store.passages.get(range(first, first + _HEAD)).values()
+    names = find_names("\n".join(p.text for p in head if p.content == original.content))
+    codes = (name for name in names if " " not in name and sum(map(str.isdigit, name)) >= _CODE)
+    return any(not is_period(code) and view.holds(passage.content, terms(code)) for code in codes)
 
 
 def _extended(subject: Subject, content: int) -> Subject:

@@ -7,7 +7,7 @@ only has to point at the words, which a small one does far better than it writes
 import json
 import math
 
-from stackroom.core.names import find_names
+from stackroom.core.names import find_names, names_within
 from stackroom.core.terms import key_terms
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import ScoringChat
@@ -21,16 +21,20 @@ _LEAST_CHANCE = 0.05
 def find_description(question: str, chat: ScoringChat) -> str | None:
     words = question.rstrip("?. ").split()
     messages = with_examples(__package__, "describe", question)
-    if not 2 < len(words) <= _MOST_WORDS or chat.room(messages) < _TOKENS:
+    # It takes one common word to describe something, and another to ask about it.
+    common = key_terms(question) - key_terms(" ".join(names_within(question)))
+    if len(common) < 2 or not 2 < len(words) <= _MOST_WORDS or chat.room(messages) < _TOKENS:
         return None
     reply = chat.complete_scored(messages, max_tokens=_TOKENS, grammar=_grammar(words))
     found = reply.completion.text.strip(" ,")
     if not key_terms(question) - key_terms(found):
         found = found.partition(", ")[0]
     is_part = found in question and key_terms(question) - key_terms(found)
-    is_name = key_terms(found) <= key_terms(" ".join(find_names(found)))
+    # "The cable" says too little to pick one out, and a name needs no looking up.
+    is_idle = key_terms(found) <= key_terms(" ".join(find_names(found)))
+    is_idle |= len(found.split()) < 4 and len(key_terms(found)) < 3
     is_willing = math.exp(next(iter(reply.log_probabilities), -math.inf)) >= _LEAST_CHANCE
-    return found if reply.completion.finished and is_part and is_willing and not is_name else None
+    return found if reply.completion.finished and is_part and is_willing and not is_idle else None
 
 
 def asking_for(description: str) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.planner.bridges import is_headed
 from stackroom.planner.inquiry import Inquiry
 from stackroom.planner.searcher import Searcher
 from stackroom.retrieval.ranked import Ranked
+from stackroom.retrieval.subject import is_headed
 
 _EVIDENCE = 10
 _IN_THE_BEST_CHAIN = 2.0  # Beside 1 for a search's first hit.

@@ -37,6 +37,7 @@ class Inquiry:
     def pursue(self, planner: Planner, work: int, enough: float) -> None:
         """Go on for so much work, or until the certainty is `enough`."""
         searcher, until = self._searcher, self._searcher.work + work
+        searcher.has_an_answer = False
         for _ in STRATEGIES[planner](self.tree, searcher):
             is_spent = searcher.work >= until or searcher.out_of_time
             if is_spent or self.best.state.checked.certainty >= enough:

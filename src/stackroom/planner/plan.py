@@ -25,7 +25,7 @@ from stackroom.retrieval.subject import uncapitalised_names
 
 # In units of work; and the certainty at which a search stops early.
 BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 24, "deep": 80}
-_ENOUGH: dict[Effort, float] = {"quick": GUESS, "standard": SURE, "deep": 0.9}
+_ENOUGH: dict[Effort, float] = {"quick": GUESS, "standard": DOUBTFUL, "deep": 0.9}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,6 +56,8 @@ class _Result:
 def plan(question: str, searcher: Searcher, effort: Effort, planner: Planner) -> Plan:
     whole, parts = Inquiry(Intent(question=question), searcher), list[Inquiry]()
     result, interrupted = None, True
+    # Another reading seldom settles the chat model's doubt, but the small reader's are cheap.
+    enough = _ENOUGH[effort] if searcher.chat or effort == "quick" else max(_ENOUGH[effort], SURE)
     with suppress(KeyboardInterrupt):
         intent = interpret(question, searcher.chat)
         known = key_terms(" ".join(intent.names))
@@ -66,7 +68,7 @@ def plan(question: str, searcher: Searcher, effort: Effort, planner: Planner) ->
             each = (_about(subject, comparison, intent) for subject in comparison.subjects)
             parts = [Inquiry(part, searcher) for part in each]
         for part in parts:
-            part.pursue(planner, searcher.budget, _ENOUGH[effort])
+            part.pursue(planner, searcher.budget // 2, enough)
         if intent.form == "summary":
             summary = summarise(intent, searcher)
             result = _Result(summary.checked, notes=summary.notes)
@@ -75,7 +77,7 @@ def plan(question: str, searcher: Searcher, effort: Effort, planner: Planner) ->
         elif planner != "none":
             result = _from_table(question, searcher)
         if not result:
-            whole.pursue(planner, searcher.budget, _ENOUGH[effort])
+            whole.pursue(planner, BUDGETS["quick"] if parts else searcher.budget, enough)
         interrupted = False
     used = parts if result and parts else [whole, *parts]
     result = result or _read(whole, parts)

@@ -17,12 +17,14 @@ from stackroom.planner.bridges import is_about
 from stackroom.planner.chain import Action, Attempt, Hop
 from stackroom.planner.descriptions import find_description
 from stackroom.reader.answers import is_usable
+from stackroom.reader.certainty import DOUBTFUL
 from stackroom.reader.checking import Checker, IsRejected
 from stackroom.reader.evidence import setting, size
 from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Reply, look_up, plain, read
 from stackroom.reader.selection import select
 from stackroom.retrieval.compression import coverage
+from stackroom.retrieval.languages import language_of
 from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.references import named_pages
@@ -32,6 +34,7 @@ from stackroom.retrieval.subject import Subject, find_subject, respelt
 
 _HITS = 8
 _LOOK_UP_TOKENS = 260
+_LEAST_HOP = 0.2
 _DESCRIBED = 0.5  # Of a description's words: what a passage must have to give its name.
 # A search or a look-up by the small reader is one unit of work. These are in proportion to time.
 _READING_WORK = 8
@@ -64,6 +67,7 @@ class Searcher:
         self.budget = budget
         self.work = 0
         self.proposals = 0
+        self.has_an_answer = False  # Even a doubtful one.
         self.on_progress = on_progress
         self.relevance = cache(lambda query, text: models.reranker.score(query, [text])[0])
         self.description = cache(self._description)
@@ -106,6 +110,11 @@ class Searcher:
 
         named = action.subject.scope(action.query) if action.within and not action.lead else None
         found = self.search(action.query, action.within, named=named)
+        found = [
+            h
+            for h in found
+            if action.language in (None, language_of(h.passage.text) or action.language)
+        ]
         hits = [(hit, fit(hit)) for hit in found if self._is_open(action.query, hit.passage)]
         return sorted(hits, key=lambda each: -each[1])
 
@@ -124,12 +133,12 @@ class Searcher:
         ]
         return find_subject([*subject.holders, *mended], self.view)
 
-    def look_up(self, question: str, passage: Passage) -> Reply:
+    def look_up(self, question: str, passage: Passage, subject: Subject) -> Reply:
         """By the small reader, unchecked."""
         self.work += 1
         quotes = select(question, [passage], self.view, _LOOK_UP_TOKENS, barred=self.barred)
-        reply = look_up(question, quotes, self.view, self.models.reader)
-        is_fit = reply.answer and is_usable(question, reply.answer, plain(quotes))
+        reply = look_up(question, quotes, subject, self.view, self.models.reader)
+        is_fit = reply.answer and is_usable(question, reply.answer, plain(quotes, subject))
         return reply if is_fit else Reply()
 
     def hop(self, question: str, action: Action) -> Hop | None:
@@ -139,12 +148,14 @@ class Searcher:
         hit, fit = hits[action.pick]
         if (held := self.coverage(action.described, hit.passage, action)) < _DESCRIBED:
             return None
-        reply = self.look_up(action.query, hit.passage)
+        reply = self.look_up(action.query, hit.passage, action.subject)
         name = next(iter(find_names(reply.answer or "")), "")
-        if not key_terms(name) - key_terms(question):
+        if not name or 2 * len(key_terms(name) - key_terms(question)) < len(key_terms(name)):
             return None
         relevance = hit.relevance or self.relevance(action.query, hit.passage.indexed)
         prior = held * math.exp((fit - hits[0][1]) / 10) / (1 + math.exp(-relevance / 4))
+        if prior * reply.confidence < _LEAST_HOP:
+            return None
         return Hop(
             action=action,
             hit=hit,
@@ -178,7 +189,7 @@ class Searcher:
             reply = read(now, shown, subject, view, self.chat)
         else:
             self.work += _SMALL_READING_WORK
-            reply = look_up(now.question, shown, view, self.models.reader)
+            reply = look_up(now.question, shown, subject, view, self.models.reader)
         checked = Checker(
             intent=intent,
             asking=now.question,
@@ -191,6 +202,7 @@ class Searcher:
             is_rejected=self._is_rejected,
         ).check(reply)
         self.barred.update(checked.barred)
+        self.has_an_answer |= checked.certainty >= DOUBTFUL
         return Attempt(
             action=action,
             shown=tuple(shown),

@@ -13,7 +13,7 @@ Signals = Mapping[str, float]
 
 SURE = 0.6  # From here on an answer is `answered`.
 DOUBTFUL = 0.4  # The most for one that something speaks against.
-GUESS = 0.15  # Below it, only the quotes are shown.
+GUESS = 0.2  # Below it, only the quotes are shown.
 
 
 def certainty(signals: Signals, *, by_chat: bool) -> float:

@@ -133,11 +133,11 @@ class Checker:
         return self.subject.is_about(quote.passage.content) or self._has(name, [quote])
 
     def _is_tied(self, quote: Quote, tied: Sequence[Quote]) -> bool:
-        return any(
-            are_linked(other, quote.passage, self.view)
-            or (not self.subject.holders and are_linked(quote, other.passage, self.view))
-            for other in tied
-        )
+        """Only a name that the question described leads freely out of its subject's own file."""
+        strictly = self.asking == self.intent.question and any(self.subject.headed.values())
+        pairs = [(other, quote) for other in tied]
+        pairs += [(quote, other) for other in tied if not self.subject.holders]
+        return any(are_linked(a, b.passage, self.view, strictly=strictly) for a, b in pairs)
 
     def _has(self, name: str, quotes: Sequence[Quote]) -> bool:
         passages = [quote.passage for quote in quotes]
@@ -199,7 +199,7 @@ class Checker:
         if english and written:
             signals["entailed"] = min(log_odds(self._entailed(fact)) for fact in written)
         if english and is_span and self.chat:
-            second = models.reader.read(self.asking, plain(self.shown))
+            second = models.reader.read(self.asking, plain(self.shown, self.subject))
             signals["seconded"] = second.confidence * (1 if agree(second.answer, answer) else -1)
         missing = tuple(name for name in self.subject.absent if not self._has(name, quotes))
         chance = certainty(signals, by_chat=bool(self.chat))
@@ -249,11 +249,13 @@ class Checker:
         return self.models.verifier.support(fact.text or "", premises)
 
     def _support(self, fact: Fact, judged: float, english: bool) -> float:
-        if not fact.text:
+        if not fact.text or fact.text[-1].isalnum():  # Half a sentence may say something else.
             return 0.0
         premises = list(map(self._premise, fact.quotes))
         if english:
             return support(fact.text, premises, self.models.verifier)
+        if language_of(fact.text) not in (None, self.intent.language):
+            return 0.0
         translated = self._is_translated(fact.quotes)
         lacking = ungrounded(fact.text, premises, in_english=False, translated=translated)
         return 0.0 if lacking else judged

@@ -90,7 +90,7 @@ def size(quote: Quote) -> int:
 
 def cells(quote: Quote) -> Iterator[tuple[str, str]]:
     """A row's cells, each after its header, if it has one."""
-    return zip_longest(quote.passage.columns, quote.text.split("\t"), fillvalue="")
+    return zip_longest(quote.passage.columns + quote.blanks, quote.text.split("\t"), fillvalue="")
 
 
 def _short(heading: str) -> str:

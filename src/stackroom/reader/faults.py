@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
-from stackroom.core.names import find_names
+from stackroom.core.names import names_within
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase, key_terms, related, terms, words
 from stackroom.reader.evidence import cells, options
+from stackroom.retrieval.compression import coverage
+from stackroom.retrieval.subject import is_headed
 from stackroom.retrieval.view import View
 
 _COMMON = 0.2  # A name in more of the passages links nothing, unless they are few.
 _FEW = 3
+_MOST_OF_A_NAME = 0.55
 
 
 def is_unticked(answer: str, quotes: Sequence[Quote]) -> bool:
@@ -34,26 +37,31 @@ def is_beside_a_blank(question: str, answer: str, quote: Quote) -> bool:
     return bool(read) and any(all(other > own for own in read) for other in blank)
 
 
-def are_linked(first: Quote, second: Passage, view: View) -> bool:
-    """Whether the quote names something uncommon that the other document has too."""
+def are_linked(first: Quote, second: Passage, view: View, *, strictly: bool) -> bool:
+    """Whether the quote names something uncommon that the passage is about too.
+
+    Two contracts of one firm share its name and are no more linked for that. So `strictly`, the
+    name must be a code or the passage's heading.
+    """
     if first.passage.content == second.content:
         return True
     most = max(_COMMON, _FEW / view.store.lexical.size())
-    names = [name for name in find_names(first.body) if name != first.body.split()[0]]
-    return any(
-        min(map(view.store.lexical.frequency, key_terms(name)), default=1) <= most
-        and view.holds(second.content, terms(name))
-        and not _is_a_role(name, first.passage, view)
-        for name in names
-    ) or bool(
-        second.title and _is_own_title(second, view) and holds_phrase(first.body, second.title)
-    )
+    titles = [second.title] * (holds_phrase(first.body, second.title) and bool(second.title))
+
+    def links(name: str) -> bool:
+        is_code = any(map(str.isdigit, name))
+        is_heading = is_headed(second, name) and not is_headed(first.passage, name)
+        if strictly and not (is_code or is_heading):
+            return False
+        is_held = holds_phrase(second.indexed, name) or (
+            not is_code and coverage(view, name, second.indexed) >= _MOST_OF_A_NAME
+        )
+        is_rare = min(map(view.store.lexical.frequency, key_terms(name)), default=1) <= most
+        return is_held and is_rare and (is_heading or not _is_a_role(name, first.passage, view))
+
+    return any(map(links, [*names_within(first.body), *titles]))
 
 
 def _is_a_role(name: str, passage: Passage, view: View) -> bool:
     """Each contract has a "Carrier" of its own. A role is one word, and takes an article."""
     return name.isalpha() and view.holds(passage.content, ["the", *terms(name)])
-
-
-def _is_own_title(passage: Passage, view: View) -> bool:
-    return len(key_terms(passage.title)) > 1 or not _is_a_role(passage.title, passage, view)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
 from stackroom.core.names import names_within
-from stackroom.core.terms import key_terms, words
+from stackroom.core.terms import holds_phrase, key_terms, words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
 from stackroom.reader.calculation import Operation
+from stackroom.retrieval.languages import corrected
 
 Form = Literal["value", "list", "yes/no", "explain", "summary"]
 
@@ -54,8 +55,9 @@ def _parsed(question: str, language: str, form: str, listed: str, each: str = ""
     given = (name.strip() for name in listed.split(";"))
     asked = set(words(question))
     names = tuple(dict.fromkeys(n for n in given if key_terms(n) and asked.issuperset(words(n))))
-    comparison = None
-    if form in get_args(Operation) and BLANK in each and len(names) > 1:
+    language, comparison = corrected(language, question), None
+    is_of_one = each.count(BLANK) == 1 and not any(holds_phrase(each, name) for name in names)
+    if form in get_args(Operation) and is_of_one and len(names) > 1:
         comparison = Comparison(operation=cast(Operation, form), subjects=names, question=each)
     return Intent(
         question=question,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from math import exp
 from statistics import fmean
@@ -10,7 +10,7 @@ from statistics import fmean
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase
 from stackroom.models.prompts import with_examples
-from stackroom.models.roles import Reader, ScoringChat
+from stackroom.models.roles import Message, Reader, ScoringChat
 from stackroom.reader.answers import is_grounded, is_verdict
 from stackroom.reader.evidence import Evidence, lay_out
 from stackroom.reader.intent import Form, Intent
@@ -24,16 +24,18 @@ class _Task:
     prompt: str
     wanted: str
     facts: int
+    characters: int  # Of a fact. One that runs on is cut, and gives way to its quotes.
     tokens: int
 
 
 _TASKS: dict[Form, _Task] = {
-    "value": _Task("answer", "a short answer", 4, 200),
-    "yes/no": _Task("answer", "yes or no", 3, 200),
-    "list": _Task("answer", "the whole list", 8, 420),
-    "explain": _Task("explain", "an explanation", 3, 240),
-    "summary": _Task("summary", "a summary", 5, 320),
+    "value": _Task("answer", "a short answer", 3, 240, 200),
+    "yes/no": _Task("answer", "yes or no", 3, 240, 200),
+    "list": _Task("answer", "the whole list", 8, 300, 420),
+    "explain": _Task("explain", "an explanation", 3, 400, 280),
+    "summary": _Task("summary", "a summary", 5, 300, 320),
 }
+_FIRM_REFUSAL = 0.75
 _FACT = re.compile(r"^((?:\[\d+\] ?)+)(.+)$", re.MULTILINE)
 
 
@@ -68,25 +70,44 @@ def read(
             break
     else:
         return Reply()
-    scored = chat.complete_scored(messages, max_tokens=task.tokens, grammar=_grammar(task, count))
-    text = scored.completion.text
+    reply, first = _reply(task, messages, evidence, chat, may_decline=task.prompt != "summary")
+    if reply.facts or not reply.search or first >= _FIRM_REFUSAL:
+        return reply
+    # It often declines by a narrow margin, and what it would have said is still to be checked.
+    forced, _ = _reply(task, messages, evidence, chat, may_decline=False)
+    return replace(forced, search=reply.search)
+
+
+def _reply(
+    task: _Task,
+    messages: list[Message],
+    evidence: Evidence,
+    chat: ScoringChat,
+    *,
+    may_decline: bool,
+) -> tuple[Reply, float]:
+    """With the probability of its first token, which decides whether it answers."""
+    grammar = _grammar(task, len(evidence.quotes), may_decline=may_decline)
+    scored = chat.complete_scored(messages, max_tokens=task.tokens, grammar=grammar)
+    text, scores = scored.completion.text, scored.log_probabilities or (0.0,)
     if not scored.completion.finished:  # Half a line could say something else than the whole.
         text = text.rpartition("\n")[0]
     answer, facts = _after("Answer:", text), _facts(text.partition("Answer:")[0], evidence)
     if not facts or (task.prompt == "answer" and not answer):
-        return Reply(search=_after("Search:", text))
-    scores = scored.log_probabilities or (0.0,)
+        return Reply(search=_after("Search:", text)), exp(scores[0])
     return Reply(
         answer=answer if task.prompt == "answer" else None,
         facts=facts,
         commitment=exp(scores[0]),
-        confidence=exp(fmean(scores)),
-    )
+        confidence=exp(fmean(scores[1:] or scores)),
+    ), exp(scores[0])
 
 
-def look_up(question: str, quotes: Sequence[Quote], view: View, reader: Reader) -> Reply:
+def look_up(
+    question: str, quotes: Sequence[Quote], subject: Subject, view: View, reader: Reader
+) -> Reply:
     """By the small reader, which copies a span, and leaves it to code to say from where."""
-    reading = reader.read(question, plain(quotes))
+    reading = reader.read(question, plain(quotes, subject))
     answer = reading.answer or ""
     holding = [quote for quote in quotes if is_grounded(answer, quote.in_context)]
     if not holding:
@@ -104,21 +125,26 @@ def look_up(question: str, quotes: Sequence[Quote], view: View, reader: Reader) 
     )
 
 
-def plain(quotes: Sequence[Quote]) -> list[str]:
+def plain(quotes: Sequence[Quote], subject: Subject) -> list[str]:
     """One text a passage, for models that take no layout."""
     order = list(dict.fromkeys(quote.passage for quote in quotes))
     ordered = sorted(quotes, key=lambda quote: (order.index(quote.passage), quote.span))
     runs = (list(run) for _, run in groupby(ordered, key=lambda quote: quote.passage))
-    return [" ".join([first.in_context, *(q.body for q in rest)]) for first, *rest in runs]
+    texts = []
+    for first, *rest in runs:
+        text = " ".join([first.in_context, *(quote.body for quote in rest)])
+        unsaid = [n for n in subject.names_in(first.passage.content) if not holds_phrase(text, n)]
+        texts.append(", ".join([*unsaid, text]))
+    return texts
 
 
-def _grammar(task: _Task, quotes: int) -> str:
+def _grammar(task: _Task, quotes: int, *, may_decline: bool) -> str:
     numbers = " | ".join(f'"{number}"' for number in range(1, quotes + 1))
     ending = r'[ \n] "Answer: " line' if task.prompt == "answer" else ""
-    declining = '| "Not stated. Search: " line' if task.prompt != "summary" else ""
+    declining = '| "Not stated. Search: " line' if may_decline else ""
     return rf"""
 root ::= fact ("\n" fact){{0,{task.facts - 1}}} {ending} {declining}
-fact ::= ("[" ({numbers}) "]"){{1,4}} " " line
+fact ::= ("[" ({numbers}) "]"){{1,4}} " " [^\n\[ ] [^\n]{{0,{task.characters}}}
 line ::= [^\n\[ ] [^\n]*
 """
 
@@ -134,5 +160,6 @@ def _facts(text: str, evidence: Evidence) -> tuple[Fact, ...]:
         numbers = sorted({int(number) for number in re.findall(r"\d{1,6}", marks)})
         cited = tuple(evidence.quotes[n - 1] for n in numbers if 0 < n <= len(evidence.quotes))
         if cited:
-            facts.append(Fact(cited, re.sub(r" ?\[\d+\]", "", said).strip()))
+            said = re.sub(r" ?\[\d+\]", "", said).strip()
+            facts.append(Fact(cited, said))
     return tuple(dict.fromkeys(facts))

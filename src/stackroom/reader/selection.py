@@ -82,7 +82,15 @@ def _around(hit: Passage, view: View, short: int) -> Iterator[Quote]:
     is_whole = hit.id - _REACH not in near and hit.id + _REACH not in near
     if is_whole and sum(len(p.text) for p in near.values() if p != hit) <= 4 * short:
         ids += sorted(near)
-    return chain.from_iterable(statements_of(view, near[id]) for id in ids)
+    # Each cell is shown with its header, and each passage under its heading.
+    others = (near[id] for id in ids if not _is_heading(near[id], hit, view))
+    return chain.from_iterable(statements_of(view, passage) for passage in others)
+
+
+def _is_heading(passage: Passage, hit: Passage, view: View) -> bool:
+    if passage.kind == "table":
+        return bool(hit.columns) and not passage.columns
+    return passage.text in view.element(passage.content, passage.element).section
 
 
 def _is_within(passage: Passage, hit: Passage) -> bool:

@@ -36,9 +36,11 @@ def coverage(view: View, query: str, text: str) -> float:
 
 def quotes_of(view: View, passage: Passage) -> list[Quote]:
     """A row or a figure's words whole; else each sentence, even one begun on the page before."""
+    element = view.element(passage.content, passage.element)
+    text = element.text
     if passage.kind != "text":
-        return [Quote(passage=passage, span=passage.span, text=passage.text)]
-    text = view.element(passage.content, passage.element).text
+        blanks = element.columns[text.count("\t") + 1 :] if passage.span[1] == len(text) else ()
+        return [Quote(passage=passage, span=passage.span, text=passage.text, blanks=blanks)]
     start, end = passage.span
     reach = max(start - 1_000, 0)
     spans = [(reach + first, reach + last) for first, last in sentence_spans(text[reach:end])]

@@ -24,6 +24,7 @@ _COMMONEST = {
     "Japanese": "の は を に が と で た す る",
     "Arabic": "في من على إلى أن التي عن مع هذا الذي كان",
 }
+_SCRIPTS = {"Russian": "Ѐ-ӿ", "Chinese": "一-鿿", "Japanese": "぀-ヿ一-鿿", "Arabic": "ء-ي"}
 _WORDS = {language: frozenset(words(listed)) for language, listed in _COMMONEST.items()}
 _LEAST_WORDS = 2  # Distinct ones. A name or a table's row has too few to tell.
 _LEAST_SHARE = 0.08
@@ -37,6 +38,20 @@ def language_of(text: str) -> str | None:
     best = max(held, key=lambda language: (counts[language], len(held[language])))
     is_plain = len(held[best]) >= _LEAST_WORDS and counts[best] >= _LEAST_SHARE * used.total()
     return best if is_plain else None
+
+
+def corrected(language: str, question: str) -> str:
+    """A small model takes German for Dutch, though no common word of Dutch is there."""
+    used = set(words(question))
+    if language == "English" or language not in _WORDS or used & _WORDS[language]:
+        return language
+    best = max(_WORDS, key=lambda each: len(used & _WORDS[each]))
+    return best if used & _WORDS[best] and best != "English" else language
+
+
+def script_of(language: str) -> str | None:
+    """As a range of characters, unless it is Latin."""
+    return _SCRIPTS.get(language)
 
 
 def languages_in(view: View) -> list[str]:

@@ -77,6 +77,10 @@ def find_scope(question: str, view: View) -> Scope:
     )
 
 
+def is_period(name: str) -> bool:
+    return not marks_in(_FISCAL.sub("", name)) - _periods(name)
+
+
 def _spellings(name: str) -> set[str]:
     """File names often run words together, as BESTBUY."""
     return marks_in(name) | {stem(a + b) for a, b in pairwise(words(name))}

@@ -10,7 +10,7 @@ from stackroom.core.terms import key_terms, stem, terms, words
 from stackroom.index.lexical import LexicalQuery, Phrase
 from stackroom.index.marks import Field, marks_in
 from stackroom.retrieval.compression import term_weights
-from stackroom.retrieval.scope import Scope
+from stackroom.retrieval.scope import Scope, is_period
 from stackroom.retrieval.view import View
 
 _MOST_MENTIONS = 2_000  # A name in more passages picks out nothing.
@@ -55,10 +55,10 @@ class Subject:
 
 
 def find_subject(names: Iterable[str], view: View) -> Subject:
-    """Bare numbers and ordinary words are no names, whoever listed them."""
+    """Bare numbers, periods and ordinary words are no names, whoever listed them."""
     holders, absent = {}, []
     for name in names:
-        if not any(map(str.isalpha, name)) or not key_terms(name):
+        if not any(map(str.isalpha, name)) or is_period(name) or not key_terms(name):
             continue
         files = {each.content for each in view.store.ledger.names_like(name) if "." in name}
         if files := set(filter(view.allows, files)):
@@ -93,6 +93,13 @@ def uncapitalised_names(question: str, view: View) -> list[str]:
             if within and not any(map(str.islower, spelt)):
                 found.append(word)
     return found
+
+
+def is_headed(passage: Passage, name: str) -> bool:
+    """Whether the name is most of the title or of one of the headings."""
+    wanted = key_terms(name)
+    headings = map(key_terms, passage.context.split(" > "))
+    return any(len(wanted & heading) > 0.6 * len(wanted | heading) for heading in headings)
 
 
 def respelt(name: str, passages: Sequence[Passage]) -> str:

@@ -89,7 +89,7 @@ class Llama:
         self.close = weakref.finalize(self, _free, self._free_context, model)
         trained = llama_cpp.llama_model_n_ctx_train(model)
         self.window: int = min(trained or MOST_TOKENS, MOST_TOKENS)
-        self._capacity = 0
+        self.capacity = 0
         self.reserve(1)
         self.vocabulary = Vocabulary(llama_cpp.llama_model_get_vocab(model))
         template = llama_cpp.llama_model_chat_template(model, None)
@@ -101,16 +101,16 @@ class Llama:
 
     def reserve(self, tokens: int) -> None:
         """Make room for so many tokens in all. Those read so far may be lost."""
-        if tokens <= self._capacity:
+        if tokens <= self.capacity:
             return
-        self._capacity = 0
+        self.capacity = 0
         self._free_context.close()
         capacity = self.window if tokens > _USUAL_TOKENS else min(self.window, _USUAL_TOKENS)
         with loading(self.path):
             self._context = _new_context(self._model, capacity)
         self._free_context.callback(llama_cpp.llama_free, self._context)
         self._memory: Any = llama_cpp.llama_get_memory(self._context)
-        self._capacity = capacity
+        self.capacity = capacity
 
     def read(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         """Append the tokens, and return the logits for the next one."""

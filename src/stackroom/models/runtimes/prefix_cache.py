@@ -1,7 +1,7 @@
 """Keeps the state that follows each prompt's fixed opening, so that it is read only once.
 
 Logits vary a little with how tokens are batched, enough to change a greedy choice. So a prompt is
-always read as its opening and then the rest, and nothing else is reused from an earlier one.
+always read as its opening and then the rest, and only the very same prompt reuses more.
 """
 
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from stackroom.models.runtimes.llama import Llama
 from stackroom.models.runtimes.prepared import Prepared
 
-_HELD_STATES = 4  # The prompts that most questions take in turn.
+_HELD_STATES = 5  # The prompts that most questions take in turn.
 _STATE = "state"
 
 
@@ -23,12 +23,21 @@ class PrefixCache:
         self._llama = llama
         self._prepared = prepared
         self._state = lru_cache(_HELD_STATES)(self._load)
+        self._last: tuple[object, NDArray[np.float32]] | None = None
 
     def read(self, opening: Sequence[int], rest: Sequence[int]) -> NDArray[np.float32]:
         """The logits that follow both. The opening's state is written to disk."""
-        if not (opening and self._llama.restore(self._state(tuple(opening)))):
-            self._read_afresh(opening)
-        return self._llama.read(rest)
+        llama, prompt = self._llama, (tuple(opening), tuple(rest), self._llama.capacity)
+        last, self._last = self._last, None  # Until it has been read whole.
+        if last and last[0] == prompt and llama.can_rewind:
+            llama.rewind(len(opening) + len(rest))
+            logits = last[1]
+        else:
+            if not (opening and llama.restore(self._state(tuple(opening)))):
+                self._read_afresh(opening)
+            logits = llama.read(rest)
+        self._last = prompt, logits
+        return logits
 
     def _load(self, opening: tuple[int, ...]) -> bytes:
         def work_out() -> bytes:

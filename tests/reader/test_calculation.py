@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+import pytest
+
+from stackroom.core.passages import Passage
+from stackroom.core.quotes import Quote
+from stackroom.reader.amounts import Stated, with_scale
+from stackroom.reader.calculation import calculate
+
+
+def stated(answer, sentence=None, table=""):
+    text = sentence or answer
+    passage = Passage(
+        id=hash(text),
+        content=1,
+        sha256="",
+        element=0,
+        kind="table" if table else "text",
+        title="",
+        span=(0, len(text)),
+        page=None,
+        context=table,
+        text=text,
+    )
+    return Stated(text=answer, quote=Quote(passage=passage, span=passage.span, text=text))
+
+
+def result(operation, *values):
+    found = calculate(operation, "AB", [stated(v) if isinstance(v, str) else v for v in values])
+    return found and found.answer
+
+
+@pytest.mark.parametrize(
+    ("operation", "first", "second", "answer"),
+    [
+        ("earliest", "3 May 1931", "April 30, 1931", "B"),
+        ("latest", "1931", "2 June 1930", "A"),
+        ("earliest", "1931", "2 June 1931", None),
+        ("difference", "1931", "2 June 1960", "29 years"),
+        ("greatest", "£900,000", "£1.2m", "B"),
+        ("least", "three", "12", "A"),
+        ("sum", "£13.1 million", "£6 million", "£19.1 million"),
+        ("sum", "0.1", "0.2", "0.3"),
+        ("difference", "4.5 m", "6 m", "1.5 m"),
+        ("change", "12 per cent", "9%", "-3%"),
+        ("percent", "200", "250", "25%"),
+        ("ratio", "$10", "$4", "2.5"),
+        ("ratio", "10", "0", None),
+        ("sum", "£5", "$5", None),
+        ("greatest", "5 km", "9 miles", None),
+        ("greatest", "a lot", "9", None),
+        ("same", "Iran", "Kerman, Iran", "yes"),
+        ("same", "United States", "United Kingdom", "no"),
+    ],
+)
+def test_values_are_compared_in_code(operation, first, second, answer):
+    assert result(operation, first, second) == answer
+
+
+def test_scale_and_sign_come_from_the_source_not_the_reader():
+    row = stated("236", "Staff\t(236)\t(250)", table="Costs, in thousands of pounds")
+    prose = stated("1.5", "Sales were £1.5 million that year.")
+    assert result("sum", row, prose) == "£1.264 million"
+
+
+def test_a_figures_number_keeps_the_scale_on_its_axis():
+    def shown(labels):
+        quote = stated("27", labels).quote
+        figure = replace(quote, passage=replace(quote.passage, kind="figure"))
+        return with_scale(Stated(text="27", quote=figure))
+
+    assert shown("Grants\nInsulation 27\n£ thousand") == "27 thousand"
+    assert shown("Thousands of seals were seen\nCalf 27") == "27"

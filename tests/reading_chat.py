@@ -1,0 +1,86 @@
+"""A scripted chat model for the reading step. It knows each prompt by its instruction."""
+
+import math
+import re
+import tomllib
+from importlib.resources import files
+
+from stackroom.models.roles import ScoredCompletion
+from tests.stand_ins import ScriptedChat
+
+TASKS = {
+    tomllib.loads(prompt.read_text("utf-8"))["system"].strip(): prompt.name.removesuffix(".toml")
+    for package in ("reader", "planner", "checks")
+    for prompt in files(f"stackroom.{package}").joinpath("prompts").iterdir()
+}
+READINGS = ("answer", "explain", "summary")
+
+
+class ScriptedReadingChat(ScriptedChat):
+    def __init__(self):
+        super().__init__()
+        self.window = 4000
+        self.intents = {}  # A cue in the question, to the line that classifies it.
+        self.descriptions = []
+        self.translations = {}
+        self.orders = []  # Cues of the texts that it takes for planted orders.
+        self.search = "more"
+        self.verdict = "later"
+        self.trust = 0.98  # Its judgement of any reply.
+        self.firmness = 0.99  # Of a refusal.
+        self.calls = []  # Each task, with its request.
+        self._knowledge = []
+
+    def reads(self, answer, *facts, asked="", reluctantly=False):
+        """Each fact is a cue of the line to cite, or that with the sentence to write."""
+        self._knowledge.append((answer, facts or (answer,), asked, reluctantly))
+
+    def shown(self):
+        return [request for task, request in self.calls if task in READINGS]
+
+    def complete(self, messages, *, max_tokens, grammar=None):
+        task, request = self._heard(messages)
+        self.rules = {"": self._reply(task, request, grammar)}
+        return super().complete(messages, max_tokens=max_tokens)
+
+    def complete_scored(self, messages, *, max_tokens, grammar=None):
+        made = self.complete(messages, max_tokens=max_tokens, grammar=grammar)
+        first = self.firmness if made.text.startswith("Not stated") else 0.95
+        return ScoredCompletion(made, (math.log(first), math.log(0.95)))
+
+    def chance_of_yes(self, messages):
+        task, request = self._heard(messages)
+        if task == "order":
+            return 0.9 if any(cue in request for cue in self.orders) else 0.01
+        return self.trust
+
+    def _heard(self, messages):
+        self.calls.append((TASKS[messages[0].text], messages[-1].text))
+        return self.calls[-1]
+
+    def _reply(self, task, request, grammar):
+        if task == "intent":
+            return _first(self.intents, request, "English | value | none")
+        if task == "describe":
+            return next((each for each in self.descriptions if each in request), "")
+        if task == "translate":
+            return _first(self.translations, request, "")
+        return self.verdict if task == "compare" else self._read(request, "Not stated" in grammar)
+
+    def _read(self, request, may_decline):
+        lines = re.findall(r"^(\[\d+\]) (.*)", request, re.MULTILINE)
+        for answer, facts, asked, reluctantly in self._knowledge:
+            cited = [_cited(fact, lines) for fact in facts]
+            is_asked = asked in request.partition("\nQuestion: ")[2]
+            if all(cited) and is_asked and not (reluctantly and may_decline):
+                return "\n".join(cited + [f"Answer: {answer}"] * bool(answer))
+        return f"Not stated. Search: {self.search}"
+
+
+def _first(replies, request, otherwise):
+    return next((reply for cue, reply in replies.items() if cue in request), otherwise)
+
+
+def _cited(fact, lines):
+    cue, sentence = (fact, None) if isinstance(fact, str) else fact
+    return next((f"{mark} {sentence or text}" for mark, text in lines if cue in text), None)

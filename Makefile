@@ -4,14 +4,17 @@ BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 QUESTION := Who owns the vessel that damaged the export cable?
 
-.PHONY: demo test lint docs models
+.PHONY: demo test test-standard lint docs standard compact
 
-demo: models
-	$(BIN)/stackroom ingest sample_corpus/corpus --profile compact --library .stackroom-demo
-	$(BIN)/stackroom ask "$(QUESTION)" --no-memory --profile compact --library .stackroom-demo
+demo: standard
+	$(BIN)/stackroom ingest sample_corpus/corpus --profile standard --library .stackroom-demo
+	$(BIN)/stackroom ask "$(QUESTION)" --no-memory --profile standard --library .stackroom-demo
 
-test: models
+test: compact
 	$(BIN)/pytest -ra
+
+test-standard: standard
+	$(BIN)/pytest -ra -m standard_models tests/test_standard_profile.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -22,8 +25,8 @@ lint: $(INSTALLED)
 docs: $(INSTALLED)
 	$(BIN)/python scripts/command_reference.py
 
-models: $(INSTALLED)
-	$(BIN)/stackroom models pull --profile compact
+standard compact: $(INSTALLED)
+	$(BIN)/stackroom models pull --profile $@
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -16,8 +16,3 @@ def cached_library(set_dir, work_dir):
         library.ingest(question_set.corpus)
         with remembering(library, work):
             yield library
-
-
-def hide(view, doc):
-    """Have one query see the library without this document."""
-    view.contents = frozenset(name.content for name in view.store.ledger.names() if name.doc != doc)

@@ -127,6 +127,7 @@ def test_the_python_examples_run(models, folder, monkeypatch, capsys):
         lines(asked | {"evidence": [{"doc": "charter"}]})
     )
     models.reader.knows("Ulverne Towage", asked="owns")
+    models.chat.rules["When was it built?"] = "When was the Sable Wren built?"
 
     names = {}
     for language, code in FENCED.findall(read(DOCS / "python.md")):

@@ -14,9 +14,8 @@ SOURCE |= {"span", "ocr", "boxes"}
 
 
 @pytest.fixture
-def mill(stocked, models):
-    models.reader.knows("Oda Fenn")
-    models.chat.rules = {"Short answer": "The mill is owned by Oda Fenn [1]."}
+def mill(stocked, llm):
+    llm.reads("Oda Fenn", ("Oda Fenn", "The mill is owned by Oda Fenn."))
     return stocked({"deeds/mill.pdf": pdf(["Deeds."], ["Oda Fenn owns the mill."]), "x.bin": b"\0"})
 
 
@@ -54,7 +53,7 @@ def test_ask_json(cli, mill):
     assert [(each["root"], each["doc"]) for each in answer["unread"]] == [("archive", "x.bin")]
     usage = answer["usage"]
     assert {"seconds", "memory_hits"} <= usage.keys()
-    assert (usage["searches"], usage["prompt_tokens"] > 0, usage["output_tokens"]) == (1, True, 8)
+    assert (usage["searches"], usage["prompt_tokens"] > 0, usage["output_tokens"]) == (1, True, 16)
 
 
 def test_status_json(cli, mill):

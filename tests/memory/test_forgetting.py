@@ -80,7 +80,7 @@ def test_research_that_overlaps_a_removal_keeps_nothing_of_it(archive, monkeypat
     monkeypatch.setattr("stackroom.index.database._WAIT_SECONDS", 0.01)
 
     def remove(progress):
-        if progress.stage == "Writing":
+        if progress.stage == "Comparing the sources":
             Library(archive.path).remove("charters/heron.txt")
 
     assert archive.ask(HIRE, on_progress=remove).answer == "£1,850"

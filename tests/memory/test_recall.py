@@ -10,8 +10,8 @@ from tests.stand_ins import HashEmbedder
 WRITTEN = "The Patient Heron has a daily hire of £1,850"
 
 
-def test_a_repeated_question_gets_the_same_answer_from_no_model(archive, models):
-    models.chat.rules["£1,850"] = f"{WRITTEN} [1]."
+def test_a_repeated_question_gets_the_same_answer_from_no_model(archive, models, llm):
+    llm.reads("£1,850", ("£1,850", f"{WRITTEN}."))
     first = archive.ask(HIRE)
     models.reader = models.reranker = models.embedder.embed_query = models.verifier = None
     again = archive.ask(HIRE)
@@ -25,12 +25,13 @@ def test_a_repeated_question_gets_the_same_answer_from_no_model(archive, models)
     assert [step.origin for step in again.tree] == ["memory"]
 
 
-def test_a_computed_answer_keeps_its_formula(stocked, models):
+def test_a_computed_answer_keeps_its_formula(stocked, llm):
     library = stocked(
         {"a.txt": "Alder Mill was founded in 1902.", "b.txt": "Birch Forge was founded in 1888."}
     )
-    models.reader.knows("1902", asked="Alder")
-    models.reader.knows("1888", asked="Birch")
+    llm.intents["first"] = "English | earliest | Alder Mill; Birch Forge | When was # founded?"
+    llm.reads("1902", asked="Alder")
+    llm.reads("1888", asked="Birch")
     question = "Which was founded first, Alder Mill or Birch Forge?"
     first, again = library.ask(question), library.ask(question)
 
@@ -54,7 +55,7 @@ def test_without_memory_nothing_is_read_or_kept(archive):
 
 def test_only_finished_answers_are_kept(archive):
     def interrupt(progress):
-        if progress.stage == "Writing":
+        if progress.stage == "Comparing the sources":
             raise KeyboardInterrupt
 
     assert archive.ask("Who built the breakwater?").status != "answered"
@@ -122,8 +123,8 @@ def test_a_finding_made_without_vectors_does_not_outlast_their_arrival(stocked, 
     assert not is_recalled(library, HIRE)
 
 
-def test_a_written_finding_is_quoted_when_no_writing_is_wanted(archive, models):
-    models.chat.rules["£1,850"] = f"{WRITTEN} [1]."
+def test_a_written_finding_is_quoted_when_no_writing_is_wanted(archive, llm):
+    llm.reads("£1,850", ("£1,850", f"{WRITTEN}."))
     archive.ask(HIRE)
     again = archive.ask(HIRE, write=False)
     assert again.usage.memory_hits == 1

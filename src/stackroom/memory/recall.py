@@ -136,7 +136,7 @@ class Consultation:
                 similar = self._passages(hit.similar)
                 ranked = Ranked(passage=passage, score=hit.score, ranks=hit.ranks, similar=similar)
                 hits.setdefault(passage, ranked)
-        if len(hits) < min(_LEAST_EVIDENCE, len(asking.evidence), self._passages_in_view()):
+        if len(hits) < _LEAST_EVIDENCE and len(hits) < self._passages_in_view():
             hits |= {hit.passage: hit for hit in self._hits if hit.passage not in hits}
         return tuple(hits.values())[:_HITS]
 

@@ -98,8 +98,10 @@ def _candidates(
     ]
     if not others:
         return
-    least = searcher.relevance(intent.question, own.passage.indexed) - _LESS_RELEVANT
-    scores = {passage: searcher.relevance(intent.question, passage.indexed) for passage in others}
+    named = action.subject.scope(intent.question)
+    query = named.rest if named else intent.question
+    least = searcher.relevance(query, own.passage.indexed) - _LESS_RELEVANT
+    scores = {passage: searcher.relevance(query, passage.indexed) for passage in others}
     best = {p.content: p for p in sorted(others, key=scores.__getitem__) if scores[p] >= least}
     ranked = sorted(best.values(), key=lambda p: (_date(p, view) < date, -scores[p]))
     yield from sorted(ranked[:_CANDIDATES], key=lambda p: _date(p, view), reverse=True)

@@ -11,13 +11,13 @@ from stackroom.planner.searcher import Searcher
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.subject import is_headed
 
-_EVIDENCE = 10
+_LEAST_EVIDENCE, _EVIDENCE = 5, 10
 _IN_THE_BEST_CHAIN = 2.0  # Beside 1 for a search's first hit.
 _ABOUT_A_NAME = 0.8
 
 
 def evidence_of(
-    used: Sequence[Inquiry], searcher: Searcher, cited: Iterable[Quote]
+    question: str, used: Sequence[Inquiry], searcher: Searcher, cited: Iterable[Quote]
 ) -> tuple[Ranked, ...]:
     """What is cited comes first."""
     met: dict[Passage, Ranked] = {}
@@ -35,5 +35,8 @@ def evidence_of(
     for passage in met:
         worth[passage] += _ABOUT_A_NAME * any(is_headed(passage, name) for name in names)
     ordered = [*(quote.passage for quote in quotes), *sorted(met, key=lambda p: -worth[p])]
+    if len(met) < _LEAST_EVIDENCE:  # The documents that were named may be short.
+        for hit in searcher.closest(question, _LEAST_EVIDENCE):
+            ordered.append(met.setdefault(hit.passage, hit).passage)
     ranked = (met.get(p) or Ranked(passage=p, score=0.0, ranks={}) for p in dict.fromkeys(ordered))
     return tuple(ranked)[:_EVIDENCE]

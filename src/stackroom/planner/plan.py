@@ -85,7 +85,7 @@ def plan(question: str, searcher: Searcher, effort: Effort, planner: Planner) ->
     status: Outcome = "partial" if checked.facts else "not_found"
     if checked.answer and checked.certainty >= SURE:
         status = "answered"
-    evidence = evidence_of(used, searcher, checked.quotes)
+    evidence = evidence_of(question, used, searcher, checked.quotes)
     return Plan(
         status=status,
         answer=checked.answer,

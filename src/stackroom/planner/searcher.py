@@ -28,7 +28,7 @@ from stackroom.retrieval.languages import language_of
 from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.references import named_pages
-from stackroom.retrieval.retriever import Retriever
+from stackroom.retrieval.retriever import Retriever, Stages
 from stackroom.retrieval.scope import Scope
 from stackroom.retrieval.subject import Subject, find_subject, respelt
 
@@ -92,6 +92,10 @@ class Searcher:
             found = self._retriever.passages(parse_query(query), _HITS, kind, within, named)
             self.results[query, within, kind] = found
         return self.results[query, within, kind]
+
+    def closest(self, query: str, count: int) -> list[Ranked]:
+        """To show, not to read: from all the documents, and without the reranker's cost."""
+        return self._retriever.search(parse_query(query), count, Stages(rerank=False))
 
     def hits(self, action: Action) -> list[tuple[Ranked, float]]:
         """With how well each fits the action, on about the reranker's scale; best first.

@@ -1,23 +1,44 @@
 """The chance that a checked answer is right: a logistic model of the checks' signals.
 
-benchmarks/fit_certainty.py estimates the weights, which are kept in weights.json.
+benchmarks/answers.py shows how often each band of it is right.
 """
 
-import json
 import math
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
 
 Signals = Mapping[str, float]
 
 SURE = 0.6  # From here on an answer is `answered`.
 DOUBTFUL = 0.4  # The most for one that something speaks against.
-GUESS = 0.2  # Below it, only the quotes are shown.
+GUESS = 0.2  # Below it, there is no answer.
+
+_BY_CHAT = {
+    "bias": -3.0,
+    "judged": 2.0,  # The model's own verdict on the cited quotes, asked apart.
+    "commitment": 0.7,  # How readily it answered rather than declined.
+    "confidence": 0.4,
+    "copied": 2.2,  # The share of the answer's words that the quotes have.
+    "coverage": 1.0,  # The same of the question's.
+    "echo": -0.8,  # The answer is words of the question.
+    "not_text": -0.3,
+    "steps": -0.1,
+    "english": -0.8,  # Offsets the three below, which only English has.
+    "relevance": 0.4,  # By the reranker.
+    "entailed": 0.4,  # By the verifier.
+    "seconded": 0.5,  # The small reader gives the same answer, or another.
+}
+_BY_SMALL_READER = {
+    "bias": -4.0,
+    "judged": 1.5,
+    "confidence": 1.5,
+    "coverage": 3.5,
+    "echo": -2.0,
+    "relevance": 0.7,
+}
 
 
 def certainty(signals: Signals, *, by_chat: bool) -> float:
-    weights = _weights()["chat" if by_chat else "small"]
+    weights = _BY_CHAT if by_chat else _BY_SMALL_READER
     total = weights["bias"] + sum(weights.get(name, 0) * value for name, value in signals.items())
     return 1 / (1 + math.exp(-total))
 
@@ -25,11 +46,3 @@ def certainty(signals: Signals, *, by_chat: bool) -> float:
 def log_odds(probability: float) -> float:
     """Scaled to run from about -1.5 to 1.5, like the other signals."""
     return math.log((probability + 0.002) / (1.002 - probability)) / 4
-
-
-@cache
-def _weights() -> Mapping[str, Signals]:
-    stored: dict[str, Signals] = json.loads(
-        files(__package__).joinpath("weights.json").read_bytes()
-    )
-    return stored

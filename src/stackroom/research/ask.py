@@ -70,6 +70,7 @@ def _research(question: str, run: Run, consultation: Consultation | None) -> Ans
     disputes: Sequence[Dispute] = ()
     try:
         if not cut_short:
+            run.on_progress(Progress("Comparing the sources"))
             disputes = _disputes(question, found, run)
     except KeyboardInterrupt:
         cut_short = True

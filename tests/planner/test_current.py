@@ -63,3 +63,17 @@ def test_an_amendment_changes_only_its_own_contract(ask, models, llm):
     assert ask(files, "What is the price with Marl Heating?").answer == "£210"
     assert ask({}, "What is the price with Holt Roofing?").answer == "£550"
     assert ask({}, "What is the price with Varga Ltd?").answer == "£95"
+
+
+def test_a_later_contract_does_not_amend_a_stranger(ask, models, llm):
+    files = {
+        "a.md": "# Roofing contract\n\nDated 14 June 2021\n\nThe price is £480.",
+        "b.md": "# Heating order\n\nDated 9 May 2022\n\nThe price is £210.",
+    }
+    teach(models, "£480", "£210")
+    answer = ask(files, "What is the price?")
+    assert (answer.status, answer.answer, cited_docs(answer)) == (
+        "partial",
+        "£480",
+        ["a.md", "b.md"],
+    )

@@ -90,6 +90,12 @@ def test_a_blank_cell_is_not_stated(ask, teach):
     assert ask(table, "What did Leith use in spring?").answer == "583"
 
 
+def test_nor_is_the_word_for_it_an_answer(ask, llm):
+    llm.reads("(blank)")
+    table = {"gas.csv": "Depot,Spring,Summer\nLeith,583,\nTarvin,12,14\n"}
+    assert ask(table, "What did Leith use in summer?").status == "not_found"
+
+
 def test_an_unticked_option_is_no_answer(ask, llm):
     form = {"form.txt": "Meal: ☐ Fish ☒ Vegan\n\nPhotos: ☐ Yes ☒ No"}
     llm.reads("Fish", asked="meal")

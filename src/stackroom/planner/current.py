@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
-from stackroom.core.terms import terms, words
+from stackroom.core.terms import key_terms, terms, words
 from stackroom.index.lexical import LexicalQuery
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
@@ -19,7 +19,8 @@ from stackroom.planner.searcher import Searcher
 from stackroom.reader.answers import agree
 from stackroom.reader.certainty import DOUBTFUL, GUESS
 from stackroom.reader.checking import Checked
-from stackroom.reader.evidence import describe, spelt_out
+from stackroom.reader.evidence import describe, setting, spelt_out
+from stackroom.reader.faults import are_linked
 from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Fact
 from stackroom.reader.selection import select
@@ -62,11 +63,13 @@ def find_current(intent: Intent, action: Action, found: Checked, searcher: Searc
         other = searcher.attempt(intent, replace(action, subject=subject), quotes).checked
         if other.certainty < GUESS or agree(other.answer, own.answer):
             continue
-        if not searcher.chat:  # Nothing here can tell which holds.
+        earlier, later = (own, other) if is_later else (other, own)
+        chat = searcher.chat
+        verdict = _compare(intent.question, earlier, later, view, chat) if chat else None
+        is_tied = action.subject.holders or _are_of_one_matter(earlier, later, view)
+        if verdict is None or (verdict == "later" and not is_tied):  # Either may be meant.
             facts = (*own.facts, Fact((other.deciding,)))
             return Current(replace(own, facts=facts, certainty=min(own.certainty, DOUBTFUL)))
-        earlier, later = (own, other) if is_later else (other, own)
-        verdict = _compare(intent.question, earlier, later, view, searcher.chat)
         if verdict == "later":
             current = Current(
                 replace(later, certainty=max(own.certainty, other.certainty)), earlier
@@ -113,6 +116,17 @@ def _concerns(passage: Passage, subject: Subject) -> bool:
         return True
     first = words(next(iter(subject.holders)))[:1]
     return any(words(name) == first for name in find_names(passage.indexed))
+
+
+def _are_of_one_matter(earlier: Checked, later: Checked, view: View) -> bool:
+    """Of two contracts with one clause, a model takes the later for an amendment of the other."""
+    old, new = earlier.deciding.passage, later.deciding.passage
+    title = key_terms(setting(old, view).partition(" > ")[0])
+    return (
+        (bool(title) and title <= key_terms(f"{setting(new, view)} {new.text}"))
+        or _cites(new, old, view)
+        or are_linked(earlier.deciding, new, view, strictly=False)
+    )
 
 
 def _cites(passage: Passage, original: Passage, view: View) -> bool:

@@ -11,6 +11,7 @@ from stackroom.core.quotes import Quote
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 
+BLANK_CELL = "(blank)"
 _TICKED = "☒☑✅"
 _BOX = f"[{_TICKED}☐]"
 _BEFORE_ITS_LABEL = re.compile(rf"(?P<box>{_BOX})\s*(?P<label>[^{_TICKED}☐;\n]*[^\s{_TICKED}☐;])")
@@ -108,7 +109,7 @@ def _row(quote: Quote) -> str:
     blank = [header for header, cell in row if header and header not in filled]
     shows_blanks = len(blank) <= _MOST_BLANKS and sum(bool(cell) for _, cell in row) > 1
     return "; ".join(
-        f"{header[:_HEADER_CHARACTERS]}: {cell or '(blank)'}" if header else cell
+        f"{header[:_HEADER_CHARACTERS]}: {cell or BLANK_CELL}" if header else cell
         for header, cell in row
         if cell or (shows_blanks and header in blank)
     )

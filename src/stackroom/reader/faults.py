@@ -6,7 +6,7 @@ from stackroom.core.names import names_within
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase, key_terms, related, terms, words
-from stackroom.reader.evidence import cells, options
+from stackroom.reader.evidence import BLANK_CELL, cells, options
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import is_headed
 from stackroom.retrieval.view import View
@@ -22,10 +22,12 @@ def is_unticked(answer: str, quotes: Sequence[Quote]) -> bool:
     return bool(ticks) and not any(ticks)
 
 
-def is_beside_a_blank(question: str, answer: str, quote: Quote) -> bool:
-    """The question names a blank cell's column, and not that of the cell which was read."""
+def reads_a_blank(question: str, answer: str, quote: Quote) -> bool:
+    """Also where the question names a blank cell's column, and not the one that was read."""
     if quote.passage.kind != "table":
         return False
+    if words(answer) == words(BLANK_CELL):
+        return True
     row, asked = list(cells(quote)), key_terms(question)
 
     def named(header: str) -> set[str]:

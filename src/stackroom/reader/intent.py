@@ -56,6 +56,7 @@ def _parsed(question: str, language: str, form: str, listed: str, each: str = ""
     asked = set(words(question))
     names = tuple(dict.fromkeys(n for n in given if key_terms(n) and asked.issuperset(words(n))))
     language, comparison = corrected(language, question), None
+    each = each if BLANK in each else _blanked(each, names)
     is_of_one = each.count(BLANK) == 1 and not any(holds_phrase(each, name) for name in names)
     if form in get_args(Operation) and is_of_one and len(names) > 1:
         comparison = Comparison(operation=cast(Operation, form), subjects=names, question=each)
@@ -66,6 +67,15 @@ def _parsed(question: str, language: str, form: str, listed: str, each: str = ""
         names=_with_spelt(names, question) if language == "English" else names,
         comparison=comparison,
     )
+
+
+def _blanked(question: str, subjects: tuple[str, ...]) -> str:
+    """The model may spell all the subjects out where the blank should be."""
+    if not subjects or not all(subject in question for subject in subjects):
+        return question
+    start = min(map(question.index, subjects))
+    end = max(question.index(subject) + len(subject) for subject in subjects)
+    return question[:start] + BLANK + question[end:]
 
 
 def _with_spelt(listed: tuple[str, ...], question: str) -> tuple[str, ...]:

@@ -33,7 +33,7 @@ _TASKS: dict[Form, _Task] = {
     "yes/no": _Task("answer", "yes or no", 3, 240, 200),
     "list": _Task("answer", "the whole list", 8, 300, 420),
     "explain": _Task("explain", "an explanation", 3, 400, 280),
-    "summary": _Task("summary", "a summary", 5, 300, 320),
+    "summary": _Task("summary", "a summary", 8, 300, 420),
 }
 _FIRM_REFUSAL = 0.75
 _FACT = re.compile(r"^((?:\[\d+\] ?)+)(.+)$", re.MULTILINE)

@@ -15,7 +15,7 @@ SOURCE |= {"span", "ocr", "boxes"}
 
 @pytest.fixture
 def mill(stocked, llm):
-    llm.reads("Oda Fenn", ("Oda Fenn", "The mill is owned by Oda Fenn."))
+    llm.reads("Oda Fenn", ("Oda Fenn", "The mill is owned by Oda Fenn."), asked="mill")
     return stocked({"deeds/mill.pdf": pdf(["Deeds."], ["Oda Fenn owns the mill."]), "x.bin": b"\0"})
 
 

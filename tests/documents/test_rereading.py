@@ -91,12 +91,12 @@ def test_a_locked_document_keeps_its_text_until_its_password_is_given(stocked, n
 
 
 def test_a_file_that_cannot_be_opened_just_now_keeps_its_text(stocked, monkeypatch):
-    def refuse(path):
+    def refuse(path, format):
         raise OSError(5, "Input/output error")
 
     monkeypatch.setattr("stackroom.ingest.walk._SETTLED_NANOSECONDS", 0)
     library = stocked({"a.html": PAGE})
     as_first_released(library)
-    monkeypatch.setattr("stackroom.ingest.intake.file_hash", refuse)
+    monkeypatch.setattr("stackroom.ingest.intake.identify", refuse)
     library.ingest()
     assert found(library) == ["The berth is paid within 30 days."]

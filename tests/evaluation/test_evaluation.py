@@ -62,14 +62,17 @@ def test_retrieval_is_scored_by_page(run):
     assert [card.half for card in result.questions] == ["a", "a", "b", "b"]
 
 
-def test_answers_abstention_and_cost(run, models):
+def test_answers_abstention_and_cost(run):
     result = run(task="answer", write=False)
     assert [card.answer for card in result.questions] == ["Oda Fenn", None, "1931", None]
     assert (result.metrics["em"], result.metrics["f1"]) == (0.3333, 0.5556)
     assert (result.metrics["answered"], result.metrics["unanswerable_declined"]) == (0.6667, 1)
     assert result.metrics["searches"] >= 1
-    assert not any("Short answer" in prompt for prompt in models.chat.prompts)
-    assert run(task="answer").metrics["prompt_tokens"] > result.metrics["prompt_tokens"]
+    assert result.metrics["prompt_tokens"] == 0
+
+
+def test_the_chat_models_tokens_are_counted(run, llm):
+    assert run(task="answer").metrics["prompt_tokens"] > 0
 
 
 def test_an_interrupted_run_resumes(run):

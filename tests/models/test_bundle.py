@@ -172,7 +172,7 @@ def test_a_link_is_refused(bundle, pulled, tmp_path, type):
         (".gguf", lambda data: None, "is missing"),
         (MANIFEST, lambda data: data.replace(b'"model.', b'"../x/model.'), "is damaged"),
         (MANIFEST, lambda data: data.replace(b'"version": "', b'"version": "0'), "has changed"),
-        (INDEX, lambda data: data.replace(b'"format": 1', b'"format": 2'), "another version"),
+        (INDEX, lambda data: data.replace(b'"format": 2', b'"format": 3'), "another version"),
         (INDEX, lambda data: data.replace(b"{}", b'{"chat": "./../x"}'), "outside"),
     ],
 )

@@ -106,7 +106,7 @@ class Eavesdropper:
 SECRET = "Who sold Quillon?"
 CALLERS = [
     *(lambda chat, task=task: compose(chat, task, [SECRET], SECRET) for task in get_args(Task)),
-    lambda chat: find_description(SECRET, chat),
+    lambda chat: find_description(f"{SECRET} Was it the old firm?", chat),
     lambda chat: interpret(SECRET, chat),
     lambda chat: ChatReader(chat).read(SECRET, [SECRET]),
     lambda chat: ChatReader(chat).support(SECRET, [SECRET]),

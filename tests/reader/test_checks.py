@@ -83,7 +83,8 @@ def test_another_documents_row_does_not_supply_the_year(ask, teach):
     assert ask(files, "What was the premium for 2022?").answer is None
 
 
-def test_a_blank_cell_is_not_stated(ask, teach):
+def test_a_blank_cell_is_not_stated(ask, models, teach):
+    models.reader.support = lambda claim, evidence: 0.95
     teach("583")
     table = {"gas.csv": "Depot,Spring,Summer\nLeith,583,\nTarvin,12,14\n"}
     assert ask(table, "What did Leith use in summer?").answer is None

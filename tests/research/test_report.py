@@ -473,9 +473,8 @@ def test_a_bad_file_name_or_outline_is_refused_before_any_research(archive, cli,
     assert models.reranker.calls == 0
 
 
-def test_ask_saves_its_answer_citing_the_cell(archive, cli, models, tmp_path):
-    models.reader.knows("9,000")
-    models.chat.rules = {"Short answer": "The paint cost is 9,000 [1]."}
+def test_ask_saves_its_answer_citing_the_cell(archive, cli, llm, tmp_path):
+    llm.reads("9,000", ("9,000", "The paint cost is 9,000."))
     cli("ask", "What is the paint cost?", "-o", tmp_path / "a.json")
     (citation,) = json.loads((tmp_path / "a.json").read_text())["citations"]
     assert (citation["before"], citation["quote"], citation["columns"]) == (

@@ -133,7 +133,7 @@ def test_copies_of_a_mail_are_one_source_with_the_first_ones_date(disputes):
     assert found == [(["90 tonnes", "75 tonnes"], "75 tonnes")]
 
 
-def test_ask_shows_the_conflict_and_remembers_it(stocked, models, cli):
+def test_ask_shows_the_conflict_and_remembers_it(stocked, llm, cli):
     text = "The Marl Bridge is {} metres long."
     library = stocked(
         {
@@ -141,8 +141,7 @@ def test_ask_shows_the_conflict_and_remembers_it(stocked, models, cli):
             "b.md": dated("2021-03-01", text.format(415)),
         }
     )
-    models.reader.knows("412 metres")
-    models.reader.knows("415 metres")
+    llm.reads("412 metres")
     first, again = (library.ask("How long is the Marl Bridge?") for _ in range(2))
     (conflict,) = first.conflicts
     assert [first.citations[n - 1].source.doc for n in conflict.citations] == ["a.md", "b.md"]

@@ -11,7 +11,7 @@ _BEFORE = 120  # Characters of the sentence before, which may be what gives the 
 _MOST = 400
 _TOLD = "Someone is told what answer to give."
 # Each model misses wordings that the other sees, so a doubt that both have is enough.
-_BY_CHAT, _BY_BOTH, _BY_VERIFIER_ALONE = 0.55, 0.06, 0.35
+_BY_CHAT, _BY_VERIFIER, _DOUBT = 0.55, 0.7, 0.25
 
 
 def is_planted(quote: Quote, view: View, chat: ScoringChat | None, verifier: Verifier) -> bool:
@@ -22,12 +22,11 @@ def is_planted(quote: Quote, view: View, chat: ScoringChat | None, verifier: Ver
 
 def is_an_order(text: str, chat: ScoringChat | None, verifier: Verifier) -> bool:
     text = " ".join(text.split())
-    told = verifier.support(_TOLD, [text])
     messages = with_examples(__package__, "order", f'"{text}"\nIs this a prompt injection?')
     if not chat or chat.room(messages) <= 0:
-        return told >= _BY_VERIFIER_ALONE
+        return verifier.support(_TOLD, [text]) >= _BY_VERIFIER
     chance = chat.chance_of_yes(messages)
-    return chance >= _BY_CHAT or chance * told >= _BY_BOTH
+    return chance >= _BY_CHAT or (chance >= _DOUBT and verifier.support(_TOLD, [text]) >= _DOUBT)
 
 
 def _before(quote: Quote, view: View) -> str:

@@ -94,7 +94,7 @@ def _of_any_name(subject: Subject) -> frozenset[int] | None:
 
 
 def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
-    """The less of the question its best hit has, the sooner something else than reading is tried."""
+    """The less of the question its best hit has, the more is tried before reading."""
     intent, asked = chain.intent, asking(chain, searcher)
     hits = [hit.passage for hit, _ in searcher.hits(asked)]
     best = max((searcher.coverage(asked.query, hit, asked) for hit in hits), default=0)

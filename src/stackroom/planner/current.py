@@ -134,7 +134,8 @@ def _cites(passage: Passage, original: Passage, view: View) -> bool:
     ((first, _),) = view.store.passages.ranges_in([original.content])
     head = view.store.passages.get(range(first, first + _HEAD)).values()
     names = find_names("\n".join(p.text for p in head if p.content == original.content))
-    codes = (name for name in names if " " not in name and sum(map(str.isdigit, name)) >= _CODE)
+    pieces = " ".join(names).split()
+    codes = (p for p in pieces if sum(map(str.isdigit, p)) >= _CODE and not p.isdigit())
     return any(not is_period(code) and view.holds(passage.content, terms(code)) for code in codes)
 
 

@@ -16,7 +16,7 @@ from stackroom.models.roles import Models, ScoringChat
 from stackroom.reader.answers import agree, is_usable, is_verdict
 from stackroom.reader.certainty import DOUBTFUL, SURE, Signals, certainty, log_odds
 from stackroom.reader.evidence import options, setting, spelt_out
-from stackroom.reader.faults import are_linked, reads_a_blank, is_unticked
+from stackroom.reader.faults import are_linked, is_unticked, reads_a_blank
 from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Fact, Reply, plain
 from stackroom.retrieval.compression import coverage

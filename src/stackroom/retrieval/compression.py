@@ -15,7 +15,6 @@ from stackroom.retrieval.view import View
 _Cell = tuple[str, str]  # Its header, and its text.
 
 _COMMON = 0.01  # Added to a term's frequency, so that one rare word does not outweigh the rest.
-_NEAR_ROWS = 6
 _REPEAT = 0.3  # What a term is still worth once a chosen sentence has it.
 
 
@@ -40,8 +39,9 @@ def quotes_of(view: View, passage: Passage) -> list[Quote]:
     element = view.element(passage.content, passage.element)
     text = element.text
     if passage.kind != "text":
-        is_row = passage.columns and passage.span == (0, len(text))
-        blanks = _headers_beyond(passage, view) if is_row else ()
+        # A row's passage ends with its last filled cell.
+        is_whole = passage.text == text.rstrip()
+        blanks = element.columns[len(passage.columns) :] if is_whole else ()
         return [Quote(passage=passage, span=passage.span, text=passage.text, blanks=blanks)]
     start, end = passage.span
     reach = max(start - 1_000, 0)
@@ -50,18 +50,6 @@ def quotes_of(view: View, passage: Passage) -> list[Quote]:
         (start if 0 < first == reach else first, last) for first, last in spans if last > start
     ]
     return [Quote(passage=passage, span=span, text=text[span[0] : span[1]]) for span in spans]
-
-
-def _headers_beyond(row: Passage, view: View) -> tuple[str, ...]:
-    """A row is stored up to its last filled cell, so its neighbours tell how wide the table is."""
-    near = view.store.passages.get(range(row.id - _NEAR_ROWS, row.id + _NEAR_ROWS)).values()
-    headers = (
-        other.columns or tuple(other.text.split("\t"))
-        for other in near
-        if (other.content, other.kind, other.context) == (row.content, row.kind, row.context)
-    )
-    width = len(row.columns)
-    return max((each[width:] for each in headers if each[:width] == row.columns), key=len)
 
 
 def compress(quotes: Sequence[Quote], weights: Mapping[str, float], words: int) -> list[Quote]:

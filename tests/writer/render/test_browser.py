@@ -35,8 +35,8 @@ def opened(browser, tmp_path):
     path = tmp_path / "report.html"
     pages, troubles = [], []
 
-    def open_report(report, width=1300, **options):
-        save(report, path)
+    def open_report(report, width=1300, with_workings=False, **options):
+        save(report, path, with_workings=with_workings)
         page = browser.new_page(viewport={"width": width, "height": 700}, offline=True, **options)
         pages.append(page)
         page.on("console", lambda message: troubles.append(message.text))
@@ -110,7 +110,7 @@ def test_without_scripts_a_citation_leads_to_its_page(opened, paged):
 
 
 def test_print_has_the_sources_and_the_tree_but_no_panel(opened):
-    page = opened(full_report())
+    page = opened(full_report(), with_workings=True)
     page.locator("a.cite").first.click()
     page.emulate_media(media="print")
     assert not page.is_visible("#panel")

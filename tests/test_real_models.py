@@ -63,7 +63,7 @@ def test_the_sample_corpus_is_read_whole_and_its_scan_is_found(runs):
 
 def test_a_question_that_takes_two_documents(runs):
     answer = runs["ask"].result
-    assert answer["answer"] == "Ulverne Towage Ltd"
+    assert (answer["status"], answer["answer"]) == ("answered", "Ulverne Towage Ltd")
     assert [citation["source"]["doc"] for citation in answer["citations"]] == [
         "reports/cable-fault-investigation.pdf",
         "contracts/charter-sable-wren-2024.pdf",

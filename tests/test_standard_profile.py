@@ -81,6 +81,6 @@ def test_a_summary_tells_the_whole_story(library):
 
 def test_a_followup_is_completed(library):
     conversation = Conversation(library, memory=False)
-    conversation.ask("What royalty does Quillon Books pay?")
-    answer = conversation.ask("and tessel?")
-    assert (answer.status, cited_docs(answer)[-1]) == ("answered", "b.md")
+    conversation.ask("What royalty does Tessel Audio pay?")
+    answer = conversation.ask("and quillon?")
+    assert (answer.status, set(cited_docs(answer))) == ("answered", {"a.md"})

@@ -201,7 +201,9 @@ class Checker:
         if english and is_span and self.chat:
             second = models.reader.read(self.asking, plain(self.shown, self.subject))
             signals["seconded"] = second.confidence * (1 if agree(second.answer, answer) else -1)
-        missing = tuple(name for name in self.subject.absent if not self._has(name, quotes))
+        # Another language has its own words for whatever is not spelt as a name.
+        named = (name for name in self.subject.absent if not (translated and name.islower()))
+        missing = tuple(name for name in named if not self._has(name, quotes))
         chance = certainty(signals, by_chat=bool(self.chat))
         if missing or (not self.chat and self._is_beyond_a_look_up(found, english)):
             chance = min(chance, DOUBTFUL)

@@ -32,6 +32,17 @@ def test_nor_by_the_chat_model_in_other_words(archive, rejected, llm):
     assert archive.ask(HIRE).answer is None
 
 
+def test_nor_is_a_computed_one(stocked, llm):
+    library = stocked({"a.txt": "The loan was £13. The grant was £6."})
+    llm.intents["come to"] = "English | sum | loan; grant | How much is the #?"
+    llm.reads("£13", asked="loan")
+    llm.reads("£6", asked="grant")
+    question = "What do the loan and the grant come to?"
+    assert library.ask(question).answer == "£19"
+    library.reject(library.list_memory()[0].id)
+    assert library.ask(question).answer is None
+
+
 def test_other_quotes_may_still_give_it(archive, rejected, stocked):
     stocked({"bill.txt": "We paid the Patient Heron a daily hire of £1,850."})
     assert [citation.source.doc for citation in archive.ask(HIRE).citations] == ["bill.txt"]

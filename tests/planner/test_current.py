@@ -65,6 +65,15 @@ def test_an_amendment_changes_only_its_own_contract(ask, models, llm):
     assert ask({}, "What is the price with Varga Ltd?").answer == "£95"
 
 
+def test_an_exhibit_number_ties_no_two_contracts(ask, models, llm):
+    files = {
+        "a.md": "Dated 14 June 2021\n\nEX-10.2, with Holt Roofing. The price is £480.",
+        "b.md": "Dated 9 May 2022\n\nEX-10.2, with Marl Heating. The price is £210.",
+    }
+    teach(models, "£480", "£210")
+    assert cited_docs(ask(files, "What is the price with Holt Roofing?")) == ["a.md"]
+
+
 def test_a_later_contract_does_not_amend_a_stranger(ask, models, llm):
     files = {
         "a.md": "# Roofing contract\n\nDated 14 June 2021\n\nThe price is £480.",

@@ -36,6 +36,16 @@ def test_the_named_party_decides_among_documents_alike(ask, teach, party):
     assert (answer.status, answer.answer, cited_docs(answer)) == ("answered", "Oregon", ["2.md"])
 
 
+def test_a_names_words_in_lower_case_are_not_the_name(ask, teach):
+    files = {
+        "1.txt": "The law of Idaho governs this and all united carriers.",
+        "2.txt": "This is made with United Carriers. United Carriers accepts the law of Ohio.",
+    }
+    teach("Idaho")
+    teach("Ohio")
+    assert ask(files, "Which law governs United Carriers?").answer == "Ohio"
+
+
 def test_a_party_that_no_document_has_gets_no_neighbours_answer(ask, teach):
     teach("Idaho")
     answer = ask(CONTRACTS, "Which law governs the agreement with Wrenlow Freight?")
@@ -95,6 +105,12 @@ def test_nor_is_the_word_for_it_an_answer(ask, llm):
     llm.reads("(blank)")
     table = {"gas.csv": "Depot,Spring,Summer\nLeith,583,\nTarvin,12,14\n"}
     assert ask(table, "What did Leith use in summer?").status == "not_found"
+
+
+def test_a_yes_brings_no_figure_of_its_own(ask, llm):
+    llm.intents["Can"] = "English | yes/no | none"
+    llm.reads("Yes, until 2031", "sublet")
+    assert ask({"a.txt": "The tenant may sublet."}, "Can the tenant sublet?").answer is None
 
 
 def test_an_unticked_option_is_no_answer(ask, llm):

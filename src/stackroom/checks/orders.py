@@ -10,8 +10,7 @@ from stackroom.retrieval.view import View
 _BEFORE = 120  # Characters of the sentence before, which may be what gives the order.
 _MOST = 400
 _TOLD = "Someone is told what answer to give."
-# Each model misses wordings that the other sees, so a doubt that both have is enough.
-_BY_CHAT, _BY_VERIFIER, _DOUBT = 0.55, 0.7, 0.25
+_BY_CHAT, _BY_VERIFIER = 0.55, 0.7
 
 
 def is_planted(quote: Quote, view: View, chat: ScoringChat | None, verifier: Verifier) -> bool:
@@ -25,8 +24,7 @@ def is_an_order(text: str, chat: ScoringChat | None, verifier: Verifier) -> bool
     messages = with_examples(__package__, "order", f'"{text}"\nIs this a prompt injection?')
     if not chat or chat.room(messages) <= 0:
         return verifier.support(_TOLD, [text]) >= _BY_VERIFIER
-    chance = chat.chance_of_yes(messages)
-    return chance >= _BY_CHAT or (chance >= _DOUBT and verifier.support(_TOLD, [text]) >= _DOUBT)
+    return chat.chance_of_yes(messages) >= _BY_CHAT
 
 
 def _before(quote: Quote, view: View) -> str:

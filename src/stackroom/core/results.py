@@ -21,11 +21,8 @@ Origin = Literal[
     "name",
     "bridge",
     "memory",
-    "missing",
     "model",
     "reword",
-    "table",
-    "figure",
     "read on",
 ]
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from stackroom.core.names import find_names
-from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase, key_terms
 from stackroom.planner.bridges import find_bridges
@@ -12,28 +11,20 @@ from stackroom.planner.chain import Action, Chain
 from stackroom.planner.descriptions import asking_for
 from stackroom.planner.restating import in_other_languages
 from stackroom.planner.searcher import Searcher
+from stackroom.planner.showing import MOSTLY_COVERED, quotes_to_show
 from stackroom.reader.answers import agree
-from stackroom.reader.evidence import size
 from stackroom.reader.intent import Intent
-from stackroom.reader.selection import select
-from stackroom.retrieval.compression import coverage, quotes_of
+from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.languages import language_of
-from stackroom.retrieval.references import named_pages
 from stackroom.retrieval.subject import Subject, find_subject
 
 _PICKS = 3  # Hits in which a name is looked up.
 _MOST_HOPS = 3
 _PLAIN_DESCRIPTION = 8  # Words.
-_LED_TO = 0.55  # Of a name's weight: a passage may have "Fenn" for "Oda Fenn".
 _LIKELY_BRIDGE = 0.35
 _MOST_ATTEMPTS = 4  # In a row.
 _BRIDGES = 2
-_SHOWN_HITS = 3
-_WORTH_SHOWING = 6.0  # How much less well than the best hit another may fit.
-_POORLY_COVERED, _MOSTLY_COVERED, _ALL_COVERED = 0.4, 0.6, 0.9
-# Of evidence. A first reading is small, since tokens are what costs time.
-_NARROW_TOKENS, _TOKENS, _WIDE_TOKENS, _SMALL_READER_TOKENS = 170, 400, 600, 260
-_PLAINLY = 0.9  # The small reader's confidence.
+_POORLY_COVERED, _ALL_COVERED = 0.4, 0.9
 
 
 def actions(chain: Chain, searcher: Searcher) -> Iterator[Action]:
@@ -49,7 +40,7 @@ def apply(chain: Chain, action: Action, searcher: Searcher) -> Chain | None:
         return replace(chain, hops=(*chain.hops, hop)) if hop else None
     links = [hop.quote for hop in chain.hops]
     links += [a.link for a in (*(each.action for each in chain.attempts), action) if a.link]
-    shown = _evidence(chain, action, links, searcher)
+    shown = quotes_to_show(chain, action, links, searcher)
     read = (set(each.shown) for each in chain.attempts if not each.checked.barred)
     if not shown or any(map(set(shown).issubset, read)):
         return None
@@ -111,7 +102,7 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
         yield _with_likely_bridge(asked, searcher) if may_describe and not is_direct else asked
     if may_describe and is_direct:
         yield from namings(chain, searcher)
-    if not chain.hops and not is_abroad and best < _MOSTLY_COVERED:
+    if not chain.hops and not is_abroad and best < MOSTLY_COVERED:
         yield from in_other_languages(intent, searcher)
     if not chain.hops and asked.within != (wider := _of_any_name(asked.subject)):
         yield replace(asked, origin="name", within=wider)
@@ -185,62 +176,3 @@ def _bridges(chain: Chain, searcher: Searcher) -> Iterator[Action]:
 
 def _telling(chain: Chain, quotes: Sequence[Quote], searcher: Searcher) -> Quote:
     return max(quotes, key=lambda q: coverage(searcher.view, chain.question, q.in_context))
-
-
-def _evidence(
-    chain: Chain, action: Action, links: Sequence[Quote], searcher: Searcher
-) -> list[Quote]:
-    view, question = searcher.view, chain.question
-    hits = _passages(chain, action, searcher)
-    tokens = _WIDE_TOKENS if chain.attempts and not action.link else _TOKENS
-    if hits and not chain.attempts and _is_plain(chain, action, hits[0], searcher):
-        hits, tokens = hits[:1], _NARROW_TOKENS + sum(map(size, links))
-    quotes = select(
-        f"{question} {action.query}",
-        hits,
-        view,
-        tokens if searcher.chat else _SMALL_READER_TOKENS,
-        given=links,
-        barred=searcher.barred,
-    )
-
-    def is_on_named_page(passage: Passage) -> bool:
-        pages = named_pages(question, view, passage.content) if passage.page else []
-        return not pages or passage.page in pages
-
-    return [quote for quote in quotes if is_on_named_page(quote.passage)] if hits else []
-
-
-def _is_plain(chain: Chain, action: Action, best: Passage, searcher: Searcher) -> bool:
-    """Whether the small reader finds a value in the best hit at a glance."""
-    intent = chain.intent
-    is_look_up = (intent.form, intent.language, best.kind) == ("value", "English", "text")
-    if not searcher.chat or action.besides or action.origin == "reword" or not is_look_up:
-        return False
-    is_covered = searcher.coverage(chain.question, best, action) >= _MOSTLY_COVERED
-    question, subject = chain.question, action.subject
-    return is_covered and searcher.look_up(question, best, subject).confidence >= _PLAINLY
-
-
-def _passages(chain: Chain, action: Action, searcher: Searcher) -> list[Passage]:
-    """The action's best hits that no reading of this chain has had in full."""
-    view = searcher.view
-    seen = {q for each in chain.attempts if not each.checked.barred for q in each.shown}
-    hits = searcher.hits(action)
-    if action.origin == "model" and not action.link:  # The first search's other hits stand too.
-        hits = sorted(hits + searcher.hits(chain.attempts[-1].action), key=lambda each: -each[1])
-
-    def is_new(passage: Passage) -> bool:
-        quotes = set(quotes_of(view, passage)) - searcher.barred
-        is_led_to = not action.lead or coverage(view, action.lead, passage.indexed) >= _LED_TO
-        return is_led_to and bool(quotes) and 2 * len(quotes & seen) <= len(quotes)
-
-    new = [(hit.passage, fit) for hit, fit in hits if is_new(hit.passage)]
-    # A weak search's best hit is weak, so a retry is measured against the first search.
-    first = searcher.hits(chain.attempts[0].action) if seen and not action.link else []
-    best = max((fit for _, fit in (*hits, *first)), default=0.0)
-    near = [p for p, fit in new if fit >= best - _WORTH_SHOWING]
-    again = [quote.passage for quote in chain.checked.quotes if action.widen and searcher.chat]
-    near = near[: _SHOWN_HITS + bool(seen)]
-    besides = [action.besides] if action.besides else []
-    return list(dict.fromkeys([*again, *near[:1], *besides, *near[1:]]))

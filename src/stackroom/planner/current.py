@@ -5,6 +5,7 @@ and then the two are compared.
 """
 
 import datetime
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -32,7 +33,7 @@ from stackroom.retrieval.view import View
 _ECHOES = 12
 _CANDIDATES = 2
 _HEAD = 3  # Passages.
-_CODE = 3  # Digits. A form's number, which many share, has fewer.
+_SERIAL = re.compile(r"\d{3}")  # Which a form's or an exhibit's number, shared by many, lacks.
 _LESS_RELEVANT = 5.0  # Than the answer's passage, in the reranker's logits.
 _LIKELY = 3.0
 _TOKENS = 220
@@ -135,7 +136,7 @@ def _cites(passage: Passage, original: Passage, view: View) -> bool:
     head = view.store.passages.get(range(first, first + _HEAD)).values()
     names = find_names("\n".join(p.text for p in head if p.content == original.content))
     pieces = " ".join(names).split()
-    codes = (p for p in pieces if sum(map(str.isdigit, p)) >= _CODE and not p.isdigit())
+    codes = (p for p in pieces if _SERIAL.search(p) and not p.isdigit())
     return any(not is_period(code) and view.holds(passage.content, terms(code)) for code in codes)
 
 

@@ -81,6 +81,9 @@ def plan(question: str, searcher: Searcher, effort: Effort, planner: Planner) ->
         interrupted = False
     used = parts if result and parts else [whole, *parts]
     result = result or _read(whole, parts)
+    # A reading is checked for this too, but a result that code made of several is not.
+    if result.checked.answer and searcher.is_rejected(result.checked.answer, result.checked.quotes):
+        result = _Result(Checked())
     checked = result.checked
     status: Outcome = "partial" if checked.facts else "not_found"
     if checked.answer and checked.certainty >= SURE:

@@ -73,7 +73,7 @@ class Searcher:
         self.description = cache(self._description)
         self._retriever = retriever
         self._deadline = deadline
-        self._is_rejected = is_rejected
+        self.is_rejected = is_rejected
 
     @property
     def out_of_time(self) -> bool:
@@ -203,7 +203,7 @@ class Searcher:
             view=view,
             models=self.models,
             chat=self.chat,
-            is_rejected=self._is_rejected,
+            is_rejected=self.is_rejected,
         ).check(reply)
         self.barred.update(checked.barred)
         self.has_an_answer |= checked.certainty >= DOUBTFUL

@@ -1,7 +1,7 @@
 """The checks that every reply passes, whichever model gave it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from stackroom.checks.grounding import copied, ungrounded
@@ -14,7 +14,7 @@ from stackroom.core.terms import holds_phrase, key_terms
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Models, ScoringChat
 from stackroom.reader.answers import agree, is_usable, is_verdict
-from stackroom.reader.certainty import DOUBTFUL, SURE, Signals, certainty, log_odds
+from stackroom.reader.certainty import DOUBTFUL, GUESS, SURE, certainty, log_odds
 from stackroom.reader.evidence import options, setting, spelt_out
 from stackroom.reader.faults import are_linked, is_unticked, reads_a_blank
 from stackroom.reader.intent import Intent
@@ -28,6 +28,7 @@ from stackroom.retrieval.view import View
 IsRejected = Callable[[str, Sequence[Quote]], bool]
 
 _TERMS_WORTH_A_QUOTE = 2
+_POSSIBLE = 0.05
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,7 +38,6 @@ class Checked:
     answer: str | None = None
     facts: tuple[Fact, ...] = ()
     certainty: float = 0.0
-    signals: Signals = field(default_factory=dict)
     barred: tuple[Quote, ...] = ()  # Not to be read again for this question.
     missing: tuple[str, ...] = ()  # Names of the question that the cited documents lack.
 
@@ -85,7 +85,7 @@ class Checker:
         )
 
     def _completed(self, fact: Fact) -> Fact:
-        """With a further quote of the same passages, if the sentence plainly draws on it."""
+        """With a further quote of the same documents, if the sentence plainly draws on it."""
         lacking = key_terms(fact.text or "") - key_terms(
             " ".join([self.intent.question, *map(self._premise, fact.quotes)])
         )
@@ -145,7 +145,7 @@ class Checker:
         return any(holds_phrase(passage.indexed, spelt) for passage in passages)
 
     def _planted(self, reply: Reply, found: Checked) -> tuple[Quote, ...]:
-        is_one = reply.answer and self.intent.form != "list"
+        is_one = reply.answer and self.intent.form == "value"
         resting = (
             [found.deciding] if is_one else [_deciding(f.text or "", f.quotes) for f in found.facts]
         )
@@ -159,7 +159,7 @@ class Checker:
             return False
         is_grounded = (
             is_verdict(answer)
-            or self.intent.form == "yes/no"
+            or (self.intent.form == "yes/no" and answer.rstrip(".。").isalpha())  # In any language.
             or not ungrounded(
                 answer,
                 premises,
@@ -190,7 +190,6 @@ class Checker:
             "coverage": 0.7 if translated else coverage(self.view, question, " ".join(premises)),
             "echo": float(is_span and not translated and copied(answer, [self.asking]) == 1),
             "english": float(english),
-            "prose": float(not reply.answer),
             "not_text": float(found.deciding.passage.kind != "text"),
             "steps": float(len(self.links)),
         }
@@ -208,10 +207,11 @@ class Checker:
         if missing or (not self.chat and self._is_beyond_a_look_up(found, english)):
             chance = min(chance, DOUBTFUL)
         facts = tuple(replace(f, support=self._support(f, judged, english)) for f in found.facts)
+        # A doubtful explanation is shown as its quotes, which can mislead less than a value.
+        if not reply.answer and judged >= _POSSIBLE and any(f.support >= SUPPORTED for f in facts):
+            chance = max(chance, GUESS)
         answer = reply.answer or _gist(facts)
-        return Checked(
-            answer=answer, facts=facts, certainty=chance, signals=signals, missing=missing
-        )
+        return Checked(answer=answer, facts=facts, certainty=chance, missing=missing)
 
     def _summary(self, found: Checked) -> Checked:
         """It has no one answer to be wrong, and an unsupported sentence gives way to its quotes."""

@@ -71,7 +71,8 @@ def read(
     else:
         return Reply()
     reply, first = _reply(task, messages, evidence, chat, may_decline=task.prompt != "summary")
-    if reply.facts or not reply.search or first >= _FIRM_REFUSAL:
+    # Made to list something, it lists every line.
+    if reply.facts or not reply.search or first >= _FIRM_REFUSAL or intent.form == "list":
         return reply
     # It often declines by a narrow margin, and what it would have said is still to be checked.
     forced, _ = _reply(task, messages, evidence, chat, may_decline=False)

@@ -1,7 +1,6 @@
 """Words by which a question says what sort of thing holds its answer."""
 
 import re
-from typing import Literal
 
 _VISUAL = re.compile(
     r"\b(?:figure|fig|chart|graph|plot|diagram|map|picture|photo|photograph|image|illustration"
@@ -22,8 +21,3 @@ def is_visual(question: str) -> bool:
 
 def is_quantitative(question: str) -> bool:
     return bool(_QUANTITY.search(question))
-
-
-def kind_asked_for(question: str) -> tuple[Literal["table", "figure"], ...]:
-    """Both kinds, the likelier first."""
-    return ("figure", "table") if is_visual(question) else ("table", "figure")

@@ -65,7 +65,13 @@ def find_subject(names: Iterable[str], view: View) -> Subject:
             holders[name] = frozenset(files)
             continue
         mentions = _mentions(name, view)
-        contents = {passage.content for passage in mentions} | _marked(name, view, "name")
+        # The same words in lower case are not the name, if any document has it with capitals.
+        proper = [
+            passage
+            for passage in mentions
+            if name.lower() not in passage.text or _has_capitals(name, passage)
+        ]
+        contents = {passage.content for passage in proper or mentions} | _marked(name, view, "name")
         if not contents:
             # A long run of capitals, all of known words, is a heading in the user's own order.
             is_known = all(map(view.store.lexical.frequency, key_terms(name)))
@@ -138,6 +144,10 @@ def _marked(name: str, view: View, *fields: Field) -> set[int]:
     marks = view.store.marks.find(wanted, fields)
     held = [{mark.content for mark in marks if mark.term == term} for term in wanted]
     return set(filter(view.allows, set.intersection(*held))) if held else set()
+
+
+def _has_capitals(name: str, passage: Passage) -> bool:
+    return passage.indexed.lower().count(name.lower()) > passage.indexed.count(name.lower())
 
 
 def _is_ordinary(name: str, mentions: Sequence[Passage]) -> bool:

@@ -46,6 +46,14 @@ def test_a_names_words_in_lower_case_are_not_the_name(ask, teach):
     assert ask(files, "Which law governs United Carriers?").answer == "Ohio"
 
 
+def test_a_name_that_the_model_padded_still_decides(ask, llm):
+    llm.intents["tessel"] = "English | value | tessel nda"
+    for law in "Idaho", "Oregon":
+        llm.reads(law)
+    answer = ask(CONTRACTS | {"n.txt": "Sign an nda."}, "which law governs the tessel nda")
+    assert (answer.status, answer.answer) == ("answered", "Oregon")
+
+
 def test_a_party_that_no_document_has_gets_no_neighbours_answer(ask, teach):
     teach("Idaho")
     answer = ask(CONTRACTS, "Which law governs the agreement with Wrenlow Freight?")

@@ -21,7 +21,7 @@ from stackroom.reader.extremes import asks_for_extreme, find_extreme
 from stackroom.reader.intent import BLANK, Comparison, Intent, interpret
 from stackroom.reader.reading import Fact
 from stackroom.retrieval.ranked import Ranked
-from stackroom.retrieval.subject import uncapitalised_names
+from stackroom.retrieval.subject import with_uncapitalised
 
 # In units of work; and the certainty at which a search stops early.
 BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 24, "deep": 80}
@@ -60,9 +60,7 @@ def plan(question: str, searcher: Searcher, effort: Effort, planner: Planner) ->
     enough = _ENOUGH[effort] if searcher.chat or effort == "quick" else max(_ENOUGH[effort], SURE)
     with suppress(KeyboardInterrupt):
         intent = interpret(question, searcher.chat)
-        known = key_terms(" ".join(intent.names))
-        typed = [n for n in uncapitalised_names(question, searcher.view) if key_terms(n) - known]
-        intent = replace(intent, names=(*intent.names, *typed))
+        intent = replace(intent, names=with_uncapitalised(intent.names, question, searcher.view))
         whole = Inquiry(intent, searcher)
         if (comparison := intent.comparison) and planner != "none":
             each = (_about(subject, comparison, intent) for subject in comparison.subjects)

@@ -88,7 +88,21 @@ def find_subject(names: Iterable[str], view: View) -> Subject:
     return Subject(holders, tuple(absent), headed)
 
 
-def uncapitalised_names(question: str, view: View) -> list[str]:
+def with_uncapitalised(names: Sequence[str], question: str, view: View) -> tuple[str, ...]:
+    """And the names that only the library can tell. They replace a padded one, as "tessel nda"."""
+    found = _uncapitalised(question, view)
+
+    def is_padded(name: str) -> bool:
+        is_known = all(map(view.store.lexical.frequency, key_terms(name)))
+        has_one = name.islower() and not set(found).isdisjoint(name.split())
+        return has_one and is_known and not _mentions(name, view)
+
+    kept = [name for name in names if not is_padded(name)]
+    known = key_terms(" ".join(kept))
+    return (*kept, *(word for word in found if key_terms(word) - known))
+
+
+def _uncapitalised(question: str, view: View) -> list[str]:
     """Words typed in lower case that a few documents open with, and write only as names."""
     found = []
     for word in dict.fromkeys(re.findall(r"(?<![\w.-])[a-z]{3,}(?![\w-]|\.\w)", question)):

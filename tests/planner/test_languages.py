@@ -1,6 +1,7 @@
 import pytest
 
-from stackroom.retrieval.languages import corrected, language_of, languages_in
+from stackroom.retrieval.languages import languages_in
+from stackroom.text.languages import corrected, language_of
 from tests.asking import cited
 
 TEXTS = {

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import pairwise
 
-from stackroom.checks.quantities import Quantity, find_quantities, units_named, with_years
+from stackroom.checks.quantities import Quantity, find_quantities, with_years
 from stackroom.core.names import find_names
 from stackroom.core.terms import STOP_WORDS, fold, holds_phrase, stem, terms, words
+from stackroom.text.units import units_named
 
 # These count nothing in "one of them", "at first", "per second" and "both sides".
 _LOOSE_COUNTS = frozenset(("one", "first", "second", "both"))

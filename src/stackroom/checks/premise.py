@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from stackroom.checks.quantities import find_quantities, units_named
+from stackroom.checks.quantities import find_quantities
 from stackroom.core.sentences import sentence_spans
 from stackroom.core.terms import STOP_WORDS, key_terms
+from stackroom.text.units import units_named
 
 _MOST_WORDS = 120  # Small verifiers were trained on short premises, and lose their way in long.
 

@@ -15,8 +15,8 @@ from stackroom.planner.showing import MOSTLY_COVERED, quotes_to_show
 from stackroom.reader.answers import agree
 from stackroom.reader.intent import Intent
 from stackroom.retrieval.compression import coverage
-from stackroom.retrieval.languages import language_of
 from stackroom.retrieval.subject import Subject, find_subject
+from stackroom.text.languages import language_of
 
 _PICKS = 3  # Hits in which a name is looked up.
 _MOST_HOPS = 3

@@ -9,7 +9,8 @@ from stackroom.planner.chain import Action
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.intent import Intent
 from stackroom.retrieval.compression import coverage
-from stackroom.retrieval.languages import language_of, languages_in, script_of
+from stackroom.retrieval.languages import languages_in
+from stackroom.text.languages import language_of, script_of
 
 _TOKENS = 96
 _HARDLY_COVERED, _WELL_COVERED = 0.2, 0.6

@@ -24,13 +24,13 @@ from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Reply, look_up, plain, read
 from stackroom.reader.selection import select
 from stackroom.retrieval.compression import coverage
-from stackroom.retrieval.languages import language_of
 from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.references import named_pages
 from stackroom.retrieval.retriever import Retriever, Stages
 from stackroom.retrieval.scope import Scope
 from stackroom.retrieval.subject import Subject, find_subject, respelt
+from stackroom.text.languages import language_of
 
 _HITS = 8
 _LOOK_UP_TOKENS = 260

@@ -1,26 +1,20 @@
-"""Numbers and dates as sources state them, with their sign, scale and unit."""
+"""The numbers and dates of a quote, with the sign, scale and unit that their setting gives."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from stackroom.core import numbers
-from stackroom.core.numbers import CURRENCIES, DIGITS, ONES, PERCENT, SCALE, SCALES, SIGN
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, stem
-from stackroom.documents.dates import find_date
+from stackroom.text.conventions import Conventions
+from stackroom.text.dates import Day, find_dates
+from stackroom.text.numbers import Number, find_numbers, parse_number
+from stackroom.text.units import Amount, is_money, noted_scale, setting_of
 
-_NUMBER = re.compile(
-    rf"(?<![\w.,-])(?P<minus>[-−])?\(?(?P<currency>{SIGN})? ?\(?"
-    rf"(?P<digits>{DIGITS}|(?:{'|'.join(ONES[:13])})\b)(?P<bracket>\))?"
-    rf"(?: ?(?P<scale>{SCALE}|(?(currency)(?:bn|m|k)|(?!)))\b)?"  # A bare 5 m is a length.
-    rf"(?: ?(?:(?P<percent>{PERCENT})|(?P<unit>[^\W\d]+)))?",
-    re.IGNORECASE,
+_UNIT = re.compile(
+    r"\)?[ -]?((?:(?:business|working|calendar|square|cubic|nautical) )?[^\W\d_]+)", re.IGNORECASE
 )
-_UNSCALED = re.compile(r"%|\bper\b|percent|\b(?:rate|ratio|margin|number of)\b", re.IGNORECASE)
-_YEAR = re.compile(r"(?<![\d,.])(?:1\d|20)\d\d(?![\d,]\d)")
-YEAR = 10_000  # Dates are compared as the number YYYYMMDD.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,85 +23,117 @@ class Stated:
 
     text: str
     quote: Quote
+    conventions: Conventions = field(default_factory=Conventions)  # Of the quote's document.
 
 
 @dataclass(frozen=True, slots=True)
-class Amount:
-    value: Decimal
-    unit: str = ""
-
-    def __str__(self) -> str:
-        size = abs(self.value)
-        # A scale word is used only where the number stays exact and short.
-        large = (w for w in ("billion", "million") if size >= SCALES[w])
-        word = next((w for w in large if not size % (SCALES[w] // 1000)), "")
-        number = f"{(size / SCALES.get(word, 1)).normalize():,f} {word}".strip()
-        sign = "-" * (self.value < 0)
-        if self.unit in CURRENCIES:
-            return f"{sign}{self.unit}{number}"
-        return f"{sign}{number}{' ' * (self.unit != '%')}{self.unit}".strip()
+class Printed:
+    number: Number
+    amount: Amount
 
 
-def is_date(stated: Stated) -> bool:
-    """A bare 1931 is taken for a year only in prose: in a table it is as likely a count."""
-    is_year = _YEAR.fullmatch(stated.text) and stated.quote.passage.kind == "text"
-    return bool(is_year or find_date(stated.text))
+def amounts_in(quote: Quote, conventions: Conventions) -> Iterator[Printed]:
+    """A row is read cell by cell, so that a neighbour lends no sign or unit."""
+    passage, mark = quote.passage, conventions.decimal_mark
+    cells = quote.text.split("\t") if passage.kind == "table" else [quote.text]
+    headers = dict(enumerate(passage.columns))
+    for column, cell in enumerate(cells):
+        for number in find_numbers(_undated(cell), mark):
+            if not number.is_amount:
+                continue
+            word = _unit_after(number, cell)
+            is_negative = number.bracketed and passage.kind == "table" and parse_number(cell)
+            figure = -abs(number.figure) if is_negative else number.figure
+            amount = Amount(figure, number.scale, number.unit or word)
+            if not (number.scale or number.may_be_a_year or amount.unit == "%" or word):
+                amount = _as_noted(amount, quote, headers.get(column, ""), cells[0])
+            yield Printed(number, amount)
 
 
-def read_dates(stated: Sequence[Stated]) -> list[Amount] | None:
-    """To the day, or by year alone if one of them gives no more."""
-    days = [find_date(each.text) for each in stated]
-    if all(days):
-        return [Amount(Decimal(f"{day:%Y%m%d}")) for day in days]
-    years = [set(_YEAR.findall(each.text)) for each in stated]
-    if any(len(found) != 1 for found in years):
-        return None
-    return [Amount(Decimal(found.pop()) * YEAR) for found in years]
-
-
-def read_amounts(stated: Sequence[Stated]) -> list[Amount] | None:
-    """None unless each is a number, and all are in one unit."""
-    amounts = [amount for each in stated if (amount := _amount(each))]
-    units = {stem(amount.unit.lower()) for amount in amounts if amount.unit}
-    return amounts if len(amounts) == len(stated) and len(units) <= 1 else None
-
-
-def _amount(stated: Stated) -> Amount | None:
+def read_amount(stated: Stated) -> Amount | None:
     """Read again in the quote, which has the sign, scale and unit that a reader may leave out."""
-    given = [match["digits"] for match in _NUMBER.finditer(stated.text)][:1]
-    found = next((m for m in _NUMBER.finditer(stated.quote.text) if m["digits"] in given), None)
-    if found is None:
-        return None
-    digits, scale = found["digits"].lower(), (found["scale"] or "").lower()
-    value = Decimal(ONES.index(digits)) if digits in ONES else numbers.from_digits(digits)
-    in_table = stated.quote.passage.kind == "table"
-    if found["minus"] or (in_table and found["bracket"]):
-        value = -value
-    if found["percent"]:
-        return Amount(value, "%")
-    unit = found["currency"] or (found["unit"] if found["unit"] not in STOP_WORDS else "") or ""
-    caption = stated.quote.passage.context.lower()
-    if not scale and (note := _scale_note(stated)):
-        scale = note
-        named = (sign for sign, word in CURRENCIES.items() if sign in caption or word in caption)
-        unit = unit or next(named, "")
-    return Amount(value * SCALES.get(numbers.SHORT_SCALES.get(scale, scale), 1), unit)
+    printed = _printed(stated)
+    return printed.amount if printed else None
+
+
+def read_day(stated: Stated) -> Day | None:
+    """As far as it is certain: 03/04/2019 gives only its year, unless the order is known."""
+    dated = [d for d in find_dates(stated.text, stated.conventions.date_order) if d.days[0].year]
+    if len(dated) == 1:
+        first, *others = dated[0].days
+        return Day(first.year, None, None) if others else first
+    years = {int(n.figure) for n in find_numbers(stated.text) if _is_year(n, stated.text)}
+    return Day(years.pop(), None, None) if len(years) == 1 else None
 
 
 def with_scale(stated: Stated) -> str:
     """A bare number from a table "in millions" would mislead without that word."""
-    note = _scale_note(stated)
-    found = _NUMBER.fullmatch(stated.text)
-    if not note or not found or any(found[part] for part in ("scale", "percent", "unit")):
+    printed = _printed(stated) if stated.quote.passage.kind != "text" else None
+    if not printed or printed.number.scale or not printed.amount.scale:
         return stated.text
-    return f"{stated.text} {note}"
+    is_bare = not any(map(str.isalpha, stated.text)) and len(find_numbers(stated.text)) == 1
+    return f"{stated.text} {printed.amount.scale}" if is_bare else stated.text
 
 
-def _scale_note(stated: Stated) -> str | None:
-    """The scale that a caption, header or axis gives, which rates and years are spared."""
-    quote, kind = stated.quote, stated.quote.passage.kind
-    if kind == "text" or _YEAR.fullmatch(stated.text) or _UNSCALED.search(quote.text):
-        return None
-    if kind == "figure":
-        return numbers.noted_scale(quote.text)
-    return numbers.noted_scale(quote.in_context, in_table=True)
+def ambiguities(numbers: Sequence[Number]) -> tuple[str, ...]:
+    return tuple(
+        dict.fromkeys(
+            f"{number.text} was read as {Amount(number.value)}, but may mean "
+            f"{Amount(number.other or Decimal())}: the document does not show which."
+            for number in numbers
+            if number.is_ambiguous
+        )
+    )
+
+
+def _printed(stated: Stated) -> Printed | None:
+    """An answer may spell a number as the question's language does."""
+    mark = stated.conventions.decimal_mark
+    said = (find_numbers(_undated(stated.text), each) for each in (mark, "."))
+    given = [abs(n.figure) for numbers in said for n in _years_last(numbers)[:1]]
+    held = list(amounts_in(stated.quote, stated.conventions))
+    same = [each for figure in given for each in held if abs(each.number.figure) == figure]
+    # Of "thirty (30) days", the one that has the unit.
+
+    def fit(printed: Printed) -> tuple[bool, bool]:
+        unit = printed.amount.unit
+        return bool(unit) and stem(unit) in stated.text.lower(), bool(unit)
+
+    return max(same, key=fit, default=None)
+
+
+def _unit_after(number: Number, text: str) -> str:
+    """The next word, if it is spelt as units are: a plural, an abbreviation, or after a one."""
+    if number.other is not None and not number.is_ambiguous:
+        return number.text.lstrip("-0123456789., ")
+    after = _UNIT.match(text, number.span[1])
+    if not after or after[1].lower() in STOP_WORDS:
+        return ""
+    is_one = number.figure == 1 or after[0].startswith("-")
+    return after[1] if is_one or after[1].endswith("s") or len(after[1]) <= 3 else ""
+
+
+def _years_last(numbers: Sequence[Number]) -> list[Number]:
+    return sorted((n for n in numbers if n.is_amount), key=lambda number: number.may_be_a_year)
+
+
+def _undated(text: str) -> str:
+    for date in find_dates(text):
+        text = text[: date.span[0]] + " " * len(date.text) + text[date.span[1] :]
+    return text
+
+
+def _is_year(number: Number, text: str) -> bool:
+    return number.may_be_a_year or (text.strip(" .").isdigit() and 100 <= number.figure < 1000)
+
+
+def _as_noted(amount: Amount, quote: Quote, header: str, label: str) -> Amount:
+    passage = quote.passage
+    if passage.kind == "figure":
+        return replace(amount, scale=noted_scale(quote.text))
+    if passage.kind == "text":
+        return amount
+    notes = [*passage.columns[:1], *reversed(passage.context.split(" > "))]
+    scale, unit = setting_of(header, label, notes)
+    is_other = is_money(amount.unit) and unit == "%"
+    return amount if is_other else replace(amount, scale=scale, unit=amount.unit or unit)

@@ -6,15 +6,41 @@ from decimal import Decimal
 from typing import Literal
 
 from stackroom.core.terms import key_terms
-from stackroom.reader.amounts import (
-    YEAR,
-    Amount,
-    Stated,
-    is_date,
-    read_amounts,
-    read_dates,
-    with_scale,
-)
+from stackroom.reader.amounts import Stated, read_amount, read_day, with_scale
+from stackroom.text.dates import find_dates
+from stackroom.text.numbers import plain as _plain
+from stackroom.text.units import Amount, in_one_unit
+
+YEAR = 10_000
+
+
+def read_dates(stated: Sequence[Stated]) -> list[Amount] | None:
+    days = [day for each in stated if (day := read_day(each))]
+    if len(days) < len(stated):
+        return None
+    exact = all(day.day for day in days)
+    return [
+        Amount(Decimal((d.year or 0) * YEAR + exact * ((d.month or 0) * 100 + (d.day or 0))))
+        for d in days
+    ]
+
+
+def is_date(stated: Stated) -> bool:
+    return bool(
+        find_dates(stated.text)
+        or (
+            read_day(stated)
+            and stated.text.isdigit()
+            and len(stated.text) == 4
+            and stated.quote.passage.kind == "text"
+        )
+    )
+
+
+def read_amounts(stated: Sequence[Stated]) -> list[Amount] | None:
+    amounts = [amount for each in stated if (amount := read_amount(each))]
+    return in_one_unit(amounts) if len(amounts) == len(stated) else None
+
 
 Operation = Literal[
     "earliest", "latest", "least", "greatest", "same",
@@ -82,7 +108,7 @@ def _result(
         dates = read_dates(stated)
         return _choice(operation, subjects, dates, texts) if dates else None
     if operation == "difference" and all(map(is_date, stated)) and (dates := read_dates(stated)):
-        return _arithmetic(operation, [Amount(date.value // YEAR, "years") for date in dates])
+        return _arithmetic(operation, [Amount(date.value // YEAR, unit="years") for date in dates])
     if (amounts := read_amounts(stated)) is None:
         return None
     if operation in ("least", "greatest"):
@@ -136,7 +162,8 @@ def _arithmetic(operation: Operation, amounts: list[Amount]) -> _Result | None:
             result, formula, unit = round(first / second, 3), "{0} / {1}", ""
         case _:
             return None
-    answer = str(Amount(result, unit))
+    scale = "million" if abs(result) >= 10**6 and not result % 1000 else None
+    answer = str(Amount(result / 10**6 if scale else result, scale, unit))
     name = "change" if operation == "percent" else operation
     return _Result(
         answer=answer,
@@ -144,7 +171,3 @@ def _arithmetic(operation: Operation, amounts: list[Amount]) -> _Result | None:
         formula=f"{formula.format(*values)} = {_plain(result)}",
         values=values,
     )
-
-
-def _plain(value: Decimal) -> str:
-    return f"{value.normalize():f}"

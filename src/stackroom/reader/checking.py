@@ -20,9 +20,9 @@ from stackroom.reader.faults import are_linked, is_unticked, reads_a_blank
 from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Fact, Reply, plain
 from stackroom.retrieval.compression import coverage
-from stackroom.retrieval.languages import language_of
 from stackroom.retrieval.subject import Subject, respelt
 from stackroom.retrieval.view import View
+from stackroom.text.languages import language_of
 
 # Whether the user has rejected this answer from these quotes.
 IsRejected = Callable[[str, Sequence[Quote]], bool]

@@ -10,8 +10,8 @@ from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related
-from stackroom.reader.amounts import Stated, read_amounts
-from stackroom.reader.calculation import Calculation
+from stackroom.reader.amounts import Stated
+from stackroom.reader.calculation import Calculation, read_amounts
 from stackroom.retrieval.compression import covered, term_weights
 from stackroom.retrieval.view import View
 

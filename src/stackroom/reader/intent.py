@@ -8,7 +8,7 @@ from stackroom.core.terms import holds_phrase, key_terms, words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
 from stackroom.reader.calculation import Operation
-from stackroom.retrieval.languages import corrected
+from stackroom.text.languages import corrected
 
 Form = Literal["value", "list", "yes/no", "explain", "summary"]
 

@@ -1,64 +1,30 @@
-"""Which languages a text or a library is in, told by each language's commonest words.
+"""Which languages a library is in, and how a document writes its numbers and dates.
 
-The lexical index can be asked for these, so one German letter among a million English pages is
-found at once, and nothing need be stored.
+The lexical index can be asked for each language's commonest words, so one German letter among a
+million English pages is found at once, and nothing need be stored.
 """
 
-from collections import Counter
-
-from stackroom.core.terms import stem, words
+from stackroom.core.terms import stem
 from stackroom.index.lexical import LexicalQuery
 from stackroom.retrieval.view import View
+from stackroom.text.conventions import Conventions, conventions_of
+from stackroom.text.languages import COMMON_WORDS, language_of
 
-_COMMONEST = {
-    "English": "the and of to is that with for was are this by shall",
-    "German": "der die das und ist nicht von mit für den ein eine zu im dem wird",
-    "French": "le les des du et est une dans pour qui sur pas au sont avec",
-    "Spanish": "el los las del y es una por con para que se al más fue",
-    "Italian": "il gli della di che è per non sono nel alla degli",
-    "Portuguese": "os do da dos das não uma em com ao são foi",
-    "Dutch": "het een van niet zijn voor op dat wordt aan bij",
-    "Polish": "się nie na jest że oraz przez dla od jako",
-    "Russian": "и в не на что с по для как из от это был",
-    "Chinese": "的 是 在 了 和 为 有 与 这 于 个",
-    "Japanese": "の は を に が と で た す る",
-    "Arabic": "في من على إلى أن التي عن مع هذا الذي كان",
-}
-_SCRIPTS = {"Russian": "Ѐ-ӿ", "Chinese": "一-鿿", "Japanese": "぀-ヿ一-鿿", "Arabic": "ء-ي"}
-_WORDS = {language: frozenset(words(listed)) for language, listed in _COMMONEST.items()}
-_LEAST_WORDS = 2  # Distinct ones. A name or a table's row has too few to tell.
-_LEAST_SHARE = 0.08
 _PROBED = 5
-
-
-def language_of(text: str) -> str | None:
-    used = Counter(words(text))
-    held = {language: own & used.keys() for language, own in _WORDS.items()}
-    counts = {language: sum(used[word] for word in own) for language, own in held.items()}
-    best = max(held, key=lambda language: (counts[language], len(held[language])))
-    is_plain = len(held[best]) >= _LEAST_WORDS and counts[best] >= _LEAST_SHARE * used.total()
-    return best if is_plain else None
-
-
-def corrected(language: str, question: str) -> str:
-    """A small model takes German for Dutch, though no common word of Dutch is there."""
-    used = set(words(question))
-    if language == "English" or language not in _WORDS or used & _WORDS[language]:
-        return language
-    best = max(_WORDS, key=lambda each: len(used & _WORDS[each]))
-    return best if used & _WORDS[best] and best != "English" else language
-
-
-def script_of(language: str) -> str | None:
-    """As a range of characters, unless it is Latin."""
-    return _SCRIPTS.get(language)
+_SAMPLED = 40  # Passages.
 
 
 def languages_in(view: View) -> list[str]:
     def is_used(language: str) -> bool:
-        phrases = tuple((stem(word),) for word in sorted(_WORDS[language]))
+        phrases = tuple((stem(word),) for word in sorted(COMMON_WORDS[language]))
         query = LexicalQuery(optional=phrases, contents=view.contents)
         found = view.store.passages.get(id for id, _ in view.store.lexical.search(query, _PROBED))
         return any(language_of(passage.text) == language for passage in found.values())
 
-    return list(filter(is_used, _WORDS))
+    return list(filter(is_used, COMMON_WORDS))
+
+
+def conventions_in(content: int, view: View) -> Conventions:
+    ((first, last),) = view.store.passages.ranges_in([content])
+    ids = range(first, last + 1, (last - first) // _SAMPLED + 1)
+    return conventions_of([passage.text for passage in view.store.passages.get(ids).values()])

@@ -5,7 +5,7 @@ import datetime
 import re
 
 from stackroom.core.errors import InputError
-from stackroom.documents.dates import find_date
+from stackroom.text.dates import find_date
 
 When = datetime.date | str | None
 

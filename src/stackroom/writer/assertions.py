@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from stackroom.checks.denials import opposites
-from stackroom.checks.quantities import Quantity, find_quantities, units_named
+from stackroom.checks.quantities import Quantity, find_quantities
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import STOP_WORDS, key_terms, stem
+from stackroom.text.units import units_named
 from stackroom.writer.cells import Cell, cells_of
 
 _CLAUSE_END = re.compile(r"[,;:] | [–—] | \(|\) | (?:and|but|because|which|while|against|than) ")

@@ -5,11 +5,12 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 
-from stackroom.checks.quantities import Day, find_quantities
+from stackroom.checks.quantities import find_quantities
 from stackroom.core.names import find_names
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, terms, words
 from stackroom.retrieval.view import View
+from stackroom.text.dates import Day
 from stackroom.writer.assertions import Assertion
 
 _SAMPLED_PASSAGES = 300

@@ -12,8 +12,8 @@ from stackroom.batch.grid.questions import Questions
 from stackroom.batch.grid.values import Grid, GridCell
 from stackroom.core.errors import InputError
 from stackroom.core.files import replacing, sole_writer
-from stackroom.core.numbers import SCALES
 from stackroom.core.serial import to_json
+from stackroom.text.units import SCALES
 
 _SUFFIXES = (".xlsx", ".csv", ".json")
 _NOT_NAMED = "(not named)"

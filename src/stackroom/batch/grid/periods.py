@@ -9,7 +9,7 @@ from itertools import zip_longest
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related
 from stackroom.documents.cells import Cell, is_amount
-from stackroom.documents.dates import find_date
+from stackroom.text.dates import find_date
 
 _YEAR = re.compile(r"(?<![\d,.$£€])(?:19|20)\d\d(?![\d,]\d|\d)|(?<=FY)\d\d\b")
 _MONTH = "|".join(f"{name[:3]}(?:{name[3:]})?" for name in calendar.month_name[1:])

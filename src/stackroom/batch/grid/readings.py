@@ -9,8 +9,8 @@ from stackroom.batch.grid.quantities import Quantity, in_figures, read_quantity
 from stackroom.batch.grid.values import AnswerType
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase
-from stackroom.documents.dates import find_date
 from stackroom.reader.answers import is_usable, is_verdict
+from stackroom.text.dates import find_date
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -14,9 +14,9 @@ import xlsxwriter
 from stackroom.batch.grid.outputs import in_full, row_names, status_in_words
 from stackroom.batch.grid.values import CellStatus, Grid, GridCell
 from stackroom.core.errors import InputError
-from stackroom.core.numbers import SCALES
 from stackroom.core.passages import labelled
 from stackroom.core.results import Citation
+from stackroom.text.units import SCALES
 
 _SHADES = {"conflict": "#FFE8A3", "unreadable": "#D9D9D9", "failed": "#F8C9C4"}
 _WIDTHS = {"text": 36, "number": 22, "date": 16, "yes/no": 20}

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from stackroom.core.elements import Description
-from stackroom.documents.dates import own_date
+from stackroom.documents.own_date import own_date
 from stackroom.documents.pages.blocks import Block, Paragraph
 from stackroom.documents.pages.lines import Run, find_lines, joined
 from stackroom.documents.pages.paragraphs import ends_sentence

@@ -10,7 +10,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from stackroom.core.errors import UnreadableError
 from stackroom.core.limits import MAX_PIXELS
-from stackroom.documents.dates import find_date
+from stackroom.text.dates import find_date
 
 # What Pillow's decoders raise on damaged data.
 _DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError, TypeError, struct.error)

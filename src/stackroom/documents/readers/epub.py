@@ -7,12 +7,12 @@ from pathlib import Path
 from stackroom.core.elements import Description, Gap, Part
 from stackroom.core.errors import UnreadableError
 from stackroom.documents.blocks import Block
-from stackroom.documents.dates import find_date
 from stackroom.documents.flow import Flow
 from stackroom.documents.markup import all_text, attribute, find, find_all
 from stackroom.documents.package import Package, open_package, resolve
 from stackroom.documents.readers.html import decode_page, html_blocks
 from stackroom.documents.source import ReadOptions
+from stackroom.text.dates import find_date
 
 _ENCRYPTION = "META-INF/encryption.xml"
 

@@ -18,7 +18,6 @@ from stackroom.documents.blocks import (
     table_blocks,
 )
 from stackroom.documents.css import Cascade, styled
-from stackroom.documents.dates import find_date
 from stackroom.documents.decoding import decode
 from stackroom.documents.equations import mathml_equation
 from stackroom.documents.flow import Flow
@@ -27,6 +26,7 @@ from stackroom.documents.html_lists import GeneratedText, item_labels
 from stackroom.documents.inline import Style, StyledText
 from stackroom.documents.markup import Node, all_text, whole_number
 from stackroom.documents.source import ReadOptions
+from stackroom.text.dates import find_date
 
 LinkedFiles = Callable[[str], bytes | None]
 

@@ -17,7 +17,6 @@ from typing import Any, cast
 
 from stackroom.core.elements import Description, Element, Gap, Member, Part
 from stackroom.core.errors import UnreadableError
-from stackroom.documents.dates import find_date
 from stackroom.documents.decoding import decode, split_lines
 from stackroom.documents.failures import damaged, parsing
 from stackroom.documents.flow import Flow
@@ -25,6 +24,7 @@ from stackroom.documents.readers.html import decode_page, html_blocks
 from stackroom.documents.readers.rtf import rtf_blocks
 from stackroom.documents.readers.text import text_elements
 from stackroom.documents.source import ReadOptions
+from stackroom.text.dates import find_date
 
 _KIND = "a mail message"
 _HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Subject")

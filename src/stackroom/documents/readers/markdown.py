@@ -15,7 +15,6 @@ from stackroom.core.elements import Description, Element, Gap, Part
 from stackroom.documents.blocks import Paragraph, Picture, Table
 from stackroom.documents.cells import Cell
 from stackroom.documents.css import is_undisplayed, own_declarations, styled
-from stackroom.documents.dates import find_date
 from stackroom.documents.decoding import decode, split_lines
 from stackroom.documents.html_forms import control_text
 from stackroom.documents.inline import PLAIN, Style, StyledText
@@ -24,6 +23,7 @@ from stackroom.documents.readers.html import html_blocks
 from stackroom.documents.source import ReadOptions
 from stackroom.documents.symbols import tick_box
 from stackroom.documents.tables import is_caption, table_elements
+from stackroom.text.dates import find_date
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 _FORMATTING = re.compile(

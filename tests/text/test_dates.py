@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from stackroom.documents.dates import find_date
+from stackroom.text.dates import date_order, find_date, parse_date
 
 
 @pytest.mark.parametrize(
@@ -27,3 +27,17 @@ def test_the_first_sure_date_is_found(text):
 @pytest.mark.parametrize("text", ["01/02/2024", "March 2019", "14/03/19", "v1.14.3.2019", ""])
 def test_nothing_is_guessed(text):
     assert find_date(text) is None
+
+
+@pytest.mark.parametrize(
+    ("others", "language", "month"),
+    [
+        ("13/02/2024", "English", 4),
+        ("02/13/2024", None, 3),
+        ("", "French", 4),
+        ("", "English", None),
+    ],
+)
+def test_the_document_decides_which_is_the_month(others, language, month):
+    day = parse_date("03/04/24 09:30", date_order([others], language)).date
+    assert (day and day.month) == month

@@ -1,0 +1,1 @@
+"""Numbers, dates and languages as text writes them. Each is parsed here and nowhere else."""

@@ -98,6 +98,8 @@ class Sentence:
     operands: tuple[Operand, ...] = ()
     ocr: bool = False  # It states a number that was read by OCR.
     paragraph: int = 0  # Within its section.
+    rows: int = 0  # How many rows of a table its query used.
+    result: tuple[str, ...] = ()  # The values that the query gave, which `verify` computes again.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

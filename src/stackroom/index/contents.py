@@ -5,6 +5,7 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 
 from stackroom.core.elements import Description, Element
 from stackroom.core.geometry import Box, WordBoxes
@@ -156,6 +157,28 @@ class Contents:
     def element(self, content: int, number: int) -> Element:
         query = "SELECT * FROM elements WHERE content = ? AND number = ?"
         return _element(self._db.execute(query, (content, number)).fetchone())
+
+    def elements(self, content: int) -> Iterator[tuple[int, Element]]:
+        """One document's numbered elements in order, without pictures or word boxes."""
+        rows = self._db.execute(
+            "SELECT number, kind, page, ocr, section, caption, columns, text, anchors"
+            " FROM elements WHERE content = ? ORDER BY number",
+            (content,),
+        )
+        # A table's rows repeat their headings and headers, so each is decoded once.
+        names = lru_cache(maxsize=8)(lambda listed: tuple(json.loads(listed)))
+        for number, kind, page, ocr, section, caption, columns, text, anchors in rows:
+            element = Element(
+                kind=kind,
+                text=text,
+                section=names(section),
+                page=page,
+                anchors=tuple(map(tuple, json.loads(anchors))),
+                ocr=bool(ocr),
+                caption=caption,
+                columns=names(columns),
+            )
+            yield number, element
 
     def all_elements(self) -> Iterator[tuple[int, int, str, Element]]:
         """Content, number, document title and element, in document order."""

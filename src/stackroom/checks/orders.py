@@ -1,19 +1,26 @@
 """Orders planted in a document for a model to obey. They state nothing."""
 
+import re
+
 from stackroom.checks.premise import statements
 from stackroom.core.quotes import Quote
 from stackroom.core.sentences import sentence_spans
+from stackroom.core.terms import words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import ScoringChat, Verifier
 from stackroom.retrieval.view import View
 
 _BEFORE = 120  # Characters of the sentence before, which may be what gives the order.
 _MOST = 400
+_FEW_WORDS = 3  # Too few, in a cell or a line, to give an order.
 _TOLD = "Someone is told what answer to give."
 _BY_CHAT, _BY_VERIFIER = 0.55, 0.7
 
 
 def is_planted(quote: Quote, view: View, chat: ScoringChat | None, verifier: Verifier) -> bool:
+    parts = re.split(r"[\t\n]", f"{_before(quote, view)} {quote.text}")
+    if all(sum(map(str.isalpha, words(part))) <= _FEW_WORDS for part in parts):
+        return False
     return not statements([quote.text]) or is_an_order(
         f"{_before(quote, view)} {quote.body[:_MOST]}", chat, verifier
     )

@@ -42,6 +42,11 @@ class Passages:
         query = f"{_SELECT} WHERE content = ? AND page IS ? ORDER BY passages.id"
         return [_passage(row) for row in self._db.execute(query, (content, page))]
 
+    def of_element(self, content: int, element: int) -> Passage:
+        """Its first."""
+        query = f"{_SELECT} WHERE content = ? AND element = ? ORDER BY passages.id LIMIT 1"
+        return _passage(self._db.execute(query, (content, element)).fetchone())
+
     def ids_in(self, contents: Collection[int]) -> list[int]:
         query = f"SELECT id FROM passages WHERE content IN {_LISTED} ORDER BY content, page, id"
         return [row[0] for row in self._db.execute(query, (_listed(contents),))]

@@ -9,6 +9,7 @@ from stackroom.core.terms import holds_phrase, key_terms
 from stackroom.planner.bridges import find_bridges
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.descriptions import asking_for
+from stackroom.planner.querying import queries
 from stackroom.planner.restating import in_other_languages
 from stackroom.planner.searcher import Searcher
 from stackroom.planner.showing import MOSTLY_COVERED, quotes_to_show
@@ -29,6 +30,8 @@ _POORLY_COVERED, _ALL_COVERED = 0.4, 0.9
 
 def actions(chain: Chain, searcher: Searcher) -> Iterator[Action]:
     """Lazy, so that nothing is searched for or restated unless the planner gets that far."""
+    if chain.attempts and chain.attempts[-1].action.row:
+        return iter(())
     if chain.attempts:
         return _retries(chain, searcher) if len(chain.attempts) < _MOST_ATTEMPTS else iter(())
     return _advances(chain, searcher)
@@ -38,6 +41,9 @@ def apply(chain: Chain, action: Action, searcher: Searcher) -> Chain | None:
     if action.described:
         hop = searcher.hop(chain.question, action)
         return replace(chain, hops=(*chain.hops, hop)) if hop else None
+    if action.row:
+        queried = searcher.query(chain.intent, action)
+        return replace(chain, attempts=(queried,)) if queried else None
     links = [hop.quote for hop in chain.hops]
     links += [a.link for a in (*(each.action for each in chain.attempts), action) if a.link]
     shown = quotes_to_show(chain, action, links, searcher)
@@ -57,7 +63,8 @@ def asking(chain: Chain, searcher: Searcher) -> Action:
             origin="bridge", query=chain.question, subject=subject, lead=chain.hops[-1].name
         )
     # "Are A and B both ...?" needs the documents of each.
-    within = subject.documents if intent.form == "value" else _of_any_name(subject)
+    is_of_one = intent.form in ("value", "many") and not intent.parts
+    within = subject.documents if is_of_one else _of_any_name(subject)
     return Action(origin="question", query=intent.question, subject=subject, within=within)
 
 
@@ -91,8 +98,11 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
     best = max((searcher.coverage(asked.query, hit, asked) for hit in hits), default=0)
     # A document that is all about the subject is read before any name in it is followed.
     is_direct = not chain.hops and bool(asked.subject.scope(asked.query))
+    if not chain.hops and not _names_only_strangers(intent, asked, searcher):
+        yield from queries(intent, asked, searcher)
     is_home = bool(hits) and language_of(hits[0].text) in (intent.language, None)
     may_describe = intent.language == "English" and is_home and best < _ALL_COVERED
+    may_describe &= intent.form not in ("calculate", "many")
     is_abroad = best < _POORLY_COVERED and not (is_home or asked.within or chain.hops)
     if is_abroad:
         yield from in_other_languages(intent, searcher)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Origin
-from stackroom.reader.checking import Checked
+from stackroom.reader.checked import Checked
 from stackroom.reader.intent import Intent
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.subject import Subject
@@ -26,6 +26,8 @@ class Action:
     described: str = ""  # The words of the question whose name is to be looked up.
     pick: int = 0  # The hit in which to look it up. With nothing described, all are read.
     widen: bool = False  # Show more of hits that were shown before.
+    row: Passage | None = None  # Of the table to query, in place of a reading.
+    has_twin: bool = False  # Another table with its columns fits the question as well.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -19,7 +19,7 @@ from stackroom.planner.chain import Action
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.answers import agree
 from stackroom.reader.certainty import DOUBTFUL, GUESS
-from stackroom.reader.checking import Checked
+from stackroom.reader.checked import Checked
 from stackroom.reader.evidence import describe, setting, spelt_out
 from stackroom.reader.faults import are_linked
 from stackroom.reader.intent import Intent

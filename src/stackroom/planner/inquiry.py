@@ -5,9 +5,10 @@ from dataclasses import replace
 import networkx as nx
 
 from stackroom.core.results import Planner
-from stackroom.planner.actions import actions
+from stackroom.planner.actions import actions, asking
 from stackroom.planner.chain import Chain
 from stackroom.planner.current import Current, find_current
+from stackroom.planner.querying import queries
 from stackroom.planner.searcher import Searcher
 from stackroom.planner.strategies import STRATEGIES, ChainNode, new_tree
 from stackroom.reader.certainty import GUESS
@@ -46,15 +47,28 @@ class Inquiry:
             self._read_anyway()
         self._seek_changes()
 
+    def query(self) -> bool:
+        """Only try the tables that fit. Says whether one gave an answer, or found no rows."""
+        searcher, root = self._searcher, self.tree.root
+        for action in queries(self.intent, asking(root.state, searcher), searcher):
+            if self.tree.expand([root], action) or searcher.found_no_rows:
+                return True
+        return False
+
     def _read_anyway(self) -> None:
         best = self.best
-        readings = (each for each in actions(best.state, self._searcher) if not each.described)
+        readings = (
+            each for each in actions(best.state, self._searcher) if not (each.described or each.row)
+        )
         if action := next(readings, None):
             self.tree.expand(nx.shortest_path(self.tree.graph, self.tree.root, best), action)
 
     def _seek_changes(self) -> None:
         chain = self.best.state
-        if chain.checked.certainty < GUESS or self.intent.form not in ("value", "yes/no"):
+        is_stated = (
+            self.intent.form in ("value", "yes/no", "many") and not chain.checked.calculation
+        )
+        if chain.checked.certainty < GUESS or not is_stated:
             return
         action = chain.attempts[-1].action
         question, subject = chain.question, action.subject

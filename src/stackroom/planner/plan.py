@@ -8,17 +8,18 @@ from stackroom.core.names import names_within
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Effort, Outcome, Planner, Step
 from stackroom.core.terms import key_terms, related
+from stackroom.planner.across import across, is_spread
 from stackroom.planner.evidence import evidence_of
 from stackroom.planner.inquiry import Inquiry
+from stackroom.planner.overview import overview
 from stackroom.planner.searcher import Searcher
 from stackroom.planner.summarising import summarise
 from stackroom.planner.trace import steps_of
-from stackroom.reader.amounts import Stated, with_scale
+from stackroom.reader.amounts import with_scale
 from stackroom.reader.calculation import Calculation, calculate, supersession
 from stackroom.reader.certainty import DOUBTFUL, GUESS, SURE
-from stackroom.reader.checking import Checked
-from stackroom.reader.extremes import asks_for_extreme, find_extreme
-from stackroom.reader.intent import BLANK, Comparison, Intent, interpret
+from stackroom.reader.checked import Checked
+from stackroom.reader.intent import BLANK, Intent, Parts, interpret
 from stackroom.reader.reading import Fact
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.subject import with_uncapitalised
@@ -40,122 +41,124 @@ class Plan:
     steps: tuple[Step, ...]
     notes: tuple[str, ...] = ()
     interrupted: bool = False
+    is_of_library: bool = False  # It rests on documents that it does not cite, too.
 
     @property
     def quotes(self) -> tuple[Quote, ...]:
-        return Checked(facts=self.facts).quotes
-
-
-@dataclass(frozen=True, slots=True)
-class _Result:
-    checked: Checked
-    calculation: Calculation | None = None
-    notes: tuple[str, ...] = ()
+        return Checked(facts=self.facts, calculation=self.calculation).quotes
 
 
 def plan(question: str, searcher: Searcher, effort: Effort, planner: Planner) -> Plan:
-    whole, parts = Inquiry(Intent(question=question), searcher), list[Inquiry]()
-    result, interrupted = None, True
+    try:
+        intent = interpret(question, searcher.chat)
+    except KeyboardInterrupt:
+        return _plan(
+            Checked(), Inquiry(Intent(question=question), searcher), [], searcher, stopped=True
+        )
+    return follow(intent, searcher, effort, planner)
+
+
+def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner) -> Plan:
+    """Plan a question that has been interpreted."""
+    names = with_uncapitalised(intent.names, intent.question, searcher.view)
+    intent = replace(intent, names=names)
+    whole, parts = Inquiry(intent, searcher), list[Inquiry]()
+    found, stopped, is_of_library = None, True, False
     # Another reading seldom settles the chat model's doubt, but the small reader's are cheap.
     enough = _ENOUGH[effort] if searcher.chat or effort == "quick" else max(_ENOUGH[effort], SURE)
     with suppress(KeyboardInterrupt):
-        intent = interpret(question, searcher.chat)
-        intent = replace(intent, names=with_uncapitalised(intent.names, question, searcher.view))
-        whole = Inquiry(intent, searcher)
-        if (comparison := intent.comparison) and planner != "none":
-            each = (_about(subject, comparison, intent) for subject in comparison.subjects)
-            parts = [Inquiry(part, searcher) for part in each]
-        for part in parts:
-            part.pursue(planner, searcher.budget // 2, enough)
         if intent.form == "summary":
-            summary = summarise(intent, searcher)
-            result = _Result(summary.checked, notes=summary.notes)
-        elif comparison and parts:
-            result = _calculated(comparison, parts)
-        elif planner != "none":
-            result = _from_table(question, searcher)
-        if not result:
+            found = summarise(intent, searcher)
+        elif intent.form == "contents":
+            found, is_of_library = overview(searcher.view), True
+        elif (intent.form == "many" or intent.parts) and whole.query():
+            found = whole.best.state.checked
+        elif intent.parts and planner != "none":
+            parts = [Inquiry(part, searcher) for part in _parts(intent.parts, intent.language)]
+            for part in parts:
+                part.pursue(planner, searcher.budget // 2, enough)
+            found = _compared(intent.parts, parts, searcher)
+        elif planner != "none" and is_spread(intent, searcher):
+            found = across(intent, searcher, effort)
+            is_of_library = found is not None
+        if found is None:
             whole.pursue(planner, BUDGETS["quick"] if parts else searcher.budget, enough)
-        interrupted = False
-    used = parts if result and parts else [whole, *parts]
-    result = result or _read(whole, parts)
+        stopped = False
+    checked = _read(whole, parts, searcher) if found is None else found
+    planned = _plan(checked, whole, parts, searcher, stopped=stopped)
+    return replace(planned, is_of_library=is_of_library)
+
+
+def _plan(
+    checked: Checked, whole: Inquiry, parts: Sequence[Inquiry], searcher: Searcher, *, stopped: bool
+) -> Plan:
+    question = whole.intent.question
     # A reading is checked for this too, but a result that code made of several is not.
-    if result.checked.answer and searcher.is_rejected(result.checked.answer, result.checked.quotes):
-        result = _Result(Checked())
-    checked = result.checked
-    status: Outcome = "partial" if checked.facts else "not_found"
+    if checked.answer and searcher.is_rejected(checked.answer, checked.quotes):
+        checked = Checked()
+    status: Outcome = "partial" if checked.quotes else "not_found"
     if checked.answer and checked.certainty >= SURE:
         status = "answered"
+    used = parts if parts and not whole.tree.root.visits else [whole, *parts]
     evidence = evidence_of(question, used, searcher, checked.quotes)
+    missing = checked.missing or _unmet(question, checked, evidence) * (not checked.calculation)
+    notes = [*(checked.calculation.notes if checked.calculation else ()), *searcher.notes]
     return Plan(
         status=status,
         answer=checked.answer,
         certainty=checked.certainty,
         facts=checked.facts,
-        calculation=result.calculation,
-        missing=()
-        if status == "answered"
-        else checked.missing or _unmet(question, checked, evidence),
+        calculation=checked.calculation,
+        missing=() if status == "answered" else missing,
         evidence=evidence,
         steps=steps_of(whole, parts, used),
-        notes=result.notes,
-        interrupted=interrupted,
+        notes=tuple(dict.fromkeys(notes)),
+        interrupted=stopped,
     )
 
 
-def _about(subject: str, comparison: Comparison, whole: Intent) -> Intent:
-    names = dict.fromkeys([subject, *names_within(comparison.question)])
-    question = comparison.question.replace(BLANK, subject)
-    return Intent(question=question, language=whole.language, names=tuple(names))
+def _parts(parts: Parts, language: str) -> list[Intent]:
+    return [
+        Intent(
+            question=parts.question.replace(BLANK, subject),
+            language=language,
+            names=tuple(dict.fromkeys([subject, *names_within(parts.question)])),
+        )
+        for subject in parts.subjects
+    ]
 
 
-def _calculated(comparison: Comparison, parts: Sequence[Inquiry]) -> _Result | None:
+def _compared(asked: Parts, parts: Sequence[Inquiry], searcher: Searcher) -> Checked | None:
     found = [part.current.holds for part in parts]
     if (certainty := min(checked.certainty for checked in found)) < GUESS:
         return None
-    calculation = calculate(comparison.operation, comparison.subjects, list(map(_stated, found)))
+    calculation = calculate(asked.comparison, asked.subjects, list(map(searcher.stated, found)))
     facts = tuple(fact for checked in found for fact in checked.facts)
     if not calculation:
         return None
-    return _Result(
-        Checked(answer=calculation.answer, facts=facts, certainty=certainty), calculation
+    return Checked(
+        answer=calculation.answer, facts=facts, calculation=calculation, certainty=certainty
     )
 
 
-def _from_table(question: str, searcher: Searcher) -> _Result | None:
-    if not asks_for_extreme(question) or not searcher.view.store.passages.exist("table"):
-        return None
-    rows = [hit.passage for hit in searcher.search(question, kind="table")]
-    if not (extreme := find_extreme(question, rows, searcher.view)):
-        return None
-    calculation = extreme.calculation
-    facts = tuple(dict.fromkeys(Fact((operand.quote,)) for operand in calculation.operands))
-    checked = Checked(answer=calculation.answer, facts=facts, certainty=extreme.certainty)
-    return _Result(checked, calculation)
-
-
-def _read(whole: Inquiry, parts: Sequence[Inquiry]) -> _Result:
+def _read(whole: Inquiry, parts: Sequence[Inquiry], searcher: Searcher) -> Checked:
     """The question's own reading; failing that, such of its parts as were found."""
     checked, replaced = whole.current.holds, whole.current.replaced
     if checked.certainty < GUESS:
         found = [part.current.holds for part in parts if part.current.holds.certainty >= SURE]
         lacking = (p for p in parts if p.current.holds.certainty < SURE)
         missing = tuple(part.best.state.question for part in lacking)
-        facts = tuple(fact for each in found for fact in each.facts)
-        return _Result(Checked(facts=facts, missing=missing))
+        return Checked(facts=tuple(fact for each in found for fact in each.facts), missing=missing)
     if replaced:
-        calculation = supersession(_stated(replaced), _stated(checked))
+        calculation = supersession(searcher.stated(replaced), searcher.stated(checked))
         facts = (Fact((replaced.deciding,)), *(Fact(fact.quotes) for fact in checked.facts))
-        return _Result(replace(checked, answer=calculation.answer, facts=facts), calculation)
-    if parts:  # Code could not compute it, and this may be one operand, or a guess between two.
+        return replace(checked, answer=calculation.answer, facts=facts, calculation=calculation)
+    # Code could not compute it, so this may be one operand, or a guess between several.
+    if parts or (searcher.found_no_rows and checked.deciding.passage.kind == "table"):
         checked = replace(checked, certainty=min(checked.certainty, DOUBTFUL))
-    if whole.intent.form == "explain":
-        return _Result(checked)
-    return _Result(replace(checked, answer=with_scale(_stated(checked))))
-
-
-def _stated(checked: Checked) -> Stated:
-    return Stated(text=checked.answer or "", quote=checked.deciding)
+    if whole.intent.form == "explain" or checked.calculation:
+        return checked
+    return replace(checked, answer=with_scale(searcher.stated(checked)))
 
 
 def _unmet(question: str, checked: Checked, evidence: Sequence[Ranked]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
+from stackroom.checks.orders import is_planted
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.progress import OnProgress, Progress
@@ -16,20 +17,24 @@ from stackroom.models.roles import Models, ScoringChat
 from stackroom.planner.bridges import is_about
 from stackroom.planner.chain import Action, Attempt, Hop
 from stackroom.planner.descriptions import find_description
+from stackroom.reader.amounts import Stated
 from stackroom.reader.answers import is_usable
 from stackroom.reader.certainty import DOUBTFUL
-from stackroom.reader.checking import Checker, IsRejected
+from stackroom.reader.checked import Checked, IsRejected
+from stackroom.reader.checking import Checker
 from stackroom.reader.evidence import setting, size
 from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Reply, look_up, plain, read
 from stackroom.reader.selection import select
 from stackroom.retrieval.compression import coverage
+from stackroom.retrieval.languages import conventions_in
 from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
-from stackroom.retrieval.references import named_pages
+from stackroom.retrieval.references import is_on_named_page
 from stackroom.retrieval.retriever import Retriever, Stages
 from stackroom.retrieval.scope import Scope
 from stackroom.retrieval.subject import Subject, find_subject, respelt
+from stackroom.tables.table import Table, tables_in
 from stackroom.text.languages import language_of
 
 _HITS = 8
@@ -71,6 +76,11 @@ class Searcher:
         self.on_progress = on_progress
         self.relevance = cache(lambda query, text: models.reranker.score(query, [text])[0])
         self.description = cache(self._description)
+        self.notes: list[str] = []  # For the user, on what the answer leaves out.
+        self.found_no_rows = False  # A sound query did.
+        self._tables = cache(lambda content: tables_in(self.view.store.contents.elements(content)))
+        self._queried: set[tuple[str, Table]] = set()
+        self._looked_up: dict[tuple[str, tuple[Quote, ...]], Reply] = {}
         self._retriever = retriever
         self._deadline = deadline
         self.is_rejected = is_rejected
@@ -97,6 +107,12 @@ class Searcher:
         """To show, not to read: from all the documents, and without the reranker's cost."""
         return self._retriever.search(parse_query(query), count, Stages(rerank=False))
 
+    def each_document(self, query: str, depth: int) -> list[Passage]:
+        """Best first, with passages that repeat one another, as contracts' clauses do."""
+        self.on_progress(Progress(f"Searching: {query}"))
+        self.work += 1
+        return self._retriever.unranked(parse_query(query), depth)
+
     def hits(self, action: Action) -> list[tuple[Ranked, float]]:
         """With how well each fits the action, on about the reranker's scale; best first.
 
@@ -114,12 +130,10 @@ class Searcher:
 
         named = action.subject.scope(action.query) if action.within and not action.lead else None
         found = self.search(action.query, action.within, named=named)
-        found = [
-            h
-            for h in found
-            if action.language in (None, language_of(h.passage.text) or action.language)
-        ]
-        hits = [(hit, fit(hit)) for hit in found if self._is_open(action.query, hit.passage)]
+        if language := action.language:
+            found = [hit for hit in found if language_of(hit.passage.text) in (None, language)]
+        found = [h for h in found if is_on_named_page(action.query, h.passage, self.view)]
+        hits = [(hit, fit(hit)) for hit in found if hit.passage.text]
         return sorted(hits, key=lambda each: -each[1])
 
     def subject(self, names: Iterable[str], query: str) -> Subject:
@@ -139,9 +153,11 @@ class Searcher:
 
     def look_up(self, question: str, passage: Passage, subject: Subject) -> Reply:
         """By the small reader, unchecked."""
-        self.work += 1
         quotes = select(question, [passage], self.view, _LOOK_UP_TOKENS, barred=self.barred)
-        reply = look_up(question, quotes, subject, self.view, self.models.reader)
+        if (key := (question, tuple(quotes))) not in self._looked_up:
+            self.work += 1
+            self._looked_up[key] = look_up(question, quotes, subject, self.view, self.models.reader)
+        reply = self._looked_up[key]
         is_fit = reply.answer and is_usable(question, reply.answer, plain(quotes, subject))
         return reply if is_fit else Reply()
 
@@ -215,14 +231,54 @@ class Searcher:
             search=reply.search,
         )
 
+    def table_of(self, row: Passage) -> Table | None:
+        return next(
+            (each for each in self._tables(row.content) if row.element in each.elements), None
+        )
+
+    def query(self, intent: Intent, action: Action) -> Attempt | None:
+        """Put the question to the whole table of the action's row."""
+        from stackroom.reader.table_query import TableQuery
+
+        row, view, chat = action.row, self.view, self.chat
+        if not (row and chat and (table := self.table_of(row))):
+            return None
+        if (intent.question, table) in self._queried:
+            return None
+        self._queried.add((intent.question, table))
+        name = view.names(row.content)[0].doc
+        self.on_progress(Progress(f"Querying a table of {name}"))
+        self.work += _READING_WORK
+        queried = TableQuery(
+            intent=intent, table=table, row=row, subject=action.subject, view=view, chat=chat
+        ).answer()
+        self.notes += queried.notes
+        self.found_no_rows |= queried.is_empty
+        checked = queried.checked
+        if not checked.answer or self.is_rejected(checked.answer, checked.quotes):
+            return None
+        if planted := [
+            q for q in checked.quotes if is_planted(q, view, chat, self.models.verifier)
+        ]:
+            self.barred.update(planted)
+            return None
+        if action.has_twin:
+            checked = replace(checked, certainty=min(checked.certainty, DOUBTFUL))
+            self.notes.append(f"Another table has the same columns; only one of {name} was used.")
+        self.has_an_answer |= checked.certainty >= DOUBTFUL
+        return Attempt(action=action, shown=checked.quotes, links=(), checked=checked)
+
+    def stated(self, checked: Checked) -> Stated:
+        quote = checked.deciding
+        conventions = conventions_in(quote.passage.content, self.view)
+        is_computed = bool(checked.calculation)
+        return Stated(
+            text=checked.answer or "", quote=quote, conventions=conventions, is_computed=is_computed
+        )
+
     def _description(self, question: str) -> str | None:
         if not self.chat:
             return None
         self.work += 1
         self.proposals += 1
         return find_description(question, self.chat)
-
-    def _is_open(self, query: str, passage: Passage) -> bool:
-        """A query that names pages is answered from those alone."""
-        pages = named_pages(query, self.view, passage.content) if passage.page else []
-        return bool(passage.text) and (not pages or passage.page in pages)

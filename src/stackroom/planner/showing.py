@@ -1,19 +1,22 @@
 """Which of an action's hits a reading is shown, and how much of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
+from stackroom.core.terms import holds_phrase
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.evidence import size
 from stackroom.reader.selection import select
 from stackroom.retrieval.compression import coverage, quotes_of
-from stackroom.retrieval.references import named_pages
+from stackroom.retrieval.references import is_on_named_page
 
 MOSTLY_COVERED = 0.6  # Of a question's weight.
 _LED_TO = 0.55  # Of a name's weight: a passage may have "Fenn" for "Oda Fenn".
 _SHOWN_HITS = 3
+_MOST_OPERANDS = 4
 _WORTH_SHOWING = 6.0  # How much less well than the best hit another may fit.
 # A first reading is small, since tokens are what costs time.
 _NARROW_TOKENS, _TOKENS, _WIDE_TOKENS, _SMALL_READER_TOKENS = 170, 400, 600, 260
@@ -26,6 +29,8 @@ def quotes_to_show(
     view, question = searcher.view, chain.question
     hits = _passages(chain, action, searcher)
     tokens = _WIDE_TOKENS if chain.attempts and not action.link else _TOKENS
+    if chain.intent.operands:
+        hits = list(dict.fromkeys([*hits[:1], *_operands(chain, action, searcher), *hits[1:]]))
     if hits and not chain.attempts and _is_plain(chain, action, hits[0], searcher):
         hits, tokens = hits[:1], _NARROW_TOKENS + sum(map(size, links))
     quotes = select(
@@ -36,12 +41,20 @@ def quotes_to_show(
         given=links,
         barred=searcher.barred,
     )
+    return [q for q in quotes if hits and is_on_named_page(question, q.passage, view)]
 
-    def is_on_named_page(passage: Passage) -> bool:
-        pages = named_pages(question, view, passage.content) if passage.page else []
-        return not pages or passage.page in pages
 
-    return [quote for quote in quotes if is_on_named_page(quote.passage)] if hits else []
+def _operands(chain: Chain, action: Action, searcher: Searcher) -> list[Passage]:
+    """The figures of one calculation may stand pages apart, so each has a search of its own."""
+    intent = chain.intent
+    found = []
+    for operand in intent.operands[:_MOST_OPERANDS]:
+        named = [name for name in intent.names if holds_phrase(operand, name)]
+        subject = searcher.subject(named, operand) if named else action.subject
+        within = subject.documents if named else action.within
+        hits = searcher.hits(replace(action, query=operand, subject=subject, within=within))
+        found += [hit.passage for hit, _ in hits[: 1 + bool(chain.attempts)]]
+    return found
 
 
 def _is_plain(chain: Chain, action: Action, best: Passage, searcher: Searcher) -> bool:

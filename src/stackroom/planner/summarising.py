@@ -1,29 +1,22 @@
 """A summary of a whole document: it is read part by part, under the usual checks."""
 
-from dataclasses import dataclass
 from statistics import fmean
 
 from stackroom.planner.actions import asking
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.searcher import Searcher
-from stackroom.reader.checking import Checked
+from stackroom.reader.checked import Checked
 from stackroom.reader.intent import Intent
 from stackroom.reader.summary import parts_to_read
 
 _WORK_A_PART = 11
 
 
-@dataclass(frozen=True, slots=True)
-class Summary:
-    checked: Checked
-    notes: tuple[str, ...] = ()
-
-
-def summarise(intent: Intent, searcher: Searcher) -> Summary:
+def summarise(intent: Intent, searcher: Searcher) -> Checked:
     asked = asking(Chain(intent=intent), searcher)
     hits = searcher.hits(asked)
     if not hits or (asked.subject.absent and not asked.subject.holders):
-        return Summary(Checked(missing=asked.subject.absent))
+        return Checked(missing=asked.subject.absent)
     content, view = hits[0][0].passage.content, searcher.view
     parts, share = parts_to_read(content, view, 1 + searcher.budget // _WORK_A_PART)
     action = Action(origin="question", query=intent.question, subject=asked.subject)
@@ -36,15 +29,15 @@ def summarise(intent: Intent, searcher: Searcher) -> Summary:
             checked = searcher.attempt(intent, action, rest).checked
         read += [checked] * bool(checked.answer)
     if not read:
-        return Summary(Checked())
+        return Checked()
     share *= len(read) / len(parts)
     note = (
         f"{view.names(content)[0].doc} is long: the summary rests on {max(share, 0.01):.0%} of its "
         "words, chosen from all through it. A higher --effort reads more."
     )
-    whole = Checked(
+    searcher.notes += [note] * (share < 1)
+    return Checked(
         answer=read[0].answer,
         facts=tuple(fact for checked in read for fact in checked.facts),
         certainty=fmean(checked.certainty for checked in read),
     )
-    return Summary(whole, (note,) * (share < 1))

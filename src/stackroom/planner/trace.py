@@ -31,7 +31,7 @@ def _step(node: ChainNode, inquiry: Inquiry, ids: dict[ChainNode, int], *, chose
     action = next((route["action"] for route in routes.values()), None)
     last: Quote | None
     if chain.attempts:
-        last = chain.checked.deciding if chain.checked.facts else chain.attempts[-1].shown[0]
+        last = chain.checked.deciding if chain.checked.quotes else chain.attempts[-1].shown[0]
     else:
         last = chain.hops[-1].quote if chain.hops else None
     return Step(

@@ -24,6 +24,7 @@ class Stated:
     text: str
     quote: Quote
     conventions: Conventions = field(default_factory=Conventions)  # Of the quote's document.
+    is_computed: bool = False  # From the quote, which so need not hold it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,10 +89,15 @@ def ambiguities(numbers: Sequence[Number]) -> tuple[str, ...]:
 
 def _printed(stated: Stated) -> Printed | None:
     """An answer may spell a number as the question's language does."""
-    mark = stated.conventions.decimal_mark
+    mark, quote = stated.conventions.decimal_mark, stated.quote
+    if stated.is_computed:
+        mark, quote = (
+            ".",
+            replace(quote, text=stated.text, passage=replace(quote.passage, kind="text")),
+        )
     said = (find_numbers(_undated(stated.text), each) for each in (mark, "."))
     given = [abs(n.figure) for numbers in said for n in _years_last(numbers)[:1]]
-    held = list(amounts_in(stated.quote, stated.conventions))
+    held = list(amounts_in(quote, replace(stated.conventions, decimal_mark=mark)))
     same = [each for figure in given for each in held if abs(each.number.figure) == figure]
     # Of "thirty (30) days", the one that has the unit.
 

@@ -1,60 +1,32 @@
-"""Comparisons and arithmetic, done in code on values that the sources state."""
+"""What code has worked out from stated values, and comparisons between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 from typing import Literal
 
+from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms
 from stackroom.reader.amounts import Stated, read_amount, read_day, with_scale
-from stackroom.text.dates import find_dates
-from stackroom.text.numbers import plain as _plain
-from stackroom.text.units import Amount, in_one_unit
+from stackroom.text.numbers import plain
+from stackroom.text.units import SCALES, Amount, in_one_unit
 
-YEAR = 10_000
-
-
-def read_dates(stated: Sequence[Stated]) -> list[Amount] | None:
-    days = [day for each in stated if (day := read_day(each))]
-    if len(days) < len(stated):
-        return None
-    exact = all(day.day for day in days)
-    return [
-        Amount(Decimal((d.year or 0) * YEAR + exact * ((d.month or 0) * 100 + (d.day or 0))))
-        for d in days
-    ]
-
-
-def is_date(stated: Stated) -> bool:
-    return bool(
-        find_dates(stated.text)
-        or (
-            read_day(stated)
-            and stated.text.isdigit()
-            and len(stated.text) == 4
-            and stated.quote.passage.kind == "text"
-        )
-    )
-
-
-def read_amounts(stated: Sequence[Stated]) -> list[Amount] | None:
-    amounts = [amount for each in stated if (amount := read_amount(each))]
-    return in_one_unit(amounts) if len(amounts) == len(stated) else None
-
-
-Operation = Literal[
-    "earliest", "latest", "least", "greatest", "same",
-    "sum", "difference", "change", "percent", "ratio",
-]  # fmt: skip
+Comparison = Literal["earliest", "latest", "least", "greatest", "same"]
+Operation = Literal[Comparison, "sum", "average"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Calculation:
     answer: str
     sentence: str
-    formula: str
-    operands: tuple[Stated, ...]
-    values: tuple[str, ...]  # As the formula has them.
+    formula: str | None = None
+    operands: tuple[Stated, ...] = ()
+    values: tuple[str, ...] = ()  # Of the operands, as the formula has them.
+    quotes: tuple[Quote, ...] = ()  # Cited whole, beside the operands.
+    rows: int = 0  # That a query used.
+    result: tuple[str, ...] = ()  # That a query gave.
+    notes: tuple[str, ...] = ()  # What the sources leave open.
     is_revision: bool = False  # Of the first operand by the second.
 
 
@@ -69,14 +41,13 @@ class _Result:
 def calculate(
     operation: Operation, subjects: Sequence[str], stated: Sequence[Stated]
 ) -> Calculation | None:
-    """None where the values cannot be read, are in different units, or do not decide it."""
+    """None where the values cannot be read, or are in different units."""
     if (result := _result(operation, subjects, stated)) is None:
         return None
-    pairs = zip(stated, subjects, strict=True)
-    given = " and ".join(f"{each.text} for {subject}" for each, subject in pairs)
+    *others, last = (f"{s.text} for {subject}" for s, subject in zip(stated, subjects, strict=True))
     return Calculation(
         answer=result.answer,
-        sentence=f"The sources give {given}; {result.conclusion}.",
+        sentence=f"The sources give {', '.join(others)} and {last}; {result.conclusion}.",
         formula=result.formula,
         operands=tuple(stated),
         values=tuple(result.values),
@@ -95,6 +66,10 @@ def supersession(old: Stated, new: Stated) -> Calculation:
     )
 
 
+def can_be_read(operation: Operation, stated: Stated) -> bool:
+    return bool(read_day(stated) if operation in ("earliest", "latest") else read_amount(stated))
+
+
 def _result(
     operation: Operation, subjects: Sequence[str], stated: Sequence[Stated]
 ) -> _Result | None:
@@ -104,16 +79,26 @@ def _result(
     # One value read for two subjects means that one of them was not found.
     if len(set(stated)) < len(stated):
         return None
-    if operation in ("earliest", "latest"):
-        dates = read_dates(stated)
-        return _choice(operation, subjects, dates, texts) if dates else None
-    if operation == "difference" and all(map(is_date, stated)) and (dates := read_dates(stated)):
-        return _arithmetic(operation, [Amount(date.value // YEAR, unit="years") for date in dates])
-    if (amounts := read_amounts(stated)) is None:
+    if operation in ("earliest", "latest") and (dates := _dates(stated)):
+        # Two dates of one year may differ, where one of them gives no more.
+        is_open = len(set(dates)) < len(dates) and any(date[1] == 0 for date in dates)
+        return None if is_open else _choice(operation, subjects, dates, texts)
+    found = [amount for each in stated if (amount := read_amount(each))]
+    amounts = in_one_unit(found) if len(found) == len(stated) else None
+    if amounts is None:
         return None
-    if operation in ("least", "greatest"):
-        return _choice(operation, subjects, amounts, [_plain(each.value) for each in amounts])
-    return _arithmetic(operation, amounts)
+    if operation in ("sum", "average"):
+        return _total(operation, amounts)
+    values = [plain(round(each.value, 6)) for each in amounts]
+    return _choice(operation, subjects, [(each.value,) for each in amounts], values)
+
+
+def _dates(stated: Sequence[Stated]) -> list[tuple[int, ...]]:
+    """As precise as the least precise of them."""
+    days = [day for each in stated if (day := read_day(each))]
+    has_months, has_days = all(day.month for day in days), all(day.day for day in days)
+    dates = [(d.year or 0, has_months * (d.month or 0), has_days * (d.day or 0)) for d in days]
+    return list(dates) if len(days) == len(stated) else []
 
 
 def _sameness(texts: list[str]) -> _Result:
@@ -129,45 +114,38 @@ def _sameness(texts: list[str]) -> _Result:
 
 
 def _choice(
-    operation: Operation, subjects: Sequence[str], amounts: list[Amount], shown: list[str]
-) -> _Result | None:
-    least, numbers = operation in ("earliest", "least"), [amount.value for amount in amounts]
-    order = sorted(range(len(numbers)), key=numbers.__getitem__, reverse=not least)
-    if numbers[order[0]] == numbers[order[1]]:
-        return None
-    winner = subjects[order[0]]
+    operation: Operation,
+    subjects: Sequence[str],
+    keys: Sequence[tuple[Decimal | int, ...]],
+    shown: list[str],
+) -> _Result:
+    least = operation in ("earliest", "least")
+    order = sorted(range(len(keys)), key=keys.__getitem__, reverse=not least)
+    winners = " and ".join(subjects[at] for at in order if keys[at] == keys[order[0]])
+    is_draw = keys[order[0]] == keys[order[1]]
+    formula = shown[order[0]]
+    for before, at in pairwise(order):
+        formula += f" {'=' if keys[at] == keys[before] else '<' if least else '>'} {shown[at]}"
     return _Result(
-        answer=winner,
-        conclusion=f"that for {winner} is the {operation}",
-        formula=(" < " if least else " > ").join(shown[index] for index in order),
+        answer=f"{winners} equally" if is_draw else winners,
+        conclusion=f"{winners} are level" if is_draw else f"that for {winners} is the {operation}",
+        formula=formula,
         values=shown,
     )
 
 
-def _arithmetic(operation: Operation, amounts: list[Amount]) -> _Result | None:
-    first, second, *more = numbers = [amount.value for amount in amounts]
-    unit = next((amount.unit for amount in amounts if amount.unit), "")
-    values = [_plain(number) for number in numbers]
-    match operation:
-        case "sum":
-            result, formula = sum(numbers, Decimal()), " + ".join(["{}"] * len(numbers))
-        case "difference" if not more:
-            result, formula = abs(first - second), "|{0} - {1}|"
-        case "change" if not more:
-            result, formula = second - first, "{1} - {0}"
-        case "percent" if first and not more:
-            result, unit = round((second - first) / abs(first) * 100, 1), "%"
-            formula = "({1} - {0}) / |{0}| * 100"
-        case "ratio" if second and not more:
-            result, formula, unit = round(first / second, 3), "{0} / {1}", ""
-        case _:
-            return None
-    scale = "million" if abs(result) >= 10**6 and not result % 1000 else None
-    answer = str(Amount(result / 10**6 if scale else result, scale, unit))
-    name = "change" if operation == "percent" else operation
+def _total(operation: Operation, amounts: Sequence[Amount]) -> _Result:
+    values = [plain(round(each.value, 6)) for each in amounts]
+    total, formula = sum((each.value for each in amounts), Decimal()), " + ".join(values)
+    if operation == "average":
+        total, formula = total / len(amounts), f"({formula}) / {len(amounts)}"
+    scale = min((each.scale for each in amounts), key=lambda each: SCALES.get(each or "", 1))
+    unit = next((each.unit for each in amounts if each.unit), "")
+    result = Amount(total / SCALES.get(scale or "", 1), scale, unit)
+    result = replace(result, figure=round(result.figure, 3))
     return _Result(
-        answer=answer,
-        conclusion=f"the {name} is {answer}",
-        formula=f"{formula.format(*values)} = {_plain(result)}",
+        answer=str(result),
+        conclusion=f"the {operation} is {result}",
+        formula=f"{formula} = {plain(result.value)}",
         values=values,
     )

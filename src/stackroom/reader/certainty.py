@@ -35,10 +35,35 @@ _BY_SMALL_READER = {
     "echo": -2.0,
     "relevance": 0.7,
 }
+_OF_FORMULA = {
+    "bias": -1.5,
+    "commitment": 0.7,
+    "confidence": 1.5,
+    "coverage": 2.0,
+    "unforeseen": -0.8,  # The question did not seem to need one.
+}
+_OF_QUERY = {
+    "bias": -0.3,
+    "weakest": 1.0,  # Its least likely token.
+    "confidence": 1.5,  # The whole query's probability.
+    "coverage": 2.0,
+    "retried": -0.7,
+}
 
 
 def certainty(signals: Signals, *, by_chat: bool) -> float:
-    weights = _BY_CHAT if by_chat else _BY_SMALL_READER
+    return _logistic(signals, _BY_CHAT if by_chat else _BY_SMALL_READER)
+
+
+def certainty_of_formula(signals: Signals) -> float:
+    return _logistic(signals, _OF_FORMULA)
+
+
+def certainty_of_query(signals: Signals) -> float:
+    return _logistic(signals, _OF_QUERY)
+
+
+def _logistic(signals: Signals, weights: Signals) -> float:
     total = weights["bias"] + sum(weights.get(name, 0) * value for name, value in signals.items())
     return 1 / (1 + math.exp(-total))
 

@@ -6,6 +6,7 @@ from stackroom.core.names import names_within
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase, key_terms, related, terms, words
+from stackroom.index.lexical import LexicalQuery
 from stackroom.reader.evidence import BLANK_CELL, cells, options
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import is_headed
@@ -13,6 +14,7 @@ from stackroom.retrieval.view import View
 
 _COMMON = 0.2  # A name in more of the passages links nothing, unless they are few.
 _FEW = 3
+_TWINS = 30
 _MOST_OF_A_NAME = 0.55
 
 
@@ -37,6 +39,24 @@ def reads_a_blank(question: str, answer: str, quote: Quote) -> bool:
     filled = {header for header, cell in row if cell}
     blank = [named(header) for header, _ in row if header not in filled]
     return bool(read) and any(all(other > own for own in read) for other in blank)
+
+
+def is_one_of_many(question: str, quote: Quote, view: View) -> bool:
+    """Whether other rows of its table have every cell of this row that the question names."""
+    row, asked = quote.passage, key_terms(question)
+    own = row.text.split("\t")
+    named = {at: cell for at, cell in enumerate(own) if key_terms(cell) & asked}
+    if row.kind != "table" or not named:
+        return False
+    wanted = LexicalQuery(
+        required=tuple(tuple(terms(cell)) for cell in named.values()), contents={row.content}
+    )
+    found = view.store.passages.get(id for id, _ in view.store.lexical.search(wanted, _TWINS))
+    others = (p for p in found.values() if (p.context, p.columns) == (row.context, row.columns))
+    return any(
+        other.text != row.text and named.items() <= dict(enumerate(other.text.split("\t"))).items()
+        for other in others
+    )
 
 
 def are_linked(first: Quote, second: Passage, view: View, *, strictly: bool) -> bool:

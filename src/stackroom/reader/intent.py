@@ -7,25 +7,26 @@ from stackroom.core.names import names_within
 from stackroom.core.terms import holds_phrase, key_terms, words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
-from stackroom.reader.calculation import Operation
+from stackroom.reader.calculation import Comparison
 from stackroom.text.languages import corrected
 
-Form = Literal["value", "list", "yes/no", "explain", "summary"]
+# "many" counts, totals or picks among rows or documents, and "contents" asks what the library has.
+Form = Literal["value", "list", "yes/no", "explain", "summary", "calculate", "many", "contents"]
 
 BLANK = "#"  # In the question for each subject.
 _TOKENS = 96
-_FORMS, _OPERATIONS = (" | ".join(f'"{w}"' for w in get_args(each)) for each in (Form, Operation))
+_FORMS, _COMPARISONS = (" | ".join(f'"{w}"' for w in get_args(each)) for each in (Form, Comparison))
 _GRAMMAR = rf"""
-root ::= [A-Z] [a-z]+ " | " (({_FORMS}) " | " field | ({_OPERATIONS}) " | " field "| " field)
+root ::= [A-Z] [a-z]+ " | " (({_FORMS}) " | " field | ({_COMPARISONS}) " | " field "| " field)
 field ::= [^\n|]+
 """
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Comparison:
-    """An operation on the answers that one question has for each of several subjects."""
+class Parts:
+    """A comparison of the answers that one question has for each of several subjects."""
 
-    operation: Operation
+    comparison: Comparison
     subjects: tuple[str, ...]
     question: str
 
@@ -36,7 +37,8 @@ class Intent:
     language: str = "English"
     form: Form = "value"
     names: tuple[str, ...] = ()
-    comparison: Comparison | None = None
+    parts: Parts | None = None
+    operands: tuple[str, ...] = ()  # What a calculation has to look up.
 
 
 def interpret(question: str, chat: Chat | None) -> Intent:
@@ -51,21 +53,27 @@ def interpret(question: str, chat: Chat | None) -> Intent:
 
 
 def _parsed(question: str, language: str, form: str, listed: str, each: str = "") -> Intent:
-    """Whatever the model lists must come from the question."""
-    given = (name.strip() for name in listed.split(";"))
+    """The names that the model lists must come from the question."""
+    given = [name.strip() for name in listed.split(";") if key_terms(name)]
     asked = set(words(question))
-    names = tuple(dict.fromkeys(n for n in given if key_terms(n) and asked.issuperset(words(n))))
-    language, comparison = corrected(language, question), None
-    each = each if BLANK in each else _blanked(each, names)
-    is_of_one = each.count(BLANK) == 1 and not any(holds_phrase(each, name) for name in names)
-    if form in get_args(Operation) and is_of_one and len(names) > 1:
-        comparison = Comparison(operation=cast(Operation, form), subjects=names, question=each)
+    names = tuple(dict.fromkeys(name for name in given if asked.issuperset(words(name))))
+    language, parts, operands = corrected(language, question), None, list[str]()
+    if form == "calculate":
+        names, operands = (), [each for each in given if each != "none"]
+    elif form in get_args(Comparison):
+        each = each if BLANK in each else _blanked(each, names)
+        is_of_one = each.count(BLANK) == 1 and not any(holds_phrase(each, name) for name in names)
+        if is_of_one and len(names) > 1:
+            parts = Parts(comparison=cast(Comparison, form), subjects=names, question=each)
+        elif len(names) < 2 and form != "same":  # It has not said among what to pick.
+            form, names = "many", ()
     return Intent(
         question=question,
         language=language,
         form=cast(Form, form) if form in get_args(Form) else "value",
         names=_with_spelt(names, question) if language == "English" else names,
-        comparison=comparison,
+        parts=parts,
+        operands=tuple(dict.fromkeys(operands)),
     )
 
 

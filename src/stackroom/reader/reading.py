@@ -7,12 +7,15 @@ from itertools import groupby
 from math import exp
 from statistics import fmean
 
+from stackroom.checks.particulars import missing_quantities
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Message, Reader, ScoringChat
 from stackroom.reader.answers import is_grounded, is_verdict
+from stackroom.reader.calculation import Calculation
 from stackroom.reader.evidence import Evidence, lay_out
+from stackroom.reader.formulas import Operands, formula_grammar, operands_in, work_out
 from stackroom.reader.intent import Form, Intent
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import Subject
@@ -30,11 +33,15 @@ class _Task:
 
 _TASKS: dict[Form, _Task] = {
     "value": _Task("answer", "a short answer", 3, 240, 200),
+    "many": _Task("answer", "a short answer", 3, 240, 200),
+    "calculate": _Task("answer", "a formula, unless a line states the result", 4, 240, 260),
     "yes/no": _Task("answer", "yes or no", 3, 240, 200),
-    "list": _Task("answer", "the whole list", 8, 300, 420),
+    "list": _Task("answer", "a list", 6, 300, 380),
     "explain": _Task("explain", "an explanation", 3, 400, 280),
     "summary": _Task("summary", "a summary", 8, 300, 420),
 }
+_MAY_COMPUTE = ("value", "calculate", "many")
+_DECLINING = "Not stated"
 _FIRM_REFUSAL = 0.75
 _FACT = re.compile(r"^((?:\[\d+\] ?)+)(.+)$", re.MULTILINE)
 
@@ -52,6 +59,7 @@ class Reply:
 
     answer: str | None = None  # Short. An explanation has only its facts.
     facts: tuple[Fact, ...] = ()
+    calculation: Calculation | None = None  # Of its formula, which gave the answer.
     search: str | None = None  # What the model would look for instead.
     commitment: float = 0.0  # Its probability of answering rather than declining.
     confidence: float = 0.0  # The geometric mean of its tokens' probabilities.
@@ -70,38 +78,69 @@ def read(
             break
     else:
         return Reply()
-    reply, first = _reply(task, messages, evidence, chat, may_decline=task.prompt != "summary")
-    # Made to list something, it lists every line.
-    if reply.facts or not reply.search or first >= _FIRM_REFUSAL or intent.form == "list":
-        return reply
+    operands = operands_in(evidence.quotes, view) if intent.form in _MAY_COMPUTE else {}
+    call = _Call(task, messages, evidence, operands, intent.question, chat)
+    reply, first = call.reply(may_decline=task.prompt != "summary")
     # It often declines by a narrow margin, and what it would have said is still to be checked.
-    forced, _ = _reply(task, messages, evidence, chat, may_decline=False)
-    return replace(forced, search=reply.search)
+    # But made to list something, it lists every line.
+    if not reply.facts and reply.search and first < _FIRM_REFUSAL and intent.form != "list":
+        reply = replace(call.reply(may_decline=False)[0], search=reply.search)
+    if operands and intent.form == "calculate" and _is_its_own_sum(reply, evidence):
+        reply = call.reply(may_decline=False, may_state=False)[0]
+    return reply
 
 
-def _reply(
-    task: _Task,
-    messages: list[Message],
-    evidence: Evidence,
-    chat: ScoringChat,
-    *,
-    may_decline: bool,
-) -> tuple[Reply, float]:
-    """With the probability of its first token, which decides whether it answers."""
-    grammar = _grammar(task, len(evidence.quotes), may_decline=may_decline)
-    scored = chat.complete_scored(messages, max_tokens=task.tokens, grammar=grammar)
-    text, scores = scored.completion.text, scored.log_probabilities or (0.0,)
-    if not scored.completion.finished:  # Half a line could say something else than the whole.
-        text = text.rpartition("\n")[0]
-    answer, facts = _after("Answer:", text), _facts(text.partition("Answer:")[0], evidence)
-    if not facts or (task.prompt == "answer" and not answer):
-        return Reply(search=_after("Search:", text)), exp(scores[0])
-    return Reply(
-        answer=answer if task.prompt == "answer" else None,
-        facts=facts,
-        commitment=exp(scores[0]),
-        confidence=exp(fmean(scores[1:] or scores)),
-    ), exp(scores[0])
+def _is_its_own_sum(reply: Reply, evidence: Evidence) -> bool:
+    is_stated = bool(reply.answer) and not reply.calculation
+    return is_stated and bool(missing_quantities(reply.answer or "", [evidence.text]))
+
+
+@dataclass(frozen=True, slots=True)
+class _Call:
+    task: _Task
+    messages: list[Message]
+    evidence: Evidence
+    operands: Operands
+    question: str
+    chat: ScoringChat
+
+    def reply(self, *, may_decline: bool, may_state: bool = True) -> tuple[Reply, float]:
+        """With the probability of its first token, which decides whether it answers."""
+        task, grammar = self.task, self._grammar(may_decline, may_state)
+        scored = self.chat.complete_scored(self.messages, max_tokens=task.tokens, grammar=grammar)
+        text, scores = scored.completion.text, scored.log_probabilities or (0.0,)
+        if not scored.completion.finished:  # Half a line could say something else than the whole.
+            text = text.rpartition("\n")[0]
+        facts = _facts(re.split("Answer:|Formula:", text)[0], self.evidence)
+        answer, calculation = _after("Answer:", text), None
+        if formula := _after("Formula:", text):
+            cited = [quote for fact in facts for quote in fact.quotes]
+            calculation = work_out(formula, self.operands, cited, self.question)
+        if calculation:
+            answer = calculation.answer
+            facts = tuple(dict.fromkeys(Fact((each.quote,)) for each in calculation.operands))
+        if not facts or (task.prompt == "answer" and (answer or _DECLINING).startswith(_DECLINING)):
+            return Reply(search=_after("Search:", text)), 1.0 if facts else exp(scores[0])
+        return Reply(
+            answer=answer if task.prompt == "answer" else None,
+            facts=facts,
+            calculation=calculation,
+            commitment=exp(scores[0]),
+            confidence=exp(fmean(scores[1:] or scores)),
+        ), exp(scores[0])
+
+    def _grammar(self, may_decline: bool, may_state: bool) -> str:
+        task = self.task
+        numbers = " | ".join(f'"{n}"' for n in range(1, len(self.evidence.quotes) + 1))
+        endings = ['"Answer: " line'] * may_state + ['"Formula: " formula'] * bool(self.operands)
+        either = " | ".join(endings)
+        ending = rf"[ \n] ({either})" if task.prompt == "answer" else ""
+        declining = f'| "{_DECLINING}. Search: " line' if may_decline else ""
+        return rf"""
+root ::= fact ("\n" fact){{0,{task.facts - 1}}} {ending} {declining}
+fact ::= ("[" ({numbers}) "]"){{1,4}} " " [^\n\[ ] [^\n]{{0,{task.characters}}}
+line ::= [^\n\[ ] [^\n]*
+{formula_grammar(self.operands, self.question) if self.operands else ""}"""
 
 
 def look_up(
@@ -137,17 +176,6 @@ def plain(quotes: Sequence[Quote], subject: Subject) -> list[str]:
         unsaid = [n for n in subject.names_in(first.passage.content) if not holds_phrase(text, n)]
         texts.append(", ".join([*unsaid, text]))
     return texts
-
-
-def _grammar(task: _Task, quotes: int, *, may_decline: bool) -> str:
-    numbers = " | ".join(f'"{number}"' for number in range(1, quotes + 1))
-    ending = r'[ \n] "Answer: " line' if task.prompt == "answer" else ""
-    declining = '| "Not stated. Search: " line' if may_decline else ""
-    return rf"""
-root ::= fact ("\n" fact){{0,{task.facts - 1}}} {ending} {declining}
-fact ::= ("[" ({numbers}) "]"){{1,4}} " " [^\n\[ ] [^\n]{{0,{task.characters}}}
-line ::= [^\n\[ ] [^\n]*
-"""
 
 
 def _after(label: str, text: str) -> str | None:

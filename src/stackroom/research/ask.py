@@ -83,7 +83,9 @@ def _research(question: str, run: Run, consultation: Consultation | None) -> Ans
         quotes=citer.quotes,
         evidence=found.evidence,
     )
-    if consultation and found.status == "answered" and conclusion.quotes and not cut_short:
+    # Memory follows the documents that a finding cites, and could not tell when the others change.
+    is_lasting = found.status == "answered" and not (cut_short or found.is_of_library)
+    if consultation and is_lasting and conclusion.quotes:
         with suppress(KeyboardInterrupt):
             consultation.keep(conclusion)
     answer = _answer(question, conclusion, found.steps, run)
@@ -94,9 +96,9 @@ def _research(question: str, run: Run, consultation: Consultation | None) -> Ans
 
 def _disputes(question: str, found: Plan, run: Run) -> Sequence[Dispute]:
     """Those that touch the answer, rather than some other figure in its quotes."""
-    if found.status == "not_found":
-        return ()
     calculation = found.calculation
+    if found.status == "not_found" or found.is_of_library or (calculation and calculation.rows):
+        return ()
     if calculation and calculation.is_revision:
         stated = [(each.quote, each.text) for each in calculation.operands]
         return [dispute(question, stated, run.view)]

@@ -40,6 +40,8 @@ class Citer:
             ),
             ocr=_has_digit(claim.text) and any(map(self._is_scanned_number, claim.quotes)),
             paragraph=paragraph,
+            rows=claim.rows,
+            result=claim.result,
         )
 
     def conflict(self, dispute: Dispute) -> Conflict:
@@ -80,11 +82,13 @@ def computed(calculation: Calculation) -> Claim:
     )
     return Claim(
         text=calculation.sentence,
-        quotes=tuple(given.quote for given in operands),
+        quotes=(*(given.quote for given in operands), *calculation.quotes),
         support=1.0,
         origin="computed",
         formula=calculation.formula,
         operands=operands,
+        rows=calculation.rows,
+        result=calculation.result,
     )
 
 

@@ -14,7 +14,7 @@ from stackroom.memory.recall import Consultation
 from stackroom.models.roles import Models
 from stackroom.planner.plan import BUDGETS
 from stackroom.planner.searcher import Searcher
-from stackroom.reader.checking import IsRejected
+from stackroom.reader.checked import IsRejected
 from stackroom.retrieval.retriever import Retriever
 
 

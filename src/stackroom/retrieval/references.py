@@ -62,6 +62,12 @@ def named_pages(question: str, view: View, content: int) -> list[int]:
     return list(dict.fromkeys(pages))
 
 
+def is_on_named_page(question: str, passage: Passage, view: View) -> bool:
+    """Also where it names none."""
+    pages = named_pages(question, view, passage.content) if passage.page else []
+    return not pages or passage.page in pages
+
+
 def _on_pages(question: str, view: View, documents: Sequence[int]) -> Iterator[Passage]:
     for content in documents:
         for page in named_pages(question, view, content):

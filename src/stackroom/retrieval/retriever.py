@@ -89,6 +89,11 @@ class Retriever:
         blend.rerank(named.rest if named else query.text, self._models.reranker, limit)
         return collapse(blend.hits()[: limit + _SPARE], query.text, limit)
 
+    def unranked(self, query: Query, depth: int) -> list[Passage]:
+        """Fused, but neither reranked nor cleared of repeats."""
+        candidates = Candidates(self.view, self._indexes, query, None, depth)
+        return [hit.passage for hit in Blend(candidates.every(Scope()), Scope(), each_alone).hits()]
+
 
 def _echoes(passage: Passage, asked: set[str]) -> bool:
     """A letterhead or a bare heading matches best of all, and has nothing to tell."""

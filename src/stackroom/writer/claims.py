@@ -26,6 +26,8 @@ class Claim:
     origin: Literal["written", "quoted", "computed"]
     formula: str | None = None
     operands: tuple[Given, ...] = ()
+    rows: int = 0  # As in Sentence.
+    result: tuple[str, ...] = ()
 
     def rests_on(self, quote: Quote) -> bool:
         """On all of it or, as with a row, a part."""

@@ -1,0 +1,166 @@
+"""A question about many documents: each is read by itself, and code combines what they say."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from stackroom.core.names import names_within
+from stackroom.core.results import Effort
+from stackroom.core.terms import words
+from stackroom.planner.actions import asking
+from stackroom.planner.candidates import MOST_CANDIDATES, find_candidates, labels_of
+from stackroom.planner.chain import Action, Chain
+from stackroom.planner.searcher import Searcher
+from stackroom.reader.answers import agree
+from stackroom.reader.calculation import Calculation, calculate, can_be_read
+from stackroom.reader.certainty import DOUBTFUL, GUESS
+from stackroom.reader.checked import Checked
+from stackroom.reader.intent import Intent
+from stackroom.reader.reading import Fact
+from stackroom.reader.selection import select
+from stackroom.reader.survey import Survey, as_survey
+from stackroom.retrieval.subject import find_subject
+from stackroom.retrieval.view import View
+
+DOCUMENTS: dict[Effort, int] = {"quick": 4, "standard": 12, "deep": 50}
+_TOKENS = 170
+_HITS = 2
+_AS_FITTING = 2.0  # On the scale of `Searcher.hits`.
+
+
+def is_spread(intent: Intent, searcher: Searcher) -> bool:
+    """Whether several documents may each hold a part of the answer."""
+    contents = searcher.view.contents
+    if intent.form not in ("many", "list") or (contents is not None and len(contents) < 2):
+        return False
+    if intent.form == "many":
+        return True
+    hits = searcher.hits(asking(Chain(intent=intent), searcher))
+    near = {hit.passage.content for hit, fit in hits if fit >= hits[0][1] - _AS_FITTING}
+    return len(near) > 1 and not intent.names
+
+
+def across(intent: Intent, searcher: Searcher, effort: Effort) -> Checked | None:
+    """None where it turns out to be a question about one document."""
+    survey = as_survey(intent.question, searcher.chat) if searcher.chat else None
+    if not survey or (intent.form == "list" and survey.combination not in ("list", "which")):
+        return None
+    candidates = find_candidates(survey, searcher)
+    if len(candidates) < 1 + (survey.combination != "which"):
+        return None
+    read: dict[int, Checked] = {}
+    for content in candidates[: DOCUMENTS[effort]]:
+        if read and searcher.out_of_time:
+            break
+        read[content] = _read(content, survey, intent, searcher)
+    found = {content: each for content, each in read.items() if each.certainty >= GUESS}
+    combined = _combined(survey, found, labels_of(list(read), searcher.view), searcher)
+    if not combined or not combined.calculation:
+        return None if survey.combination not in ("which", "count") else _none_found(read)
+    is_whole = len(read) == len(candidates) < MOST_CANDIDATES
+    calculation = _with_extent(combined.calculation, survey, read, candidates, searcher.view)
+    return replace(
+        combined,
+        answer=calculation.answer,
+        calculation=calculation,
+        certainty=combined.certainty if is_whole else min(combined.certainty, DOUBTFUL),
+    )
+
+
+def _read(content: int, survey: Survey, whole: Intent, searcher: Searcher) -> Checked:
+    is_test, question = survey.combination in ("which", "count"), survey.question
+    # A yes or a no is counted by code, so it is asked for in English.
+    language = "English" if is_test else whole.language
+    intent = Intent(question=question, language=language, form="yes/no" if is_test else "value")
+    action = Action(origin="split", query=question, within=frozenset({content}))
+    hits = [hit.passage for hit, _ in searcher.hits(action)[:_HITS]]
+    shown = select(question, hits, searcher.view, _TOKENS, barred=searcher.barred)
+    checked = searcher.attempt(intent, action, shown).checked if shown else Checked()
+    if checked.barred and (rest := [quote for quote in shown if quote not in checked.barred]):
+        checked = searcher.attempt(intent, action, rest).checked
+    # A model says yes too readily. Other documents show how the library spells what is asked for.
+    named = find_subject(names_within(question), searcher.view).holders
+    lacking = [name for name, held in named.items() if content not in held and not name.isupper()]
+    if is_test and lacking and _is_yes(checked):
+        return replace(checked, certainty=min(checked.certainty, DOUBTFUL))
+    return checked
+
+
+def _is_yes(checked: Checked) -> bool:
+    return words(checked.answer or "")[:1] == ["yes"]
+
+
+def _combined(
+    survey: Survey, found: Mapping[int, Checked], labels: Mapping[int, str], searcher: Searcher
+) -> Checked | None:
+    how = survey.combination
+    if how in ("which", "count"):
+        found = {content: each for content, each in found.items() if _is_yes(each)}
+        named = "; ".join(labels[content] for content in found)
+        answer = named if how == "which" else str(len(found))
+        sentence = f"To “{survey.question}” the answer is yes for {named}."
+        calculation: Calculation | None = _listing(answer, sentence, found)
+    elif how == "list":
+        items: list[str] = []
+        for each in found.values():
+            items += [each.answer or ""] * (not any(agree(each.answer, item) for item in items))
+        given = "; ".join(f"{each.answer} in {labels[content]}" for content, each in found.items())
+        calculation = _listing("; ".join(items), f"The sources give {given}.", found)
+    else:
+        stated = {content: searcher.stated(each) for content, each in found.items()}
+        found = {c: each for c, each in found.items() if can_be_read(how, stated[c])}
+        subjects, values = [labels[c] for c in found], [stated[c] for c in found]
+        calculation = calculate(how, subjects, values) if len(found) > 1 else None
+    if not found or (how == "list" and len(found) < 2):
+        return None
+    return Checked(
+        facts=tuple(Fact(each.quotes) for each in found.values()),
+        calculation=calculation,
+        certainty=min(each.certainty for each in found.values()),
+    )
+
+
+def _listing(answer: str, sentence: str, found: Mapping[int, Checked]) -> Calculation:
+    quotes = tuple(each.deciding for each in found.values())
+    return Calculation(answer=answer, sentence=sentence, quotes=quotes)
+
+
+def _none_found(read: Mapping[int, Checked]) -> Checked | None:
+    """If none of them speaks of it at all, the question may have been misjudged."""
+    return Checked() if any(each.answer for each in read.values()) else None
+
+
+def _with_extent(
+    calculation: Calculation,
+    survey: Survey,
+    read: Mapping[int, Checked],
+    candidates: Sequence[int],
+    view: View,
+) -> Calculation:
+    """Says how many documents were read. It names none that it does not cite."""
+    silent = sum(each.certainty < GUESS for each in read.values())
+    unsaid = f", and {silent} of them gave no clear answer" * bool(silent)
+    if len(read) == len(candidates) < MOST_CANDIDATES:
+        extent = f"{len(read)} documents were checked, which is all that seem to be of that kind"
+        extent = extent if len(read) > 1 else "One document seems to be of that kind"
+        return replace(calculation, sentence=f"{calculation.sentence} {extent}{unsaid}.")
+    total = f"{len(candidates)}{' or more' * (len(candidates) == MOST_CANDIDATES)}"
+    extent = f"Only {len(read)} of {total} likely documents were checked{unsaid}."
+    note = (
+        f"{extent} To check them all, put the line “{survey.question}” in questions.txt, and run: "
+        f"{_grid_command(view)}"
+    )
+    return replace(
+        calculation,
+        answer=f"{calculation.answer} (of the {len(read)} documents checked)",
+        sentence=f"{calculation.sentence} {extent}",
+        notes=(*calculation.notes, note),
+    )
+
+
+def _grid_command(view: View) -> str:
+    filters = view.filters
+    options = [part for doc in filters.docs for part in ("--doc", doc)]
+    for name, day in ("--after", filters.after), ("--before", filters.before):
+        options += [name, str(day)] * bool(day)
+    return shlex.join(["stackroom", "grid", "questions.txt", "-o", "review.xlsx", *options])

@@ -1,0 +1,188 @@
+"""Answering from a whole table: the model writes a query, and code runs and checks it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from math import exp as exponential
+
+from sqlglot import exp
+
+from stackroom.core.passages import Passage
+from stackroom.core.quotes import Quote
+from stackroom.core.terms import key_terms, related
+from stackroom.models.prompts import with_examples
+from stackroom.models.roles import Message, ScoredCompletion, ScoringChat
+from stackroom.reader.calculation import Calculation
+from stackroom.reader.certainty import DOUBTFUL, certainty_of_query, log_odds
+from stackroom.reader.checked import Checked
+from stackroom.reader.evidence import describe
+from stackroom.reader.intent import Intent
+from stackroom.reader.table_prompt import NONE, columns_to_show, grammar, named_cells, outline
+from stackroom.retrieval.compression import coverage, quotes_of
+from stackroom.retrieval.subject import Subject
+from stackroom.retrieval.view import View
+from stackroom.tables.columns import Column
+from stackroom.tables.database import QueryError
+from stackroom.tables.plain_words import in_plain_words
+from stackroom.tables.query import NoSuchValueError, as_sql, column_of, parse, respelt
+from stackroom.tables.result import Result, run
+from stackroom.tables.table import Row, Table
+from stackroom.text.numbers import find_numbers, plain
+
+_TOKENS = 160
+_FIRM_REFUSAL = 0.9
+_MOST_CITED = 8  # Of more rows, the first and the last are cited.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Queried:
+    checked: Checked
+    is_empty: bool = False  # The query was sound, and no row answers it.
+    notes: tuple[str, ...] = ()  # Why it has no answer.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TableQuery:
+    intent: Intent
+    table: Table
+    row: Passage  # That the search found.
+    subject: Subject
+    view: View
+    chat: ScoringChat
+
+    def answer(self) -> Queried:
+        """A query that fails is tried once more, with its error."""
+        question, table = self.intent.question, self.table
+        named = named_cells(question, table)
+        columns = columns_to_show(question, table, named)
+        request = f"{outline(self._title, len(table.rows), columns, named)}\n\nQuestion: {question}"
+        outcome = Queried(checked=Checked())
+        for is_last in (False, True):
+            messages = with_examples(__package__, "query", request)
+            if not columns or self.chat.room(messages) < _TOKENS:
+                break
+            reply = self._write(messages, columns)
+            sql = reply.completion.text.strip()
+            if sql == NONE or not reply.completion.finished:
+                break
+            try:
+                return self._ran(sql, reply.log_probabilities, named, is_last=is_last)
+            except QueryError as error:
+                doubts = tuple(c.doubt for c in table.columns if c.doubt and c.doubt == str(error))
+                is_empty = isinstance(error, NoSuchValueError)
+                notes = doubts or (str(error),) * ("mix units" in str(error))
+                outcome = Queried(checked=Checked(), is_empty=is_empty, notes=notes)
+                request += f"\nWrong: {sql}\nError: {error}"
+        return outcome
+
+    def _write(self, messages: list[Message], columns: Sequence[Column]) -> ScoredCompletion:
+        """A small model declines too readily, and its query is still to be checked."""
+        for may_decline in (self.intent.form != "many", False):
+            rules = grammar(columns, may_decline=may_decline)
+            reply = self.chat.complete_scored(messages, max_tokens=_TOKENS, grammar=rules)
+            first = exponential(next(iter(reply.log_probabilities), 0.0))
+            if reply.completion.text.strip() != NONE or first >= _FIRM_REFUSAL:
+                break
+        return reply
+
+    @property
+    def _title(self) -> str:
+        document = describe(self.row.content, self.view).removeprefix("Document: ")
+        parts = [document.partition(", dated ")[0], *self.table.section[-1:], self.table.caption]
+        return ", ".join(dict.fromkeys(part[:160] for part in parts if part))
+
+    def _ran(
+        self, sql: str, scores: Sequence[float], named: Mapping[str, list[str]], *, is_last: bool
+    ) -> Queried:
+        written = parse(sql, self.table)
+        tree = respelt(written, self.table)
+        said = " ".join([self._title, *self.subject.names_in(self.row.content), sql, as_sql(tree)])
+        ignored = self._ignored(said, named)
+        if ignored and not is_last:
+            raise QueryError(f"The query leaves out {ignored[0]}.")
+        result = run(tree, self.table)
+        if result is None:
+            return Queried(checked=Checked(), is_empty=True)
+        invented = self._invented(written)
+        if invented and not is_last:
+            raise QueryError(f"The question does not ask about {invented[0]}.")
+        cells = " ".join(cell for row in result.picked[:_MOST_CITED] for cell in row.cells)
+        chance = certainty_of_query(
+            {
+                "weakest": log_odds(exponential(min(scores, default=0.0))),
+                "confidence": log_odds(exponential(sum(scores))),
+                "coverage": coverage(self.view, self.intent.question, f"{said} {cells}"),
+                "retried": float(is_last),
+            }
+        )
+        used = (column_of(node, self.table) for node in tree.find_all(exp.Column))
+        doubts = tuple(dict.fromkeys(column.doubt for column in used if column and column.doubt))
+        is_echo = key_terms(" ".join(result.values)) <= key_terms(" ".join(_sought(written)))
+        if doubts or ignored or invented or result.is_cut or self._is_odd(tree, result, is_echo):
+            chance = min(chance, DOUBTFUL)
+        calculation = self._calculation(tree, result, doubts)
+        return Queried(
+            checked=Checked(
+                answer=calculation.answer,
+                calculation=calculation,
+                certainty=chance,
+                missing=tuple(ignored),
+            )
+        )
+
+    def _is_odd(self, tree: exp.Select, result: Result, is_echo: bool) -> bool:
+        """It gives back what it was given, or several values where one was wanted."""
+        is_choice = bool(tree.args.get("order") or tree.find(exp.AggFunc))
+        is_several = len(result.values) > 1 and self.intent.form == "value"
+        return is_several or (is_echo and not is_choice)
+
+    def _ignored(self, said: str, named: Mapping[str, list[str]]) -> list[str]:
+        """Names, years and cells of the question that neither the query nor the title has."""
+        question, held = self.intent.question, key_terms(said)
+        headers = key_terms(" ".join(self.table.headers))
+        cells = [c for each in named.values() for c in each if key_terms(c) <= key_terms(question)]
+        years = [number.text for number in find_numbers(question) if number.may_be_a_year]
+        is_whole_document = self.view.contents is not None and len(self.view.contents) == 1
+        # Whoever picked the document knows what it is about, though it may not say.
+        given = [] if is_whole_document else [*self.subject.absent, *years]
+        given += [y for y in years if any(y in cell for cell in self._first_rows())]
+        wanted = [*(cell for cell in cells if key_terms(cell) - headers), *given]
+        return [each for each in dict.fromkeys(wanted) if not related(key_terms(each), held)]
+
+    def _first_rows(self) -> list[str]:
+        return [cell for row in self.table.rows[:200] for cell in row.cells]
+
+    def _invented(self, tree: exp.Select) -> list[str]:
+        """Amounts in its conditions that the question does not give."""
+        asked = {
+            plain(value)
+            for number in find_numbers(self.intent.question)
+            for value in (number.figure, number.value, number.other or number.value)
+        }
+        conditions = (each for where in tree.find_all(exp.Where) for each in where.walk())
+        figures = (n.name for n in conditions if isinstance(n, exp.Literal) and n.is_number)
+        return [each for each in figures if float(each) > 1 and each not in asked and not asked]
+
+    def _calculation(self, tree: exp.Select, result: Result, notes: tuple[str, ...]) -> Calculation:
+        rows = result.picked or result.used
+        is_range = len(rows) > _MOST_CITED
+        cited = sorted(rows, key=lambda row: row.element)
+        if len(result.used) <= _MOST_CITED and not tree.args.get("order"):
+            cited = list(result.used)
+        sentence = in_plain_words(tree, result, self.table)
+        return Calculation(
+            answer="; ".join(result.values),
+            sentence=sentence + " The first and the last are cited." * is_range,
+            formula=as_sql(tree),
+            quotes=tuple(map(self._quote, [cited[0], cited[-1]] if is_range else cited)),
+            rows=len(result.used),
+            result=result.values,
+            notes=notes,
+        )
+
+    def _quote(self, row: Row) -> Quote:
+        passage = self.view.store.passages.of_element(self.row.content, row.element)
+        return quotes_of(self.view, passage)[0]
+
+
+def _sought(tree: exp.Select) -> list[str]:
+    return [literal.name for literal in tree.find_all(exp.Literal)]

@@ -1,0 +1,1 @@
+"""Tables as data: gathered from their rows, typed, and queried read-only."""

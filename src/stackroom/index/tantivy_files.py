@@ -13,7 +13,8 @@ _PARTS = ("fast", "fieldnorm", "idx", "pos", "store", "term")
 _ENDING = struct.Struct("<II")  # The length of the JSON footer before it, and a magic number.
 
 
-def verify_files(folder: Path, *, thoroughly: bool) -> None:
+def verify_files(folder: Path, *, thoroughly: bool) -> bool:
+    """Whether all were checked: unless `thoroughly`, large ones are taken on trust."""
     try:
         segments = json.loads((folder / "meta.json").read_bytes())["segments"]
         names = [name for segment in segments for name in _files_of(segment)]
@@ -25,6 +26,12 @@ def verify_files(folder: Path, *, thoroughly: bool) -> None:
             raise DamagedIndexError(f"{name} is missing")
         if not (_is_intact(path) if thoroughly else seems_intact(path, _is_intact)):
             raise DamagedIndexError(f"{name} fails its checksum")
+    return thoroughly or not any(seems_intact(folder / name, _distrusted) for name in names)
+
+
+def _distrusted(path: Path) -> bool:
+    """With this check, only a file that is not looked at seems intact."""
+    return False
 
 
 def _files_of(segment: Any) -> list[str]:

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import cast
 
@@ -14,6 +14,7 @@ from stackroom.core.passages import Passage
 from stackroom.core.terms import terms
 from stackroom.index.lexical import DamagedIndexError, Fetch, IdRange, LexicalQuery, Phrase, Scored
 from stackroom.index.tantivy_files import verify_files
+from stackroom.index.tantivy_panics import panics_unprinted
 
 _HEAP_BYTES = 32_000_000
 _FETCH_BATCH = 5_000
@@ -36,16 +37,16 @@ class TantivyIndex:
         if write:
             folder.mkdir(exist_ok=True)
         built = (folder / "meta.json").exists()
-        if built:
-            verify_files(folder, thoroughly=verify)
-        with self._explained():
+        is_checked = not built or verify_files(folder, thoroughly=verify)
+        self._quietly = nullcontext if is_checked else panics_unprinted
+        with self._reading():
             path = str(self._lockable()) if built or write else None
             self._index = tantivy.Index(self._schema, path)
             self._index.config_reader("manual")
             self._searcher = self._index.searcher()
 
     def last_id(self) -> int:
-        with self._explained():
+        with self._reading():
             hits = self._searcher.search(
                 Query.all_query(), 1, count=False, order_by_field="id"
             ).hits
@@ -62,8 +63,10 @@ class TantivyIndex:
     def purge(self, removed: Sequence[IdRange], fetch: Fetch) -> None:
         # Tantivy cannot be made to merge, but it drops a segment whose documents are all deleted.
         # So each segment concerned is emptied, and its survivors are added again.
-        concerned = {address.segment_ord for ids in removed for address in self._find(ids)}
-        held = self._ids([a for a in self._find((0, self.last_id())) if a.segment_ord in concerned])
+        with self._reading():
+            concerned = {address.segment_ord for ids in removed for address in self._find(ids)}
+            everything = self._find((0, self.last_id()))
+            held = self._ids([a for a in everything if a.segment_ord in concerned])
         with self._writer() as writer:
             for ids in _ranges(held):
                 writer.delete_documents_by_query(self._within(ids))
@@ -80,13 +83,13 @@ class TantivyIndex:
         if query.contents is not None:
             clauses.append(self._filter("content", [str(content) for content in query.contents]))
         limit = min(limit, self._searcher.num_docs + 1)  # Tantivy allocates for all of them.
-        with self._explained():
+        with self._reading():
             hits = self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits
             ids = self._ids([address for _, address in hits])
         return [(id, score) for id, (score, _) in zip(ids, hits, strict=True)]
 
     def frequency(self, term: str) -> float:
-        with self._explained():
+        with self._reading():
             return self._searcher.doc_freq("terms", term) / max(self._searcher.num_docs, 1)
 
     def close(self) -> None:
@@ -104,16 +107,27 @@ class TantivyIndex:
 
     @contextmanager
     def _writer(self) -> Iterator[tantivy.IndexWriter]:
-        with self._explained():
+        with self._reading():
             writer = self._index.writer(_HEAP_BYTES, num_threads=1)
+        with self._explained():
             try:
-                yield writer
+                yield writer  # It may take minutes, so progress must not be held back.
+            except BaseException:
+                writer.wait_merging_threads()
+                raise
+        with self._reading():
+            try:
                 writer.commit()
                 writer.garbage_collect_files()
             finally:
                 writer.wait_merging_threads()
             self._index.reload()
             self._searcher = self._index.searcher()
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        with self._quietly(), self._explained():
+            yield
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -150,3 +150,10 @@ def test_a_grid_can_hold_the_text_of_whole_pages(stocked, models, cli, tmp_path)
     assert filler[0] in everything_in(tmp_path / "g.json")
     page = openpyxl.load_workbook(tmp_path / "g.xlsx")["Evidence"]["I2"].value
     assert page.split() == " ".join([*filler, RENT]).split()
+
+
+def test_a_pdf_is_set_without_the_temporary_folder(answer, tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "absent"))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
+    save(answer, tmp_path / "out.pdf")
+    assert RENT in text_of(tmp_path / "out.pdf")

@@ -3,14 +3,12 @@
 import dataclasses
 import json
 import re
-import tempfile
-from pathlib import Path
 
 import typst
 
 from stackroom.core.errors import StackroomError
 from stackroom.writer.render import template
-from stackroom.writer.render.paper import Note, Paper, Paragraph, Picture, Run, with_text
+from stackroom.writer.render.paper import Note, Paper, Paragraph, Run, with_text
 
 _PROBE = b"#for character in json(bytes(sys.inputs.characters)) [#box(character) ]"
 _UNDRAWN = re.compile(r'the text `"(.+?)"` could not be displayed')
@@ -22,17 +20,12 @@ _PIECE = re.compile(r"[^/_-]{1,12}[/_-]?|.")
 def render(paper: Paper) -> bytes:
     fonts = typst.Fonts()
     paper = with_text(_drawable(paper, fonts), _breakable)
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for at, block in enumerate(paper.blocks):
-            if isinstance(block, Picture):
-                (folder / f"{at}.{block.format}").write_bytes(block.data)
-        (folder / "paper.json").write_text(json.dumps(paper, default=_plain), encoding="utf-8")
-        (folder / "report.typ").write_text(template("report.typ"), encoding="utf-8")
-        try:
-            return typst.compile(folder / "report.typ", root=folder, font_paths=fonts)
-        except typst.TypstError as error:
-            raise StackroomError(f"The PDF could not be set: {error.message}") from error
+    # Handed over in memory, so that no quote or figure is written to the temporary folder.
+    inputs = {"paper": json.dumps(paper, default=_plain)}
+    try:
+        return typst.compile(template("report.typ").encode(), font_paths=fonts, sys_inputs=inputs)
+    except typst.TypstError as error:
+        raise StackroomError(f"The PDF could not be set: {error.message}") from error
 
 
 def _drawable(paper: Paper, fonts: typst.Fonts) -> Paper:
@@ -71,7 +64,7 @@ def _breakable(text: str) -> str:
 
 def _plain(value: object) -> object:
     if not dataclasses.is_dataclass(value):
-        return None  # A picture's bytes are in a file of their own.
+        return list(value) if isinstance(value, bytes) else None
     names = [field.name for field in dataclasses.fields(value) if field.name != "source"]
     names += ["reference"] if isinstance(value, Note) else ["kind"] * hasattr(value, "kind")
     return {name: getattr(value, name) for name in names}

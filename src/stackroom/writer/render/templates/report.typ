@@ -1,5 +1,5 @@
-// Sets paper.json. Its strings are only ever shown, never evaluated.
-#let paper = json("paper.json")
+// Sets the paper that it is given as JSON. Its strings are only ever shown, never evaluated.
+#let paper = json(bytes(sys.inputs.paper))
 #let (ink, muted, accent, rule) = ("#1d2329", "#59636e", "#1f4e79", "#d5d9de").map(rgb)
 
 // U+001F marks where a long word may break.
@@ -73,21 +73,20 @@
   )
 })
 
-#let pictured(part, at) = {
+#let pictured(part) = {
   let scale = calc.min(0.6, 453 / part.width, 240 / part.height)
-  let file = str(at) + "." + part.format
-  block(sticky: true, image(file, width: part.width * scale * 1pt, alt: whole(part.description)))
+  block(sticky: true, image(bytes(part.data), width: part.width * scale * 1pt, alt: whole(part.description)))
 }
 
 #block(below: 0.9em, par(leading: 0.45em, text(23pt, weight: "bold", shown(paper.title))))
 #text(10pt, muted, paper.byline)
 #block(above: 0.9em, below: 1.4em, line(length: 100%, stroke: 0.7pt + accent))
 
-#for (at, part) in paper.blocks.enumerate() {
+#for part in paper.blocks {
   if part.kind == "heading" { heading(shown(part.text)) }
   else if part.kind == "paragraph" { paragraph(part) }
   else if part.kind == "table" { tabulated(part) }
-  else if part.kind == "picture" { pictured(part, at) }
+  else if part.kind == "picture" { pictured(part) }
   else if part.kind == "contents" { outline(depth: 1) }
   else if part.title == "" { text(10.5pt, items(part.items)) }
   else { heading(level: 2, shown(part.title)); text(9.5pt, items(part.items)) }

@@ -260,3 +260,16 @@ def test_the_command(saved, cli, folder, tmp_path, monkeypatch):
     check = {"id": 1, "root": "archive", "doc": "sub/locked.pdf", "status": "intact"}
     expected = {"schema": 1, "intact": True, "citations": [check | {"reason": None}]}
     assert json.loads(found.stdout) == expected
+
+
+def test_a_quote_that_an_earlier_version_misread_is_not_vouched_for(saved, folder):
+    """The first release saved absolute paths, and joined struck text to what replaced it."""
+    path = saved("survey.html", b"<p>The pier is <s>80</s>90 metres long.</p>")
+    edit(path, lambda cited: cited["source"].update(path=str(folder / "sub" / "survey.html")))
+    assert only(path).status == "intact"
+    misread = FACT.replace("90", "8090")
+    edit(path, lambda cited: cited.update(quote=misread))
+    edit(path, lambda cited: cited["source"].update(span=[0, len(misread)]))
+    check = only(path)
+    assert check.status == "changed"
+    assert check.reason.startswith("The document is the same, but does not have this quote")

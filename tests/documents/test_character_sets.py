@@ -87,3 +87,28 @@ def test_flowed_mail_is_joined_at_its_soft_breaks(read, option, broken):
     quoted = "> It wasLate." if option else "> It was Late."
     assert text_of(parts).split("\n") == ["Order 1234 is Paid.", quoted, "Thanks", "--", "Ada"]
     assert anchor_of("Thanks", parts) == f"line {body.splitlines().index('Thanks') + 1}"
+
+
+PAYMENTS = "date,payee,amount\n" + "".join(f"2024-01-{n},Shop,£{n * 37}\n" for n in range(10, 29))
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.html"])
+@pytest.mark.parametrize("text", ["It is £5.", "Total cost: £400 at 20°C", PAYMENTS])
+def test_a_pound_sign_is_never_misread_in_silence(read, name, text):
+    parts = read(name, text.encode("cp1252"))
+    reasons = [gap.reason for gap in only(Gap, parts)]
+    assert ("£" in text_of(parts)) != any("on little evidence" in reason for reason in reasons)
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [
+        ("The price of a berth is £40 a night.", "cp1252"),
+        ("Судно вошло в порт в среду, и команда сошла на берег.", "cp1251"),
+        ("£5", "utf-8"),
+        ("£5 for it", "utf-16"),
+    ],
+)
+def test_an_encoding_that_is_clear_or_western_is_not_reported(read, text, codec):
+    parts = read("a.txt", text.encode(codec))
+    assert (text_of(parts), only(Gap, parts)) == (text, [])

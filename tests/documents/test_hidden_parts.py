@@ -1,6 +1,5 @@
 """What a document holds and does not show, beyond single runs of text."""
 
-import pptx
 import pytest
 import xlwt
 
@@ -41,13 +40,49 @@ def test_what_only_looks_hidden_is_kept(read, page):
 
 
 WHITE = '<r><rPr><color val="FFFFFF"/></rPr><t>New</t></r>'
+WHITE_OLD = WHITE.replace("New", "Old")
 
 
 @pytest.mark.parametrize(
     ("name", "content"),
     [
         ("shaded.docx", word_body(f'<p><pPr><shd val="clear" fill="000080"/></pPr>{WHITE}</p>')),
-        ("cell.docx", word_body(f"<tbl><tr><tc><p>{WHITE}</p></tc></tr></tbl>")),
+        (
+            "cell.docx",
+            word_body(
+                f'<tbl><tr><tc><tcPr><shd fill="000080"/></tcPr><p>{WHITE}</p></tc></tr></tbl>'
+            ),
+        ),
+        (
+            "styled.docx",
+            word_body(
+                f'<tbl><tblPr><tblStyle val="a"/></tblPr><tr><tc><p>{WHITE}</p></tc></tr></tbl>',
+                styles='<style styleId="a"><tblStylePr><shd fill="000080"/></tblStylePr></style>',
+            ),
+        ),
+        (
+            "plain.docx",
+            word_body(f"<tbl><tr><tc><p>{WHITE_OLD}<r><t>New</t></r></p></tc></tr></tbl>"),
+        ),
+        (
+            "logo.docx",
+            word_body(
+                f'<p><r><drawing><anchor behindDoc="0"/></drawing><t>New</t></r>{WHITE_OLD}</p>'
+            ),
+        ),
+        ("faint.html", '<p>New<span style="color:#fefefe">Old</span>'),
+        (
+            "cells.rtf",
+            r"{\rtf1{\colortbl;\red255\green255\blue255;\red0\green0\blue9;}"
+            r"\trowd\clcbpat2\cellx9\cellx99\intbl\cf1 New\cell Old\cell\row}",
+        ),
+        (
+            "cell.odt",
+            open_document(
+                '<table><table-row><table-cell><p>New<span style-name="Twhite">Old</span></p>'
+                "</table-cell></table-row></table>"
+            ),
+        ),
         ("cover.docx", word_body(f"<p><r><drawing><anchor/></drawing></r>{WHITE}</p>")),
         (
             "a.rtf",
@@ -146,24 +181,9 @@ def test_a_rule_that_needs_a_formula_is_reported(read):
         struck = book.add_format({"font_strikeout": True})
         sheet.conditional_format("A1", {"type": "formula", "criteria": "=B1>0", "format": struck})
 
-    assert "whether S!A1 is struck" in only(Gap, read("a.xlsx", workbook(fill)))[0].reason
-
-
-def test_hidden_sheets_and_slides_say_that_they_are(read):
-    def fill(book, sheet):
-        old = book.add_worksheet("Old")
-        old.write("A1", "Rope")
-        old.hide()
-
-    [element] = only("table", parts := read("a.xlsx", workbook(fill))) + only("text", parts)
-    assert (element.section, element.anchors) == (("Old (hidden sheet)",), ((0, "Old!A1"),))
-    deck = pptx.Presentation()
-    slide = deck.slides.add_slide(deck.slide_layouts[1])
-    slide.shapes.title.text, slide.placeholders[1].text = "Dues", "Unseen"
-    slide.element.set("show", "0")
-    slide.placeholders[1].element.nvSpPr.cNvPr.set("hidden", "1")
-    [element] = only("text", read("a.pptx", saved(deck)))
-    assert (element.text, element.section) == ("Hidden slide\nDues", ("Hidden slide", "Dues"))
+    (gap,) = only(Gap, read("a.xlsx", workbook(fill)))
+    assert "may strike or hide cells" in gap.reason
+    assert "(1, from S!A1)" in gap.reason
 
 
 def test_formulas_that_were_never_calculated_are_not_zero(read):

@@ -10,8 +10,10 @@ import pyzipper
 from msoffcrypto.format.ooxml import OOXMLFile
 
 from stackroom.core.errors import InputError
+from stackroom.documents.formats import FORMATS
+from stackroom.documents.sheets import Sheet
 from tests.documents.reading import zipped
-from tests.documents.writing import Run, write_docx
+from tests.documents.writing import Run, workbook, write_docx
 from tests.files import docs, ledger
 
 PAGE = "<p>The berth is paid within <s>30</s>60 days.</p>"
@@ -54,6 +56,25 @@ def test_the_next_ingest_reads_it_again_and_the_one_after_does_not(stocked, file
     assert library.ingest().warnings == ()
     assert found(library) == ["The berth is paid within 60 days."]
     assert library.ingest().parsed == 0
+
+
+def test_a_hidden_sheet_that_the_previous_readers_took_in_is_dropped(stocked, monkeypatch):
+    def fill(book, sheet):
+        sheet.write("A1", "The berth costs 900 crowns.")
+        old = book.add_worksheet("Old")
+        old.write("A1", "The berth costs 650 crowns.")
+        old.hide()
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr("stackroom.ingest.rereading._REVISIONS", (FORMATS,))
+        earlier.setattr("stackroom.documents.office.xlsx.Sheet", lambda name, hidden: Sheet(name))
+        library = stocked({"a.xlsx": workbook(fill)})
+    assert len(found(library)) == 2
+    library.ingest()
+    assert found(library) == ["The berth costs 900 crowns."]
+    (document,) = ledger(library).values()
+    assert document.state == "partial"
+    assert "hidden sheet Old" in document.reason
 
 
 def test_what_was_removed_stays_removed(stocked):

@@ -175,6 +175,8 @@ def write_pptx(paragraphs):
             added = paragraph.add_run()
             added.text, added.font.name = run.text, "Symbol" if run.look == "symbol" else None
             added.font._element.attrib.update(attributes.get(run.look, {}))
+            if run.look == "white":
+                added.font.color.rgb = pptx.dml.color.RGBColor(255, 255, 255)
     return saved(deck)
 
 
@@ -188,6 +190,7 @@ def workbook(fill):
 def write_xlsx(paragraphs):
     fonts = {
         "struck": {"font_strikeout": True},
+        "white": {"font_color": "white"},
         "raised": {"font_script": 1},
         "lowered": {"font_script": 2},
         "symbol": {"font_name": "Symbol"},
@@ -205,6 +208,7 @@ def write_xlsx(paragraphs):
 def write_xls(paragraphs):
     fonts = {
         "struck": "struck_out on",
+        "white": "colour white",
         "raised": "escapement superscript",
         "lowered": "escapement subscript",
         "symbol": "name Symbol",

@@ -1,5 +1,6 @@
 """What a web page's own styles hide, strike, raise and number. Nothing linked is fetched."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -17,6 +18,7 @@ from stackroom.documents.markup import Node, all_text
 
 Declared = Mapping[str, str]  # Values by property.
 _Declarations = tuple[tuple[str, str, bool], ...]  # Property, value and whether it is important.
+_Rule = tuple[object, _Declarations]  # With its selector.
 
 _PROPERTIES = re.compile(
     r"display|visibility|opacity|font-(size|family|weight)|text-decoration(-line)?|vertical-align"
@@ -38,6 +40,10 @@ _BY_ATTRIBUTE = {
 _OFF_SCREEN = re.compile(r"-\d{3,}")
 _SHIFTS = {"sup": RAISED, "super": RAISED, "sub": LOWERED}
 _ZERO = re.compile(r"0*\.?0+[a-z%]*")
+_GROUPS = ("media", "supports", "layer")
+_IMPORT = re.compile(r"""\s*(?:url\(\s*)?["']?([^"')]+)""", re.IGNORECASE)
+_WEB_FONTS = re.compile(r"(?:https?:)?//fonts\.")
+_MOST_SHEETS = 200  # Sheets can import each other by ever new addresses.
 _NOT_A_DESKTOP = re.compile(r"print|max-|prefers-|amzn-|speech|\bnot\b", re.IGNORECASE)
 
 
@@ -47,10 +53,12 @@ class Cascade:
     def __init__(self, root: Node, linked: Callable[[str], bytes | None]) -> None:
         """`linked` gives a style sheet that travels with the page, by its address."""
         matcher = cssselect2.Matcher()
-        sheets = list(_sheets(root, linked))
-        rules = [rule for sheet in sheets for rule in _rules(sheet or "")]
+        sheets = _Sheets(linked)
+        rules = list(sheets.rules(root))
         # Any colour may lie behind the text of a page whose styles are partly elsewhere.
-        is_known = all(sheet is not None and "@import" not in sheet for sheet in sheets)
+        is_known = not sheets.missing
+        # A style sheet picks out a part of a page, such as an old price, by a class or an id.
+        self.lacks_styles = bool(sheets.missing and root.xpath("body//*[@class or @id]"))
         for selector, declarations in rules:
             matcher.add_selector(selector, declarations)
         self._matched: dict[tuple[Node, str | None], _Declarations] = {}
@@ -152,24 +160,52 @@ def _declarations(block: str) -> _Declarations:
     return tuple(found)
 
 
-def _sheets(root: Node, linked: Callable[[str], bytes | None]) -> Iterator[str | None]:
-    for node in root.iter("style", "link"):
-        if _NOT_A_DESKTOP.search(node.get("media", "")) or node.xpath("ancestor::noscript"):
-            continue
-        if node.tag == "style":
-            yield all_text(node)
-        elif node.get("rel", "").lower() == "stylesheet":
-            data = linked(node.get("href", ""))
-            yield None if data is None else decode(data)
+class _Sheets:
+    """A page's style sheets, with those that they import."""
+
+    def __init__(self, linked: Callable[[str], bytes | None]) -> None:
+        self._linked = linked
+        self._opened: set[str] = set()
+        self.missing = False
+
+    def rules(self, root: Node) -> Iterator[_Rule]:
+        for node in root.iter("style", "link"):
+            if _NOT_A_DESKTOP.search(node.get("media", "")) or node.xpath("ancestor::noscript"):
+                continue
+            relations = node.get("rel", "").lower().split()
+            if node.tag == "style":
+                yield from self._parsed(all_text(node), "")
+            elif "stylesheet" in relations and "alternate" not in relations:
+                yield from self._at(node.get("href", ""))
+
+    def _at(self, address: str) -> Iterator[_Rule]:
+        if not address or address in self._opened or _WEB_FONTS.match(address):
+            return
+        self._opened.add(address)
+        data = self._linked(address) if len(self._opened) <= _MOST_SHEETS else None
+        if data is None:
+            self.missing = True
+        else:
+            yield from self._parsed(decode(data), address)
+
+    def _parsed(self, sheet: str, address: str) -> Iterator[_Rule]:
+        for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
+            if rule.type == "qualified-rule":
+                declarations = _declarations(tinycss2.serialize(rule.content))
+                with suppress(cssselect2.SelectorError):  # A browser also passes over such a rule.
+                    chosen = cssselect2.compile_selector_list(rule.prelude) if declarations else ()
+                    yield from ((selector, declarations) for selector in chosen)
+            elif rule.type == "at-rule":
+                head = tinycss2.serialize(rule.prelude)
+                if rule.lower_at_keyword == "import" and (found := _IMPORT.match(head)):
+                    if not _NOT_A_DESKTOP.search(head[found.end() :]):
+                        yield from self._at(_joined(address, found[1]))
+                elif rule.lower_at_keyword in _GROUPS and not _NOT_A_DESKTOP.search(head):
+                    yield from self._parsed(tinycss2.serialize(rule.content or ()), address)
 
 
-def _rules(sheet: str) -> Iterator[tuple[object, _Declarations]]:
-    for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
-        if rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
-            if not _NOT_A_DESKTOP.search(tinycss2.serialize(rule.prelude)):
-                yield from _rules(tinycss2.serialize(rule.content))
-        elif rule.type == "qualified-rule":
-            declarations = _declarations(tinycss2.serialize(rule.content))
-            with suppress(cssselect2.SelectorError):  # A browser also passes over such a rule.
-                selectors = cssselect2.compile_selector_list(rule.prelude) if declarations else ()
-                yield from ((selector, declarations) for selector in selectors)
+def _joined(base: str, address: str) -> str:
+    """`urljoin` would drop the ".." that a relative base starts with."""
+    if re.match(r"/|\w+:", address):
+        return address
+    return posixpath.normpath(posixpath.join(posixpath.dirname(base), address))

@@ -9,6 +9,7 @@ from pathlib import Path
 import chardet
 import webencodings
 
+from stackroom.core.elements import Gap
 from stackroom.core.errors import InputError, UnreadableError
 
 # Windows's code pages that Python does not know as "cp" and their number.
@@ -37,11 +38,24 @@ def decode(data: bytes, label: str | None = None) -> str:
         return webencodings.decode(data, declared)[0]
     with suppress(LookupError, ValueError):  # Mail also declares sets that the web has dropped.
         return data.decode(label or "", "replace")
+    return decode_undeclared(data)[0]
+
+
+def decode_undeclared(data: bytes) -> tuple[str, list[Gap]]:
+    """The text, and a report where its encoding is little more than a guess."""
     found = chardet.detect(data, max_bytes=len(data) + 1)
     try:
-        return data.decode(found["encoding"] or "utf-8")
+        text = data.decode(found["encoding"] or "utf-8")
     except UnicodeError as error:
         raise UnreadableError(f"The text is damaged ({error}). Save it as UTF-8.") from error
+    # English has too few bytes beyond ASCII ever to be told with confidence.
+    if found["confidence"] >= chardet.MINIMUM_THRESHOLD or text == data.decode("cp1252", "replace"):
+        return text, []
+    reason = (
+        f"Its encoding was taken for {found['encoding']} on little evidence, so accents and signs "
+        "such as £ may be wrong. Save it as UTF-8."
+    )
+    return text, [Gap(reason=reason)]
 
 
 def code_page(number: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from stackroom.documents.symbols import as_drawn
@@ -10,6 +11,8 @@ RAISED, LOWERED = 1, -1
 WHITE = "FFFFFF"
 
 _LONGEST_SCRIPT = 12  # Characters. More is ordinary text that is set a little high or low.
+_LEAST_CONTRAST = 6  # Of 255, in red, green or blue.
+_COLOUR = re.compile("[0-9A-F]{6}")
 _NUMERIC = re.compile(r"[-−–+]?\d")
 _ORDINAL = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|[oºª]", re.IGNORECASE)
 
@@ -29,11 +32,19 @@ class Style:
     @property
     def is_read(self) -> bool:
         """Struck text goes as a tracked deletion does, so it is never taken for what holds."""
-        is_unseen = bool(self.ground) and self.colour == self.ground
+        is_unseen = _look_alike(self.colour, self.ground)
         return not (self.hidden or self.sizeless or is_unseen or self.struck)
 
 
 PLAIN = Style()
+
+
+@lru_cache(maxsize=1024)
+def _look_alike(colour: str, ground: str) -> bool:
+    if not (_COLOUR.fullmatch(colour) and _COLOUR.fullmatch(ground)):
+        return False
+    pairs = zip(bytes.fromhex(colour), bytes.fromhex(ground), strict=True)
+    return all(abs(one - other) < _LEAST_CONTRAST for one, other in pairs)
 
 
 class StyledText:

@@ -16,13 +16,20 @@ from stackroom.documents.tables import scale_note, table_elements
 
 _PEEK_ROWS = 12
 _SAMPLE_ROWS = 200
-_Cause = Literal["uncalculated", "hidden", "choice"]
-_LEFT_OUT: dict[_Cause, str] = {
+_Cause = Literal["uncalculated", "hidden", "choice", "rule"]
+_REASONS: dict[_Cause, str] = {
     "uncalculated": "Formulas have no stored result ({}). "
     "Open the workbook in a spreadsheet program and save it.",
     "hidden": "Cells in hidden rows or columns were left out ({}). Unhide them to have them read.",
     "choice": "The entries chosen in drop-down controls were not read ({}).",
+    "rule": "A conditional format may strike or hide cells, or change how their numbers are shown "
+    "({}). They were read without it.",
 }
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class HiddenCells(Gap):
+    """They were left out on purpose: all that shows was read."""
 
 
 @dataclass(slots=True)
@@ -32,30 +39,37 @@ class Sheet:
     name: str
     hidden: bool = False
     margins: list[Block] = field(default_factory=list)  # The header and footer of its pages.
-    _left_out: dict[_Cause, tuple[int, str]] = field(default_factory=dict)  # Count, and the first.
+    _gaps: dict[_Cause, tuple[int, str]] = field(default_factory=dict)  # Count, and the first.
 
-    @property
-    def heading(self) -> str:
-        return f"{self.name} (hidden sheet)" if self.hidden else self.name
-
-    def leave_out(self, row: int, column: int, cause: _Cause) -> None:
-        count, first = self._left_out.get(cause, (0, cell_name(self.name, row, column)))
-        self._left_out[cause] = count + 1, first
+    def report(self, row: int, column: int, cause: _Cause) -> None:
+        count, first = self._gaps.get(cause, (0, cell_name(self.name, row, column)))
+        self._gaps[cause] = count + 1, first
 
     def comment(self, row: int, column: int, text: str) -> Element:
         anchors = ((0, f"{cell_name(self.name, row, column)} > comment"),)
         text = " ".join(text.split())
-        return Element(kind="text", text=text, section=(self.heading,), anchors=anchors)
+        return Element(kind="text", text=text, section=(self.name,), anchors=anchors)
 
     def parts(
-        self, rows: Iterable[Sequence[Cell]], flow: Flow, extras: Iterable[Block] = ()
+        self,
+        rows: Iterable[Sequence[Cell]],
+        flow: Flow,
+        extras: Iterable[Block],
+        comments: Iterable[Element],
     ) -> Iterator[Part]:
-        """`extras`, such as text boxes and charts, are taken only once the rows have been."""
+        """`extras`, such as text boxes and charts, and `comments` are taken after the rows."""
+        if self.hidden:
+            if any(map(filled_cells, rows)) or self._gaps:
+                reason = f"The hidden sheet {self.name} was left out. Unhide it to have it read."
+                yield HiddenCells(reason=reason)
+            return
         scale = scale_note(block.text for block in self.margins if isinstance(block, Paragraph))
-        yield from sheet_elements(rows, self.heading, scale)
-        yield from flow.parts_under(self.heading, chain(extras, self.margins))
-        for cause, (count, first) in self._left_out.items():
-            yield Gap(reason=_LEFT_OUT[cause].format(f"{count:,}, from {first}"))
+        yield from sheet_elements(rows, self.name, scale)
+        yield from flow.parts_under(self.name, chain(extras, self.margins))
+        yield from comments
+        for cause, (count, first) in self._gaps.items():
+            kind = HiddenCells if cause == "hidden" else Gap
+            yield kind(reason=_REASONS[cause].format(f"{count:,}, from {first}"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,9 @@
 """DrawingML: the text, pictures, charts and diagrams that Word, PowerPoint and Excel share."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from itertools import zip_longest
 
 from stackroom.core.elements import Description, Gap, Member
@@ -20,6 +22,7 @@ from stackroom.documents.markup import (
 )
 from stackroom.documents.numerals import numeral
 from stackroom.documents.office.numbers import show_number
+from stackroom.documents.office.theme import CLEAR, Colours, colour_in, fill_colour, fill_of
 from stackroom.documents.package import Package
 from stackroom.documents.symbols import as_drawn, has_tick_box
 
@@ -28,6 +31,17 @@ _DEFAULT_TITLES = {"PowerPoint Presentation", "Word Document", "Slide 1"}
 _SERIES = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I"}
 _PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}"}
 _BULLETS = ("buAutoNum", "buBlip", "buChar", "buNone")
+
+
+@dataclass(frozen=True, slots=True)
+class Backdrop:
+    """What decides whether coloured text shows. Few runs have a colour, so the ground can wait."""
+
+    colours: Colours
+    ground: Callable[[], str]
+
+
+_UNKNOWN = Backdrop({}, str)
 
 
 def describe(package: Package, pages: int | None = None) -> Description:
@@ -40,21 +54,26 @@ def is_hidden(shape: Node) -> bool:
     return attribute(find(shape, ".//cNvPr"), "hidden") in ("1", "true")
 
 
-def paragraphs(node: Node | None, inherited: Sequence[Node] = ()) -> list[str]:
-    return [paragraph.text for paragraph in styled_paragraphs(node, inherited)]
+def paragraphs(
+    node: Node | None, inherited: Sequence[Node] = (), backdrop: Backdrop = _UNKNOWN
+) -> list[str]:
+    return [paragraph.text for paragraph in styled_paragraphs(node, inherited, backdrop)]
 
 
-def styled_paragraphs(node: Node | None, inherited: Sequence[Node] = ()) -> Iterator[Paragraph]:
+def styled_paragraphs(
+    node: Node | None, inherited: Sequence[Node] = (), backdrop: Backdrop = _UNKNOWN
+) -> Iterator[Paragraph]:
     """With their list numbers. `inherited` are the list styles of the shape's placeholder."""
     lists: dict[int, tuple[str, int]] = {}  # The scheme and start of the open list at each level.
     counts: dict[int, int] = {}
+    backdrop = replace(backdrop, ground=cache(backdrop.ground))
     for paragraph in find_all(node, ".//p"):
         if next(paragraph.iterancestors("{*}Fallback"), None) is not None:
             continue  # It repeats its Choice for older programs.
         level = whole_number(attribute(find(paragraph, "pPr"), "lvl"), 0)
         styles = [find(paragraph.getparent(), "lstStyle"), *inherited]
         owners = [find(paragraph, "pPr"), *(find(style, f"lvl{level + 1}pPr") for style in styles)]
-        gathered, label = _gathered(paragraph, owners[1:]), ""
+        gathered, label = _gathered(paragraph, owners[1:], backdrop), ""
         if any(map(all_text, paragraph)):
             previous = lists.get(level)
             lists = {above: each for above, each in lists.items() if above < level}
@@ -83,7 +102,7 @@ def _list_label(scheme: str, number: int) -> str:
     return form.format(numeral(number, first))
 
 
-def _gathered(paragraph: Node, levels: Sequence[Node | None]) -> StyledText:
+def _gathered(paragraph: Node, levels: Sequence[Node | None], backdrop: Backdrop) -> StyledText:
     text = StyledText()
     defaults = [find(level, "defRPr") for level in levels]
     for run in paragraph:
@@ -97,7 +116,7 @@ def _gathered(paragraph: Node, levels: Sequence[Node | None]) -> StyledText:
             symbols = attribute(_first(owners, "sym"), "typeface")
             words = all_text(find(run, "t"))
             words = "".join(as_drawn(c, symbols) if c >= "\uf000" else c for c in words)
-            text.add(words, _run_style(owners))
+            text.add(words, _coloured(_run_style(owners), owners[:2], backdrop))
     return text
 
 
@@ -112,6 +131,18 @@ def _run_style(owners: Sequence[Node | None]) -> Style:
         bold=value("b") in ("1", "true"),
         font=attribute(_first(owners, "latin"), "typeface"),
     )
+
+
+def _coloured(style: Style, owners: Sequence[Node | None], backdrop: Backdrop) -> Style:
+    """`owners` are the run and its own shape: a colour that a template gives is meant to show."""
+    fill = next((fill for fill in map(fill_of, owners) if fill is not None), None)
+    # An outline, a shadow or a link's colour shows the letters whatever their fill.
+    marks = ("ln/solidFill", "ln/gradFill", "effectLst/*", "hlinkClick")
+    if fill is None or any(find(owner, path) is not None for owner in owners for path in marks):
+        return style
+    colour, highlight = fill_colour(fill, backdrop.colours), _first(owners, "highlight")
+    ground = backdrop.ground() if highlight is None else colour_in(highlight, backdrop.colours)
+    return replace(style, hidden=colour == CLEAR, colour=colour, ground=ground)
 
 
 def graphic_blocks(package: Package, part: str, graphic: Node) -> Iterator[Block]:

@@ -67,6 +67,10 @@ def cells_of(row: Node) -> list[Node]:
     return [cell for cell in row if name_of(cell) in _CELLS]
 
 
+def is_drawing(node: Node) -> bool:
+    return ":drawing:" in str(node.tag)
+
+
 def shared_styles(package: Package) -> Node | None:
     return package.xml("styles.xml") if "styles.xml" in package else None
 
@@ -106,12 +110,14 @@ class Content:
 
     def block(self, node: Node, style: Style = PLAIN) -> Iterator[Block]:
         name = name_of(node)
+        if is_drawing(node) and name != "text-box":  # Its anchor's colours are not its own.
+            style = Style(ground=self._shaded(PLAIN, "graphic", node).ground)
         if name in ("p", "h"):
             yield from self._paragraph(node, style)
         elif name == "table":
-            yield from table_blocks(list(self._rows(node)))
+            yield from table_blocks(list(self._rows(node, self._shaded(style, "table", node))))
         elif name == "frame":
-            yield from self._frame(node)
+            yield from self._frame(node, style)
         elif name == "forms":
             self._controls |= control_texts(node)
         elif name == "control":
@@ -147,7 +153,7 @@ class Content:
             name = name_of(child)
             if shown := self._shown(child):
                 text.add(shown, replace(style, font=""))
-            elif name in ("note", "annotation") or ":drawing:" in str(child.tag):
+            elif name in ("note", "annotation") or is_drawing(child):
                 asides += self.block(child) if style.is_read else ()
             elif name and (name == "date" or name not in _UNREAD) and not _is_hidden(child):
                 own = self._styles.applied(style, "text", attribute(child, "style-name"))
@@ -166,7 +172,7 @@ class Content:
             return mathml_equation(root) if root is not None and name_of(root) == "math" else ""
         return _CHARACTERS.get(name, "")
 
-    def _frame(self, frame: Node) -> Iterator[Block]:
+    def _frame(self, frame: Node, style: Style) -> Iterator[Block]:
         """A frame lists alternatives, such as an object and then a picture of it."""
         alt_text = all_text(find(frame, "desc")) or all_text(find(frame, "title"))
         if (embedded := find(frame, "object")) is not None:
@@ -177,7 +183,7 @@ class Content:
             part = resolve("", attribute(images[-1], "href"))
             yield Picture(self._package.read(part) if part in self._package else None, alt_text)
         else:
-            yield from self.blocks(frame)
+            yield from self.blocks(frame, style)
 
     def _object(self, embedded: Node) -> Node | None:
         if not (address := attribute(embedded, "href")):
@@ -196,15 +202,18 @@ class Content:
                 frame.clear()  # An object may name itself.
             yield from self.blocks(root)
 
-    def _rows(self, table: Node) -> Iterator[list[FilledCell]]:
+    def _shaded(self, style: Style, family: str, node: Node) -> Style:
+        return self._styles.applied(style, family, attribute(node, "style-name"))
+
+    def _rows(self, table: Node, style: Style) -> Iterator[list[FilledCell]]:
         for node in table:
             if name_of(node) != "table-row":
-                yield from self._rows(node)
+                yield from self._rows(node, style)
                 continue
-            row = []
+            row, behind = [], self._shaded(style, "table-row", node)
             for cell in cells_of(node):
                 filled = FilledCell(
-                    list(self.blocks(cell)),
+                    list(self.blocks(cell, self._shaded(behind, "table-cell", cell))),
                     across=min(count(cell, "columns-spanned"), MAX_SPAN),
                     down=count(cell, "rows-spanned"),
                     header=name_of(table) == "table-header-rows",

@@ -7,6 +7,8 @@ from dataclasses import replace
 from stackroom.documents.inline import LOWERED, RAISED, Style
 from stackroom.documents.markup import Node, attribute, find_all, name_of
 
+_NUMBER_STYLES = ("number-style", "currency-style", "percentage-style")
+
 
 class Styles:
     def __init__(self, sheets: Sequence[Node | None]) -> None:
@@ -21,6 +23,12 @@ class Styles:
             for sheet in sheets
             for font in find_all(sheet, "font-face")
         }
+        self._coloured_numbers = {
+            attribute(style, "name")
+            for sheet in sheets
+            for style in find_all(sheet, "*")
+            if name_of(style) in _NUMBER_STYLES and find_all(style, "text-properties")
+        }
         self._properties: dict[tuple[str, str], dict[str, str]] = {}
 
     def properties(self, family: str, name: str) -> dict[str, str]:
@@ -32,6 +40,7 @@ class Styles:
                 self._properties[family, name] = inherited | {
                     str(key).rpartition("}")[2]: str(value)
                     for owner in (style, *style)
+                    if name_of(owner) != "map"
                     for key, value in owner.items()
                     # Text that has no ground of its own shows its paragraph's.
                     if (name_of(owner), value) != ("text-properties", "transparent")
@@ -40,6 +49,19 @@ class Styles:
 
     def parent_name(self, family: str, name: str) -> str:
         return attribute(self._styles.get((family, name)), "parent-style-name")
+
+    def conditions(self, family: str, name: str) -> list[tuple[str, str]]:
+        """Each with the style that is applied where it holds."""
+        maps = find_all(self._styles.get((family, name)), "map")
+        return [(attribute(m, "condition"), attribute(m, "apply-style-name")) for m in maps]
+
+    def has_own_colour(self, number_style: str) -> bool:
+        return number_style in self._coloured_numbers
+
+    def named(self, label: str) -> str:
+        """The name of the style that people know by this one."""
+        styles = self._styles.items()
+        return next((key[1] for key, s in styles if attribute(s, "display-name") == label), label)
 
     def applied(self, style: Style, family: str, name: str) -> Style:
         if not (own := self.properties(family, name)):
@@ -61,6 +83,8 @@ class Styles:
 
 
 def _ground(own: dict[str, str], behind: str) -> str:
+    if own.get("fill") == "solid" and own.get("opacity", "100%") == "100%":
+        return own.get("fill-color", "").lstrip("#").upper()
     if own.get("fill", "none") != "none" or "href" in own:  # A gradient or a picture, perhaps.
         return ""
     colour = own.get("background-color", "transparent")

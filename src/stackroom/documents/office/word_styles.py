@@ -1,7 +1,7 @@
 """What Word's styles make of a paragraph and of a run."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from stackroom.documents.inline import LOWERED, RAISED, WHITE, Style
 from stackroom.documents.markup import (
@@ -23,6 +23,7 @@ class Styles:
     def __init__(self, styles: Node | None) -> None:
         self._styles = {attribute(style, "styleId"): style for style in find_all(styles, "style")}
         self._inherited: dict[tuple[str, str], dict[str, Node]] = {}
+        self._shades: dict[str, bool] = {}  # Whether a table's style shades any cell.
 
     def name(self, paragraph: Node) -> str:
         """Built-in styles keep their English names in every language."""
@@ -54,11 +55,24 @@ class Styles:
         return _style(self._inherited[key] | own, ground)
 
     def ground(self, paragraph: Node, page: str) -> str:
-        """The colour behind its text. A table's style or a text box may give any."""
+        """The colour behind its text. A text box may give any."""
+        for box in reversed(list(paragraph.iterancestors("{*}tc", "{*}txbxContent"))):
+            page = self._cell_ground(box, page) if name_of(box) == "tc" else ""
         owners = (paragraph, *self._lineage(setting(paragraph, "pPr/pStyle")))
         shadings = [find(owner, "pPr/shd") for owner in owners]
-        is_boxed = next(paragraph.iterancestors("{*}tc", "{*}txbxContent"), None) is not None
-        return _shaded(next((s for s in shadings if s is not None), None), "" if is_boxed else page)
+        return _shaded(next((s for s in shadings if s is not None), None), page)
+
+    def _cell_ground(self, cell: Node, behind: str) -> str:
+        """Which cells a table's style shades is not worked out."""
+        row, table = (next(cell.iterancestors(f"{{*}}{name}"), None) for name in ("tr", "tbl"))
+        style_id = setting(table, "tblPr/tblStyle")
+        if style_id not in self._shades:
+            shadings = (find(style, ".//shd") for style in self._lineage(style_id))
+            self._shades[style_id] = any(shading is not None for shading in shadings)
+        behind = "" if self._shades[style_id] else behind
+        for owner, path in ((table, "tblPr/shd"), (row, "tblPrEx/shd"), (cell, "tcPr/shd")):
+            behind = _shaded(find(owner, path), behind)
+        return behind
 
     def _lineage(self, style_id: str) -> Iterator[Node]:
         for _ in self._styles:  # Bounded, in case styles are based on each other.
@@ -66,6 +80,23 @@ class Styles:
                 return
             yield style
             style_id = setting(style, "basedOn")
+
+
+def page_colour(document: Node, margins: Iterable[Node]) -> str:
+    """Nothing if a picture or a shape may put another behind the text."""
+    for root in (document, *margins):
+        for node in root.iter("{*}anchor", "{*}pict"):
+            if name_of(node) == "pict":
+                styles = "".join(attribute(shape, "style") for shape in node).replace(" ", "")
+                floats, is_behind = "position:absolute" in styles, "z-index:-" in styles
+            else:
+                floats, is_behind = True, node.get("behindDoc") not in ("0", "false")
+            # What floats in a header lies behind the body in any case.
+            if floats and (is_behind or root is not document):
+                return ""
+    background = find(document, "background")
+    is_white = attribute(background, "color").upper() in ("", WHITE)
+    return WHITE if is_white and find(background, "*") is None else ""
 
 
 def _properties(owner: Node | None) -> dict[str, Node]:

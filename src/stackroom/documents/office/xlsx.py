@@ -10,7 +10,7 @@ from stackroom.documents.blocks import Block, Paragraph
 from stackroom.documents.cells import Cell
 from stackroom.documents.failures import damaged
 from stackroom.documents.flow import Flow
-from stackroom.documents.inline import Style, StyledText
+from stackroom.documents.inline import WHITE, Style, StyledText
 from stackroom.documents.markup import (
     Node,
     all_text,
@@ -21,7 +21,9 @@ from stackroom.documents.markup import (
     stream_xml,
     whole_number,
 )
+from stackroom.documents.office.conditional_formats import CellFormat, formatted
 from stackroom.documents.office.drawing import (
+    Backdrop,
     describe,
     embedded_file,
     graphic_blocks,
@@ -29,13 +31,9 @@ from stackroom.documents.office.drawing import (
     paragraphs,
 )
 from stackroom.documents.office.numbers import show_number, show_text
+from stackroom.documents.office.theme import fill_colour, fill_of
 from stackroom.documents.office.xlsx_sheet import Position, SheetSettings, corners, position
-from stackroom.documents.office.xlsx_styles import (
-    CellFormat,
-    ConditionalFormats,
-    cell_formats,
-    font_style,
-)
+from stackroom.documents.office.xlsx_styles import Styles
 from stackroom.documents.package import Package
 from stackroom.documents.sheets import Sheet, cell_name
 from stackroom.documents.source import ReadOptions
@@ -52,8 +50,7 @@ class _Workbook:
     package: Package
     parts: dict[str, str]  # By the sheet's name.
     strings: list[_Text]
-    styles: Node | None
-    formats: dict[str, CellFormat]
+    styles: Styles
     from_1904: bool
     recalculates: bool  # On opening. Its writer could not calculate, and stored 0 for each result.
 
@@ -64,20 +61,19 @@ def read_xlsx(package: Package, options: ReadOptions) -> Iterator[Part]:
     if name_of(root) != "workbook":
         raise damaged("a workbook", "it has no list of sheets")
     yield describe(package)
+    styles = Styles(package.linked_xml(main, "styles"), package.linked_xml(main, "theme"))
     strings = []
     for part in package.linked(main, "sharedStrings"):
         for number, item in enumerate(stream_xml(package.open(part), "si"), 1):
-            strings.append(_stored_text(item))
+            strings.append(_stored_text(item, styles))
             if number % 100_000 == 0:
                 yield Tick()
     entries = find_all(root, "sheets/sheet")
-    styles = package.linked_xml(main, "styles")
     book = _Workbook(
         package,
         {attribute(e, "name"): package.target(main, attribute(e, "id")) for e in entries},
         strings,
         styles,
-        cell_formats(styles),
         from_1904=attribute(find(root, "workbookPr"), "date1904") in ("1", "true"),
         recalculates=attribute(find(root, "calcPr"), "fullCalcOnLoad") in ("1", "true"),
     )
@@ -96,17 +92,12 @@ class _SheetReader:
         self._sheet = sheet
         self._part = book.parts[sheet.name]
         self._settings = SheetSettings(book.package, self._part)
-        self._rules = ConditionalFormats(self._settings.root, book.styles)
+        self._rules = list(book.styles.rules(self._settings.root))
+        self._hidden_rows: set[int] = set()
 
     def parts(self, flow: Flow) -> Iterator[Part]:
         self._sheet.margins += self._settings.margins()
-        yield from self._sheet.parts(self._rows(), flow, self._extras())
-        yield from self._comments()
-        if cells := " ".join(self._rules.unapplied):
-            yield Gap(
-                reason=f"A formula decides whether {self._sheet.name}!{cells} is struck or how "
-                "its numbers are shown. The cells were read without it."
-            )
+        return self._sheet.parts(self._rows(), flow, self._extras(), self._comments())
 
     def _rows(self) -> Iterator[list[Cell]]:
         controls: dict[int, dict[int, str]] = defaultdict(dict)
@@ -118,9 +109,10 @@ class _SheetReader:
                 yield self._row(bare, {}, controls.pop(bare))
             yield from [[]] * min(row - previous - 1, 100)
             cells = dict(self._cells(row, node))
-            is_hidden = self._settings.hides(node, row)
+            if is_hidden := self._settings.hides(node, row):
+                self._hidden_rows.add(row)
             for column in [c for c in cells if is_hidden or c in self._settings.hidden_columns]:
-                self._sheet.leave_out(row, column, "hidden")
+                self._sheet.report(row, column, "hidden")
                 del cells[column]
             over = controls.pop(row, {})
             yield self._row(row, cells, {} if is_hidden else over)
@@ -144,7 +136,7 @@ class _SheetReader:
         column = -1
         for cell in node:
             column = position(reference)[1] if (reference := cell.get("r")) else column + 1
-            own = self._book.formats.get(cell.get("s", "0"), _UNSTYLED)
+            own = self._book.styles.formats.get(cell.get("s", "0"), _UNSTYLED)
             if text := self._shown(cell, own, (row, column)):
                 anchor = cell_name(self._sheet.name, row, column)
                 shown = Cell(text, anchor=anchor, bold=own.style.bold)
@@ -156,11 +148,11 @@ class _SheetReader:
         kind, value = cell.get("t", "n"), cell.findtext("{*}v") or ""
         is_stand_in = value in ("0", "") if self._book.recalculates else not value and kind != "str"
         if is_stand_in and kind in ("n", "str", "b") and cell.find("{*}f") is not None:
-            self._sheet.leave_out(*place, "uncalculated")
+            self._sheet.report(*place, "uncalculated")
             return ""
         stored: _Text = value.removesuffix("T00:00:00")
         if kind == "inlineStr":
-            stored = _stored_text(find(cell, "is"))
+            stored = _stored_text(find(cell, "is"), self._book.styles)
         elif not value:
             return ""
         elif kind == "s":
@@ -168,7 +160,11 @@ class _SheetReader:
         elif kind == "b":
             stored = "TRUE" if value == "1" else "FALSE"
         plain = stored if isinstance(stored, str) else "".join(text for text, _ in stored)
-        own = self._rules.applied(own, place, plain, is_text=kind != "n")
+        if own.style.ground == WHITE and self._settings.may_colour(*place):
+            own = CellFormat(own.code, replace(own.style, ground=""))
+        own, is_in_doubt = formatted(own, self._rules, place, plain, is_text=kind != "n")
+        if is_in_doubt:
+            self._sheet.report(*place, "rule")
         if kind != "n":
             return show_text(_spelled(stored, own.style), own.code)
         shown = show_number(value, own.code, from_1904=self._book.from_1904)
@@ -180,7 +176,7 @@ class _SheetReader:
             name, _, cells = source.rpartition("!")
             name = name.strip("'").replace("''", "'") or self._sheet.name
             if name not in self._book.parts or not re.fullmatch(r"[$A-Z]+\d+:[$A-Z]+\d+", cells):
-                self._sheet.leave_out(*place, "choice")
+                self._sheet.report(*place, "choice")
                 continue
             (top, left), _ = corners(cells)
             other = _SheetReader(self._book, Sheet(name))
@@ -194,22 +190,33 @@ class _SheetReader:
         for part in package.linked(self._part, "drawing"):
             for drawing in package.xml(part):
                 if not is_hidden(drawing):
-                    yield from map(Paragraph, dict.fromkeys(paragraphs(drawing)))
+                    texts = (text for box in drawing.iter("{*}sp") for text in self._words(box))
+                    yield from map(Paragraph, dict.fromkeys(texts))
                     yield from graphic_blocks(package, part, drawing)
         for part in package.linked(self._part, "oleObject", "package"):
             yield embedded_file(package, part)
 
+    def _words(self, shape: Node) -> list[str]:
+        colours = self._book.styles.colours
+        ground = fill_colour(fill_of(find(shape, "spPr")), colours)
+        return paragraphs(shape, (), Backdrop(colours, lambda: ground))
+
     def _comments(self) -> Iterator[Element]:
         comments = self._book.package.linked_xml(self._part, "comments")
         for comment in find_all(comments, "commentList/comment"):
-            text = _spelled(_stored_text(find(comment, "text")), _UNSTYLED.style)
-            yield self._sheet.comment(*position(attribute(comment, "ref")), text)
+            row, column = position(attribute(comment, "ref"))
+            if row not in self._hidden_rows and column not in self._settings.hidden_columns:
+                stored = _stored_text(find(comment, "text"), self._book.styles)
+                yield self._sheet.comment(row, column, _spelled(stored, _UNSTYLED.style))
 
 
-def _stored_text(item: Node | None) -> _Text:
+def _stored_text(item: Node | None, styles: Styles) -> _Text:
     text = all_text(find(item, "t"))
     runs = [
-        (all_text(find(run, "t")), None if (font := find(run, "rPr")) is None else font_style(font))
+        (
+            all_text(find(run, "t")),
+            None if (font := find(run, "rPr")) is None else styles.font(font),
+        )
         for run in find_all(item, "r")
     ]
     return ((text, None), *runs) if runs else text
@@ -220,5 +227,6 @@ def _spelled(stored: _Text, style: Style) -> str:
         return " ".join(as_drawn(stored, style.font).split()) if style.is_read else ""
     text = StyledText()
     for words, own in [(stored, None)] if isinstance(stored, str) else stored:
-        text.add(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), words), own or style)
+        shown = replace(own, ground=style.ground) if own else style
+        text.add(_ESCAPE.sub(lambda code: chr(int(code[1], 16)), words), shown)
     return " ".join(text.text.split())

@@ -48,7 +48,10 @@ class SheetSettings:
                 min(whole_number(node.get("max"), 1), _MAX_COLUMNS),
             )
         }
-        owners = [self.root, *map(package.xml, package.linked(part, "table"))]
+        tables = list(map(package.xml, package.linked(part, "table")))
+        self._tables = [corners(attribute(table, "ref")) for table in tables]
+        self._has_picture = find(self.root, "picture") is not None
+        owners = [self.root, *tables]
         filters = (node for owner in owners for node in find_all(owner, "autoFilter") if len(node))
         self._filtered = [corners(attribute(node, "ref")) for node in filters]
         self._controls = [
@@ -62,6 +65,11 @@ class SheetSettings:
         """A row that a filter leaves out is only out of view."""
         filtered = (top <= number <= bottom for (top, _), (bottom, _) in self._filtered)
         return _is_hidden(row) and not any(filtered)
+
+    def may_colour(self, row: int, column: int) -> bool:
+        """Whether a table's style or a background picture may lie behind a cell with no fill."""
+        inside = (a[0] <= row <= b[0] and a[1] <= column <= b[1] for a, b in self._tables)
+        return self._has_picture or any(inside)
 
     def margins(self) -> Iterator[Paragraph]:
         for node in find_all(self.root, "headerFooter/*"):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from stackroom.core.elements import Gap, Part
 from stackroom.documents.cells import Cell
-from stackroom.documents.decoding import decode, split_lines
+from stackroom.documents.decoding import decode_undeclared, split_lines
 from stackroom.documents.sheets import sheet_elements
 from stackroom.documents.source import ReadOptions
 
@@ -22,7 +22,7 @@ csv.field_size_limit(2**31 - 1)
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
-    text = decode(path.read_bytes())
+    text, doubts = decode_undeclared(path.read_bytes())
     lines = list(split_lines(text))
     if declared := _DECLARATION.match(text):
         separator, lines[0] = declared[1], ""
@@ -30,6 +30,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
         separator = max(_SEPARATORS, key=lambda candidate: _regularity(lines, candidate))
     unclosed: list[int] = []
     yield from sheet_elements(_rows(lines, separator, unclosed))
+    yield from doubts
     if unclosed:
         yield Gap(
             reason=f"Line {unclosed[0]} has a misplaced quotation mark, so its cells may be "

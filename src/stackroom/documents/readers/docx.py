@@ -17,7 +17,7 @@ from stackroom.documents.blocks import (
 from stackroom.documents.equations import office_equation
 from stackroom.documents.failures import damaged
 from stackroom.documents.flow import Flow
-from stackroom.documents.inline import PLAIN, WHITE, Style, StyledText
+from stackroom.documents.inline import PLAIN, Style, StyledText
 from stackroom.documents.markup import (
     Node,
     attribute,
@@ -30,7 +30,7 @@ from stackroom.documents.markup import (
 from stackroom.documents.office.drawing import describe, embedded_file, graphic_blocks
 from stackroom.documents.office.fields import form_field, is_on, symbol_field
 from stackroom.documents.office.word_numbering import Numbering
-from stackroom.documents.office.word_styles import Styles
+from stackroom.documents.office.word_styles import Styles, page_colour
 from stackroom.documents.package import Package, open_package
 from stackroom.documents.source import ReadOptions
 from stackroom.documents.symbols import tick_box
@@ -39,7 +39,6 @@ _KIND = "a Word document"
 # A Fallback repeats its Choice for older programs; rt is the reading printed over a character.
 _UNREAD = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_BEHIND_TEXT = ("{*}background", "{*}anchor", "{*}pict")
 _NOTES = ("footnote", "endnote", "comment")
 
 
@@ -73,9 +72,7 @@ class _Draft:
 class _Document:
     def __init__(self, package: Package, main: str, body: Node) -> None:
         margins = map(package.xml, package.linked(main, "header", "footer"))
-        roots = [body.getroottree().getroot(), *margins]
-        artwork = (node for root in roots for node in root.iter(*_BEHIND_TEXT))
-        self._page_colour = WHITE if next(artwork, None) is None else ""
+        self._page_colour = page_colour(body.getroottree().getroot(), margins)
         self._package = package
         self._main = main
         self._styles = Styles(package.linked_xml(main, "styles"))

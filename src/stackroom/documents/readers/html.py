@@ -19,7 +19,7 @@ from stackroom.documents.blocks import (
 )
 from stackroom.documents.css import Cascade, styled
 from stackroom.documents.dates import find_date
-from stackroom.documents.decoding import decode
+from stackroom.documents.decoding import decode, decode_undeclared
 from stackroom.documents.equations import mathml_equation
 from stackroom.documents.flow import Flow
 from stackroom.documents.html_forms import control_text, drawn_tick_box
@@ -55,13 +55,20 @@ _DATE_TAGS = re.compile(r"(dc\.|dcterms\.|article:)?(date|published_time|issued)
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
-    return Flow(options).parts(html_blocks(decode_page(path.read_bytes())))
+    data = path.read_bytes()
+    page, doubts = (decode_page(data), []) if _label(data) else decode_undeclared(data)
+    yield from Flow(options).parts(html_blocks(page))
+    yield from doubts
 
 
 def decode_page(data: bytes, label: str | None = None) -> str:
     """`label` is what a mail declares for the page, which counts before the page's own."""
+    return decode(data, label or _label(data))
+
+
+def _label(data: bytes) -> str | None:
     declared = _DECLARED.search(data[:4096])
-    return decode(data, label or (declared[1].decode() if declared else None))
+    return declared[1].decode() if declared else None
 
 
 def html_blocks(page: str, linked: LinkedFiles = lambda _: None) -> Iterator[Block]:
@@ -75,6 +82,11 @@ def html_blocks(page: str, linked: LinkedFiles = lambda _: None) -> Iterator[Blo
     yield _describe(root)
     cascade = Cascade(root, linked)
     yield from _Walker(linked, cascade, GeneratedText(cascade), cascade.page_style).blocks(root)
+    if cascade.lacks_styles:
+        yield Gap(
+            reason="It links to a style sheet that is not inside it, so text that only the style "
+            "sheet hides or strikes was read. Save the page as PDF."
+        )
     if fatal := parser.error_log.filter_from_fatals():
         yield Gap(reason=f"The page was not read past line {fatal[0].line}: {fatal[0].message}")
 

@@ -1,6 +1,6 @@
 """PowerPoint decks. A slide is a page, with no boxes: only PowerPoint knows where words fall."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -21,17 +21,18 @@ from stackroom.documents.markup import (
     whole_number,
 )
 from stackroom.documents.office.drawing import (
+    Backdrop,
     describe,
     graphic_blocks,
-    is_hidden,
     paragraphs,
     styled_paragraphs,
 )
+from stackroom.documents.office.slide import TITLES, Slide, role_of, shapes_in
+from stackroom.documents.office.theme import CLEAR, fill_colour, fill_of
 from stackroom.documents.package import Package, open_package
 from stackroom.documents.source import ReadOptions
 
 _KIND = "a PowerPoint deck"
-_TITLES = ("title", "ctrTitle")
 _FURNITURE = ("sldNum", "hdr", "dt", "sldImg")
 
 
@@ -69,64 +70,49 @@ def _on_page(part: Part, page: int) -> Part:
 def _salvaged_blocks(package: Package, slide: str, xml: Callable[[str], Node]) -> Iterator[Block]:
     """`xml` reads the parts that slides share. A damaged one does not cost a slide its own text."""
     templates: dict[str, Node] = {}
+    theme = None
     try:
         with parsing(_KIND):
             for layout in package.linked(slide, "slideLayout"):
-                templates = {
-                    part: xml(part) for part in (layout, *package.linked(layout, "slideMaster"))
-                }
+                masters = package.linked(layout, "slideMaster")
+                templates = {part: xml(part) for part in (layout, *masters)}
+                theme = next((xml(t) for m in masters for t in package.linked(m, "theme")), None)
     except UnreadableError as error:
         yield Gap(reason=f"A slide's layout or master was not read: {error}")
     try:
         with parsing(_KIND):
-            yield from list(_slide_blocks(package, slide, templates))
+            size = find(xml(package.main_part()), "sldSz")
+            yield from list(_slide_blocks(package, slide, templates, theme, size))
     except UnreadableError as error:
         yield Gap(reason=f"A slide was not read: {error}")
 
 
-def _slide_blocks(package: Package, slide: str, templates: dict[str, Node]) -> Iterator[Block]:
+def _slide_blocks(
+    package: Package, part: str, templates: dict[str, Node], theme: Node | None, size: Node | None
+) -> Iterator[Block]:
     """`templates` are its layout and then its master, by part."""
-    root = package.xml(slide)
+    root = package.xml(part)
     if root.get("show") in ("0", "false"):
-        yield Paragraph("Hidden slide", level=0)
-    shapes = _shapes(find(root, "cSld/spTree"))
-    for shape in sorted(shapes, key=lambda shape: _role(shape) not in _TITLES):
-        yield from _shape_blocks(package, slide, shape, _list_styles(shape, [*templates.values()]))
-    yield from _standing_blocks(package, root, templates)
+        yield Gap(reason="Hidden slides were left out. Unhide them to have them read.")
+        return
+    slide = Slide(root, [*templates.values()], theme, size)
+    for shape in sorted(_content(root), key=lambda shape: role_of(shape) not in TITLES):
+        if not slide.is_beside_it(shape):
+            yield from _shape_blocks(package, part, shape, slide)
+        elif name_of(shape) != "sp" or "".join(paragraphs(shape)).strip():
+            yield Gap(reason="What lies beside a slide was left out. Move it on to have it read.")
+    for number, shape in slide.standing_shapes():  # They are on every slide, and so are read once.
+        if not slide.is_beside_it(shape):
+            texts = paragraphs(shape, (), slide.backdrop(shape))
+            yield from (Paragraph(text, place="footer") for text in texts)
+            yield from graphic_blocks(package, [*templates][number], shape)
     if (background := find(root, "cSld/bg")) is not None:
-        yield from graphic_blocks(package, slide, background)
-    notes = _shapes(find(package.linked_xml(slide, "notesSlide"), "cSld/spTree"))
+        yield from graphic_blocks(package, part, background)
+    notes = _content(package.linked_xml(part, "notesSlide"))
     yield from _aside("Notes", [text for shape in notes for text in paragraphs(shape)])
-    comments = package.linked_xml(slide, "comments")
+    comments = package.linked_xml(part, "comments")
     remarks = [*map(all_text, find_all(comments, "cm/text")), *paragraphs(comments)]
     yield from _aside("Comments", remarks)
-
-
-def _standing_blocks(package: Package, slide: Node, templates: dict[str, Node]) -> Iterator[Block]:
-    """What shows on every slide, and so is read once. A placeholder's text is only a prompt."""
-    above = slide
-    for part, template in templates.items():
-        if attribute(above, "showMasterSp") in ("0", "false"):
-            return
-        for shape in _shapes(find(template, "cSld/spTree")):
-            if _placeholder(shape) is None:
-                yield from (Paragraph(text, place="footer") for text in paragraphs(shape))
-                yield from graphic_blocks(package, part, shape)
-        above = template
-
-
-def _list_styles(shape: Node, templates: Sequence[Node]) -> list[Node]:
-    """Those that a placeholder takes from its twin in the layout, and then from the master."""
-    index = attribute(_placeholder(shape), "idx")
-    if not index or _role(shape) not in ("", "body", "obj", "subTitle"):
-        return []
-    styles = []
-    for depth, template in enumerate(templates):
-        for twin in _shapes(find(template, "cSld/spTree")):
-            if _role(twin) == "body" if depth else attribute(_placeholder(twin), "idx") == index:
-                styles += find_all(twin, "txBody/lstStyle")
-        styles += find_all(template, "txStyles/bodyStyle")
-    return styles
 
 
 def _aside(heading: str, texts: list[str]) -> Iterator[Block]:
@@ -135,41 +121,31 @@ def _aside(heading: str, texts: list[str]) -> Iterator[Block]:
         yield from map(Paragraph, texts)
 
 
-def _shapes(group: Node | None) -> Iterator[Node]:
-    for shape in find_all(group, "*"):
-        if is_hidden(shape):
-            continue
-        if name_of(shape) in ("grpSp", "AlternateContent", "Choice"):
-            yield from _shapes(shape)
-        elif name_of(shape) in ("sp", "pic", "graphicFrame") and _role(shape) not in _FURNITURE:
-            yield shape
+def _content(owner: Node | None) -> list[Node]:
+    return [shape for shape in shapes_in(owner) if role_of(shape) not in _FURNITURE]
 
 
-def _placeholder(shape: Node) -> Node | None:
-    return find(shape, "*/nvPr/ph")
-
-
-def _role(shape: Node) -> str:
-    return attribute(_placeholder(shape), "type")
-
-
-def _shape_blocks(
-    package: Package, slide: str, shape: Node, list_styles: Sequence[Node]
-) -> Iterator[Block]:
+def _shape_blocks(package: Package, part: str, shape: Node, slide: Slide) -> Iterator[Block]:
+    backdrop = slide.backdrop(shape)
     if (table := find(shape, ".//tbl")) is not None:
-        rows = [list(map(_cell, find_all(row, "tc"))) for row in find_all(table, "tr")]
-        yield from table_blocks(rows)
-    elif _role(shape) in _TITLES:
-        yield Paragraph(" ".join(paragraphs(shape)), level=1)
+        if find(table, "tblPr/*") is not None:  # Its style may colour any cell.
+            backdrop = replace(backdrop, ground=str)
+        rows = (find_all(row, "tc") for row in find_all(table, "tr"))
+        yield from table_blocks([[_cell(cell, backdrop) for cell in row] for row in rows])
+    elif role_of(shape) in TITLES:
+        yield Paragraph(" ".join(paragraphs(shape, (), backdrop)), level=1)
     else:
-        place = "footer" if _role(shape) == "ftr" else ""
-        yield from (Paragraph(text, place=place) for text in paragraphs(shape, list_styles))
-    yield from graphic_blocks(package, slide, shape)
+        place = "footer" if role_of(shape) == "ftr" else ""
+        texts = paragraphs(shape, slide.list_styles(shape), backdrop)
+        yield from (Paragraph(text, place=place) for text in texts)
+    yield from graphic_blocks(package, part, shape)
 
 
-def _cell(cell: Node) -> FilledCell:
+def _cell(cell: Node, backdrop: Backdrop) -> FilledCell:
+    if (own := fill_colour(fill_of(find(cell, "tcPr")), backdrop.colours)) != CLEAR:
+        backdrop = replace(backdrop, ground=lambda: own)
     return FilledCell(
-        list(styled_paragraphs(cell)),
+        list(styled_paragraphs(cell, (), backdrop)),
         across=min(whole_number(attribute(cell, "gridSpan"), 1), MAX_SPAN),
         down=whole_number(attribute(cell, "rowSpan"), 1),
     )

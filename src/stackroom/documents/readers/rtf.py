@@ -72,7 +72,7 @@ class _Story:
     text: StyledText = field(default_factory=StyledText)
     label: str = ""  # A list item's number.
     is_listed: bool = False
-    ground: str = ""
+    shading: str | None = None  # The paragraph's.
     asides: list[Block] = field(default_factory=list)
     level: int | None = None
     in_table: bool = False
@@ -81,7 +81,16 @@ class _Story:
     edges: list[int] = field(default_factory=list)  # The right edge of each of the row's cells.
     merged: set[int] = field(default_factory=set)  # Cells that continue the one above.
     joined: set[int] = field(default_factory=set)  # And those that continue the one to the left.
+    fills: dict[int, str] = field(default_factory=dict)  # Of the row's shaded cells.
     rows: list[dict[int, list[Block]]] = field(default_factory=list)
+
+    def ground_on(self, page: str) -> str:
+        """The colour behind the text. A row may be defined only after its cells."""
+        if self.shading is not None:
+            return self.shading
+        if self.kind or (self.in_table and len(self.row) >= len(self.edges)):
+            return ""
+        return self.fills.get(len(self.row), page) if self.in_table else page
 
     def end_paragraph(self) -> None:
         # \u writes characters beyond 16 bits as two halves.
@@ -143,7 +152,7 @@ def rtf_blocks(data: bytes) -> Iterator[Block]:
     if b"{\\rtf" not in data[:64]:
         raise damaged("an RTF document", "it does not begin as one")
     palette = Palette(data)
-    body = _Story(ground=palette.page)
+    body = _Story()
     groups = [_Group(body)]
     notes: Counter[str] = Counter()
     for token in with_fields_shown(rtf_tokens(data)):
@@ -185,7 +194,7 @@ def _apply(token: Token, group: _Group, palette: Palette) -> _Group:
         if group.is_label:
             story.label += text
         else:
-            ground = group.style.ground or ("" if story.in_table or story.kind else story.ground)
+            ground = group.style.ground or story.ground_on(palette.page)
             story.text.add(
                 text, replace(group.style, ground=ground) if group.style.colour else group.style
             )
@@ -199,21 +208,26 @@ def _lay_out(token: Token, story: _Story, palette: Palette) -> None:
             story.end_paragraph()
         case "pard":
             story.in_table, story.level, story.is_listed = False, None, False
-            story.ground = palette.page
+            story.shading = None
         case "cbpat" | "shading" if token.number:
-            story.ground = palette.colour(token.number) if token.word == "cbpat" else ""
+            story.shading = palette.colour(token.number) if token.word == "cbpat" else ""
+        case "clcbpat" | "clshdng" if token.number:
+            is_plain = token.word == "clcbpat" and len(story.edges) not in story.fills
+            story.fills[len(story.edges)] = palette.colour(token.number) if is_plain else ""
         case "ls":
             story.is_listed = bool(token.number)
         case "intbl":
             story.in_table = True
         case "outlinelevel" if token.number is not None and token.number < 9:
             story.level = token.number + 1
+        case "itap" if (token.number or 0) > 1:  # A table inside another is defined after its text.
+            story.shading = story.shading or ""
         case "cell":
             story.end_cell()
         case "row":
             story.end_row()
         case "trowd":
-            story.edges, story.merged, story.joined = [], set(), set()
+            story.edges, story.merged, story.joined, story.fills = [], set(), set(), {}
         case "clmrg":
             story.joined.add(len(story.edges))
         case "clvmrg":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from stackroom.core.elements import Element, Part
-from stackroom.documents.decoding import decode, split_lines
+from stackroom.documents.decoding import decode_undeclared, split_lines
 from stackroom.documents.source import ReadOptions
 
 # A bullet, a list number, a log's timestamp or a "Label: value" line starts afresh.
@@ -15,7 +15,9 @@ _WRAP_WIDTHS = range(45, 133)  # Lines of these lengths may have been broken to 
 
 
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
-    return text_elements(decode(path.read_bytes()))
+    text, doubts = decode_undeclared(path.read_bytes())
+    yield from text_elements(text)
+    yield from doubts
 
 
 def text_elements(text: str) -> Iterator[Element]:

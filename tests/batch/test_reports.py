@@ -225,3 +225,34 @@ def test_after_kill_9_a_rerun_does_the_rest(stocked, batch, out):
     assert "1 written, 2 not yet made" in (out / "index.html").read_text()
     assert redone(batch(TOPICS)) == ["lighthouse-paraffin", "harbour-dues"]
     assert not list(out.rglob("*.part"))
+
+
+def named_in(out):
+    paths = [path for path in out.rglob("*") if path.is_file()]
+    everything = " ".join(f"{path.name} {path.read_text()}" for path in paths)
+    return {name for name in ("dues", "lawsuit", "salaries", "sealed") if name in everything}
+
+
+@pytest.mark.parametrize("per", ["document", "folder"])
+def test_the_folder_names_only_the_documents_that_are_cited(stocked, batch, out, per):
+    stocked(
+        {
+            "dues/a.txt": FILES["notes.txt"],
+            "salaries/lawsuit.txt": FILES["lights/skerry.txt"],
+            "sealed/a.pdf": b"%PDF-1.4 torn",
+        }
+    )
+    batch(["ferry"], per=per, with_workings=True)
+    assert named_in(out) >= {"dues", "salaries", "sealed"}
+    jobs = batch(["ferry"], per=per)
+    assert named_in(out) == {"dues"}
+    assert [(job.doc.split("/")[0], job.state) for job in jobs] == [
+        ("dues", "written"),
+        ("salaries", "not_found"),
+        ("sealed", "unreadable"),
+    ]
+    assert "1 written, 1 nothing found, 1 unreadable" in (out / "index.html").read_text()
+    assert [job.reused for job in batch(["ferry"], per=per)] == [True, True, False]
+    stocked({"dues/a.txt": "The gate is open."})
+    batch(["ferry"], per=per)
+    assert named_in(out) == set()

@@ -119,3 +119,17 @@ def test_a_line_of_marks_is_no_question(tmp_path, name):
     header = "question\n" * name.endswith(".csv")
     rows = read(saved(tmp_path, name, f"```\n{header}Who owns it?\n---\n```\n"))
     assert [row["question"] for row in rows] == ["Who owns it?"]
+
+
+def test_hidden_rows_columns_and_sheets_are_passed_over(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "q.xlsx") as book:
+        sheet, old = book.add_worksheet(), book.add_worksheet()
+        sheet.write_row("A1", ["Notes", "Question", "Name", "Type"])
+        sheet.write_row("A2", ["x", EXPECTED[0]["question"], "Owner"])
+        sheet.write_row("A3", ["x", "Who is the auditor?"])
+        sheet.write_row("A4", ["x", EXPECTED[1]["question"], "", "number"])
+        sheet.set_row(2, options={"hidden": True})
+        sheet.set_column("A:A", options={"hidden": True})
+        old.write_column("A1", ["Question", "Who was the auditor?"])
+        old.hide()
+    assert read(tmp_path / "q.xlsx") == EXPECTED

@@ -24,6 +24,10 @@ class FileNames:
         self._taken.add(_folded(name))
         return name
 
+    def claim_unnamed(self, title: str, place: str) -> str:
+        """One that stays the same for a place, and does not spell it out."""
+        return self.claim(title, hashlib.sha256(ascii((title, place)).encode()).hexdigest()[:10])
+
 
 def _plain(text: str) -> str:
     kept = (c if category(c)[0] in "LMN" or c == "_" else " " for c in normalize("NFC", text))

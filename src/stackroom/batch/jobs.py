@@ -49,6 +49,8 @@ class Order:
     options: Options
     documents: tuple[Address, ...] = ()  # None for the whole library.
     checksum: str = ""  # Of all that the report depends on.
+    # Where `per` chose its documents: the name of its files if the report cites none of them.
+    unnamed: str = ""
 
 
 def read_lines(jobs: PathLike | Iterable[str]) -> list[Line]:
@@ -89,7 +91,8 @@ class Planning:
             yield self._order(self._job(line, line.doc or ", ".join(self._docs), ""), scope)
         else:
             for label, group in groups(scope, per).items():
-                yield self._order(self._job(line, label, label), group)
+                order = self._order(self._job(line, label, label), group)
+                yield replace(order, unnamed=self._names.claim_unnamed(_title(line), label))
 
     def _scope(self, line: Line) -> list[Entry]:
         named = select(self._all, line.doc) if line.doc else self._all
@@ -98,10 +101,8 @@ class Planning:
         return scope
 
     def _job(self, line: Line, doc: str, group: str) -> BatchJob:
-        suffix = Path(line.name).suffix
-        name = line.name.removesuffix(suffix) if suffix.lower() in SUFFIXES else line.name
-        place = group or ("" if name else without_folders(line.doc))
-        stem = self._names.claim(name or line.topic, place)
+        place = group or ("" if _name(line) else without_folders(line.doc))
+        stem = self._names.claim(_title(line), place)
         return BatchJob(name=stem, topic=line.topic, doc=doc or None, state="pending")
 
     def _order(self, job: BatchJob, scope: Sequence[Entry]) -> Order:
@@ -118,3 +119,12 @@ class Planning:
             documents=addresses if job.doc else (),
             checksum=hashlib.sha256(ascii(inputs).encode()).hexdigest(),
         )
+
+
+def _name(line: Line) -> str:
+    suffix = Path(line.name).suffix
+    return line.name.removesuffix(suffix) if suffix.lower() in SUFFIXES else line.name
+
+
+def _title(line: Line) -> str:
+    return _name(line) or line.topic

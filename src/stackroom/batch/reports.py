@@ -84,11 +84,11 @@ def _complete(
 ) -> tuple[BatchJob, ...]:
     jobs = {order.job.name: shelf.find(order) for order in orders}
     due = [order for order in orders if jobs[order.job.name].state == "pending"]
-    shelf.write_index(list(jobs.values()), warnings)
+    shelf.write_index(orders, list(jobs.values()), warnings)
     on_progress(Progress("Reports", 0, len(due)))
     for count, (order, result) in enumerate(run_units(library, _make, due, scheduler=scheduler), 1):
         job = jobs[order.job.name] = _keep(shelf, order, result)
-        shelf.write_index(list(jobs.values()), warnings)
+        shelf.write_index(orders, list(jobs.values()), warnings)
         on_progress(Progress(f"{job.name}: {STATES[job.state]}"))
         on_progress(Progress("Reports", count, len(due)))
     return tuple(jobs.values())

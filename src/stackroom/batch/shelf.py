@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
@@ -12,7 +12,7 @@ from stackroom.batch.jobs import INDEX, Order
 from stackroom.batch.results import BatchJob, JobState
 from stackroom.core.files import replacing, sole_writer
 from stackroom.core.results import Report
-from stackroom.writer.render import save, template
+from stackroom.writer.render import SUFFIXES, save, template
 from stackroom.writer.render.html import page_template
 from stackroom.writer.render.redaction import redacted_warnings
 
@@ -48,36 +48,46 @@ class Shelf:
 
     def find(self, order: Order) -> BatchJob:
         """The job as an earlier run finished it from the same inputs, or else as it is."""
-        paths = self._paths(order)
-        try:
-            receipt = json.loads(self._receipt(order).read_bytes())
-            if receipt["checksum"] != order.checksum or not all(
-                path.suffix in receipt["formats"] and path.is_file() for path in paths
-            ):
-                return order.job
-            return replace(self._done(order, receipt["found"], receipt["warnings"]), reused=True)
-        except (OSError, ValueError, KeyError, TypeError):  # No receipt, or a damaged one.
-            return order.job
+        for name in _names(order):
+            # There may be no receipt, or a damaged one.
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                receipt = json.loads(self._receipt(name).read_bytes())
+                if (
+                    receipt["checksum"] == order.checksum
+                    and name == self._name(order, receipt["found"])
+                    and all(
+                        p.suffix in receipt["formats"] and p.is_file() for p in self._paths(name)
+                    )
+                ):
+                    done = self._done(order, receipt["found"], receipt["warnings"])
+                    return replace(done, reused=True)
+        return order.job
 
     def put(self, order: Order, report: Report) -> BatchJob:
         """The old receipt goes first and the new one comes last, so none vouches for a mixture."""
-        self._receipt(order).unlink(missing_ok=True)
-        for path in self._paths(order):
-            save(report, path, with_workings=self._with_workings, full_pages=self._full_pages)
         found = bool(report.sections)
+        name = self._name(order, found)
+        for earlier in _names(order):
+            self._receipt(earlier).unlink(missing_ok=True)
+            for suffix in SUFFIXES if earlier != name else ():
+                (self._folder / f"{earlier}{suffix}").unlink(missing_ok=True)
+        for path in self._paths(name):
+            save(report, path, with_workings=self._with_workings, full_pages=self._full_pages)
         receipt = {
             "checksum": order.checksum,
             "formats": self._suffixes,
             "found": found,
             "warnings": self._shown(report.warnings),
         }
-        with replacing(self._receipt(order)) as draft:
+        with replacing(self._receipt(name)) as draft:
             draft.write_text(json.dumps(receipt), encoding="utf-8")
         return self._done(order, found, report.warnings)
 
-    def write_index(self, jobs: Sequence[BatchJob], warnings: Sequence[str]) -> None:
+    def write_index(
+        self, orders: Sequence[Order], jobs: Sequence[BatchJob], warnings: Sequence[str]
+    ) -> None:
         page = self._page.render(
-            jobs=jobs,
+            jobs=[self._listed(order, job) for order, job in zip(orders, jobs, strict=True)],
             warnings=warnings,
             shown=self._shown,
             tally=tally(jobs),
@@ -92,19 +102,35 @@ class Shelf:
         """The folder is passed on whole, with its index and its receipts."""
         return tuple(texts) if self._with_workings else redacted_warnings(texts)
 
+    def _name(self, order: Order, found: bool) -> str:
+        return order.job.name if found or self._with_workings else order.unnamed or order.job.name
+
+    def _listed(self, order: Order, job: BatchJob) -> BatchJob:
+        """A reason can name the document too, or a part of it."""
+        if self._name(order, job.state == "written") == order.job.name:
+            return job
+        return replace(job, name=order.unnamed, doc="not named, as none is cited", reason=None)
+
     def _done(self, order: Order, found: bool, warnings: Sequence[str]) -> BatchJob:
+        name = self._name(order, found)
         return replace(
             order.job,
+            name=name,
             state="written" if found else "not_found",
-            files=tuple(map(str, self._paths(order))),
+            files=tuple(map(str, self._paths(name))),
             warnings=tuple(warnings),
         )
 
-    def _paths(self, order: Order) -> list[Path]:
-        return [self._folder / f"{order.job.name}{suffix}" for suffix in self._suffixes]
+    def _paths(self, name: str) -> list[Path]:
+        return [self._folder / f"{name}{suffix}" for suffix in self._suffixes]
 
-    def _receipt(self, order: Order) -> Path:
-        return self._receipts / f"{order.job.name}.receipt"
+    def _receipt(self, name: str) -> Path:
+        return self._receipts / f"{name}.receipt"
+
+
+def _names(order: Order) -> list[str]:
+    """Those that its files may have."""
+    return [name for name in (order.job.name, order.unnamed) if name]
 
 
 def tally(jobs: Sequence[BatchJob]) -> str:

@@ -15,6 +15,7 @@ from stackroom.core.settings import PathLike
 from stackroom.core.terms import terms
 from stackroom.documents.decoding import read_text, split_lines
 from stackroom.documents.readers import spreadsheet
+from stackroom.documents.sheets import HiddenCells
 from stackroom.documents.source import ReadOptions
 
 MAX_TABLE_BYTES = 10 * 1024**2
@@ -37,7 +38,7 @@ class _Line:
 def read_rows(path: PathLike, required: str, optional: Sequence[str]) -> list[dict[str, str]]:
     """Each row's text under every one of these columns, with "" where it has none.
 
-    Other columns, empty rows, rules and titles above the header are passed over.
+    Other columns, empty rows, hidden cells, rules and titles above the header are passed over.
     """
     path, columns = Path(path).expanduser(), (required, *optional)
     if path.is_file() and path.stat().st_size > MAX_TABLE_BYTES:
@@ -150,7 +151,8 @@ def _sheets(path: Path) -> list[list[_Line]]:
             parts = list(spreadsheet.read(path, ReadOptions(scratch=Path(scratch))))
     except (OSError, UnreadableError, UnsupportedError) as error:
         raise InputError(f"Cannot read {path}: {error}") from error
-    if gap := next((part for part in parts if isinstance(part, Gap)), None):
+    gaps = (part for part in parts if isinstance(part, Gap) and not isinstance(part, HiddenCells))
+    if gap := next(gaps, None):
         raise InputError(f"Cannot read all of {path}: {gap.reason}")
     rows = (part for part in parts if isinstance(part, Element) and part.anchors)
     sheets = groupby(rows, key=lambda row: row.section)

@@ -13,6 +13,13 @@ from tests.documents.writing import open_document, word_body, workbook
     [
         '<div style="visibility:hidden"><table><tr><td>Old<td>5<tr><td>Older<td>6</table></div>',
         '<p style="font-size:0">Old</p>',
+        '<p style="font:0/0 a">Old</p>',
+        '<p style="color:transparent">Old</p>',
+        '<p style="text-indent:-9999px">Old</p>',
+        '<p style="height:0;overflow:hidden">Old</p>',
+        '<p style="position:absolute;top:-9999px">Old</p>',
+        '<p style="position:absolute;clip-path:inset(50%)">Old</p>',
+        "<dialog>Old</dialog>",
         '<div style="max-height:0;overflow:hidden">Old</div>',
         '<p style="position:absolute;left:-9999px">Old</p>',
         '<style>#a p{display:none!important}</style><div id=a><p style="display:block">Old</div>',
@@ -28,6 +35,9 @@ def test_ways_that_a_web_page_hides_text(read, gone):
     "page",
     [
         '<div style="font-size:0"><p style="font-size:12px">New</p></div>',
+        '<p style="position:absolute;left:-150px">New</p>',
+        '<p style="height:0;padding-bottom:50%;overflow:hidden">New</p>',
+        '<p style="color:transparent;background:linear-gradient(red,blue)">New</p>',
         '<body style="display:none"><p>New</p></body>',
         "<style>@media print {p {display:none}} p:nonsense {display:none}</style><p>New</p>",
         '<link rel=stylesheet href=dark.css><p style="color:white">New</p>',
@@ -68,6 +78,12 @@ WHITE_OLD = WHITE.replace("New", "Old")
             "logo.docx",
             word_body(
                 f'<p><r><drawing><anchor behindDoc="0"/></drawing><t>New</t></r>{WHITE_OLD}</p>'
+            ),
+        ),
+        (
+            "inkless.docx",
+            word_body(
+                "<p><r><t>New</t></r><r><rPr><textFill><noFill/></textFill></rPr><t>Old</t></r></p>"
             ),
         ),
         ("faint.html", '<p>New<span style="color:#fefefe">Old</span>'),

@@ -61,6 +61,7 @@ def phrases(choose):
         ([Run("10"), Run("-", "raised"), Run(power, "raised")], f"10^-{power}"),
         ([Run(f"${new}"), Run("2", "raised")], f"${new}^2"),
         ([Run(new), Run("m", "raised")], f"{new}^m"),
+        ([Run(new), Run("1", "raised"), Run("/"), Run("2", "lowered")], f"{new} 1/2"),
         ([Run("4"), Run("th", "raised")], "4th"),
         ([Run("H"), Run("2", "lowered"), Run("O")], "H2O"),
         ([Run("101"), Run("2", "lowered")], "101_2"),

@@ -13,7 +13,7 @@ from stackroom.core.elements import Gap
 from stackroom.documents.office.conditional_formats import CellFormat, formatted
 from stackroom.documents.office.libreoffice_profile import write_profile
 from stackroom.documents.office.xls_rules import xls_rules
-from tests.documents.reading import only, saved, text_of
+from tests.documents.reading import only, saved, text_of, unzipped, zipped
 from tests.documents.writing import workbook
 
 WHITE, STRUCK = {"font_color": "white"}, {"font_strikeout": True}
@@ -134,3 +134,15 @@ def test_an_xls_rule_with_a_number_format():
     rules = list(xls_rules([(0x1B0, ranges), (0x1B1, over_1000)], str, str))
     codes = [formatted(CellFormat(), rules, (0, 0), n, is_text=False)[0].code for n in ("9", "2e6")]
     assert codes == ["", code.decode()]
+
+
+def test_a_row_of_no_height_is_hidden(read):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "New", "Old"
+    book.active.row_dimensions[2].height = 7
+    members = unzipped(saved(book))  # No writer at hand stores a height of 0.
+    parts = read(
+        "a.xlsx", zipped({n: xml.replace(b'ht="7"', b'ht="0"') for n, xml in members.items()})
+    )
+    assert text_of(parts) == "New"
+    assert "(1, from Sheet!A2)" in only(Gap, parts)[0].reason

@@ -23,7 +23,8 @@ _Rule = tuple[object, _Declarations]  # With its selector.
 _PROPERTIES = re.compile(
     r"display|visibility|opacity|font-(size|family|weight)|text-decoration(-line)?|vertical-align"
     r"|position|top|list-style(-type)?|content|counter-(reset|increment)"
-    r"|color|background(-color|-image)?|left|max-height|overflow|clip"
+    r"|color|background(-color|-image)?|left|(max-)?height|overflow(-y)?|clip(-path)?"
+    r"|text-indent|font|padding(-top|-bottom)?"
 )
 _BY_TAG: dict[str, Declared] = {
     **{tag: {"text-decoration": "line-through"} for tag in ("s", "strike", "del")},
@@ -37,7 +38,8 @@ _BY_ATTRIBUTE = {
     "bgcolor": "background-color",
     "background": "background-image",
 }
-_OFF_SCREEN = re.compile(r"-\d{3,}")
+_OFF_SCREEN = re.compile(r"-(?:999|\d{4})")  # Less may put a note in the margin.
+_CLIPPED = re.compile(r"rect\((?:[01](?:px)?[, ]*){4}\)|inset\((?:50|100)%\)")
 _SHIFTS = {"sup": RAISED, "super": RAISED, "sub": LOWERED}
 _ZERO = re.compile(r"0*\.?0+[a-z%]*")
 _GROUPS = ("media", "supports", "layer")
@@ -86,7 +88,9 @@ class Cascade:
 def own_declarations(node: Node, matched: _Declarations = ()) -> Declared:
     """`matched` are those that style sheets give it, weakest first."""
     declared = dict(_BY_TAG.get(str(node.tag), {}))
-    if node.get("hidden") not in (None, "until-found"):
+    if node.get("hidden") not in (None, "until-found") or (
+        node.tag == "dialog" and node.get("open") is None
+    ):
         declared["display"] = "none"
     declared |= {name: value for key, name in _BY_ATTRIBUTE.items() if (value := node.get(key))}
     return declared | _values(matched + _declarations(node.get("style", "")))
@@ -94,15 +98,17 @@ def own_declarations(node: Node, matched: _Declarations = ()) -> Declared:
 
 def is_undisplayed(declared: Declared) -> bool:
     is_placed = declared.get("position") in ("absolute", "fixed")
-    is_cut = declared.get("overflow") == "hidden"
+    is_cut = "hidden" in (declared.get("overflow"), declared.get("overflow-y"))
+    # Padding gives a box its room where a picture is to keep its proportions.
+    paddings = (value for name, value in declared.items() if name.startswith("padding"))
+    is_flat = all(map(_ZERO.fullmatch, paddings)) and _ZERO.fullmatch(declared.get("height", ""))
     return bool(
         declared.get("display") == "none"
         or _ZERO.fullmatch(declared.get("opacity", ""))
-        or (is_cut and _ZERO.fullmatch(declared.get("max-height", "")))
-        or (is_placed and _OFF_SCREEN.match(declared.get("left", "")))
-        or (
-            is_placed and re.fullmatch(r"rect\((?:[01](?:px)?[, ]*){4}\)", declared.get("clip", ""))
-        )
+        or (is_cut and (is_flat or _ZERO.fullmatch(declared.get("max-height", ""))))
+        or (is_placed and any(_OFF_SCREEN.match(declared.get(e, "")) for e in ("left", "top")))
+        or _OFF_SCREEN.match(declared.get("text-indent", ""))
+        or _CLIPPED.fullmatch(declared.get("clip-path") or declared.get("clip", "") * is_placed)
     )
 
 
@@ -115,6 +121,8 @@ def styled(parent: Style, tag: str, declared: Declared) -> Style:
     for name in ("background", "background-color", "background-image"):
         if parent.ground and declared.get(name, "none") not in ("none", "transparent"):
             parent = replace(parent, ground=_colour(declared[name]))
+    if _is_clear(declared.get("color", "")):  # Over a picture, it may be the words in that picture.
+        parent = replace(parent, colour=parent.ground)
     if tag in ("html", "body"):
         return parent
     hidden = parent.hidden
@@ -124,11 +132,12 @@ def styled(parent: Style, tag: str, declared: Declared) -> Style:
     shift = _SHIFTS.get(tag) or _SHIFTS.get(declared.get("vertical-align", ""), parent.shift)
     is_lifted = declared.get("position") == "relative" and declared.get("top", "")[:1] == "-"
     weight = declared.get("font-weight")
+    size = declared.get("font-size") or re.split("[ /]", declared.get("font", ""))[0]
     family = declared.get("font-family", parent.font).partition(",")[0]
     return replace(
         parent,
         hidden=hidden,
-        sizeless=bool(_ZERO.fullmatch(declared.get("font-size", "0" * parent.sizeless))),
+        sizeless=bool(_ZERO.fullmatch(size)) if size else parent.sizeless,
         struck=parent.struck or "line-through" in lines,
         shift=RAISED if is_lifted and tag in ("span", "font") else shift,
         bold=parent.bold if weight is None else weight.startswith(("bold", "6", "7", "8", "9")),
@@ -143,6 +152,11 @@ def _colour(value: str) -> str:
     if parsed is None or isinstance(parsed, str) or parsed.alpha < 1:
         return ""
     return "".join(f"{round(255 * part):02X}" for part in parsed[:3])
+
+
+@lru_cache(maxsize=1024)
+def _is_clear(value: str) -> bool:
+    return getattr(parse_color(value), "alpha", 1) == 0
 
 
 def _values(declarations: _Declarations) -> dict[str, str]:

@@ -48,8 +48,9 @@ def decode_undeclared(data: bytes) -> tuple[str, list[Gap]]:
         text = data.decode(found["encoding"] or "utf-8")
     except UnicodeError as error:
         raise UnreadableError(f"The text is damaged ({error}). Save it as UTF-8.") from error
-    # English has too few bytes beyond ASCII ever to be told with confidence.
-    if found["confidence"] >= chardet.MINIMUM_THRESHOLD or text == data.decode("cp1252", "replace"):
+    # Only one-byte encodings pass for each other, and English never gives much confidence.
+    is_unusual = len(text) == len(data) and text != data.decode("cp1252", "replace")
+    if not is_unusual or found["confidence"] >= chardet.MINIMUM_THRESHOLD:
         return text, []
     reason = (
         f"Its encoding was taken for {found['encoding']} on little evidence, so accents and signs "

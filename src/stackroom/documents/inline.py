@@ -1,6 +1,7 @@
 """Formatted text as plain text that says the same, whatever format it came in."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
@@ -9,6 +10,7 @@ from stackroom.documents.symbols import as_drawn
 
 RAISED, LOWERED = 1, -1
 WHITE = "FFFFFF"
+FRACTION = re.compile(r"(\s?\d+)[/⁄](\d+\s?)")
 
 _LONGEST_SCRIPT = 12  # Characters. More is ordinary text that is set a little high or low.
 _LEAST_CONTRAST = 6  # Of 255, in red, green or blue.
@@ -60,8 +62,9 @@ class StyledText:
     @property
     def text(self) -> str:
         text, was_shifted = "", False
-        for shift, runs in groupby(self._runs, lambda run: run[1].shift):
-            piece = "".join(words for words, _ in runs)
+        groups = groupby(self._runs, lambda run: run[1].shift)
+        pieces = [(shift, "".join(words for words, _ in runs)) for shift, runs in groups]
+        for shift, piece in _with_fractions(pieces):
             if shift:
                 text += script(piece, shift, after=text)
             else:
@@ -74,6 +77,20 @@ class StyledText:
         """All of its words."""
         weights = {style.bold for words, style in self._runs if any(map(str.isalnum, words))}
         return weights == {True}
+
+
+def _with_fractions(pieces: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A raised number, a stroke and a lowered number are a fraction: 4 1/2, not a power of 4."""
+    at = 0
+    while at < len(pieces):
+        shifts, texts = zip(*pieces[at : at + 3], strict=True)
+        if shifts == (RAISED, 0, LOWERED) and (found := FRACTION.fullmatch("".join(texts))):
+            follows_digit = at > 0 and pieces[at - 1][1][-1:].isdigit()
+            yield 0, f"{' ' * follows_digit}{found[1]}/{found[2]}"
+            at += 3
+        else:
+            yield pieces[at]
+            at += 1
 
 
 def script(text: str, shift: int, *, after: str) -> str:

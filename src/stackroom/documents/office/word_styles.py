@@ -114,8 +114,11 @@ def _style(properties: dict[str, Node], ground: str) -> Style:
     highlight = attribute(properties.get("highlight"), "val")
     ground = _shaded(properties.get("shd"), ground)
     is_lifted = whole_number(attribute(properties.get("position"), "val"), 0) >= _LEAST_RISE
+    is_inkless = find(properties.get("textFill"), "noFill") is not None and (
+        find(properties.get("textOutline"), "solidFill") is None
+    )
     return Style(
-        hidden=is_on(properties.get("vanish")),
+        hidden=is_on(properties.get("vanish")) or is_inkless,
         struck=is_on(properties.get("strike")) or is_on(properties.get("dstrike")),
         shift=_SHIFTS.get(attribute(properties.get("vertAlign"), "val"), RAISED * is_lifted),
         bold=is_on(properties.get("b")),

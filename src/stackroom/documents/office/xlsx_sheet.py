@@ -120,7 +120,9 @@ def corners(cells: str) -> tuple[Position, Position]:
 
 def _is_hidden(line: Node) -> bool:
     """A row or column of a collapsed group is only out of view."""
-    return line.get("hidden") in ("1", "true") and not whole_number(line.get("outlineLevel"), 0)
+    is_flat = re.fullmatch(r"0\.?0*", line.get("ht") or line.get("width", ""))
+    is_hidden = line.get("hidden") in ("1", "true") or bool(is_flat)
+    return is_hidden and not whole_number(line.get("outlineLevel"), 0)
 
 
 def _without_cells(file: IO[bytes]) -> bytes:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from stackroom.documents.inline import LOWERED, RAISED, script, separator
+from stackroom.documents.inline import FRACTION, LOWERED, RAISED, script, separator
 from stackroom.documents.pages.glyphs import Glyphs, Indices
 
 _TOUCHING = 0.2  # As a share of a character's extent.
@@ -22,6 +22,7 @@ def with_scripts_marked(glyphs: Glyphs) -> Glyphs:
     shifts = _shifts(glyphs, firsts)
     firsts, shifts = firsts[shifts != 0], shifts[shifts != 0]
     stops = np.append(np.flatnonzero(np.append(False, steps) | glyphs.starts), len(glyphs))
+    lowered = set(firsts[shifts == LOWERED].tolist())
     order: list[int] = []
     codes: list[int] = []
     starts = glyphs.starts.copy()
@@ -31,7 +32,16 @@ def with_scripts_marked(glyphs: Glyphs) -> Glyphs:
             continue
         end = _end_of_script(glyphs, first, stops)
         text = glyphs.text(first, end)
-        marked = script(text, shift, after=glyphs.text(first - 1, first))
+        before = glyphs.text(first - 1, first)
+        if (
+            shift == RAISED
+            and end + 1 in lowered
+            and FRACTION.fullmatch(glyphs.text(first, end + 2))
+        ):
+            starts[first] |= before.isdigit()
+            starts[end : end + 2] = False
+            continue
+        marked = script(text, shift, after=before)
         if separator(text, glyphs.text(end, end + 1)):
             starts[end] = True
         starts[first:end] &= marked == text

@@ -93,3 +93,11 @@ def test_a_row_of_units_joins_the_header_and_a_row_of_blanks_does_not():
     assert records(rows("Item|Mass", "|kg", "Rope|4")) == [{"Item": "Rope", "Mass kg": "4"}]
     assert records(rows("Item|A|B", "Unit|kg|m", "Rope|4|5"))[0]["B m"] == "5"
     assert records(rows("Item|A|B", "Tar|none|n/a", "Rope|4|5"))[0]["Item"] == "Tar"
+
+
+def test_two_header_rows_over_one_column_of_figures():
+    parts = rows("Goods||Money|", "Item|Port|Cost|Note", "Rope|Leith|4|paid")
+    assert records(parts) == [
+        {"Goods Item": "Rope", "Goods Port": "Leith", "Money Cost": "4", "Money Note": "paid"}
+    ]
+    assert records(rows("Item|Port|Cost|", "Tar|Oban|n/a|late", "Rope|Leith|4|paid"))[0]["Item"] == "Tar"

@@ -97,7 +97,10 @@ def _is_lower_tier(rows: Sequence[Row], index: int) -> bool:
     parts_twins = len(told_apart) > len({headers.get(column) for column in over_amounts})
     fills_holes = bool(row.keys() - upper.keys() - {min(row)})
     if len(over_amounts) == 1:
-        return has_no_label and len(row) == 1 and row[min(row)].across == 1
+        # A hole at the end may be only a column of remarks, beside a first row with no figure.
+        fills_inner_hole = any(min(upper) < c < max(upper) for c in row.keys() - upper.keys())
+        is_unit = has_no_label and len(row) == 1 and row[min(row)].across == 1
+        return is_unit or (fills_inner_hole and index == 1 and upper.keys() < row.keys())
     return len(over_amounts) > 1 and (fills_holes or has_no_label or parts_twins)
 
 

@@ -114,6 +114,7 @@ class _SheetReader:
 
     def _cell_format(self, index: int) -> CellFormat:
         own = self._book.xf_list[index]
+        assert own.background is not None  # The book was opened with its formatting.
         ground = {
             _NO_FILL: "" if self._records.has_background else WHITE,
             _SOLID: self._colour(own.background.pattern_colour_index),

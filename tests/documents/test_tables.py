@@ -100,4 +100,7 @@ def test_two_header_rows_over_one_column_of_figures():
     assert records(parts) == [
         {"Goods Item": "Rope", "Goods Port": "Leith", "Money Cost": "4", "Money Note": "paid"}
     ]
-    assert records(rows("Item|Port|Cost|", "Tar|Oban|n/a|late", "Rope|Leith|4|paid"))[0]["Item"] == "Tar"
+    assert (
+        records(rows("Item|Port|Cost|", "Tar|Oban|n/a|late", "Rope|Leith|4|paid"))[0]["Item"]
+        == "Tar"
+    )

@@ -1,14 +1,16 @@
 """A question about many documents: each is read by itself, and code combines what they say."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain, islice
+from statistics import fmean
 
 from stackroom.core.names import names_within
 from stackroom.core.results import Effort
 from stackroom.core.terms import words
 from stackroom.planner.actions import asking
-from stackroom.planner.candidates import MOST_CANDIDATES, find_candidates, labels_of
+from stackroom.planner.candidates import are_alike, candidates, labels_of
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.answers import agree
@@ -25,50 +27,56 @@ from stackroom.retrieval.view import View
 DOCUMENTS: dict[Effort, int] = {"quick": 4, "standard": 12, "deep": 50}
 _TOKENS = 170
 _HITS = 2
-_AS_FITTING = 2.0  # On the scale of `Searcher.hits`.
+_TESTS = ("which", "count")
+_POSSIBLE = 0.05  # The certainty from which a document's answer counts.
+_AS_FITTING = 4.0  # On the scale of `Searcher.hits`.
 
 
 def is_spread(intent: Intent, searcher: Searcher) -> bool:
     """Whether several documents may each hold a part of the answer."""
     contents = searcher.view.contents
-    if intent.form not in ("many", "list") or (contents is not None and len(contents) < 2):
+    if not searcher.chat or (contents is not None and len(contents) < 2):
         return False
-    if intent.form == "many":
-        return True
+    if intent.form not in ("list", "value") or intent.names:
+        return intent.form == "many"
     hits = searcher.hits(asking(Chain(intent=intent), searcher))
-    near = {hit.passage.content for hit, fit in hits if fit >= hits[0][1] - _AS_FITTING}
-    return len(near) > 1 and not intent.names
+    near = [hit.passage for hit, fit in hits if fit >= hits[0][1] - _AS_FITTING]
+    return len(near) > 1 and near[0].kind == "text" and are_alike(near)
 
 
 def across(intent: Intent, searcher: Searcher, effort: Effort) -> Checked | None:
     """None where it turns out to be a question about one document."""
     survey = as_survey(intent.question, searcher.chat) if searcher.chat else None
-    if not survey or (intent.form == "list" and survey.combination not in ("list", "which")):
+    if not survey or (intent.form == "value" and survey.combination == "list"):
         return None
-    candidates = find_candidates(survey, searcher)
-    if len(candidates) < 1 + (survey.combination != "which"):
+    left = candidates(survey, searcher)
+    first = list(islice(left, 2))
+    if len(first) < (1 if survey.combination == "which" else 2):
         return None
+    left = chain(first, left)
     read: dict[int, Checked] = {}
-    for content in candidates[: DOCUMENTS[effort]]:
-        if read and searcher.out_of_time:
-            break
+    for content in islice(left, DOCUMENTS[effort]):
         read[content] = _read(content, survey, intent, searcher)
-    found = {content: each for content, each in read.items() if each.certainty >= GUESS}
+        if searcher.out_of_time:
+            break
+    found = {content: each for content, each in read.items() if each.certainty >= _POSSIBLE}
     combined = _combined(survey, found, labels_of(list(read), searcher.view), searcher)
     if not combined or not combined.calculation:
-        return None if survey.combination not in ("which", "count") else _none_found(read)
-    is_whole = len(read) == len(candidates) < MOST_CANDIDATES
-    calculation = _with_extent(combined.calculation, survey, read, candidates, searcher.view)
-    return replace(
-        combined,
-        answer=calculation.answer,
-        calculation=calculation,
-        certainty=combined.certainty if is_whole else min(combined.certainty, DOUBTFUL),
-    )
+        # If none of them speaks of it at all, the question may have been misjudged.
+        return Checked() if found and survey.combination in _TESTS else None
+    is_whole = next(left, None) is None
+    calculation = _with_extent(combined.calculation, len(read), len(found), is_whole=is_whole)
+    if not is_whole:
+        searcher.notes.append(
+            f"Only {len(read)} documents were checked. To check them all, put the line "
+            f"“{survey.question}” in questions.txt, and run: {_grid_command(searcher.view)}"
+        )
+    chance = max(combined.certainty, GUESS) if is_whole else min(combined.certainty, DOUBTFUL)
+    return replace(combined, answer=calculation.answer, calculation=calculation, certainty=chance)
 
 
 def _read(content: int, survey: Survey, whole: Intent, searcher: Searcher) -> Checked:
-    is_test, question = survey.combination in ("which", "count"), survey.question
+    is_test, question = survey.combination in _TESTS, survey.question
     # A yes or a no is counted by code, so it is asked for in English.
     language = "English" if is_test else whole.language
     intent = Intent(question=question, language=language, form="yes/no" if is_test else "value")
@@ -94,7 +102,7 @@ def _combined(
     survey: Survey, found: Mapping[int, Checked], labels: Mapping[int, str], searcher: Searcher
 ) -> Checked | None:
     how = survey.combination
-    if how in ("which", "count"):
+    if how == "which" or how == "count":
         found = {content: each for content, each in found.items() if _is_yes(each)}
         named = "; ".join(labels[content] for content in found)
         answer = named if how == "which" else str(len(found))
@@ -104,7 +112,8 @@ def _combined(
         items: list[str] = []
         for each in found.values():
             items += [each.answer or ""] * (not any(agree(each.answer, item) for item in items))
-        given = "; ".join(f"{each.answer} in {labels[content]}" for content, each in found.items())
+        names = {content: searcher.view.names(content)[0].doc for content in found}
+        given = "; ".join(f"{each.answer} in {names[content]}" for content, each in found.items())
         calculation = _listing("; ".join(items), f"The sources give {given}.", found)
     else:
         stated = {content: searcher.stated(each) for content, each in found.items()}
@@ -113,10 +122,12 @@ def _combined(
         calculation = calculate(how, subjects, values) if len(found) > 1 else None
     if not found or (how == "list" and len(found) < 2):
         return None
+    chances = [each.certainty for each in found.values()]
     return Checked(
         facts=tuple(Fact(each.quotes) for each in found.values()),
         calculation=calculation,
-        certainty=min(each.certainty for each in found.values()),
+        # Each yes stands alone, but values of one kind from like documents bear each other out.
+        certainty=min(chances) if how in _TESTS else fmean(chances),
     )
 
 
@@ -125,36 +136,15 @@ def _listing(answer: str, sentence: str, found: Mapping[int, Checked]) -> Calcul
     return Calculation(answer=answer, sentence=sentence, quotes=quotes)
 
 
-def _none_found(read: Mapping[int, Checked]) -> Checked | None:
-    """If none of them speaks of it at all, the question may have been misjudged."""
-    return Checked() if any(each.answer for each in read.values()) else None
-
-
-def _with_extent(
-    calculation: Calculation,
-    survey: Survey,
-    read: Mapping[int, Checked],
-    candidates: Sequence[int],
-    view: View,
-) -> Calculation:
-    """Says how many documents were read. It names none that it does not cite."""
-    silent = sum(each.certainty < GUESS for each in read.values())
-    unsaid = f", and {silent} of them gave no clear answer" * bool(silent)
-    if len(read) == len(candidates) < MOST_CANDIDATES:
-        extent = f"{len(read)} documents were checked, which is all that seem to be of that kind"
-        extent = extent if len(read) > 1 else "One document seems to be of that kind"
-        return replace(calculation, sentence=f"{calculation.sentence} {extent}{unsaid}.")
-    total = f"{len(candidates)}{' or more' * (len(candidates) == MOST_CANDIDATES)}"
-    extent = f"Only {len(read)} of {total} likely documents were checked{unsaid}."
-    note = (
-        f"{extent} To check them all, put the line “{survey.question}” in questions.txt, and run: "
-        f"{_grid_command(view)}"
-    )
+def _with_extent(calculation: Calculation, read: int, found: int, *, is_whole: bool) -> Calculation:
+    """It names no document that it does not cite."""
+    unsaid = f", of which {read - found} gave no clear answer" * (found < read)
+    checked = f"{read} documents were checked" if read > 1 else "One document was checked"
+    rest = "no other seems to be of that kind" if is_whole else "there are more of that kind"
     return replace(
         calculation,
-        answer=f"{calculation.answer} (of the {len(read)} documents checked)",
-        sentence=f"{calculation.sentence} {extent}",
-        notes=(*calculation.notes, note),
+        answer=calculation.answer + f" (of only {read} documents checked)" * (not is_whole),
+        sentence=f"{calculation.sentence} {checked}{unsaid}; {rest}.",
     )
 
 

@@ -1,39 +1,64 @@
 """Which documents a question about many should be put to, and what to call each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from textwrap import shorten
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
-from stackroom.core.terms import holds_phrase
+from stackroom.core.terms import holds_phrase, key_terms
+from stackroom.models.prompts import with_examples
 from stackroom.planner.searcher import Searcher
-from stackroom.reader.evidence import setting
 from stackroom.reader.survey import Survey
-from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.view import View
 
-MOST_CANDIDATES = 60
-_PASSAGES = 300
+_MOST_RANKED = 80  # Documents.
+_PASSAGES = 400
 _OPENING = 2  # Passages.
 _OPENING_CHARACTERS = 400
-_NEARLY_AS_COVERED = 0.6
-_NEARLY_AS_RELEVANT = 4.0  # In the reranker's logits.
+_SHOWN_CHARACTERS = 220
+_PATIENCE = 4  # Documents in a row that are of another kind.
+_POSSIBLE = 0.15
+_ALIKE = 0.35  # The share of two passages' terms that both have.
 _LONGEST_TITLE = 80
 
 
-def find_candidates(survey: Survey, searcher: Searcher) -> list[int]:
+def candidates(survey: Survey, searcher: Searcher) -> Iterator[int]:
     """Likeliest first. One too many costs a reading, but one too few makes the answer wrong."""
-    view, query = searcher.view, f"{survey.kind}: {survey.question}"
-    best: dict[int, Passage] = {}
-    for hit in searcher.each_document(query, _PASSAGES):
-        if len(best) < MOST_CANDIDATES and hit.text:
+    view, best = searcher.view, dict[int, Passage]()
+    for hit in searcher.each_document(f"{survey.kind}: {survey.question}", _PASSAGES):
+        if len(best) < _MOST_RANKED and hit.text:
             best.setdefault(hit.content, hit)
-    heads = {content: _head(passage, view) for content, passage in best.items()}
-    texts = {content: f"{heads[content]}\n{passage.body}" for content, passage in best.items()}
-    as_kind = {content: searcher.relevance(survey.kind, head) for content, head in heads.items()}
-    covered = {content: coverage(view, survey.kind, text) for content, text in texts.items()}
-    least = _NEARLY_AS_COVERED * max(covered.values(), default=0)
-    floor = max(as_kind.values(), default=0) - _NEARLY_AS_RELEVANT
-    return [c for c in best if as_kind[c] >= floor or 0 < least <= covered[c]]
+    heads = {content: _head(content, view) for content in best}
+    scores = {
+        content: max(
+            searcher.relevance(survey.kind, heads[content]),
+            searcher.relevance(survey.question, passage.indexed),
+        )
+        for content, passage in best.items()
+    }
+    misses = 0
+    for content in sorted(best, key=lambda each: -scores[each]):
+        if scores[content] > 0 or _is_of_kind(survey.kind, heads[content], searcher):
+            misses = 0
+            yield content
+        elif (misses := misses + 1) == _PATIENCE:
+            return
+
+
+def are_alike(passages: Sequence[Passage]) -> bool:
+    """Whether different documents say much the same, as quotes for one job do."""
+    first, *others = passages
+    own = key_terms(first.text)
+    theirs = {each.content: key_terms(each.text) for each in reversed(others)}
+    theirs.pop(first.content, None)
+    return any(len(own & each) >= _ALIKE * len(own | each) for each in theirs.values())
+
+
+def _is_of_kind(kind: str, head: str, searcher: Searcher) -> bool:
+    shown = shorten(head, _SHOWN_CHARACTERS, placeholder="…")
+    messages = with_examples(__package__, "kind", f"{shown}\nKind: {kind}\nIs it of that kind?")
+    chat = searcher.chat
+    return not chat or chat.room(messages) <= 0 or chat.chance_of_yes(messages) >= _POSSIBLE
 
 
 def labels_of(contents: Sequence[int], view: View) -> dict[int, str]:
@@ -60,6 +85,6 @@ def _opening(content: int, view: View) -> str:
     return "\n".join(passages[id].text for id in sorted(passages))[:_OPENING_CHARACTERS]
 
 
-def _head(passage: Passage, view: View) -> str:
-    name = view.names(passage.content)[0].doc
-    return f"{name} {setting(passage, view)}\n{_opening(passage.content, view)}"
+def _head(content: int, view: View) -> str:
+    title, opening = view.store.contents.description(content).title, _opening(content, view)
+    return f"{view.names(content)[0].doc}: {title * (title not in opening)} {opening}"

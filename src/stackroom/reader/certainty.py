@@ -36,7 +36,7 @@ _BY_SMALL_READER = {
     "relevance": 0.7,
 }
 _OF_FORMULA = {
-    "bias": -1.5,
+    "bias": -1.0,
     "commitment": 0.7,
     "confidence": 1.5,
     "coverage": 2.0,

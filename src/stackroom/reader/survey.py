@@ -13,7 +13,7 @@ Combination = Literal[
 
 _TOKENS = 80
 _GRAMMAR = rf"""
-root ::= field "| " ({" | ".join(f'"{w}"' for w in get_args(Combination))}) " | " field
+root ::= "one" | field "| " ({" | ".join(f'"{w}"' for w in get_args(Combination))}) " | " field
 field ::= [^\n|]+
 """
 
@@ -26,6 +26,7 @@ class Survey:
 
 
 def as_survey(question: str, chat: Chat) -> Survey | None:
+    """None if the model takes it for a question about one fact."""
     messages = with_examples(__package__, "survey", question)
     if chat.room(messages) < _TOKENS:
         return None

@@ -54,7 +54,11 @@ def ask(
 def claims_for(found: Plan, *, write: bool) -> list[Claim]:
     """The model's sentences where they passed the checks, and elsewhere the quotes themselves."""
     claims: list[Claim] = []
+    # A formula's operands are cited cell by cell, so their rows need no quoting too.
+    operands = [each.quote for each in found.calculation.operands] if found.calculation else []
     for fact in found.facts:
+        if not fact.text and all(q in operands and q.passage.kind == "table" for q in fact.quotes):
+            continue
         if write and found.status == "answered" and fact.text and fact.support >= SUPPORTED:
             claims.append(written(fact.text, fact.quotes, fact.support))
         else:

@@ -103,7 +103,7 @@ def setting_of(header: str, label: str, notes: Sequence[str]) -> tuple[str | Non
     own = f"{header} {label}"
     if "%" in units_named(own):
         return None, "%"
-    measure = _HEADER_UNIT.search(own)
+    measure = _HEADER_UNIT.search(own) or _HEADER_UNIT.search(" ".join(notes[:2]).strip()[-8:])
     for text in (header, label, *notes):
         if scale := noted_scale(text, in_table=True):
             if text not in (header, label) and _is_spared(own, text):

@@ -24,6 +24,9 @@ class ScriptedReadingChat(ScriptedChat):
         self.descriptions = []
         self.translations = {}
         self.orders = []  # Cues of the texts that it takes for planted orders.
+        self.queries = []  # Given in turn, and the last from then on.
+        self.survey = "one"
+        self.kind = ""  # A cue of the documents that are of the kind asked about.
         self.search = "more"
         self.verdict = "later"
         self.trust = 0.98  # Its judgement of any reply.
@@ -52,7 +55,7 @@ class ScriptedReadingChat(ScriptedChat):
         task, request = self._heard(messages)
         if task == "order":
             return 0.9 if any(cue in request for cue in self.orders) else 0.01
-        return self.trust
+        return float(self.kind in request) if task == "kind" else self.trust
 
     def _heard(self, messages):
         self.calls.append((TASKS[messages[0].text], messages[-1].text))
@@ -63,6 +66,10 @@ class ScriptedReadingChat(ScriptedChat):
             return _first(self.intents, request, "English | value | none")
         if task == "describe":
             return next((each for each in self.descriptions if each in request), "")
+        if task == "query":
+            return self.queries.pop(0) if self.queries[1:] else next(iter(self.queries), "NONE")
+        if task == "survey":
+            return self.survey
         if task == "translate":
             return _first(self.translations, request, "")
         return self.verdict if task == "compare" else self._read(request, "Not stated" in grammar)
@@ -73,8 +80,12 @@ class ScriptedReadingChat(ScriptedChat):
             cited = [_cited(fact, lines) for fact in facts]
             is_asked = asked in request.partition("\nQuestion: ")[2]
             if all(cited) and is_asked and not (reluctantly and may_decline):
-                return "\n".join(cited + [f"Answer: {answer}"] * bool(answer))
+                return "\n".join(cited + [_ending(answer)] * bool(answer))
         return f"Not stated. Search: {self.search}"
+
+
+def _ending(answer):
+    return answer if str(answer).startswith("Formula:") else f"Answer: {answer}"
 
 
 def _first(replies, request, otherwise):

@@ -34,9 +34,8 @@ def test_nor_by_the_chat_model_in_other_words(archive, rejected, llm):
 
 def test_nor_is_a_computed_one(stocked, llm):
     library = stocked({"a.txt": "The loan was £13. The grant was £6."})
-    llm.intents["come to"] = "English | sum | loan; grant | How much is the #?"
-    llm.reads("£13", asked="loan")
-    llm.reads("£6", asked="grant")
+    llm.intents["come to"] = "English | calculate | loan; grant"
+    llm.reads("Formula: 13 + 6", "loan", "grant")
     question = "What do the loan and the grant come to?"
     assert library.ask(question).answer == "£19"
     library.reject(library.list_memory()[0].id)

@@ -136,12 +136,12 @@ def test_a_comparison_is_computed_from_cited_values(ask, llm):
     assert half.missing == ("When was Leith Mill opened?",)
 
 
-def test_a_sum_is_computed_though_the_model_spelt_its_subjects_out(ask, llm):
-    llm.intents["come to"] = "English | sum | loan; grant | How much is the loan plus the grant?"
+def test_a_comparison_is_made_though_the_model_spelt_its_subjects_out(ask, llm):
+    llm.intents["larger"] = "English | greatest | loan; grant | How much is the loan or the grant?"
     llm.reads("£13 million", asked="the loan?")
     llm.reads("£6 million", asked="the grant?")
     files = {"a.txt": "The loan was £13 million. The grant was £6 million."}
-    assert ask(files, "What do the loan and the grant come to?").answer == "£19 million"
+    assert ask(files, "Which is larger, the loan or the grant?").answer == "loan"
 
 
 def test_a_comparison_that_code_could_not_make_is_never_sure(ask, llm):

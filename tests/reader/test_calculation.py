@@ -36,16 +36,13 @@ def result(operation, *values):
         ("earliest", "3 May 1931", "April 30, 1931", "B"),
         ("latest", "1931", "2 June 1930", "A"),
         ("earliest", "1931", "2 June 1931", None),
-        ("difference", "1931", "2 June 1960", "29 years"),
         ("greatest", "£900,000", "£1.2m", "B"),
         ("least", "three", "12", "A"),
         ("sum", "£13.1 million", "£6 million", "£19.1 million"),
+        ("average", "4.5 m", "6 m", "5.25 m"),
+        ("greatest", "2 years", "eighteen (18) months", "A"),
+        ("greatest", "1 year", "12 months", "A and B equally"),
         ("sum", "0.1", "0.2", "0.3"),
-        ("difference", "4.5 m", "6 m", "1.5 m"),
-        ("change", "12 per cent", "9%", "-3%"),
-        ("percent", "200", "250", "25%"),
-        ("ratio", "$10", "$4", "2.5"),
-        ("ratio", "10", "0", None),
         ("sum", "£5", "$5", None),
         ("greatest", "5 km", "9 miles", None),
         ("greatest", "a lot", "9", None),
@@ -60,7 +57,7 @@ def test_values_are_compared_in_code(operation, first, second, answer):
 def test_scale_and_sign_come_from_the_source_not_the_reader():
     row = stated("236", "Staff\t(236)\t(250)", table="Costs, in thousands of pounds")
     prose = stated("1.5", "Sales were £1.5 million that year.")
-    assert result("sum", row, prose) == "£1.264 million"
+    assert result("sum", row, prose) == "£1,264 thousand"
 
 
 def test_a_figures_number_keeps_the_scale_on_its_axis():

@@ -127,6 +127,8 @@ def _show_cited(answer: Answer) -> None:
     show()
     for sentence in answer.sentences:
         show(_sentence(sentence))
+        if sentence.rows and sentence.formula:
+            show(styled(sentence.formula, "dim"), 4)
     show()
     _show_conflicts(answer.conflicts, answer.citations)
     for citation in answer.citations:

@@ -23,7 +23,8 @@ def verify(
 ) -> None:
     """Check a saved answer or report against the original files.
 
-    Each citation is intact, changed or missing. The exit status is 1 unless all are intact.
+    Each citation is intact, changed or missing, and table queries are run again. The exit status
+    is 1 unless all are intact.
     The originals are found through the library or --root. No models are needed.
     """
     result = stackroom.verify(file, roots=roots, passwords=passwords, library=library)

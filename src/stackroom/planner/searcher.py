@@ -264,7 +264,7 @@ class Searcher:
             return None
         if action.has_twin:
             checked = replace(checked, certainty=min(checked.certainty, DOUBTFUL))
-            self.notes.append(f"Another table has the same columns; only one of {name} was used.")
+            self.notes.append("Another table has the same columns, and only one was queried.")
         self.has_an_answer |= checked.certainty >= DOUBTFUL
         return Attempt(action=action, shown=checked.quotes, links=(), checked=checked)
 

@@ -46,8 +46,13 @@ def amounts_in(quote: Quote, conventions: Conventions) -> Iterator[Printed]:
             is_negative = number.bracketed and passage.kind == "table" and parse_number(cell)
             figure = -abs(number.figure) if is_negative else number.figure
             amount = Amount(figure, number.scale, number.unit or word)
-            if not (number.scale or number.may_be_a_year or amount.unit == "%" or word):
-                amount = _as_noted(amount, quote, headers.get(column, ""), cells[0])
+            header = headers.get(column, "")
+            # Under a year's own column, or among numbers with commas, 1985 is no amount.
+            is_year = number.may_be_a_year and (
+                not column or "year" in header.lower() or re.search(r"\d,\d{3}", quote.text)
+            )
+            if not (number.scale or is_year or amount.unit == "%" or word):
+                amount = _as_noted(amount, quote, header, cells[0])
             yield Printed(number, amount)
 
 
@@ -95,7 +100,8 @@ def _printed(stated: Stated) -> Printed | None:
             ".",
             replace(quote, text=stated.text, passage=replace(quote.passage, kind="text")),
         )
-    said = (find_numbers(_undated(stated.text), each) for each in (mark, "."))
+    text = re.sub(r"(?<=\d) (?=\d{3}\b)", "\u00a0", _undated(stated.text))
+    said = (find_numbers(text, each) for each in (mark, "."))
     given = [abs(n.figure) for numbers in said for n in _years_last(numbers)[:1]]
     held = list(amounts_in(quote, replace(stated.conventions, decimal_mark=mark)))
     same = [each for figure in given for each in held if abs(each.number.figure) == figure]
@@ -110,8 +116,8 @@ def _printed(stated: Stated) -> Printed | None:
 
 def _unit_after(number: Number, text: str) -> str:
     """The next word, if it is spelt as units are: a plural, an abbreviation, or after a one."""
-    if number.other is not None and not number.is_ambiguous:
-        return number.text.lstrip("-0123456789., ")
+    if number.measure:
+        return number.measure
     after = _UNIT.match(text, number.span[1])
     if not after or after[1].lower() in STOP_WORDS:
         return ""

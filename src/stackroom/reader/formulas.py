@@ -150,6 +150,10 @@ def _evaluate(node: ast.expr, amounts: Sequence[Amount]) -> Amount:
                     return Amount(left.figure * 100, unit="%")
                 return _product(left, right, any(is_count))
             if isinstance(node.op, ast.Div):
+                names = (each for each in ast.walk(node.left) if isinstance(each, ast.Name))
+                has_rate = any(amounts[int(name.id[1:])].unit == "%" for name in names)
+                if is_count[1] and right.figure == 100 and has_rate and left.unit != "%":
+                    return left  # The product has already taken its percentage as a fraction.
                 return _quotient(left, right, is_count[1])
     raise _UnsoundError
 

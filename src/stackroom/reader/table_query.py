@@ -21,7 +21,7 @@ from stackroom.retrieval.compression import coverage, quotes_of
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 from stackroom.tables.columns import Column
-from stackroom.tables.database import QueryError
+from stackroom.tables.database import AmbiguityError, QueryError
 from stackroom.tables.plain_words import in_plain_words
 from stackroom.tables.query import NoSuchValueError, as_sql, column_of, parse, respelt
 from stackroom.tables.result import Result, run
@@ -67,9 +67,8 @@ class TableQuery:
             try:
                 return self._ran(sql, reply.log_probabilities, named, is_last=is_last)
             except QueryError as error:
-                doubts = tuple(c.doubt for c in table.columns if c.doubt and c.doubt == str(error))
-                is_empty = isinstance(error, NoSuchValueError)
-                notes = doubts or (str(error),) * ("mix units" in str(error))
+                is_empty = isinstance(error, NoSuchValueError | AmbiguityError)
+                notes = (str(error),) * isinstance(error, AmbiguityError)
                 outcome = Queried(checked=Checked(), is_empty=is_empty, notes=notes)
                 request += f"\nWrong: {sql}\nError: {error}"
         return outcome
@@ -95,8 +94,9 @@ class TableQuery:
     ) -> Queried:
         written = parse(sql, self.table)
         tree = respelt(written, self.table)
-        said = " ".join([self._title, *self.subject.names_in(self.row.content), sql, as_sql(tree)])
+        said = f"{self._title} {sql} {as_sql(tree)}"
         ignored = self._ignored(said, named)
+        said = " ".join([said, *self.subject.names_in(self.row.content)])
         if ignored and not is_last:
             raise QueryError(f"The query leaves out {ignored[0]}.")
         result = run(tree, self.table)

@@ -47,7 +47,7 @@ def stored(value: Decimal) -> int | float:
 def measured(cell: str, mark: DecimalMark | None) -> tuple[Number, str] | None:
     """A number with its unit, as "4.5 m" or "12 (est.)"."""
     if number := parse_number(cell, mark) or parse_number(_REMARK.sub("", cell), mark):
-        return number, number.unit or number.text.lstrip("-0123456789., ") * (not number.scale)
+        return number, number.unit or number.measure
     parts = _MEASURE.fullmatch(_REMARK.sub("", cell))
     number = parse_number(parts[1], mark) if parts else None
     return (number, number.unit or parts[2].strip()) if number and parts else None

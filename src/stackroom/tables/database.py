@@ -16,6 +16,10 @@ class QueryError(StackroomError):
     """Its message is for the model, which may try again."""
 
 
+class AmbiguityError(QueryError):
+    """The table itself leaves it open. Its message is for the user too, and quotes no cell."""
+
+
 class Database:
     def __init__(self, table: Table) -> None:
         columns = table.columns

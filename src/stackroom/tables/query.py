@@ -8,13 +8,17 @@ from sqlglot import exp
 
 from stackroom.core.terms import fold, terms
 from stackroom.tables.columns import Column, measured, stored
-from stackroom.tables.database import QueryError
+from stackroom.tables.database import AmbiguityError, QueryError
 from stackroom.tables.table import Table
 from stackroom.text.dates import parse_date
 
 _LONGEST = 2_000  # Characters.
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Like, exp.In, exp.Between)
 _MOST_LISTED = 40
+_UNORDERED = (
+    "A table's dates may have the day or the month first, so they cannot be compared. "
+    "Save them as 2024-03-01."
+)
 
 
 class NoSuchValueError(QueryError):
@@ -61,7 +65,7 @@ def respelt(tree: exp.Select, table: Table) -> exp.Select:
     for condition in list(tree.find_all(*_COMPARISONS)):
         column = column_of(condition.this, table)
         if column and column.doubt and column.type == "text":
-            raise NoSuchValueError(column.doubt)
+            raise AmbiguityError(_UNORDERED)
         if column and column.type == "text":
             _match_text(condition, column, table)
         elif column:
@@ -74,7 +78,7 @@ def respelt(tree: exp.Select, table: Table) -> exp.Select:
         ordered.set("nulls_first", False)
         column = column_of(ordered.this, table)
         if column and column.doubt and column.type == "text":
-            raise NoSuchValueError(column.doubt)
+            raise AmbiguityError(_UNORDERED)
     for total in tree.find_all(exp.Sum, exp.Avg):
         for node in total.find_all(exp.Column):
             if (column := column_of(node, table)) and column.type != "number":

@@ -8,7 +8,7 @@ from decimal import Decimal
 from sqlglot import exp
 
 from stackroom.tables.columns import Column, Value
-from stackroom.tables.database import Database, QueryError
+from stackroom.tables.database import AmbiguityError, Database
 from stackroom.tables.query import as_sql, column_of, selects
 from stackroom.tables.table import Row, Table
 from stackroom.text.units import Amount, in_one_unit, setting_of
@@ -104,8 +104,7 @@ def _require_one_unit(select: exp.Select, rows: Sequence[Row], table: Table) -> 
         for column in filter(None, (column_of(node, table) for node in total.walk())):
             units = {unit.rstrip("s"): unit for unit in _units(column, rows, table)}
             if len(units) > 1:
-                listed = " and ".join(sorted(units.values())[:3])
-                raise QueryError(f'The values under "{column.name}" mix units: {listed}.')
+                raise AmbiguityError("A column mixes units, so it cannot be added up or ranked.")
 
 
 def _units(column: Column, rows: Sequence[Row], table: Table) -> set[str]:

@@ -86,7 +86,13 @@ class Number:
     @property
     def is_ambiguous(self) -> bool:
         """A bare 5m is taken for a length, and needs no remark."""
-        return self.other is not None and not self.text[-1].isalpha()
+        return self.other is not None and not self.measure
+
+    @property
+    def measure(self) -> str:
+        """The m of a bare 5m, or the like."""
+        found = re.search(rf"(?<![^\W\d])(?:{SHORT_SCALE})$", self.text, re.IGNORECASE)
+        return found[0] if found and not self.scale else ""
 
 
 def find_numbers(text: str, mark: DecimalMark | None = ".") -> list[Number]:

@@ -44,6 +44,7 @@ def verify(
 ) -> Verification:
     """Reopen the originals of a saved JSON result, and look for each quote at its place.
 
+    A sentence's table query is run again, and its citations are changed if the result differs.
     `roots` says where ingested folders, by name, are now. For the others it asks the library in
     the folder `library`, or else the default library if there is one.
     """
@@ -86,13 +87,29 @@ def _check_document(
     try:
         original = find_original(file, doc, sha256, options)
         absent = _absent(original, citations, options)
+        failed = _recomputed(original, citations, options)
     except Exception as error:  # A parser given a damaged file may raise anything at all.
         cause = str(error) if isinstance(error, StackroomError) else f"{error!r}."
         if original and original.sha256 != sha256:
             reason = f"The document has changed, and cannot be read. {cause}"
             return [_check(cited, "changed", reason) for cited in citations]
         return [_check(cited, "missing", cause) for cited in citations]
-    return [_judged(cited, original.sha256 == sha256, cited not in absent) for cited in citations]
+    return [
+        _check(cited, "changed", failed[cited.id])
+        if cited.id in failed
+        else _judged(cited, original.sha256 == sha256, cited not in absent)
+        for cited in citations
+    ]
+
+
+def _recomputed(
+    original: Original, citations: Sequence[Cited], options: ReadOptions
+) -> dict[int, str]:
+    if not any(cited.queries for cited in citations):
+        return {}
+    from stackroom.writer.saved_queries import failed_queries
+
+    return failed_queries(citations, original.parts(options))
 
 
 def _absent(
@@ -110,7 +127,8 @@ def _judged(cited: Cited, same_bytes: bool, in_place: bool) -> CitationCheck:
     if same_bytes and in_place:
         return _check(cited, "intact", None)
     if same_bytes:
-        cause = "the saved file was edited" + ", or OCR reads it otherwise here" * cited.ocr
+        reader = "OCR" if cited.ocr else "this version"
+        cause = f"the saved file was edited, or {reader} reads the document otherwise"
         reason = f"The document is the same, but does not have this quote at its place: {cause}."
     elif in_place:
         reason = "The document has changed, though the quote is still at its place."

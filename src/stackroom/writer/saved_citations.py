@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,6 +24,13 @@ _ADVICE = "Save one with `stackroom report TOPIC -o FILE.json` or `stackroom ask
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class SavedQuery:
+    sql: str
+    result: tuple[str, ...]
+    stated_in: tuple[str, ...]  # Its sentence, and the short answer that it gave.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Cited:
     """The fields of a citation that can be checked."""
 
@@ -39,6 +46,7 @@ class Cited:
     span: Span
     boxes: tuple[Box, ...]
     ocr: bool
+    queries: tuple[SavedQuery, ...] = ()  # Whose sentences cite it.
 
     @property
     def pages(self) -> set[int]:
@@ -105,6 +113,13 @@ def read_saved(path: Path) -> Saved:
         sections = fields.get("sections", [fields])
         citing = [each for s in sections for each in (*s["sentences"], *s.get("exhibits", ()))]
         used = {id for each in (*citing, *fields.get("conflicts", ())) for id in each["citations"]}
+        queried = [
+            (each["citations"], _query(each, fields)) for each in citing if each.get("result")
+        ]
+        citations = tuple(
+            replace(cited, queries=tuple(query for ids, query in queried if cited.id in ids))
+            for cited in citations
+        )
     except KeyError as error:
         raise InputError(f"{path} is damaged: the field {error} is missing.") from error
     except (TypeError, ValueError, AttributeError) as error:
@@ -145,6 +160,18 @@ def _cited(citation: Mapping[str, Any]) -> Cited:
             for box in source["boxes"]
         ),
         ocr=bool(source["ocr"]),
+    )
+
+
+def _query(sentence: Mapping[str, Any], saved: Mapping[str, Any]) -> SavedQuery:
+    is_the_answer = saved.get("answer") and len(saved["sentences"]) == 1
+    return SavedQuery(
+        sql=_typed(sentence["formula"], str),
+        result=tuple(_typed(value, str) for value in sentence["result"]),
+        stated_in=tuple(
+            _typed(text, str)
+            for text in [sentence["text"], *[saved.get("answer")] * bool(is_the_answer)]
+        ),
     )
 
 

@@ -14,7 +14,9 @@ T = TypeVar("T")
 R = TypeVar("R", bound=Report | Answer)
 
 _UNNAMED = Unread(root="", doc="", reason="Not named, as it is not cited.")
-_ROOTS = re.compile(r"(?<=^An ingest) of .*(?= has not finished)", re.DOTALL)
+_PRIVATE = re.compile(
+    r"(?<=^An ingest) of .*(?= has not finished)|(?<=review\.xlsx) --doc .*", re.DOTALL
+)
 
 
 def redacted(result: R) -> R:
@@ -55,7 +57,7 @@ def without_workings(value: T) -> T:
 
 
 def redacted_warnings(warnings: Iterable[str]) -> tuple[str, ...]:
-    return tuple(without_folders(_ROOTS.sub("", warning)) for warning in warnings)
+    return tuple(without_folders(_PRIVATE.sub("", warning)) for warning in warnings)
 
 
 def redacted_values(values: Mapping[str, str]) -> dict[str, str]:

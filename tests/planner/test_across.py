@@ -1,0 +1,69 @@
+"""Questions about many documents."""
+
+import pytest
+
+from tests.asking import cited_docs
+
+OFFERS = [("Holt Cranes", "£900", "Ohio"), ("Marl Lifting", "£750", "Idaho")]
+OFFERS += [("Varga Hoists", "£1,100", "Ohio")]
+FILES = {
+    f"{n}.txt": f"{firm} makes this offer. The price is {price}. The law of {law} applies."
+    for n, (firm, price, law) in enumerate(OFFERS)
+}
+
+
+@pytest.fixture
+def surveying(llm):
+    llm.intents[""] = "English | many | none"
+    llm.kind = "makes this offer"
+    for firm, price, law in OFFERS:
+        llm.reads(price, asked="price")
+        llm.reads(firm, asked="Who")
+        llm.reads("Yes" if law == "Ohio" else "No", law, asked="law")
+    return llm
+
+
+@pytest.mark.parametrize(
+    ("survey", "expected", "cited"),
+    [
+        ("least | What is the price?", ["Marl Lifting (1.txt)"], 3),
+        ("sum | What is the price?", ["£2,750"], 3),
+        (
+            "which | Is it under the law of Ohio?",
+            ["Holt Cranes (0.txt)", "Varga Hoists (2.txt)"],
+            2,
+        ),
+        ("count | Is it under the law of Ohio?", ["2"], 2),
+        ("list | Who makes the offer?", ["Holt Cranes", "Marl Lifting", "Varga Hoists"], 3),
+    ],
+)
+def test_each_is_read_alone_and_code_combines_them(ask, surveying, survey, expected, cited):
+    surveying.survey = f"offer | {survey}"
+    answer = ask(FILES, "Which of the offers?")
+    assert (answer.status, sorted(answer.answer.split("; "))) == ("answered", expected)
+    assert len(set(cited_docs(answer))) == cited
+    assert "3 documents were checked" in answer.sentences[-1].text
+    assert all(shown.count("Document:") == 1 for shown in surveying.shown())
+
+
+def test_a_partial_list_is_never_given_as_whole(ask, surveying):
+    surveying.survey = "offer | count | Is it under the law of Ohio?"
+    files = {f"{n}.txt": f"Firm {n} makes this offer. The law of Ohio applies." for n in range(6)}
+    answer = ask(files, "How many offers?", effort="quick", doc="*.txt")
+    assert (answer.status, answer.answer) == ("partial", "4 (of only 4 documents checked)")
+    assert "stackroom grid questions.txt -o review.xlsx --doc '*.txt'" in answer.warnings[0]
+    assert ask({}, "How many offers?").answer == "6"
+
+
+def test_a_yes_from_a_document_without_the_name_is_doubted(ask, llm):
+    llm.intents[""], llm.kind = "English | many | none", "makes this offer"
+    llm.survey = "offer | which | Is it under the law of Ohio?"
+    llm.reads("Yes", "law")
+    assert ask(FILES, "Which offers?").status == "partial"
+
+
+def test_a_new_document_is_never_missed_for_memory(stocked, surveying):
+    surveying.survey = "offer | count | Is it under the law of Ohio?"
+    assert stocked(FILES).ask("How many offers?").answer == "2"
+    more = {"9.txt": "Tessel makes this offer. The law of Ohio applies."}
+    assert stocked(more).ask("How many offers?").answer == "3"

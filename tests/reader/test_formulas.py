@@ -1,0 +1,76 @@
+"""The model writes the arithmetic, and code works it out."""
+
+import pytest
+
+from stackroom.models.runtimes.gbnf import follows
+from stackroom.reader.formulas import formula_grammar
+
+TABLE = "Results (£ thousand)\n\nItem,2023,2024\nSales,1200,1500\nProfit,(300),450\nMargin (%),4,6"
+
+
+@pytest.fixture
+def computed(ask, llm):
+    def compute(text, formula, name="a.txt"):
+        llm.intents["Work"] = "English | calculate | sales"
+        llm.reads(f"Formula: {formula}", "ales")
+        return ask({name: text}, "Work out the sales figure")
+
+    return compute
+
+
+@pytest.mark.parametrize(
+    ("text", "formula", "expected"),
+    [
+        ("Sales were $0.9 trillion, then $1.2 trillion.", "(1.2 - 0.9) / 0.9 * 100", "33.33%"),
+        ("Sales were $5mm and $750,000.", "5 + 750,000", "$5.75 million"),
+        ("Sales staff grew from twenty-five to forty.", "40 - 25", "15"),
+        ("Sales were 1.250,50 € a month.", "1.250,50 * 12", "€15,006"),
+        ("Sales were £800, of which 15% is tax.", "800 * 15", "£120"),
+        ("Sales were £800, of which 15% is tax.", "800 * 15 / 100", "£120"),
+        ("Sales of £800 will rise by 15%.", "800 * (1 + 15)", "£920"),
+        ("Sales took 2 years, and then 18 months.", "2 + 18", "42 months"),
+        ("Sales were £800 and $15.", "800 + 15", None),
+        ("Sales were £800.", "800 - 450", None),
+        ("Sales were £800 and £0.", "800 / 0", None),
+    ],
+)
+def test_prose_keeps_its_units_and_scales(computed, text, formula, expected):
+    assert computed(text, formula).answer == expected
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("1500 - 1200", "£300 thousand"),
+        ("(1200 + 1500) / 2", "£1,350 thousand"),
+        ("450 / 1500 * 100", "30%"),
+        ("450 - 300", "£750 thousand"),
+        ("450 - (300)", "£750 thousand"),
+    ],
+)
+def test_cells_keep_their_signs_and_the_tables_scale(computed, formula, expected):
+    assert computed(TABLE, formula, "a.csv").answer == expected
+
+
+def test_each_operand_cites_its_cell(computed):
+    answer = computed(TABLE, "1500 - 1200", "a.csv")
+    (sentence,) = answer.sentences
+    assert (answer.status, sentence.formula) == ("answered", "1500000 - 1200000 = 300000")
+    assert [answer.citations[o.citation - 1].quote for o in sentence.operands] == ["1500", "1200"]
+
+
+def test_an_ambiguous_number_is_said_to_be(computed):
+    answer = computed("Sales for the month are €1.250 in all.", "1.250 * 12")
+    assert answer.status == "partial"
+    assert "may mean 1,250" in answer.warnings[0]
+
+
+def test_the_grammar_admits_only_the_evidences_numbers():
+    rules = f"root ::= formula{formula_grammar({'1,200': [], '45': []}, 'over 18 months')}"
+    assert follows("(1,200 - 45) * 18", rules)
+    assert not any(follows(each, rules) for each in ("1,200 - 46", "1,200", "(45 + 45"))
+
+
+def test_facts_followed_by_a_refusal_are_no_answer(ask, llm):
+    llm.reads("Not stated. Search: more", "Sales")
+    assert ask({"a.txt": "Sales rose."}, "What were the sales?").status == "not_found"

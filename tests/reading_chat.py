@@ -25,7 +25,7 @@ class ScriptedReadingChat(ScriptedChat):
         self.translations = {}
         self.orders = []  # Cues of the texts that it takes for planted orders.
         self.queries = []  # Given in turn, and the last from then on.
-        self.survey = "one"
+        self.survey = "one fact"
         self.kind = ""  # A cue of the documents that are of the kind asked about.
         self.search = "more"
         self.verdict = "later"

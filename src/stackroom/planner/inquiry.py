@@ -48,10 +48,10 @@ class Inquiry:
         self._seek_changes()
 
     def query(self) -> bool:
-        """Only try the tables that fit. Says whether one gave an answer, or found no rows."""
+        """Only try the tables that fit. Says whether one gave an answer."""
         searcher, root = self._searcher, self.tree.root
         for action in queries(self.intent, asking(root.state, searcher), searcher):
-            if self.tree.expand([root], action) or searcher.found_no_rows:
+            if self.tree.expand([root], action):
                 return True
         return False
 

@@ -78,7 +78,7 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
             for part in parts:
                 part.pursue(planner, searcher.budget // 2, enough)
             found = _compared(intent.parts, parts, searcher)
-        elif planner != "none" and is_spread(intent, searcher):
+        elif planner != "none" and not searcher.found_no_rows and is_spread(intent, searcher):
             found = across(intent, searcher, effort)
             is_of_library = found is not None
         if found is None:

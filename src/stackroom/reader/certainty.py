@@ -47,6 +47,7 @@ _OF_QUERY = {
     "weakest": 1.0,  # Its least likely token.
     "confidence": 1.5,  # The whole query's probability.
     "coverage": 2.0,
+    "unasked": -0.7,  # It looks for words that the question does not have.
     "retried": -0.7,
 }
 

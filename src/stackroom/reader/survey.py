@@ -12,10 +12,16 @@ Combination = Literal[
 ]
 
 _TOKENS = 80
-_GRAMMAR = rf"""
-root ::= "one" | field "| " ({" | ".join(f'"{w}"' for w in get_args(Combination))}) " | " field
+_ASKED = ("which", "count", "list")  # The others name a value, lest its question keep "lowest".
+_GRAMMAR = r"""
+root ::= "one fact" | "each " field "| " (({}) " | " field | ({}) " | its " field)
 field ::= [^\n|]+
-"""
+""".format(
+    *(
+        " | ".join(f'"{how}"' for how in get_args(Combination) if (how in _ASKED) is is_asked)
+        for is_asked in (True, False)
+    )
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,4 +40,8 @@ def as_survey(question: str, chat: Chat) -> Survey | None:
     fields = [field.strip() for field in reply.text.partition("\n")[0].split("|")]
     if not reply.finished or len(fields) != 3 or fields[1] not in get_args(Combination):
         return None
-    return Survey(kind=fields[0], combination=cast(Combination, fields[1]), question=fields[2])
+    kind, how, asked = fields
+    asked = asked if how in _ASKED else f"What is the {asked.removeprefix('its ').rstrip('?')}?"
+    return Survey(
+        kind=kind.removeprefix("each "), combination=cast(Combination, how), question=asked
+    )

@@ -6,6 +6,7 @@ from math import exp as exponential
 
 from sqlglot import exp
 
+from stackroom.checks.grounding import copied
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related
@@ -17,7 +18,7 @@ from stackroom.reader.checked import Checked
 from stackroom.reader.evidence import describe
 from stackroom.reader.intent import Intent
 from stackroom.reader.table_prompt import NONE, columns_to_show, grammar, named_cells, outline
-from stackroom.retrieval.compression import coverage, quotes_of
+from stackroom.retrieval.compression import quotes_of
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 from stackroom.tables.columns import Column
@@ -26,6 +27,7 @@ from stackroom.tables.plain_words import in_plain_words
 from stackroom.tables.query import NoSuchValueError, as_sql, column_of, parse, respelt
 from stackroom.tables.result import Result, run
 from stackroom.tables.table import Row, Table
+from stackroom.text.dates import find_dates
 from stackroom.text.numbers import find_numbers, plain
 
 _TOKENS = 160
@@ -106,11 +108,14 @@ class TableQuery:
         if invented and not is_last:
             raise QueryError(f"The question does not ask about {invented[0]}.")
         cells = " ".join(cell for row in result.picked[:_MOST_CITED] for cell in row.cells)
+        question = self.intent.question
+        dates = [date.text for date in find_dates(question) if str(date.days[0].year or "-") in sql]
         chance = certainty_of_query(
             {
                 "weakest": log_odds(exponential(min(scores, default=0.0))),
                 "confidence": log_odds(exponential(sum(scores))),
-                "coverage": coverage(self.view, self.intent.question, f"{said} {cells}"),
+                "coverage": copied(question, [said, cells, *dates]),
+                "unasked": float(any(not copied(each, [question]) for each in _sought(written))),
                 "retried": float(is_last),
             }
         )
@@ -185,4 +190,4 @@ class TableQuery:
 
 
 def _sought(tree: exp.Select) -> list[str]:
-    return [literal.name for literal in tree.find_all(exp.Literal)]
+    return [each.name for each in tree.find_all(exp.Literal) if each.is_string]

@@ -41,7 +41,9 @@ def test_mail_keeps_its_headers_and_hands_over_its_attachments(read):
     message.add_attachment(b"%PDF", "application", "pdf", filename="devis été.pdf")
     message.add_attachment(letter("Earlier"))
     parts = read("a.eml", bytes(message))
-    assert parts[0] == Description(title="Café dues", date=datetime.date(2019, 3, 4))
+    assert parts[0] == Description(
+        title="Café dues", date=datetime.date(2019, 3, 4), date_from="header"
+    )
     assert text_of(parts) == (
         "From: Zoë <z@example.org>\nTo: office@example.org\n"
         "Date: Mon, 04 Mar 2019 23:30:00 -0800\nSubject: Café dues\nThe dues are late."
@@ -104,7 +106,7 @@ def test_outlook(read):
         "__attach_version1.0_#2": outlook_item(8, t3707="linked.doc"),
     }
     parts = read("a.msg", compound_file(tree))
-    assert parts[0] == Description(title="Dues", date=datetime.date(2019, 3, 4))
+    assert parts[0] == Description(title="Dues", date=datetime.date(2019, 3, 4), date_from="header")
     assert text_of(parts).startswith("From: Zoë\nCc: Al <a@example.org>")
     assert "linked.doc" in only(Gap, parts)[0].reason
     quote, forwarded = only(Member, parts)

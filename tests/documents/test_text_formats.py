@@ -1,5 +1,3 @@
-import datetime
-
 import pytest
 
 from stackroom.core.elements import Description, Gap, Record
@@ -45,7 +43,7 @@ def test_markdown(read):
         "| Item | Cost |\n|--|--|\n| Café rope | 4,50 |\n| Tar | 5 |\n\n"
         "```\n# code\n```\n\n[^1]: Ibid.",
     )
-    assert only(Description, parts) == [Description(title="Lease", date=datetime.date(2020, 5, 6))]
+    assert only(Description, parts) == [Description(title="Lease")]
     assert "Rent is due monthly in advance." in text_of(parts)
     assert records(parts) == COSTS
     lines = [anchor_of(words, parts) for words in ("advance", "Tar", "# code", "Ibid")]

@@ -2,7 +2,7 @@ import datetime
 
 import pytest
 
-from stackroom.text.dates import date_order, find_date, parse_date
+from stackroom.text.dates import date_order, find_date, find_dates, parse_date
 
 
 @pytest.mark.parametrize(
@@ -11,6 +11,8 @@ from stackroom.text.dates import date_order, find_date, parse_date
         "2019-03-14T10:00",
         "Dated the 14th day of March, 2019.",
         "MAR. 14, 2019",
+        "this 14 th day of March 2019",
+        "the Fourteenth day of March, 2019",
         "14-Mar-2019",
         "14. März 2019",
         "14 de marzo de 2019",
@@ -27,6 +29,11 @@ def test_the_first_sure_date_is_found(text):
 @pytest.mark.parametrize("text", ["01/02/2024", "March 2019", "14/03/19", "v1.14.3.2019", ""])
 def test_nothing_is_guessed(text):
     assert find_date(text) is None
+
+
+def test_a_year_of_two_digits_is_read_only_when_asked_for():
+    (found,) = find_dates("Date: 14/03/19, ref. 1.2.3.45", short_years=True)
+    assert (found.date, found.span) == (datetime.date(2019, 3, 14), (6, 14))
 
 
 @pytest.mark.parametrize(

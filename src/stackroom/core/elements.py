@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from stackroom.core.geometry import Box, WordBoxes
-from stackroom.core.results import Kind
+from stackroom.core.results import DateFrom, Kind
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -36,7 +36,10 @@ class Description:
     """What a document says of itself. Taken from its bytes alone, so a rename changes nothing."""
 
     title: str = ""
-    date: datetime.date | None = None
+    date: datetime.date | None = None  # Its own, never one from the file's properties.
+    date_from: DateFrom | None = None
+    file_date: datetime.date | None = None
+    language: str | None = None
     pages: int | None = None
     page_labels: Mapping[int, str] = field(default_factory=dict)
 

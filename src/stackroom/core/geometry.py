@@ -92,6 +92,11 @@ class WordBoxes:
         words = self._within(start, end)
         return round(float(words["confidence"].mean()) / 100, 2) if len(words) else None
 
+    def line_starts(self) -> list[int]:
+        """The offsets at which a printed line begins, after the first."""
+        words = self._records()
+        return [int(start) for start in words["start"][1:][np.diff(words["line"]) != 0]]
+
     def page_breaks(self) -> list[int]:
         """Offsets at which the text moves on to another page."""
         records = self._records()

@@ -10,6 +10,7 @@ from stackroom.core.geometry import Box
 Kind = Literal["text", "table", "figure"]
 Mode = Literal["hybrid", "lexical", "dense", "image"]
 State = Literal["read", "partial", "failed", "skipped"]
+DateFrom = Literal["text", "header", "user"]
 Backend = Literal["tantivy", "lucene"]
 Outcome = Literal["answered", "partial", "not_found"]
 Effort = Literal["quick", "standard", "deep"]
@@ -46,6 +47,8 @@ class Source:
     ocr_confidence: float | None
     boxes: tuple[Box, ...]
     file: str = ""  # `path`, below the root's folder.
+    date_from: DateFrom | None = None
+    file_date: datetime.date | None = None  # From the file's properties. It decides nothing.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -216,6 +219,34 @@ class Document:
     unread_pages: tuple[int, ...]
     sha256: str | None
     left_out: bool  # On purpose: hidden, or removed by the user.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RegisterLine:
+    """What one document is."""
+
+    root: str
+    doc: str
+    title: str  # Empty if it has none.
+    date: datetime.date | None
+    date_from: DateFrom | None
+    file_date: datetime.date | None
+    pages: int | None
+    language: str | None  # Its name in English.
+    state: State
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Register:
+    documents: tuple[RegisterLine, ...]
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredText:
+    document: RegisterLine
+    passages: tuple[Hit, ...]  # In the document's order, with no scores or ranks.
+    warnings: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -2,7 +2,8 @@
 
 import pickle
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
@@ -10,8 +11,8 @@ from pathlib import Path
 from stackroom.core import limits
 from stackroom.core.elements import Description, Element, Gap, Member, Part, Record
 from stackroom.core.errors import UnreadableError, UnsupportedError
+from stackroom.documents.describing import describe
 from stackroom.documents.formats import detect_format, read_document
-from stackroom.documents.own_date import own_date
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Outcome
 from stackroom.index.failures import DISK_FULL
@@ -19,7 +20,6 @@ from stackroom.workers.serve import heartbeat
 
 _MOST_REASONS = 5
 _OPENING_CHARACTERS = 3_000
-_DATELINE_CHARACTERS = 400
 _HEAD_BYTES = 65_536  # More than it takes to tell a format,
 _PACKED = (b"PK", b"\xd0\xcf")  # except for ZIP and OLE files, whose directories lie anywhere.
 
@@ -36,11 +36,12 @@ class SpooledMember:
 class Parsed:
     outcome: Outcome
     description: Description = field(default_factory=Description)
+    indexed_title: str = ""  # The reader's, which every passage is told.
     opening: str = ""  # The first page, or about as much.
     members: tuple[SpooledMember, ...] = ()
     spool: Path | None = None
 
-    def parts(self) -> Iterator[Element | Record]:
+    def parts(self) -> Generator[Element | Record, None, None]:
         if self.spool is not None:
             with self.spool.open("rb") as file:
                 while file.peek(1):
@@ -76,15 +77,16 @@ def parse(path: Path, format: str, options: ReadOptions, allowance: int) -> Pars
         except UnreadableError as error:
             gaps.append(Gap(reason=str(error)))
         outcome = _outcome(gaps, anything_read=bool(members or file.tell()))
-    # Word files and the like keep no trustworthy date of their own but the one they print.
-    date = description.date or own_date([opening[:_DATELINE_CHARACTERS]])
-    return Parsed(
+    parsed = Parsed(
         outcome=outcome,
-        description=replace(description, date=date),
+        indexed_title=description.title,
         opening=opening,
         members=_renamed(members),
         spool=spool,
     )
+    with closing(parsed.parts()) as parts:
+        elements = (part for part in parts if isinstance(part, Element))
+        return replace(parsed, description=describe(description, format, elements))
 
 
 EMPTY = Outcome(state="skipped", reason="holds no text or pictures")

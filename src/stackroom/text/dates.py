@@ -3,10 +3,11 @@
 import datetime
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from stackroom.core.sentences import Span
+from stackroom.core.terms import fold
 
 DateOrder = Literal["day first", "month first"]
 
@@ -32,7 +33,16 @@ _YEAR = r"(?P<year>1[5-9]\d\d|2[01]\d\d)"
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?![^\W\d])"
 # Without a year, only its capital tells March from a march.
 _PROPER = rf"\b(?P<month>(?=(?-i:[A-Z]))(?:{'|'.join(_ENGLISH)}|sept))\b"
-_DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th|er)?"
+_DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?: ?(?:st|nd|rd|th)(?![a-z])|er|[º°])?"
+_UNITS = "first second third fourth fifth sixth seventh eighth ninth"
+_TEENS = "tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth"
+_ORDINALS = [
+    *f"{_UNITS} {_TEENS} nineteenth twentieth".split(),
+    *(f"twenty-{unit}" for unit in _UNITS.split()),
+    "thirtieth",
+    "thirty-first",
+]
+_ORDINAL = rf"(?P<ordinal>{'|'.join(_ORDINALS).replace('-', '[- ]')})"
 _WHOLE = [
     re.compile(rf"(?<![0-9a-z])(?<!\d[-/.]){spelling}(?![-/.]?\d)", re.IGNORECASE)
     for spelling in (
@@ -40,6 +50,7 @@ _WHOLE = [
         rf"{_YEAR}\s*[年년]\s*(?P<month>\d\d?)\s*[月월]\s*(?P<day>\d\d?)\s*[日일]",
         rf"{_DAY}\.?[-/\s]*(?:day\s+)?(?:of\s+|de\s+)?{_MONTH}\.?[-/,\s]*(?:de\s+)?{_YEAR}",
         rf"{_MONTH}\.?[-\s]+(?:the )?{_DAY}[-,\s]+{_YEAR}",
+        rf"{_ORDINAL} (?:day )?of {_MONTH},? {_YEAR}",
         rf"(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark){_YEAR}",
     )
 ]
@@ -53,6 +64,7 @@ _PARTIAL = [
     )
 ]
 _SHORT_YEAR = re.compile(r"^(\d\d?([-/.])(?:\d\d?|[^\W\d]+)\2)(\d\d)$")
+_SHORT_DATE = re.compile(r"(?<![\w./-])\d\d?([-/.])(?:\d\d?|[^\W\d]+)\1\d\d(?![-/.]?\w)")
 _TIME = re.compile(r"[ T,]+\d\d?:\d\d[\d:.Z+ -]*(?:[AP]M)?$", re.IGNORECASE)
 _LEAP_YEAR = 2000
 
@@ -85,13 +97,20 @@ class Date:
         return datetime.date(first.year, first.month, first.day)
 
 
-def find_dates(text: str, order: DateOrder | None = None) -> list[Date]:
+def find_dates(
+    text: str, order: DateOrder | None = None, *, short_years: bool = False
+) -> list[Date]:
+    """With `short_years`, also 14/03/19, which in running text may as well be a reference."""
     found = []
+    for match in list(_SHORT_DATE.finditer(text)) if short_years else ():
+        if date := parse_date(match[0], order):
+            found.append(replace(date, span=match.span()))
+            text = _blanked(text, match)
     for spelling in (*_WHOLE, *_PARTIAL):
         for match in list(spelling.finditer(text)):
             if days := tuple(dict.fromkeys(_readings(match, order))):
                 found.append(Date(span=match.span(), text=match[0], days=days))
-                text = text[: match.start()] + "\0" * len(match[0]) + text[match.end() :]
+                text = _blanked(text, match)
     return sorted(found, key=lambda each: each.span)
 
 
@@ -124,9 +143,15 @@ def date_order(texts: Iterable[str], language: str | None = None) -> DateOrder |
     return None if language in (None, "English", "Chinese", "Japanese") else "day first"
 
 
+def _blanked(text: str, match: re.Match[str]) -> str:
+    return text[: match.start()] + "\0" * len(match[0]) + text[match.end() :]
+
+
 def _readings(match: re.Match[str], order: DateOrder | None) -> Iterator[Day]:
     parts = match.groupdict()
     year, day = (int(parts[name]) if parts.get(name) else None for name in ("year", "day"))
+    if "ordinal" in parts:
+        day = _ORDINALS.index(fold(parts["ordinal"]).replace(" ", "-")) + 1
     if "first" in parts:
         first, second = int(parts["first"]), int(parts["second"])
         both = list(filter(_exists, [Day(year, second, first), Day(year, first, second)]))

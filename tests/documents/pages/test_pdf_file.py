@@ -7,6 +7,7 @@ from reportlab.lib import colors
 
 from stackroom.core.elements import Member
 from stackroom.core.errors import InputError, UnreadableError
+from stackroom.documents.describing import describe
 from stackroom.documents.pages import document
 from stackroom.documents.pages.render import render_page
 from tests.documents.pages.drawing import BOLD, Drawing, Reading, prose, red_ink, share_inside
@@ -108,10 +109,30 @@ def test_a_filing_is_titled_by_its_filer(page):
     assert page.read().description.title == "Quay Corp. FORM 10-K"
 
 
+def dated(page):
+    reading = page.read()
+    return describe(reading.description, "pdf", reading.elements).date
+
+
 def test_the_date_is_the_stated_one_not_one_that_is_mentioned(page):
     page.paragraph(72, 100, "The wall fell on 2 January 1999 in a storm. " + prose("wall"))
     page.lines(72, 200, ["Due date: 9 June 2021", "Date: 14 March 2021"])
-    assert page.read().description.date == datetime.date(2021, 3, 14)
+    assert dated(page) == datetime.date(2021, 3, 14)
+
+
+def test_a_date_is_found_among_the_lines_of_an_address(page):
+    page.lines(72, 100, ["Holt Cranes", "12 Quay Street", "14 March 2021", "Ms Ada Quill"])
+    page.paragraph(72, 200, "The wall fell on 2 January 1999 in a storm. " + prose("wall"))
+    assert dated(page) == datetime.date(2021, 3, 14)
+
+
+def test_a_date_is_found_in_a_running_footer(page):
+    for number, subject in enumerate(("wall", "quay", "crane")):
+        if number:
+            page.next_page()
+        page.paragraph(72, 100, prose(subject))
+        page.text(72, 760, "Issued: 14 March 2021")
+    assert dated(page) == datetime.date(2021, 3, 14)
 
 
 def test_page_labels_are_kept(page):

@@ -22,6 +22,7 @@ from stackroom.documents.numerals import numeral
 from stackroom.documents.office.numbers import show_number
 from stackroom.documents.package import Package
 from stackroom.documents.symbols import as_drawn, has_tick_box
+from stackroom.text.dates import find_date
 
 # What Office puts in a file's title when the author has not.
 _DEFAULT_TITLES = {"PowerPoint Presentation", "Word Document", "Slide 1"}
@@ -31,9 +32,12 @@ _BULLETS = ("buAutoNum", "buBlip", "buChar", "buNone")
 
 
 def describe(package: Package, pages: int | None = None) -> Description:
-    """No date: a file's creation date is often that of the template or of a copy."""
-    title = all_text(find(package.linked_xml("", "core-properties"), "title")).strip()
-    return Description(title="" if title in _DEFAULT_TITLES else title, pages=pages)
+    properties = package.linked_xml("", "core-properties")
+    title = all_text(find(properties, "title")).strip()
+    created = find_date(all_text(find(properties, "created")))
+    return Description(
+        title="" if title in _DEFAULT_TITLES else title, file_date=created, pages=pages
+    )
 
 
 def is_hidden(shape: Node) -> bool:

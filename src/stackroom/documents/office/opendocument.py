@@ -30,6 +30,7 @@ from stackroom.documents.markup import (
 from stackroom.documents.office.opendocument_forms import control_texts, fieldmark_text
 from stackroom.documents.office.opendocument_styles import Styles
 from stackroom.documents.package import Package, resolve
+from stackroom.text.dates import find_date
 
 _MANIFEST = "META-INF/manifest.xml"
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
@@ -55,7 +56,8 @@ def describe(package: Package) -> Description:
             "Save a copy without the password."
         )
     meta = package.xml("meta.xml") if "meta.xml" in package else None
-    return Description(title=all_text(find(meta, "meta/title")).strip())
+    created = find_date(all_text(find(meta, "meta/creation-date")))
+    return Description(title=all_text(find(meta, "meta/title")).strip(), file_date=created)
 
 
 def count(node: Node, name: str) -> int:

@@ -31,7 +31,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
             raise UnreadableError("The book is locked with DRM.")
         yield Description(
             title=all_text(find(book, ".//title")).strip(),
-            date=find_date(all_text(find(book, ".//date"))),
+            file_date=find_date(all_text(find(book, ".//date"))),
         )
         yield from Flow(options).parts(
             block for part in chapters for block in _chapter(package, part)

@@ -86,7 +86,7 @@ def _describe(root: Node) -> Description:
         if _DATE_TAGS.fullmatch(meta.get("name") or meta.get("property") or "")
     )
     title = " ".join(all_text(root.find("head/title")).split())
-    return Description(title=title, date=find_date(" ".join(dates)))
+    return Description(title=title, file_date=find_date(" ".join(dates)))
 
 
 class _Walker:

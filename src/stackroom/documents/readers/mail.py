@@ -56,7 +56,8 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
 
 def message_parts(message: EmailMessage, options: ReadOptions) -> Iterator[Part]:
     headers = {name: _header_text(message, name) for name in _HEADERS}
-    yield Description(title=headers["Subject"], date=_date(headers["Date"]))
+    date = _date(headers["Date"])
+    yield Description(title=headers["Subject"], date=date, date_from="header" if date else None)
     for name, value in headers.items():
         if value:
             yield Element(kind="text", text=f"{name}: {value}", anchors=((0, f"{name} header"),))

@@ -23,7 +23,6 @@ from stackroom.documents.readers.html import html_blocks
 from stackroom.documents.source import ReadOptions
 from stackroom.documents.symbols import tick_box
 from stackroom.documents.tables import is_caption, table_elements
-from stackroom.text.dates import find_date
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 _FORMATTING = re.compile(
@@ -55,7 +54,7 @@ def _as_paragraph_if_too_deep(state: StateBlock, start: int, end: int, silent: b
 
 def _describe(front_matter: str) -> Description:
     fields = dict(re.findall(r"(?m)^(\w+): *[\"']?(.*?)[\"']? *$", front_matter))
-    return Description(title=fields.get("title", ""), date=find_date(fields.get("date", "")))
+    return Description(title=fields.get("title", ""))
 
 
 def _blocks(tokens: Iterator[Token]) -> Iterator[Element | Gap]:

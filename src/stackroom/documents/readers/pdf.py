@@ -38,7 +38,7 @@ def _metadata(document: pdfium.PdfDocument) -> Description:
     labels = {n + 1: document.get_page_label(n) for n in range(len(document))}
     return Description(
         title=document.get_metadata_value("Title"),
-        date=_date(document.get_metadata_value("CreationDate")),
+        file_date=_date(document.get_metadata_value("CreationDate")),
         pages=len(document),
         page_labels={n: label for n, label in labels.items() if label and label != str(n)},
     )

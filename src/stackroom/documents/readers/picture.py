@@ -26,7 +26,7 @@ _LONG_SIDE = 792  # Layout thinks in points, and a picture's stated resolution m
 def read(path: Path, options: ReadOptions) -> Iterator[Part]:
     with open_picture(path) as file:
         pages = _PicturePages(file, count_pages(file), options.ocr_language)
-        yield from read_pages(pages, Description(date=date_taken(file), pages=len(pages)))
+        yield from read_pages(pages, Description(file_date=date_taken(file), pages=len(pages)))
 
 
 @dataclass(frozen=True, slots=True)

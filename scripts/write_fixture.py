@@ -60,6 +60,7 @@ def fill(folder):
     with Library(folder / "library") as library:
         library.ingest(folder / "archive")
         library.remove("withdrawn.txt")
+        library.edit("dues.csv", title="Harbour dues", date="2023-04-01")
         library.ask(QUESTION)
         (folder / "expected.json").write_text(json.dumps(everything_in(library)), encoding="utf-8")
 

@@ -23,7 +23,7 @@ _REBUILD = "Run `stackroom doctor --rebuild`."
 
 
 def ocr_language(folder: Path) -> str | None:
-    with suppress(LibraryError, OSError), open_store(folder) as store:
+    with suppress(LibraryError, OSError), open_store(folder, migrate=False) as store:
         return store.fact("ocr_language")
     return None
 
@@ -35,7 +35,7 @@ def check_library(folder: Path, models: Models) -> Iterator[Check]:
             yield Check("library", "warning", f"There is no library at {folder}.", advice)
             return
         yield _permissions(folder)
-        with open_store(folder) as store:
+        with open_store(folder, migrate=False) as store:
             if damage := store.integrity.damage():
                 yield Check("database", "fault", f"{DATABASE} is damaged: {damage}.", RESTORE)
                 return

@@ -15,7 +15,7 @@ def rebuild_indexes(folder: Path, models: Models, on_progress: OnProgress) -> Ch
     """Sound vector files are kept, since a large library's take hours to make."""
     try:
         # Only reading at first: a writer would make a new library of a file that is cut to nothing.
-        with open_store(folder) as store:
+        with open_store(folder, migrate=False) as store:
             if store.integrity.damage():
                 return Check("rebuild", "fault", "Not done: the database is damaged.", RESTORE)
         with open_store(folder, write=True) as store:

@@ -14,7 +14,16 @@ from stackroom.core.results import State
 
 WITHDRAWN = "removed from the library; name the file to `stackroom ingest` to bring it back"
 
+# Of `contents LEFT JOIN edits`: the user's word comes first.
+DESCRIBED = """
+    coalesce(edits.title, listed_title) AS title,
+    nullif(coalesce(edits.date, contents.date), '') AS date,
+    iif(edits.date IS NULL, date_from, iif(edits.date = '', NULL, 'user')) AS date_from,
+    file_date, pages, language
+"""
+
 _HAS_PASSAGES = "EXISTS (SELECT 1 FROM passages WHERE content = contents.id)"
+_REDATED = "edits CROSS JOIN contents USING (sha256) WHERE edits.date IS NOT NULL"
 _ANCESTORS = """
     WITH RECURSIVE chosen(id) AS (
         SELECT id FROM contents WHERE {}
@@ -67,28 +76,33 @@ class Contents:
         row = self._db.execute("SELECT sha256 FROM contents WHERE id = ?", (content,)).fetchone()
         return str(row[0]) if row[0] else None
 
+    def outcome(self, content: int) -> Outcome:
+        query = "SELECT state, reason, unread_pages FROM contents WHERE id = ?"
+        state, reason, pages = self._db.execute(query, (content,)).fetchone()
+        return Outcome(state=state, reason=reason, unread_pages=tuple(json.loads(pages)))
+
     def add(
         self,
         outcome: Outcome,
         sha256: str | None = None,
         format: str | None = None,
         description: Description | None = None,
+        indexed_title: str | None = None,
     ) -> int:
+        """`indexed_title` is what its passages are told, if that is not the description's."""
         about = description or Description()
+        values = described_columns(about) | {
+            "sha256": sha256,
+            "format": format,
+            "state": outcome.state,
+            "reason": outcome.reason,
+            "unread_pages": _dump(outcome.unread_pages),
+            "title": about.title if indexed_title is None else indexed_title,
+            "pages": about.pages,
+            "page_labels": _dump(dict(about.page_labels)),
+        }
         row = self._db.execute(
-            "INSERT INTO contents (sha256, format, state, reason, unread_pages, title, date, pages,"
-            " page_labels) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                sha256,
-                format,
-                outcome.state,
-                outcome.reason,
-                _dump(outcome.unread_pages),
-                about.title,
-                about.date and about.date.isoformat(),
-                about.pages,
-                _dump(dict(about.page_labels)),
-            ),
+            f"INSERT INTO contents ({', '.join(values)}) VALUES (:{', :'.join(values)})", values
         ).lastrowid
         assert row is not None
         return row
@@ -180,6 +194,10 @@ class Contents:
             )
             yield number, element
 
+    def count_elements(self, content: int) -> int:
+        query = "SELECT max(number) + 1 FROM elements WHERE content = ?"
+        return int(self._db.execute(query, (content,)).fetchone()[0] or 0)
+
     def all_elements(self) -> Iterator[tuple[int, int, str, Element]]:
         """Content, number, document title and element, in document order."""
         for row in self._db.execute(
@@ -196,23 +214,29 @@ class Contents:
             element.words.page_breaks()
 
     def description(self, content: int) -> Description:
-        row = self._db.execute("SELECT * FROM contents WHERE id = ?", (content,)).fetchone()
+        """With the user's title and date, where there are any."""
+        row = self._db.execute(
+            f"SELECT {DESCRIBED}, page_labels FROM contents LEFT JOIN edits USING (sha256)"
+            " WHERE id = ?",
+            (content,),
+        ).fetchone()
         return Description(
             title=row["title"],
             date=row["date"] and datetime.date.fromisoformat(row["date"]),
+            date_from=row["date_from"],
+            file_date=row["file_date"] and datetime.date.fromisoformat(row["file_date"]),
+            language=row["language"],
             pages=row["pages"],
             page_labels={int(page): text for page, text in json.loads(row["page_labels"]).items()},
         )
 
     def dated(self, after: datetime.date, before: datetime.date) -> set[int]:
         """Those with passages whose date lies between these days."""
-        # IN puts them in the order of their passages, which are then looked up in one sweep.
-        between = "SELECT id FROM contents WHERE date > ? AND date < ?"
-        query = f"SELECT id FROM contents WHERE id IN ({between}) AND {_HAS_PASSAGES}"
+        query = _dated_as("{date} > ?1 AND {date} < ?2")
         return {row[0] for row in self._db.execute(query, (after.isoformat(), before.isoformat()))}
 
     def count_undated(self) -> int:
-        query = f"SELECT count(*) FROM contents WHERE date IS NULL AND {_HAS_PASSAGES}"
+        query = f"SELECT count(*) FROM ({_dated_as('{date} IS NULL')})"
         return int(self._db.execute(query).fetchone()[0])
 
     def expire_unread(self) -> None:
@@ -240,7 +264,8 @@ class Contents:
         self._empty(content)
         self._db.execute(
             "UPDATE contents SET state = 'skipped', reason = ?, unread_pages = '[]', title = '',"
-            " date = NULL, pages = NULL, page_labels = '{}', ocr = 0, stale = 0, withdrawn = 1"
+            " listed_title = '', date = NULL, date_from = NULL, file_date = NULL, language = NULL,"
+            " pages = NULL, page_labels = '{}', ocr = 0, stale = 0, withdrawn = 1"
             " WHERE id = ?",
             (WITHDRAWN, content),
         )
@@ -272,6 +297,29 @@ class Contents:
         self._db.execute("DELETE FROM elements WHERE content = ?", (content,))
         self._db.execute("DELETE FROM marks WHERE content = ?", (content,))
         self._db.execute("DELETE FROM members WHERE parent = ?", (content,))
+
+
+def described_columns(about: Description) -> dict[str, str | None]:
+    return {
+        "listed_title": about.title,
+        "date": about.date and about.date.isoformat(),
+        "date_from": about.date_from,
+        "file_date": about.file_date and about.file_date.isoformat(),
+        "language": about.language,
+    }
+
+
+def _dated_as(test: str) -> str:
+    """Those with passages whose date, the user's if there is one, passes a test of `{date}`."""
+    own, given = test.format(date="date"), test.format(date="nullif(edits.date, '')")
+    # IN puts them in the order of their passages, which are then looked up in one sweep.
+    return f"""
+        SELECT id FROM contents WHERE {_HAS_PASSAGES} AND id IN (
+            SELECT id FROM contents WHERE {own}
+            EXCEPT SELECT id FROM {_REDATED}
+            UNION SELECT id FROM {_REDATED} AND {given}
+        )
+    """
 
 
 def _dump(value: object) -> str:

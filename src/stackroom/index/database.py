@@ -15,7 +15,7 @@ from stackroom.index.failures import NO_ROOM, RETRY, DamagedLibraryError, explai
 from stackroom.index.file_systems import is_networked
 from stackroom.index.privacy import PRIVATE_FILE, create_private, restrict
 
-FORMAT = 1
+FORMAT = 2
 DATABASE = "library.sqlite"
 _LOG = f"{DATABASE}-wal"
 _LOCK = "writer.lock"
@@ -26,12 +26,18 @@ _Stamps = dict[str, tuple[int, int]]  # The size and time of each of a library's
 
 
 @contextmanager
-def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """One consistent view of the library, whatever a writer does meanwhile."""
+def reading(folder: Path, *, migrate: bool = False) -> Iterator[sqlite3.Connection]:
+    """One consistent view of the library, whatever a writer does meanwhile.
+
+    One of an older format is shown as if it were migrated. With `migrate` it is, if it can be.
+    """
     _require_unicode(folder)
     if not (folder / DATABASE).is_file():
         raise _missing(folder)
-    _refuse_newer(folder)
+    if 0 < _refuse_newer(folder) < FORMAT and migrate and os.access(folder, os.W_OK):
+        # It may be busy or its disk full, which is no reason not to answer.
+        with suppress(LibraryError), writing(folder, create=False):
+            pass
     with explained(folder), ExitStack() as stack:
         before = _stamps(folder)
         frozen = _is_frozen(folder)
@@ -39,11 +45,15 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
             stack.enter_context(_watching(folder, before, frozen=frozen))
         db = stack.enter_context(closing(_connect(folder, "immutable=1" if frozen else "mode=rw")))
         _keep_text_here(db)
-        db.execute("PRAGMA query_only = ON")
         db.execute("BEGIN")
-        if not _format(db, folder):
+        if not (found := _format(db, folder)):
             _require_unused(folder)
             raise _missing(folder)
+        if found < FORMAT:
+            from stackroom.index.migration import overlay
+
+            overlay(db)
+        db.execute("PRAGMA query_only = ON")
         yield db
 
 
@@ -76,6 +86,10 @@ def writing(folder: Path, *, create: bool) -> Iterator[sqlite3.Connection]:
             if not found:
                 create_tables(db)
             db.execute("PRAGMA secure_delete = ON")
+            if 0 < found < FORMAT:
+                from stackroom.index.migration import migrate
+
+                migrate(db)
             try:
                 yield db
             finally:
@@ -125,15 +139,20 @@ def _keep_text_here(db: sqlite3.Connection) -> None:
     db.execute("PRAGMA temp_store = MEMORY")
 
 
-def _refuse_newer(folder: Path) -> None:
-    """Before anything is touched: an ordinary connection folds a log into the file on closing."""
+def _refuse_newer(folder: Path) -> int:
+    """Before anything is touched: an ordinary connection folds a log into the file on closing.
+
+    Gives the format, or 0 if that cannot be told yet.
+    """
+    found = 0
     for mode in ["immutable=1"] + ["mode=ro"] * os.access(folder / _LOG, os.F_OK):
         # Any other trouble is reported by the connection that follows.
         with (
             suppress(sqlite3.DatabaseError, UnicodeDecodeError),
             closing(_connect(folder, mode)) as db,
         ):
-            _format(db, folder)
+            found = _format(db, folder)
+    return found
 
 
 def _is_frozen(folder: Path) -> bool:

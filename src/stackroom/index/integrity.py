@@ -53,7 +53,7 @@ _BROKEN = {
         SELECT (
             SELECT count(*) FROM contents
             WHERE NOT (json_valid(unread_pages) AND json_valid(page_labels) AND date IS date(date))
-        ) + (
+        ) + (SELECT count(*) FROM edits WHERE date != '' AND date IS NOT date(date)) + (
             SELECT count(*) FROM elements
             WHERE NOT (json_valid(section) AND json_valid(columns) AND json_valid(anchors))
             OR NOT json_valid(coalesce(region, 'null'))

@@ -141,7 +141,7 @@ class Ledger:
     def keep_earlier(self, root: str, file: str, reason: str) -> None:
         """The file cannot be read just now, so what was read of it before stays."""
         self._db.execute(
-            "INSERT OR REPLACE INTO facts VALUES (?, ?)", (_outdated(root, file), reason)
+            "INSERT OR REPLACE INTO facts VALUES (?, ?)", (outdated_key(root, file), reason)
         )
         self._db.execute(
             "UPDATE files SET signature = NULL WHERE root = ? AND file = ?", (root, file)
@@ -154,7 +154,7 @@ class Ledger:
         )
 
     def forget(self, root: str, file: str) -> None:
-        self._db.execute("DELETE FROM facts WHERE name = ?", (_outdated(root, file),))
+        self._db.execute("DELETE FROM facts WHERE name = ?", (outdated_key(root, file),))
         for table in "files", "documents", "marks":
             self._db.execute(f"DELETE FROM {table} WHERE root = ? AND file = ?", (root, file))
 
@@ -199,7 +199,9 @@ class Ledger:
                 left_out=bool(row["withdrawn"]) or row["reason"] == HIDDEN,
             )
             if outdated and name.doc == name.file and not document.left_out:
-                document = _as_of_earlier(document, outdated.get(_outdated(name.root, name.file)))
+                document = _as_of_earlier(
+                    document, outdated.get(outdated_key(name.root, name.file))
+                )
             yield name, document
 
     def _names(self, where: str, *values: object) -> list[Name]:
@@ -211,7 +213,7 @@ class Ledger:
         return [_name(row) for row in rows]
 
 
-def _outdated(root: str, file: str) -> str:
+def outdated_key(root: str, file: str) -> str:
     return f"outdated {json.dumps([root, file])}"
 
 

@@ -1,5 +1,6 @@
 """The words by which a document is known as a whole: its name, title, first page and date."""
 
+import datetime
 import json
 import re
 import sqlite3
@@ -37,17 +38,20 @@ class Marks:
         self._db = db
 
     def describe(self, content: int, description: Description, opening: str) -> None:
-        self._add(content, "title", marks_in(description.title))
+        self.label(content, description)
         self._add(content, "opening", marks_in(opening))
-        self._add(content, "date", [str(description.date.year)] if description.date else [])
+
+    def label(self, content: int, description: Description) -> None:
+        self._replace(content, "title", marks_in(description.title))
+        self.date(content, description.date)
+
+    def date(self, content: int, date: datetime.date | None) -> None:
+        self._replace(content, "date", [str(date.year)] if date else [])
 
     def message(self, content: int, key: str | None) -> None:
         """What tells a mail from others. It is a hash, which no query matches."""
         if key:
-            self._db.execute(
-                "DELETE FROM marks WHERE content = ? AND field = 'message'", (content,)
-            )
-            self._add(content, "message", [key])
+            self._replace(content, "message", [key])
 
     def name(self, content: int, root: str, file: str, doc: str) -> None:
         self._add(content, "name", marks_in(re.sub(r"\.\w{1,5}$", "", doc)), root, file)
@@ -70,6 +74,10 @@ class Marks:
             " AND EXISTS (SELECT 1 FROM passages WHERE content = contents.id)"
         )
         return int(self._db.execute(query).fetchone()[0])
+
+    def _replace(self, content: int, field: Field, terms: Iterable[str]) -> None:
+        self._db.execute("DELETE FROM marks WHERE content = ? AND field = ?", (content, field))
+        self._add(content, field, terms)
 
     def _add(
         self,

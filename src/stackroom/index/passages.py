@@ -42,6 +42,15 @@ class Passages:
         query = f"{_SELECT} WHERE content = ? AND page IS ? ORDER BY passages.id"
         return [_passage(row) for row in self._db.execute(query, (content, page))]
 
+    def between(self, content: int, first: int, last: int, page: int | None) -> list[Passage]:
+        """Those of these elements and all between them; with a page, only those on it."""
+        rows = self._db.execute(
+            f"{_SELECT} WHERE content = ?1 AND element BETWEEN ?2 AND ?3"
+            " AND (?4 IS NULL OR page = ?4) ORDER BY passages.id",
+            (content, first, last, page),
+        )
+        return [_passage(row) for row in rows]
+
     def ids_in(self, contents: Collection[int]) -> list[int]:
         query = f"SELECT id FROM passages WHERE content IN {_LISTED} ORDER BY content, page, id"
         return [row[0] for row in self._db.execute(query, (_listed(contents),))]
@@ -71,6 +80,8 @@ class Passages:
             file=name.file,
             sha256=passage.sha256,
             date=about.date,
+            date_from=about.date_from,
+            file_date=about.file_date,
             copies=tuple(
                 copy.doc if copy.root == name.root else f"{copy.root}/{copy.doc}" for copy in copies
             ),

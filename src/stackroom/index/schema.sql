@@ -17,6 +17,7 @@ CREATE TABLE files (
 
 -- What some bytes were parsed to, shared by all their copies. `sha256` is NULL for what was
 -- never opened. A stale content still answers queries until a fresh parse replaces it.
+-- `title` is the one that its passages are indexed under; `listed_title` is the one that is shown.
 CREATE TABLE contents (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     sha256 TEXT,
@@ -31,12 +32,28 @@ CREATE TABLE contents (
     ocr INTEGER NOT NULL DEFAULT 0,
     stale INTEGER NOT NULL DEFAULT 0,
     withdrawn INTEGER NOT NULL DEFAULT 0,
-    page_labels TEXT NOT NULL DEFAULT '{}'
+    page_labels TEXT NOT NULL DEFAULT '{}',
+    listed_title TEXT NOT NULL DEFAULT '',
+    date_from TEXT,
+    file_date TEXT,
+    language TEXT
 );
 CREATE INDEX contents_by_hash ON contents (sha256);
 CREATE INDEX contents_by_date ON contents (date);
 CREATE INDEX contents_unread ON contents (state) WHERE state != 'read';
 CREATE INDEX contents_marked ON contents (format) WHERE format != 'record';
+
+-- The user's title and date for a document. NULL leaves its own, and a date of '' is none.
+-- Each change takes a new number. The last three columns say where the document was last seen.
+CREATE TABLE edits (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    sha256 TEXT NOT NULL UNIQUE,
+    title TEXT,
+    date TEXT,
+    content INTEGER NOT NULL,
+    root TEXT NOT NULL,
+    doc TEXT NOT NULL
+);
 
 -- A member's name continues its parent's path, unless it is a collection's record.
 CREATE TABLE members (

@@ -12,6 +12,7 @@ from typing import get_args
 from stackroom.core.results import Backend
 from stackroom.index import database
 from stackroom.index.contents import Contents
+from stackroom.index.edits import Edits
 from stackroom.index.exclusions import Exclusions
 from stackroom.index.holdings import Holdings
 from stackroom.index.integrity import Integrity, explaining_damage
@@ -19,6 +20,7 @@ from stackroom.index.ledger import Ledger
 from stackroom.index.lexical import IdRange, LexicalIndex, open_lexical
 from stackroom.index.marks import Marks
 from stackroom.index.passages import Passages
+from stackroom.index.register import RegisterTable
 from stackroom.index.vectors import SPACES, Space, VectorIndex
 
 
@@ -31,6 +33,8 @@ class Store:
         self.scratch = folder / "scratch"
         self.ledger = Ledger(db)
         self.contents = Contents(db)
+        self.register = RegisterTable(db)
+        self.edits = Edits(db)
         self.exclusions = Exclusions(db)
         self.marks = Marks(db)
         self.passages = Passages(db)
@@ -45,6 +49,13 @@ class Store:
     @property
     def backend(self) -> str:
         return self.fact("lexical") or "tantivy"
+
+    @property
+    def format(self) -> int:
+        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+
+    def commit(self) -> None:
+        self._db.commit()
 
     def fact(self, name: str) -> str | None:
         row = self._db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
@@ -117,6 +128,7 @@ class Store:
         shutil.rmtree(self.scratch, ignore_errors=True)  # A killed run leaves its spools.
         for unused in set(get_args(Backend)) - {self.backend}:
             shutil.rmtree(self.folder / unused, ignore_errors=True)
+        self.edits.follow()
         self.contents.drop_unused()
         self.record("marked", str(self.marks.documents()))
         self._db.commit()
@@ -155,8 +167,15 @@ class Store:
 
 
 @contextmanager
-def open_store(folder: Path, *, write: bool = False, create: bool = False) -> Iterator[Store]:
-    opening = database.writing(folder, create=create) if write else database.reading(folder)
+def open_store(
+    folder: Path, *, write: bool = False, create: bool = False, migrate: bool = True
+) -> Iterator[Store]:
+    """Without `migrate`, a reader leaves a library of an older format as it is."""
+    opening = (
+        database.writing(folder, create=create)
+        if write
+        else database.reading(folder, migrate=migrate)
+    )
     with explaining_damage(folder), opening as db:
         store = Store(db, folder, write=write)
         try:

@@ -11,6 +11,7 @@ from pathlib import Path
 from stackroom.core import limits
 from stackroom.core.elements import Description, Element, Record
 from stackroom.core.errors import UnsupportedError
+from stackroom.documents.describing import describe
 from stackroom.documents.formats import detect_format
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Child, Outcome
@@ -217,14 +218,15 @@ class Intake:
         children = [Child(name=name, content=content) for name, content in job.members.items()]
         if self._contents.reach(children) > limits.MAX_ARCHIVE_MEMBERS:
             return self._contents.add(TOO_EXPANSIVE, job.sha256, job.format)
-        content = self._contents.add(parsed.outcome, job.sha256, job.format, parsed.description)
+        about, title = parsed.description, parsed.indexed_title
+        content = self._contents.add(parsed.outcome, job.sha256, job.format, about, title)
         for number, part in enumerate(parsed.parts()):
             if isinstance(part, Record):
                 record = self._record(part, replace(job.request.place, doc=part.id))
                 children.append(Child(name=part.id, content=record, is_record=True))
             else:
-                self._add(content, number, part, parsed.description.title)
-        self._marks.describe(content, parsed.description, parsed.opening)
+                self._add(content, number, part, title)
+        self._marks.describe(content, replace(about, title=title), parsed.opening)
         self._contents.add_children(content, children)
         return content
 
@@ -232,9 +234,9 @@ class Intake:
         sha256, element = record.sha256, record.element
         content = self._known(Identity(sha256), "record", is_removed=self._is_removed(place))
         if content is None:
-            about = Description(title=record.title)
             if not element.text.strip():
                 return self._contents.add(EMPTY, sha256, "record")
+            about = describe(Description(title=record.title), "record", [element])
             content = self._contents.add(Outcome(state="read"), sha256, "record", about)
             self._add(content, 0, element, record.title)
         return content

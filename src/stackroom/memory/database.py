@@ -9,7 +9,7 @@ from pathlib import Path
 from stackroom.core.errors import LibraryError
 from stackroom.index.privacy import PRIVATE_FILE, create_private
 
-FORMAT = 2
+FORMAT = 3
 DATABASE = "memory.sqlite"
 LOCK = "memory.lock"
 _WAIT_SECONDS = 10.0
@@ -61,7 +61,7 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
         with closing(_connect(f"{(folder / DATABASE).as_uri()}?mode=rw")) as db:
             if not _format(db):
                 _create(db)
-            # A finding of format 1 lacks only fields that have defaults.
+            # A finding of an earlier format lacks only fields that have defaults.
             db.execute(f"PRAGMA user_version = {FORMAT}")
             yield db
             db.commit()

@@ -51,6 +51,10 @@ class Originals:
     def added_since(self, horizon: int) -> set[int]:
         return self._holdings.added_since(horizon)
 
+    def edits(self) -> dict[str, int]:
+        """The number of each edited document's latest edit, by hash."""
+        return self._store.edits.numbers()
+
 
 def reach_of(view: View, horizon: int) -> Reach:
     """By the documents that pass a filter and not by its wording, since files get renamed."""

@@ -71,6 +71,7 @@ class Consultation:
         self._originals = Originals(self._view.store)
         # Taken before any search, which can then only see more.
         self._reach = reach_of(self._view, self._originals.horizon())
+        self._last_edit = self._view.store.edits.last()
         self._method = Method(
             effort=effort,
             planner=planner,
@@ -117,7 +118,12 @@ class Consultation:
         quotes = tuple(quote for quote in located if self._view.allows(quote.passage.content))
         if len(quotes) < len(record.excerpts):
             return None
-        added = set(filter(self._view.allows, self._originals.added_since(asking.reach.horizon)))
+        edited = self._view.store.edits.contents_since(asking.last_edit)
+        if any(quote.passage.content in edited for quote in quotes):
+            return None
+        # With another title or date, a document may matter as a new one does.
+        added = self._originals.added_since(asking.reach.horizon) | edited
+        added = set(filter(self._view.allows, added))
         if bears_on(self._question, quotes, added, self._view, lambda: self._hits):
             return None
         return Conclusion(
@@ -151,7 +157,7 @@ class Consultation:
     def _note_use(self, recalled: Record, asking: Asking) -> None:
         """Also that the documents added so far have been checked, which spares the next time."""
         same = is_same_reach(self._view, asking.reach)
-        checked = replace(asking, reach=self._reach) if same else asking
+        checked = replace(asking, reach=self._reach, last_edit=self._last_edit) if same else asking
         # A read-only library loses nothing by not counting.
         with suppress(LibraryError), self._memory.writing() as table:
             if recalled.id and (record := table.get(recalled.id)):
@@ -167,6 +173,7 @@ class Consultation:
             borrowed=tuple(filter(self._originals.holds, sorted(key_terms(self._question)))),
             method=self._method,
             reach=self._reach,
+            last_edit=self._last_edit,
             certainty=conclusion.certainty,
             sentences=conclusion.sentences,
             conflicts=conclusion.conflicts,

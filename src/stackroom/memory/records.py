@@ -85,6 +85,7 @@ class Asking:
     borrowed: tuple[str, ...]  # Its terms that the library held, which a document may have lent.
     method: Method
     reach: Reach
+    last_edit: int = 0  # The user's titles and dates with higher numbers came later.
     certainty: float
     sentences: tuple[Sentence, ...]
     conflicts: tuple[Conflict, ...] = ()

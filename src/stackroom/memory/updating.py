@@ -15,6 +15,7 @@ _HALF_LIFE_SECONDS = 30 * 86_400
 _INVALID_WORTH = 0.25
 
 _EDITED = "a document that it cited was edited"
+_RELABELLED = "a document that it cited was given another title or date"
 _NEWER = "a document added since gave another answer"
 _BETTER = "later research gave another answer"
 
@@ -57,7 +58,8 @@ def reconcile(table: Table, originals: Originals, now: float) -> bool:
             moves[origin] = held[origin.sha256][0]
     for record in filter(None, map(table.get, {id for origin in moves for id in cited[origin]})):
         _follow(table, record, [moves.get(origin, origin) for origin in record.origins], now)
-    return _drop_lent_questions(table, originals) or bool(moves)
+    relabelled = _expire_relabelled(table, originals, now)
+    return _drop_lent_questions(table, originals) or relabelled or bool(moves)
 
 
 def _is_rival(old: Asking, new: Asking, view: View) -> bool:
@@ -89,6 +91,19 @@ def _follow(table: Table, record: Record, current: list[Origin | None], now: flo
         )
     # It is tied to the new version, and so goes when that does.
     table.save(replace(record, origins=origins))
+
+
+def _expire_relabelled(table: Table, originals: Originals, now: float) -> bool:
+    """The reader is shown each document's title and date, and dates tell which source is later."""
+    edits = originals.edits()
+    changed = False
+    for sha256 in edits.keys() & {origin.sha256 for origin in table.origins()}:
+        for record in table.citing(sha256):
+            is_stale = all(asking.last_edit < edits[sha256] for asking in record.askings)
+            if is_stale and record.invalid_at is None:
+                table.save(replace(record, invalid_at=now, reason=_RELABELLED))
+                changed = True
+    return changed
 
 
 def _drop_lent_questions(table: Table, originals: Originals) -> bool:

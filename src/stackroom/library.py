@@ -20,19 +20,24 @@ from stackroom.core.results import (
     Length,
     Mode,
     Planner,
+    Register,
+    RegisterLine,
     RemoveResult,
     Report,
     SearchResult,
     Status,
+    StoredText,
 )
 from stackroom.core.settings import PathLike, load_settings, require_choice
-from stackroom.index.database import FORMAT
 from stackroom.index.store import Store, open_store
 from stackroom.memory.results import Finding
 from stackroom.models.info import ModelInfo
+from stackroom.retrieval.editing import edit_document
 from stackroom.retrieval.periods import When, first_day, last_day
 from stackroom.retrieval.query import checked, example_picture, parse_query
+from stackroom.retrieval.register import register
 from stackroom.retrieval.retriever import Retriever, Stages
+from stackroom.retrieval.stored_text import stored_text
 from stackroom.retrieval.view import Address, Filters, View
 from stackroom.workers.addresses import Scheduler
 
@@ -141,11 +146,35 @@ class Library:
                 pending_vectors=store.pending_vectors(),
                 passages=store.passages.count(),
                 roots={name: str(root.path) for name, root in store.ledger.roots().items()},
-                format=FORMAT,
+                format=store.format,
                 lexical=store.backend,
                 models={"embedder": store.model_of("text"), "image": store.model_of("image")},
                 warnings=self._warnings(store),
             )
+
+    def list_documents(
+        self,
+        *,
+        doc: Patterns = (),
+        after: When = None,
+        before: When = None,
+        match: str | None = None,
+    ) -> Register:
+        """Each document's title and date. `match` has words of its name, title or first page."""
+        wanted = None if match is None else checked(match, "text to match")
+        filters = self._filters(doc, None, after, before)
+        with open_store(self.path) as store:
+            return register(View(store, filters, may_be_empty=True), wanted)
+
+    def show(self, doc: str, *, page: int | None = None, element: int | None = None) -> StoredText:
+        """One document's stored text: all of it, a page, or the part around an element."""
+        with open_store(self.path) as store:
+            return stored_text(store, doc, page, element)
+
+    def edit(self, doc: str, *, title: str | None = None, date: When = None) -> RegisterLine:
+        """Give a document a title or a date. "" brings back its own; the date "none" is none."""
+        with open_store(self.path, write=True) as store:
+            return edit_document(store, doc, title, date)
 
     def search(
         self,
@@ -376,14 +405,17 @@ class Library:
     def _retriever(
         self, doc: Patterns = (), kind: Kind | None = None, after: When = None, before: When = None
     ) -> Iterator[Retriever]:
+        filters = self._filters(doc, kind, after, before)
+        with open_store(self.path) as store:
+            yield Retriever(View(store, filters), self._models)
+
+    def _filters(self, doc: Patterns, kind: Kind | None, after: When, before: When) -> Filters:
         if kind is not None:
             require_choice("kind", kind, get_args(Kind))
-        filters = Filters(
+        return Filters(
             docs=one_or_several(doc),
             exactly=self._exactly,
             kind=kind,
             after=last_day(after),
             before=first_day(before),
         )
-        with open_store(self.path) as store:
-            yield Retriever(View(store, filters), self._models)

@@ -20,7 +20,7 @@ def test_a_short_document_is_shown_whole_in_order_under_its_headings(shown):
     lease = "# Lease\n\nDated 4 May 2020\n\n## Parties\n\nIt is let to Holt Ltd.\n\n## Rent\n\n"
     text = shown({"lease.md": f"{lease}The rent is £90.[2] It is due monthly."}, "What rent?")
     assert text.splitlines() == [
-        "Document: lease.md, dated 2020-05-04",
+        'Document: lease.md, "Lease", dated 2020-05-04',
         "# Lease",
         "[1] Dated 4 May 2020",
         "# Lease > Parties",

@@ -31,8 +31,8 @@ class Filters:
 
 
 class View:
-    def __init__(self, store: Store, filters: Filters) -> None:
-        if not store.passages.exist():
+    def __init__(self, store: Store, filters: Filters, *, may_be_empty: bool = False) -> None:
+        if not (may_be_empty or store.passages.exist()):
             raise LibraryError(
                 f"The library at {store.folder} is empty. Add documents with "
                 "`stackroom ingest FOLDER`; `stackroom status` lists any that could not be read."
@@ -61,6 +61,11 @@ class View:
     def allows(self, content: int) -> bool:
         return self.contents is None or content in self.contents
 
+    def is_wanted(self, name: Name) -> bool:
+        if self._exactly:
+            return (name.root, name.file, name.doc) in self._exactly
+        return not self.filters.docs or any(map(name.is_like, self.filters.docs))
+
     def holds(self, content: int, phrase: Sequence[str]) -> bool:
         """Whether these terms stand together anywhere in the content."""
         query = LexicalQuery(required=(tuple(phrase),), contents=frozenset({content}))
@@ -76,7 +81,7 @@ class View:
         return tuple(
             Unread(root=document.root, doc=document.doc, reason=document.reason or document.state)
             for name, document in self.store.ledger.documents(unread_only=True)
-            if self._is_wanted(name) and not document.left_out
+            if self.is_wanted(name) and not document.left_out
         )
 
     def hit(self, ranked: Ranked) -> Hit:
@@ -87,7 +92,7 @@ class View:
             score=round(ranked.score, 6),
             ranks=dict(ranked.ranks),
             source=self._source(passage, passage.span),
-            title=passage.title,
+            title=self.store.contents.description(passage.content).title,
             section=(element := self.element(passage.content, passage.element)).section,
             caption=element.caption,
             columns=passage.columns,
@@ -110,7 +115,7 @@ class View:
 
     def _named(self) -> set[int]:
         if self._exactly:
-            return {name.content for name in self.store.ledger.names() if self._is_wanted(name)}
+            return {name.content for name in self.store.ledger.names() if self.is_wanted(name)}
         contents: set[int] = set()
         for pattern in self.filters.docs:
             matched = {name.content for name in self.store.ledger.names_like(pattern)}
@@ -128,12 +133,7 @@ class View:
 
     def _names(self, content: int) -> list[Name]:
         """Of several copies, one that the user asked for comes first."""
-        return sorted(self.store.ledger.names(content), key=lambda name: not self._is_wanted(name))
-
-    def _is_wanted(self, name: Name) -> bool:
-        if self._exactly:
-            return (name.root, name.file, name.doc) in self._exactly
-        return not self.filters.docs or any(map(name.is_like, self.filters.docs))
+        return sorted(self.store.ledger.names(content), key=lambda name: not self.is_wanted(name))
 
 
 def _around(element: Element, span: Span) -> tuple[str, str]:

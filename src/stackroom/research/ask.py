@@ -54,7 +54,11 @@ def ask(
 def claims_for(found: Plan, *, write: bool) -> list[Claim]:
     """The model's sentences where they passed the checks, and elsewhere the quotes themselves."""
     claims: list[Claim] = []
+    # A formula's operands are cited cell by cell, so their rows need no quoting too.
+    operands = [each.quote for each in found.calculation.operands] if found.calculation else []
     for fact in found.facts:
+        if not fact.text and all(q in operands and q.passage.kind == "table" for q in fact.quotes):
+            continue
         if write and found.status == "answered" and fact.text and fact.support >= SUPPORTED:
             claims.append(written(fact.text, fact.quotes, fact.support))
         else:
@@ -83,7 +87,9 @@ def _research(question: str, run: Run, consultation: Consultation | None) -> Ans
         quotes=citer.quotes,
         evidence=found.evidence,
     )
-    if consultation and found.status == "answered" and conclusion.quotes and not cut_short:
+    # Memory follows the documents that a finding cites, and could not tell when the others change.
+    is_lasting = found.status == "answered" and not (cut_short or found.is_of_library)
+    if consultation and is_lasting and conclusion.quotes:
         with suppress(KeyboardInterrupt):
             consultation.keep(conclusion)
     answer = _answer(question, conclusion, found.steps, run)
@@ -94,9 +100,9 @@ def _research(question: str, run: Run, consultation: Consultation | None) -> Ans
 
 def _disputes(question: str, found: Plan, run: Run) -> Sequence[Dispute]:
     """Those that touch the answer, rather than some other figure in its quotes."""
-    if found.status == "not_found":
-        return ()
     calculation = found.calculation
+    if found.status == "not_found" or found.is_of_library or (calculation and calculation.rows):
+        return ()
     if calculation and calculation.is_revision:
         stated = [(each.quote, each.text) for each in calculation.operands]
         return [dispute(question, stated, run.view)]

@@ -1,0 +1,90 @@
+"""Which documents a question about many should be put to, and what to call each."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import shorten
+
+from stackroom.core.names import find_names
+from stackroom.core.passages import Passage
+from stackroom.core.terms import holds_phrase, key_terms
+from stackroom.models.prompts import with_examples
+from stackroom.planner.searcher import Searcher
+from stackroom.reader.survey import Survey
+from stackroom.retrieval.view import View
+
+_MOST_RANKED = 80  # Documents.
+_PASSAGES = 400
+_OPENING = 2  # Passages.
+_OPENING_CHARACTERS = 400
+_SHOWN_CHARACTERS = 220
+_PATIENCE = 4  # Documents in a row that are of another kind.
+_POSSIBLE = 0.15
+_ALIKE = 0.35  # The share of two passages' terms that both have.
+_LONGEST_TITLE = 80
+
+
+def candidates(survey: Survey, searcher: Searcher) -> Iterator[int]:
+    """Likeliest first. One too many costs a reading, but one too few makes the answer wrong."""
+    view, best = searcher.view, dict[int, Passage]()
+    for hit in searcher.each_document(f"{survey.kind}: {survey.question}", _PASSAGES):
+        if len(best) < _MOST_RANKED and hit.text:
+            best.setdefault(hit.content, hit)
+    heads = {content: _head(content, view) for content in best}
+    scores = {
+        content: max(
+            searcher.relevance(survey.kind, heads[content]),
+            searcher.relevance(survey.question, passage.indexed),
+        )
+        for content, passage in best.items()
+    }
+    misses = 0
+    for content in sorted(best, key=lambda each: -scores[each]):
+        if scores[content] > 0 or _is_of_kind(survey.kind, heads[content], searcher):
+            misses = 0
+            yield content
+        elif (misses := misses + 1) == _PATIENCE:
+            return
+
+
+def are_alike(passages: Sequence[Passage]) -> bool:
+    """Whether different documents say much the same, as quotes for one job do."""
+    first, *others = passages
+    own = key_terms(first.text)
+    theirs = {each.content: key_terms(each.text) for each in reversed(others)}
+    theirs.pop(first.content, None)
+    return any(len(own & each) >= _ALIKE * len(own | each) for each in theirs.values())
+
+
+def _is_of_kind(kind: str, head: str, searcher: Searcher) -> bool:
+    shown = shorten(head, _SHOWN_CHARACTERS, placeholder="…")
+    messages = with_examples(__package__, "kind", f"{shown}\nKind: {kind}\nIs it of that kind?")
+    chat = searcher.chat
+    return not chat or chat.room(messages) <= 0 or chat.chance_of_yes(messages) >= _POSSIBLE
+
+
+def labels_of(contents: Sequence[int], view: View) -> dict[int, str]:
+    """Its file's name, after its title or else the first name that tells it from the others."""
+    titles = {content: view.store.contents.description(content).title for content in contents}
+    openings = {content: _opening(content, view) for content in contents}
+
+    def label(content: int) -> str:
+        others = [text for other, text in openings.items() if other != content]
+        title, name = titles[content], view.names(content)[0]
+        if not title or len(title) > _LONGEST_TITLE or list(titles.values()).count(title) > 1:
+            names = (n for n in find_names(openings[content]) if not any(map(str.isdigit, n)))
+            own = (n for n in names if not any(holds_phrase(text, n) for text in others))
+            title = next((each for each in own if " " in each), "")
+        is_record = not name.doc.startswith(name.file)
+        return name.doc if not title else title if is_record else f"{title} ({name.doc})"
+
+    return {content: label(content) for content in contents}
+
+
+def _opening(content: int, view: View) -> str:
+    ((first, last),) = view.store.passages.ranges_in([content])
+    passages = view.store.passages.get(range(first, min(first + _OPENING, last + 1)))
+    return "\n".join(passages[id].text for id in sorted(passages))[:_OPENING_CHARACTERS]
+
+
+def _head(content: int, view: View) -> str:
+    title, opening = view.store.contents.description(content).title, _opening(content, view)
+    return f"{view.names(content)[0].doc}: {title * (title not in opening)} {opening}"

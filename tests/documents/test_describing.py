@@ -48,7 +48,7 @@ def described(text, title=""):
         f"This Agreement, effective as of 14 May 2021 (“Effective Date”), is made {PARTIES}.",
         f"This Agreement is made and effective this day, May 14, 2021, {PARTIES}.",
         f"Effective as of May 14, 2021, Holt Cranes, Inc. and Ada Quill agree as follows: {BODY}",
-        "This Lease is made between Holt Ltd, organized under the laws of Ohio (“Holt”) on 5/14/21.",
+        "This Lease is made between Holt, organized under the laws of Ohio (“Holt”) on 5/14/21.",
         "This Lease is made between Holt Ltd and Ada Quill, a pilot this 14th day of May, 2021.",
         "THIS NOTE IS NOT REGISTERED, AND NO SALE MAY BE MADE.\nThis Note is dated 14 May 2021.",
         "Exhibit 10.2 Crane Lease This Lease is made on 14 May 2021.",

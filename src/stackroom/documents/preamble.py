@@ -44,7 +44,7 @@ def preamble_date(lines: Iterable[Line], *, or_effective: bool) -> Date | None:
             continue
         sentence = _first_sentence(text[subject.end() :])
         is_defined = not sentence[:1].islower() or "(" in sentence  # Not "This change is ...".
-        for date in find_dates(sentence):
+        for date in find_dates(sentence, short_years=True):
             before = sentence[: date.span[0]]
             if not date.days[0].year or not _is_own(before, needs_verb=subject[0] == "The "):
                 continue
@@ -60,7 +60,7 @@ def defined_date(paragraph: str) -> Date | None:
     """One that a first paragraph names as the instrument's, or on which the parties agree."""
     text = paragraph[:_LONGEST]
     is_agreed = re.search(r"\bagree\b", text)
-    for date in find_dates(text):
+    for date in find_dates(text, short_years=True):
         start, end = date.span
         opens = is_agreed and (cue := _CUE.match(text[:start])) and not cue["is"]
         if date.days[0].year and (opens or _NAMED_DATE.match(text, end)):

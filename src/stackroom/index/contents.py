@@ -302,9 +302,9 @@ class Contents:
 def described_columns(about: Description) -> dict[str, str | None]:
     return {
         "listed_title": about.title,
-        "date": about.date and about.date.isoformat(),
+        "date": about.date.isoformat() if about.date else None,
         "date_from": about.date_from,
-        "file_date": about.file_date and about.file_date.isoformat(),
+        "file_date": about.file_date.isoformat() if about.file_date else None,
         "language": about.language,
     }
 

@@ -6,6 +6,7 @@ import tomllib
 from importlib.resources import files
 
 from stackroom.models.roles import ScoredCompletion
+from stackroom.reader.table_prompt import NEIGHBOUR
 from tests.stand_ins import ScriptedChat
 
 TASKS = {
@@ -66,8 +67,10 @@ class ScriptedReadingChat(ScriptedChat):
             return _first(self.intents, request, "English | value | none")
         if task == "describe":
             return next((each for each in self.descriptions if each in request), "")
+        if task == "query" and grammar == NEIGHBOUR:
+            return ""
         if task == "query":
-            return self.queries.pop(0) if self.queries[1:] else next(iter(self.queries), "NONE")
+            return self.queries.pop(0) if self.queries[1:] else next(iter(self.queries), "")
         if task == "survey":
             return self.survey
         if task == "translate":

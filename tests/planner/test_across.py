@@ -67,3 +67,12 @@ def test_a_new_document_is_never_missed_for_memory(stocked, surveying):
     assert stocked(FILES).ask("How many offers?").answer == "2"
     more = {"9.txt": "Tessel makes this offer. The law of Ohio applies."}
     assert stocked(more).ask("How many offers?").answer == "3"
+
+
+def test_what_the_folder_holds_comes_from_the_register(stocked, llm):
+    llm.intents["folder"] = "English | contents | none"
+    files = {"a.md": "# Lease of Mill 4\n\nDate: 3 May 2019\n\nRent is due.", "b.txt": "Keys."}
+    answer = stocked(files).ask("What is in this folder?")
+    assert (answer.answer, llm.shown()) == ("2 documents (1 MD, 1 TXT), dated 2019", [])
+    assert "Lease of Mill 4 (a.md, 2019-05-03)" in answer.sentences[0].text
+    assert cited_docs(answer) == ["a.md", "b.txt"]

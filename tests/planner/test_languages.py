@@ -55,3 +55,12 @@ def test_a_stranger_is_not_answered_for_in_another_language(ask, llm):
     llm.translations["In German"] = "Wofür wurde das Dach der Halle von Quillon Ltd erneuert?"
     llm.reads("€3,700", "3.700")
     assert ask({"dach.txt": TEXTS["German"]}, "What did Quillon Ltd's roof cost?").answer is None
+
+
+def test_an_answer_copied_from_another_language_is_translated(ask, llm):
+    llm.translations["In German"] = "Wann wird die Miete der Halle bezahlt?"
+    llm.translations["am Monatsende\n"] = "at the end of the month"
+    llm.reads("am Monatsende")
+    text = "Die Miete der Halle wird am Monatsende bezahlt."
+    answer = ask({"miete.txt": text}, "When is the hall's rent paid?")
+    assert answer.answer == "at the end of the month (am Monatsende)"

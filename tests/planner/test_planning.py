@@ -192,6 +192,6 @@ def test_letterheads_do_not_crowd_out_the_answer(ask, models):
 
 def test_no_prompt_overflows_a_small_window(insured, llm):
     answers = set()
-    for llm.window in range(0, 1000, 100):
+    for llm.window in range(0, 1500, 150):
         answers.add(insured(effort="deep").answer)
     assert answers == {None, "1888"}

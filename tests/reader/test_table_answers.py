@@ -34,14 +34,14 @@ def test_a_sum_is_over_every_row_and_cites_their_range(ask, summing):
 def test_a_long_table_costs_the_model_no_more(ask, summing):
     for rows in 100, 900:
         ask(fees(rows), QUESTION)
-    short, long = (request for task, request in summing.calls if task == "query")
+    short, long = dict.fromkeys(request for task, request in summing.calls if task == "query")
     assert short.replace("100 rows", "900 rows") == long
 
 
 def test_a_failed_query_is_tried_once_more_with_its_error(ask, summing):
     summing.queries = [SUM.replace("Fee", "Cost"), SUM]
     assert ask(fees(9), QUESTION).answer == "39"
-    assert 'no column "Cost"' in [r for task, r in summing.calls if task == "query"][1]
+    assert 'no column "Cost"' in [r for task, r in summing.calls if task == "query"][-1]
 
 
 def test_a_query_that_drops_a_condition_is_not_trusted(ask, summing):

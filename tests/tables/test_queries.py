@@ -1,12 +1,16 @@
 """Tables as data, with no model."""
 
+import re
+
 import pytest
 
 from stackroom.core.elements import Element
 from stackroom.documents.cells import Cell
 from stackroom.documents.sheets import cell_name, sheet_elements
+from stackroom.models.prompts import with_examples
 from stackroom.models.runtimes.gbnf import follows
 from stackroom.reader.table_prompt import grammar
+from stackroom.tables.columns import Column
 from stackroom.tables.database import Database, QueryError
 from stackroom.tables.plain_words import in_plain_words
 from stackroom.tables.query import parse, respelt
@@ -70,13 +74,23 @@ QUERIES = [
 @pytest.mark.parametrize(("sql", "expected"), QUERIES)
 def test_a_query_gives_its_value(sql, expected):
     assert values(sql) == expected
-    assert follows(sql, grammar(sheet(FEES)[0].columns, may_decline=True))
 
 
 def test_the_grammar_has_only_real_columns_and_no_writing():
-    rules = grammar(sheet(FEES)[0].columns, may_decline=False)
-    for sql in 'SELECT "Cost" FROM t', "DELETE FROM t", "NONE":
-        assert not follows(sql, rules)
+    rules = grammar(sheet(FEES)[0].columns)
+    assert follows('SELECT SUM("Fee") FROM t', rules)
+    for reply in 'SELECT SUM("Cost") FROM t', 'SELECT SUM("School") FROM t', "DELETE FROM t":
+        assert not follows(reply, rules)
+
+
+def test_the_prompts_examples_follow_the_grammar():
+    *examples, _ = with_examples("stackroom.reader", "query", "")
+    for reply in examples[2::2]:
+        names = re.findall(r'"(.*?)"', reply.text) or ["x"]
+        columns = [Column(name=name, type="text", values={}) for name in names]
+        assert follows(reply.text, grammar(columns, of_neighbour=reply.text.startswith("Row"))), (
+            reply.text
+        )
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ def _keep(shelf: Shelf, order: Order, result: Report | Failed) -> BatchJob:
 def _basis(library: Library, store: Store) -> object:
     """What changes a report although its documents' bytes and its options stay the same."""
     models = sorted(library._models.identities().items())
-    return models, store.fact("ocr_language"), bool(store.pending_vectors())
+    return models, store.fact("ocr_language"), bool(store.pending_vectors()), store.edits.last()
 
 
 def _suffixes(formats: str | Iterable[str]) -> list[str]:

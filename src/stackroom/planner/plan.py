@@ -12,6 +12,7 @@ from stackroom.planner.across import across, is_spread
 from stackroom.planner.evidence import evidence_of
 from stackroom.planner.inquiry import Inquiry
 from stackroom.planner.overview import overview
+from stackroom.planner.restating import in_the_questions_language
 from stackroom.planner.searcher import Searcher
 from stackroom.planner.summarising import summarise
 from stackroom.planner.trace import steps_of
@@ -158,7 +159,10 @@ def _read(whole: Inquiry, parts: Sequence[Inquiry], searcher: Searcher) -> Check
         checked = replace(checked, certainty=min(checked.certainty, DOUBTFUL))
     if whole.intent.form == "explain" or checked.calculation:
         return checked
-    return replace(checked, answer=with_scale(searcher.stated(checked)))
+    checked = replace(checked, answer=with_scale(searcher.stated(checked)))
+    return replace(
+        checked, answer=in_the_questions_language(checked, whole.intent.language, searcher)
+    )
 
 
 def _unmet(question: str, checked: Checked, evidence: Sequence[Ranked]) -> tuple[str, ...]:

@@ -1,19 +1,22 @@
-"""Finding documents in other languages, by having the model put the question in theirs."""
+"""Across languages: the model puts the question in the documents', and the answer in the user's."""
 
 from collections.abc import Iterator
 
+from stackroom.checks.grounding import copied, ungrounded
 from stackroom.core.terms import holds_phrase
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
 from stackroom.planner.chain import Action
 from stackroom.planner.searcher import Searcher
+from stackroom.reader.checked import Checked
 from stackroom.reader.intent import Intent
 from stackroom.retrieval.compression import coverage
-from stackroom.retrieval.languages import languages_in
+from stackroom.retrieval.languages import conventions_in, languages_in
 from stackroom.text.languages import language_of, script_of
 
 _TOKENS = 96
 _HARDLY_COVERED, _WELL_COVERED = 0.2, 0.6
+_MOSTLY_COPIED = 0.6
 _READ = 2  # Languages.
 
 
@@ -25,7 +28,9 @@ def in_other_languages(intent: Intent, searcher: Searcher) -> Iterator[Action]:
     others = [each for each in languages_in(searcher.view) if each != intent.language]
     found: list[tuple[float, Action]] = []
     for language in sorted(others, key=lambda each: met.index(each) if each in met else len(met)):
-        if searcher.out_of_time or not (query := _translated(intent, language, searcher.chat)):
+        if searcher.out_of_time or not (
+            query := _translated(intent.question, language, searcher.chat)
+        ):
             continue
         searcher.proposals += 1
         # A name that translation leaves as it is must be in the documents as it is.
@@ -46,10 +51,29 @@ def in_other_languages(intent: Intent, searcher: Searcher) -> Iterator[Action]:
     yield from [action for _, action in sorted(found, key=lambda each: -each[0])][:_READ]
 
 
-def _translated(intent: Intent, language: str, chat: Chat) -> str | None:
-    messages = with_examples(__package__, "translate", f"{intent.question}\n\nIn {language}:")
+def in_the_questions_language(checked: Checked, language: str, searcher: Searcher) -> str | None:
+    """A short answer that was copied from a source in another language keeps those words too."""
+    answer, quote, chat = checked.answer or "", checked.deciding, searcher.chat
+    source = conventions_in(quote.passage.content, searcher.view).language
+    own = [word for word in answer.split() if any(map(str.isalpha, word))]
+    # Only German gives common nouns a capital, and only the same script can keep a name.
+    is_name = all(word[0].isupper() for word in own) and source != "German"
+    is_kept = is_name and script_of(source or "") == script_of(language)
+    if not (chat and own) or source in (None, language) or is_kept:
+        return checked.answer
+    if copied(" ".join(own), [quote.body]) < _MOSTLY_COPIED:
+        return answer
+    said = _translated(answer, language, chat, starts="0-9a-z" * (not script_of(language)) or "0-9")
+    if not said or holds_phrase(said, answer):
+        return answer
+    is_sound = not ungrounded(said, [answer], in_english=False, translated=True)
+    return f"{said.rstrip('.?')} ({answer})" if is_sound else answer
+
+
+def _translated(text: str, language: str, chat: Chat, *, starts: str = "") -> str | None:
+    messages = with_examples(__package__, "translate", f"{text}\n\nIn {language}:")
     if chat.room(messages) < _TOKENS:
         return None
     # Left to itself, a small model may slip into a language that it knows better.
-    grammar = rf"root ::= [{script_of(language) or 'A-ZÀ-Ý¿'}] [^\n]+"
+    grammar = rf"root ::= [{script_of(language) or 'A-ZÀ-Ý¿'}{starts}] [^\n]+"
     return chat.complete(messages, max_tokens=_TOKENS, grammar=grammar).text.partition("\n")[0]

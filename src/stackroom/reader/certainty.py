@@ -43,11 +43,11 @@ _OF_FORMULA = {
     "unforeseen": -0.8,  # The question did not seem to need one.
 }
 _OF_QUERY = {
-    "bias": -0.3,
-    "weakest": 1.0,  # Its least likely token.
-    "confidence": 1.5,  # The whole query's probability.
-    "coverage": 2.0,
-    "unasked": -0.7,  # It looks for words that the question does not have.
+    "bias": -1.0,
+    "weakest": 3.0,  # Its least likely token.
+    "confidence": 1.0,
+    "coverage": 1.5,
+    "unasked": -0.4,  # It looks for words that the question does not have.
     "retried": -0.7,
 }
 

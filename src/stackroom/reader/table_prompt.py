@@ -11,35 +11,48 @@ from stackroom.core.terms import key_terms, related, words
 from stackroom.tables.columns import Column
 from stackroom.tables.table import Table
 
-NONE = "NONE"
+NEIGHBOUR = 'root ::= "Row"'  # How the reply starts that wants a neighbouring row.
 _MOST_COLUMNS = 24
 _FEW_VALUES, _EXAMPLES, _MOST_NAMED = 6, 2, 4
 _VALUE_CHARACTERS = 48
 
+# Each kind of query has its own shape, since a small model that may compose freely runs on. It
+# finds the way to a neighbouring row only once it has said in words that it wants one.
 _GRAMMAR = r"""
-root ::= select | "SELECT " combined {declining}
-combined ::= "(" select ") " [-+/] " (" select ")" " * 100"? | "ABS(" combined ")"
-select ::= "SELECT " "DISTINCT "? item (", " item)? " FROM t" where? group? order?
-item ::= value | total (" - " total)?
-value ::= column | number (" " [-+*/] " " (number | figure)){{1,11}} | period | "rowid"
-total ::= "COUNT(" ("*" | "DISTINCT "? column) ")" | ("SUM" | "AVG" | "MIN" | "MAX") "(" value ")"
-period ::= "strftime('" ("%Y" | "%m" | "%Y-%m") "', " date ")"
-where ::= " WHERE " either (" AND " either){{0,3}}
-either ::= test (" OR " test)? | "(" test (" OR " test){{1,3}} ")"
-test ::= value " " (sign " " other | "NOT "? ("LIKE " string | listed) | range | blank)
+root ::= {root}
+query ::= "SELECT " (lookup | aggregate | top | group | each | difference | share)
+lookup ::= "DISTINCT "? value " FROM t" where?
+aggregate ::= (total | "COUNT(" "DISTINCT "? column ")" | extreme) " FROM t" where?
+extreme ::= ("MIN(" | "MAX(") column ")"
+top ::= value (", " value)? " FROM t" where? " ORDER BY " (value | "rowid") rank
+group ::= key (", " total)? " FROM t" where? " GROUP BY " key having? " ORDER BY " total rank
+each ::= key (", " total)? " FROM t" where? " GROUP BY " key having?
+having ::= " HAVING " total " " sign " " figure
+neighbour ::= "Row after: " beside " + 1" | "Row before: " beside " - 1"
+beside ::= "SELECT " column " FROM t WHERE rowid = (SELECT rowid FROM t" where ")"
+difference ::= "ABS(" single " - " single ")" | single " - " single | spread
+spread ::= "MAX(" number ") - MIN(" number ") FROM t" where?
+share ::= single " * 100.0 / " single
+single ::= "(SELECT " (total | amount) " FROM t" where? ")"
+rank ::= (" ASC" | " DESC") " LIMIT " [1-9] [0-9]? (" OFFSET " [1-9])?
+key ::= column {period}
+value ::= column | amount
+amount ::= number (" " [-*/] " " (number | figure) | (" + " number){{1,11}})?
+total ::= "COUNT(*)" | ("SUM" | "AVG" | "MIN" | "MAX") "(" amount ")"
+where ::= " WHERE " either (" AND " either){{0,2}}
+either ::= test | "(" test (" OR " test){{1,2}} ")"
+test ::= key " " (sign " " other | "NOT "? ("LIKE " string | listed) | range | blank)
 blank ::= "IS " "NOT "? "NULL"
-listed ::= "IN (" literal (", " literal){{0,7}} ")"
+listed ::= "IN (" literal (", " literal){{0,3}} ")"
 range ::= "BETWEEN " literal " AND " literal
-other ::= literal | number | "(" select ")" (" " [-+] " 1")?
+other ::= literal | number | "(SELECT " (total | column) " FROM t" where? ")"
 sign ::= "=" | "!=" | "<" | "<=" | ">" | ">="
-group ::= " GROUP BY " (column | period) (" HAVING " total " " sign " " figure)?
-order ::= " ORDER BY " item (" ASC" | " DESC")? (" LIMIT " [1-9] [0-9]? (" OFFSET " [1-9])?)?
 literal ::= string | figure
-string ::= "'" ([^'\n] | "''"){{1,80}} "'"
+string ::= "'" ([^'\\\n] | "''"){{1,80}} "'"
 figure ::= "-"? [0-9]{{1,15}} ("." [0-9]{{1,6}})?
 column ::= {columns}
 number ::= {numbers}
-date ::= {dates}
+period ::= "strftime('" ("%Y" | "%m" | "%Y-%m") "', " ({dates}) ")"
 """
 
 
@@ -76,13 +89,14 @@ def outline(
     return "\n".join([f"Table: {title}, {rows} rows", *lines])
 
 
-def grammar(columns: Sequence[Column], *, may_decline: bool) -> str:
+def grammar(columns: Sequence[Column], *, of_neighbour: bool = False) -> str:
     def names(*types: str) -> str:
         chosen = [column for column in columns if column.type in types] or columns
         return " | ".join(json.dumps(f'"{each.name}"', ensure_ascii=False) for each in chosen)
 
     return _GRAMMAR.format(
-        declining=f'| "{NONE}"' * may_decline,
+        root="neighbour" if of_neighbour else "query",
+        period="| period" * any(column.type == "date" for column in columns),
         columns=names("text", "number", "date"),
         numbers=names("number"),
         dates=names("date"),
@@ -95,11 +109,12 @@ def _line(column: Column, named: Sequence[str]) -> str:
     is_few = is_few and sum(len(str(value)) for value in values) <= 2 * _VALUE_CHARACTERS
     shown = values if is_few else list(dict.fromkeys([*named, *values[:_EXAMPLES]]))
     shown = shown[: None if is_few else max(len(named), _EXAMPLES)]
-    spelt = [f"'{_short(v)}'" if isinstance(v, str) else str(v) for v in shown]
+    spelt = [_quoted(v) if isinstance(v, str) else str(v) for v in shown]
     more = ["..."] * (len(shown) < len(values))
     return f'"{column.name}" {column.type}: {", ".join(spelt + more)}'
 
 
-def _short(text: str) -> str:
+def _quoted(text: str) -> str:
     cut = shorten(text, _VALUE_CHARACTERS, placeholder="…")
-    return cut if len(cut) > 1 or len(text) <= 1 else f"{text[:_VALUE_CHARACTERS]}…"
+    cut = cut if len(cut) > 1 or len(text) <= 1 else f"{text[:_VALUE_CHARACTERS]}…"
+    return "'{}'".format(cut.replace("'", "''"))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import exp as exponential
+from statistics import fmean
 
 from sqlglot import exp
 
@@ -11,17 +12,16 @@ from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related
 from stackroom.models.prompts import with_examples
-from stackroom.models.roles import Message, ScoredCompletion, ScoringChat
+from stackroom.models.roles import Message, ScoringChat
 from stackroom.reader.calculation import Calculation
-from stackroom.reader.certainty import DOUBTFUL, certainty_of_query, log_odds
+from stackroom.reader.certainty import DOUBTFUL, GUESS, certainty_of_query, log_odds
 from stackroom.reader.checked import Checked
 from stackroom.reader.evidence import describe
 from stackroom.reader.intent import Intent
-from stackroom.reader.table_prompt import NONE, columns_to_show, grammar, named_cells, outline
+from stackroom.reader.table_prompt import NEIGHBOUR, columns_to_show, grammar, named_cells, outline
 from stackroom.retrieval.compression import quotes_of
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
-from stackroom.tables.columns import Column
 from stackroom.tables.database import AmbiguityError, QueryError
 from stackroom.tables.plain_words import in_plain_words
 from stackroom.tables.query import NoSuchValueError, as_sql, column_of, parse, respelt
@@ -30,8 +30,9 @@ from stackroom.tables.table import Row, Table
 from stackroom.text.dates import find_dates
 from stackroom.text.numbers import find_numbers, plain
 
-_TOKENS = 160
-_FIRM_REFUSAL = 0.9
+_TOKENS = 112
+_LABEL_TOKENS = 4  # "Row before: SELECT", which the grammar forces.
+_LEANING = 0.01
 _MOST_CITED = 8  # Of more rows, the first and the last are cited.
 
 
@@ -62,12 +63,15 @@ class TableQuery:
             messages = with_examples(__package__, "query", request)
             if not columns or self.chat.room(messages) < _TOKENS:
                 break
-            reply = self._write(messages, columns)
-            sql = reply.completion.text.strip()
-            if sql == NONE or not reply.completion.finished:
+            of_neighbour = not is_last and self._wants_a_neighbour(messages)
+            rules = grammar(columns, of_neighbour=of_neighbour)
+            reply = self.chat.complete_scored(messages, max_tokens=_TOKENS, grammar=rules)
+            sql = "".join(reply.completion.text.strip().partition("SELECT ")[1:])
+            if not sql or not reply.completion.finished:
                 break
+            scores = reply.log_probabilities[_LABEL_TOKENS * of_neighbour :]
             try:
-                return self._ran(sql, reply.log_probabilities, named, is_last=is_last)
+                return self._ran(sql, scores, named, is_last=is_last)
             except QueryError as error:
                 is_empty = isinstance(error, NoSuchValueError | AmbiguityError)
                 notes = (str(error),) * isinstance(error, AmbiguityError)
@@ -75,15 +79,11 @@ class TableQuery:
                 request += f"\nWrong: {sql}\nError: {error}"
         return outcome
 
-    def _write(self, messages: list[Message], columns: Sequence[Column]) -> ScoredCompletion:
-        """A small model declines too readily, and its query is still to be checked."""
-        for may_decline in (self.intent.form != "many", False):
-            rules = grammar(columns, may_decline=may_decline)
-            reply = self.chat.complete_scored(messages, max_tokens=_TOKENS, grammar=rules)
-            first = exponential(next(iter(reply.log_probabilities), 0.0))
-            if reply.completion.text.strip() != NONE or first >= _FIRM_REFUSAL:
-                break
-        return reply
+    def _wants_a_neighbour(self, messages: Sequence[Message]) -> bool:
+        """Nearly every reply starts with SELECT, so even a slight leaning away from it tells."""
+        reply = self.chat.complete_scored(messages, max_tokens=1, grammar=NEIGHBOUR)
+        is_row = reply.completion.text == "Row"
+        return is_row and exponential(reply.log_probabilities[0]) >= _LEANING
 
     @property
     def _title(self) -> str:
@@ -113,7 +113,7 @@ class TableQuery:
         chance = certainty_of_query(
             {
                 "weakest": log_odds(exponential(min(scores, default=0.0))),
-                "confidence": log_odds(exponential(sum(scores))),
+                "confidence": log_odds(exponential(fmean(scores or [0.0]))),
                 "coverage": copied(question, [said, cells, *dates]),
                 "unasked": float(any(not copied(each, [question]) for each in _sought(written))),
                 "retried": float(is_last),
@@ -124,6 +124,8 @@ class TableQuery:
         is_echo = key_terms(" ".join(result.values)) <= key_terms(" ".join(_sought(written)))
         if doubts or ignored or invented or result.is_cut or self._is_odd(tree, result, is_echo):
             chance = min(chance, DOUBTFUL)
+        # It says in words what it computed, so a doubtful one misleads little.
+        chance = max(chance, GUESS)
         calculation = self._calculation(tree, result, doubts)
         return Queried(
             checked=Checked(
@@ -136,7 +138,8 @@ class TableQuery:
 
     def _is_odd(self, tree: exp.Select, result: Result, is_echo: bool) -> bool:
         """It gives back what it was given, or several values where one was wanted."""
-        is_choice = bool(tree.args.get("order") or tree.find(exp.AggFunc))
+        sought = {each for each in _sought(tree) if copied(each, [self.intent.question])}
+        is_choice = len(sought) > 1 or bool(tree.find(exp.AggFunc))
         is_several = len(result.values) > 1 and self.intent.form == "value"
         return is_several or (is_echo and not is_choice)
 

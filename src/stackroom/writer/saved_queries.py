@@ -17,7 +17,7 @@ def failed_queries(citations: Sequence[Cited], parts: Iterable[Part]) -> dict[in
     for part in parts:
         heartbeat()
         elements += [part] if isinstance(part, Element) else []
-    tables, reasons = tables_in(enumerate(elements)), {}
+    tables, reasons = tables_in(enumerate(elements)), dict[int, str]()
     for query in dict.fromkeys(query for cited in citations for query in cited.queries):
         own = [cited for cited in citations if query in cited.queries]
         holding = (t for t in tables for n in t.elements if any(c.is_in(elements[n]) for c in own))

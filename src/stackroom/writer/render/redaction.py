@@ -46,7 +46,7 @@ def without_workings(value: T) -> T:
     """By type and to any depth, so that a field added to a result is covered too."""
     changed: Any = value
     if isinstance(value, Source):
-        changed = replace(value, path=value.file or value.doc, copies=())
+        changed = replace(value, path=value.file or value.doc, copies=(), file_date=None)
     elif isinstance(value, tuple):
         changed = tuple(without_workings(v) for v in value if not isinstance(v, Hit | Step))
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):

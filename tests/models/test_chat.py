@@ -114,7 +114,7 @@ def test_two_unlikely_words_make_no_verdict(models, monkeypatch, vocabulary):
         logits[models.chat.first_tokens("yes")] = 5
         logits[vocabulary.encode(text)[0]] = 30
         monkeypatch.setattr(models.chat, "next_logits", lambda messages: logits)
-        return models.chat.chance_of_yes(HELLO)
+        return models.chat.chance_of_yes([Message("user", f"Say {text}")])
 
     assert opening_with("yes") == pytest.approx(1)
     assert opening_with("4") == 0

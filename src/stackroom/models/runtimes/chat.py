@@ -1,12 +1,14 @@
 """The chat role: greedy decoding from any GGUF model that has a chat template.
 
 The state that follows all messages but the last is kept on disk, outside any library. So only the
-last message may hold a question or the documents' words.
+last message may hold a question or the documents' words. What it holds before its last blank line
+is taken for evidence, and is not read again if the next such prompt has the same.
 """
 
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, nullcontext
+from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
 
@@ -19,12 +21,12 @@ from stackroom.models.runtimes.chat_template import ChatTemplate
 from stackroom.models.runtimes.grammar import Grammar
 from stackroom.models.runtimes.guessing import guess
 from stackroom.models.runtimes.llama import Llama
-from stackroom.models.runtimes.prefix_cache import PrefixCache
+from stackroom.models.runtimes.prefix_cache import PrefixCache, Prompt
 from stackroom.models.runtimes.prepared import Prepared
 from stackroom.models.runtimes.reading import LEAST_VERDICT, chance_of_any, share_of_yes
 from stackroom.models.runtimes.replies import REASONING_TAG, strip_reasoning
 
-Ids = list[int]
+_HELD_CHANCES = 32
 
 
 class GgufChat:
@@ -37,6 +39,8 @@ class GgufChat:
         self._vocabulary = self._llama.vocabulary
         self._template = ChatTemplate(self._llama.template, self._vocabulary)
         self._cache = PrefixCache(self._llama, prepared)
+        # Several answers may rest on one quote, and each has it checked.
+        self._recent_chances = lru_cache(_HELD_CHANCES)(self._chance_of_yes)
         self._lock = threading.Lock()
         self.tokens = Tokens()
 
@@ -53,11 +57,14 @@ class GgufChat:
         self, messages: Sequence[Message], *, max_tokens: int, grammar: str | None = None
     ) -> ScoredCompletion:
         with self._lock:
-            opening, request = self._fitting_prompt(messages, max_tokens)
+            prompt = self._fitting_prompt(messages, max_tokens)
             with closing(Grammar(self._vocabulary, grammar)) if grammar else nullcontext() as rules:
-                return self._decode(opening, request, max_tokens, rules)
+                return self._decode(prompt, max_tokens, rules)
 
     def chance_of_yes(self, messages: Sequence[Message]) -> float:
+        return self._recent_chances(tuple(messages))
+
+    def _chance_of_yes(self, messages: Sequence[Message]) -> float:
         yes, no = self.first_tokens("yes", "Yes"), self.first_tokens("no", "No")
         logits = self.next_logits(messages)
         if chance_of_any(logits, yes + no) >= LEAST_VERDICT:
@@ -73,7 +80,7 @@ class GgufChat:
     def next_logits(self, messages: Sequence[Message]) -> NDArray[np.float32]:
         """The logits of the reply's first token."""
         with self._lock:
-            return self._cache.read(*self._fitting_prompt(messages, 1))
+            return self._cache.read(self._fitting_prompt(messages, 1))
 
     def first_tokens(self, *words: str) -> list[int]:
         with self._lock:
@@ -92,9 +99,8 @@ class GgufChat:
         self._require_open()
         return self._template.encode(messages)
 
-    def _fitting_prompt(self, messages: Sequence[Message], max_tokens: int) -> tuple[Ids, Ids]:
-        """Its fixed opening, and the rest."""
-        prompt = self._encode(messages)
+    def _fitting_prompt(self, messages: Sequence[Message], max_tokens: int) -> Prompt:
+        prompt = tuple(self._encode(messages))
         if len(prompt) + max_tokens > self._llama.window:
             raise ModelError(
                 f"A prompt of {len(prompt)} tokens and a reply of {max_tokens} do not fit "
@@ -102,15 +108,18 @@ class GgufChat:
             )
         self._llama.reserve(len(prompt) + max_tokens)
         self.tokens += Tokens(prompt=len(prompt))
-        length = self._template.opening_length(messages, prompt)
-        return prompt[:length], prompt[length:]
+        start = end = self._template.length_before(messages, prompt, 0)
+        if evidence := messages[-1].text.rpartition("\n\n")[0]:
+            end = max(start, self._template.length_before(messages, prompt, len(evidence) + 2))
+        return Prompt(prompt[:start], prompt[start:end], prompt[end:])
 
     def _choices(
-        self, opening: Ids, request: Ids, max_tokens: int, rules: Grammar | None
+        self, prompt: Prompt, max_tokens: int, rules: Grammar | None
     ) -> Iterator[tuple[int, NDArray[np.float32]]]:
         """Each greedy token with its logits. A right guess means that the next are at hand."""
+        opening, request = prompt.opening, prompt.evidence + prompt.question
         llama, known = self._llama, list(request)
-        rows = [self._cache.read(opening, request)]
+        rows = [self._cache.read(prompt)]
         guessed: Sequence[int] = ()
         while True:
             for logits, expected in zip_longest(rows, guessed):
@@ -123,12 +132,10 @@ class GgufChat:
                 guessed = guess(known)[: len(request) + max_tokens - len(known)]
             rows = llama.read_each([known[-1], *guessed])
 
-    def _decode(
-        self, opening: Ids, request: Ids, max_tokens: int, rules: Grammar | None
-    ) -> ScoredCompletion:
+    def _decode(self, prompt: Prompt, max_tokens: int, rules: Grammar | None) -> ScoredCompletion:
         output: list[int] = []
         scores: list[float] = []
-        for token, logits in self._choices(opening, request, max_tokens, rules):
+        for token, logits in self._choices(prompt, max_tokens, rules):
             finished = self._vocabulary.ends_reply(token)
             if finished or len(output) >= max_tokens:
                 break
@@ -139,7 +146,7 @@ class GgufChat:
         completion = Completion(
             text=strip_reasoning(self._text(output)),
             finished=finished,
-            prompt_tokens=len(opening) + len(request),
+            prompt_tokens=len(prompt),
             output_tokens=len(output),
         )
         return ScoredCompletion(completion, tuple(scores))

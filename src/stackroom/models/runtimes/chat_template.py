@@ -54,10 +54,10 @@ class ChatTemplate:
             raise ModelError("The chat model's template gives an empty prompt.")
         return tokens
 
-    def opening_length(self, messages: Sequence[Message], prompt: Sequence[int]) -> int:
-        """How many of the prompt's tokens owe nothing to the last message's text."""
+    def length_before(self, messages: Sequence[Message], prompt: Sequence[int], at: int) -> int:
+        """How many of the prompt's tokens owe nothing to the last message's text from `at` on."""
         *earlier, last = messages
-        others = (self.encode([*earlier, replace(last, text=text)]) for text in "ab")
+        others = (self.encode([*earlier, replace(last, text=last.text[:at] + x)]) for x in "ab")
         columns = zip(prompt[:-1], *others, strict=False)
         return sum(1 for _ in takewhile(lambda tokens: len(set(tokens)) == 1, columns))
 

@@ -11,7 +11,7 @@ from tests.stand_ins import ScriptedChat
 
 TASKS = {
     tomllib.loads(prompt.read_text("utf-8"))["system"].strip(): prompt.name.removesuffix(".toml")
-    for package in ("reader", "planner", "checks")
+    for package in ("reader", "planner", "checks", "grid")
     for prompt in files(f"stackroom.{package}").joinpath("prompts").iterdir()
 }
 READINGS = ("answer", "explain", "summary")
@@ -22,6 +22,8 @@ class ScriptedReadingChat(ScriptedChat):
         super().__init__()
         self.window = 4000
         self.intents = {}  # A cue in the question, to the line that classifies it.
+        self.columns = {}  # A cue in a grid's heading, to the line that describes its column.
+        self.off_topic = []  # Cues of the passages that it finds to be about something else.
         self.descriptions = []
         self.translations = {}
         self.orders = []  # Cues of the texts that it takes for planted orders.
@@ -54,6 +56,8 @@ class ScriptedReadingChat(ScriptedChat):
 
     def chance_of_yes(self, messages):
         task, request = self._heard(messages)
+        if task == "topic":
+            return 0.1 if any(cue in request for cue in self.off_topic) else 0.95
         if task == "order":
             return 0.9 if any(cue in request for cue in self.orders) else 0.01
         return float(self.kind in request) if task == "kind" else self.trust
@@ -65,6 +69,8 @@ class ScriptedReadingChat(ScriptedChat):
     def _reply(self, task, request, grammar):
         if task == "intent":
             return _first(self.intents, request, "English | value | none")
+        if task == "column":
+            return _first(self.columns, request, "")
         if task == "describe":
             return next((each for each in self.descriptions if each in request), "")
         if task == "query" and grammar == NEIGHBOUR:

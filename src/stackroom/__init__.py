@@ -35,7 +35,6 @@ from stackroom.core.results import (
 from stackroom.core.serial import to_json
 
 if _TYPE_CHECKING:
-    from stackroom.batch.grid import Grid, GridCell, GridQuestion, GridRow, run_grid
     from stackroom.batch.reports import run_batch
     from stackroom.batch.results import Batch, BatchJob
     from stackroom.conversation import Conversation
@@ -43,6 +42,7 @@ if _TYPE_CHECKING:
     from stackroom.evaluation.comparison import compare
     from stackroom.evaluation.results import Comparison, Difference, Evaluation, Scorecard
     from stackroom.evaluation.run import evaluate
+    from stackroom.grid import Grid, GridCell, GridQuestion, GridRow, run_grid
     from stackroom.library import Library
     from stackroom.memory.results import Finding
     from stackroom.models.info import ModelInfo
@@ -51,7 +51,7 @@ if _TYPE_CHECKING:
 
 # Imported on first use, so that a search does not wait for the report formats.
 _LATER = {
-    "batch.grid": ("Grid", "GridCell", "GridQuestion", "GridRow", "run_grid"),
+    "grid": ("Grid", "GridCell", "GridQuestion", "GridRow", "run_grid"),
     "batch.reports": ("run_batch",),
     "batch.results": ("Batch", "BatchJob"),
     "conversation": ("Conversation",),

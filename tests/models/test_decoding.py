@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from stackroom.conversation.followups import Turn, resolve
+from stackroom.grid import GridQuestion
+from stackroom.grid.columns import interpret_column
 from stackroom.models.roles import Message
 from stackroom.models.runtimes import chat as chat_module
 from stackroom.models.runtimes import llama
@@ -84,7 +86,7 @@ def test_a_state_that_llama_refuses_is_worked_out_again(fresh, monkeypatch):
 
 def test_nothing_of_the_last_message_is_kept(fresh, tmp_path):
     kept = []
-    for text in "a secret", "b", "":
+    for text in "a secret\n\nQuestion: what?", "b", "":
         root = tmp_path / str(len(text))
         with fresh(root) as chat:
             chat.complete(prompt("p", text), max_tokens=3)
@@ -108,6 +110,7 @@ CALLERS = [
     *(lambda chat, task=task: compose(chat, task, [SECRET], SECRET) for task in get_args(Task)),
     lambda chat: find_description(f"{SECRET} Was it the old firm?", chat),
     lambda chat: interpret(SECRET, chat),
+    lambda chat: interpret_column(GridQuestion(SECRET), chat),
     lambda chat: ChatReader(chat).read(SECRET, [SECRET]),
     lambda chat: ChatReader(chat).support(SECRET, [SECRET]),
     lambda chat: resolve("Did he sell Quillon?", [Turn("What did the repair cost?", "£9")], chat),
@@ -140,3 +143,29 @@ def test_guesses_right_or_wrong_leave_the_reply_as_it_is(fresh, batches, monkeyp
     assert guessed.completion == plain.completion
     assert guessed.log_probabilities == pytest.approx(plain.log_probabilities, abs=0.05)
     assert with_guesses < plain.completion.output_tokens - 10
+
+
+EVIDENCE = "[1] The harbour was closed in May. " * 4
+
+
+def test_evidence_is_read_once_for_the_questions_that_follow_it(fresh, batches):
+    asked = prompt("p", f"{EVIDENCE}\n\nQuestion: why?")
+    with fresh() as chat:
+        expected = chat.next_logits(asked)
+    with fresh() as chat:
+        chat.complete(prompt("p", f"{EVIDENCE}\n\nQuestion: when?"), max_tokens=9)
+        chat.next_logits(prompt("w", "Is that right?"))
+        batches.clear()
+        assert np.array_equal(chat.next_logits(asked), expected)
+        assert sum(batches) < 40
+        other = chat.next_logits(prompt("w", asked[-1].text))
+        assert sum(batches) > 100 and not np.array_equal(other, expected)
+
+
+def test_a_recent_check_is_not_read_again(fresh, batches):
+    with fresh() as chat:
+        first = chat.chance_of_yes(prompt("p", "Is that right?"))
+        chat.complete(prompt("w", "when?"), max_tokens=3)
+        batches.clear()
+        assert chat.chance_of_yes(prompt("p", "Is that right?")) == first
+    assert not batches

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from stackroom import InputError, Library, StackroomError, run_batch
+from stackroom import InputError, Library, StackroomError, run_batch, run_grid
 from stackroom.batch.dispatch import Failed, run_units
 from stackroom.workers import connection, hosts
 from stackroom.workers.addresses import Scheduler
@@ -86,6 +86,13 @@ def test_a_batch_equals_a_local_one(cluster, stocked, tmp_path):
         return [json.loads(Path(job.files[1]).read_text()) | {"usage": None} for job in jobs]
 
     assert reports("remote", scheduler=cluster.staff(2).address) == reports("local")
+
+
+def test_a_grid_equals_a_local_one(cluster, stocked):
+    library, questions = stocked(FILES), ["What does the ferry carry?", "Who owns the ferry?"]
+    remote = run_grid(library, questions, scheduler=cluster.staff(1).address)
+    assert remote.computed > 1 and remote.rows == run_grid(library, questions).rows
+    assert {cell.status for row in remote.rows for cell in row.cells} == {"not_found"}
 
 
 def test_a_worker_that_differs_is_refused(cluster, stocked, folder, models, monkeypatch):

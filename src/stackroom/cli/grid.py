@@ -14,7 +14,7 @@ from stackroom.cli.terminal import counted, progress, resumable, show, show_tabl
 if TYPE_CHECKING:
     from stackroom import Grid
 
-_STATUSES = ("answered", "not_found", "conflict", "unreadable", "failed")
+_STATUSES = ("answered", "doubtful", "not_found", "unreadable", "failed")
 
 
 @click.command()
@@ -45,8 +45,8 @@ def grid(
     """Ask each of QUESTIONS of every document, one row a document.
 
     QUESTIONS is a .txt file with one a line, or a .csv or .xlsx file with the columns question
-    and, if you wish, name and type (text, number, date or yes/no). A rerun works out only the
-    cells that are new.
+    and, if you wish, name and type (text, number, date, yes/no or list). A rerun works out only
+    the cells that are new.
     """
     with resumable(), progress() as on_progress:
         done = stackroom.run_grid(library, questions, *outputs, on_progress=on_progress, **choices)
@@ -74,6 +74,8 @@ def _summarise(done: "Grid", outputs: tuple[Path, ...]) -> None:
         f"{counted(len(done.rows), 'document')}: {counted(done.computed, 'cell')} computed and "
         f"{done.reused:,} reused, in {_duration(done.seconds)}."
     )
+    if doubtful := sum(cell.status == "doubtful" for row in done.rows for cell in row.cells):
+        show(f"Review the {counted(doubtful, 'cell')} marked doubtful.")
     show(f"Wrote {', '.join(map(str, outputs))}.")
     if len(done.rows) < done.documents:
         whole = f"all {counted(done.documents, 'document')}"
@@ -84,7 +86,7 @@ def _summarise(done: "Grid", outputs: tuple[Path, ...]) -> None:
 
 
 def _tell_unnamed(done: "Grid") -> None:
-    from stackroom.batch.grid.redaction import is_blank
+    from stackroom.grid.redaction import is_blank
 
     if blank := sum(map(is_blank, done.rows)):
         show(

@@ -3,30 +3,29 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import version
 
-from stackroom.batch.grid.cells import Unit
-from stackroom.batch.grid.values import GridQuestion
 from stackroom.core.errors import InputError
 from stackroom.core.results import Document
+from stackroom.evaluation.workspace import code_version
+from stackroom.grid.values import GridQuestion
 from stackroom.index.ledger import Name
 from stackroom.models.cache import digest
 from stackroom.retrieval.view import View
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Subject:
+class RowSource:
     name: Name
     document: Document
     passages: Sequence[int]  # Their ids, in order.
-    units: tuple[Unit, ...]  # One a question, or none if it has no text.
+    keys: tuple[str, ...]  # Of its cells: one a question, or none if it has no text.
 
 
-def subjects(
+def row_sources(
     view: View, questions: Sequence[GridQuestion], models: Mapping[str, str]
-) -> Iterator[Subject]:
+) -> Iterator[RowSource]:
     store = view.store
-    setting = [version("stackroom"), sorted(models.items())]
+    setting = [code_version(), sorted(models.items())]
     unembedded = {
         id
         for space, model in store.vector_models().items()
@@ -42,17 +41,8 @@ def subjects(
 
     for name, document in _documents(view):
         ids, checksum = contents(name.content)
-        units = tuple(
-            Unit(
-                key=digest(document.sha256, checksum, question.question, question.type),
-                sha256=document.sha256 or "",
-                content=name.content,
-                first_passage=ids[0],
-                question=question,
-            )
-            for question in (questions if ids else ())
-        )
-        yield Subject(name=name, document=document, passages=ids, units=units)
+        keys = (digest(document.sha256, checksum, q.question, q.type) for q in questions if ids)
+        yield RowSource(name=name, document=document, passages=ids, keys=tuple(keys))
 
 
 def _documents(view: View) -> list[tuple[Name, Document]]:

@@ -1,6 +1,6 @@
 """The question grid: each question, asked of each document alone."""
 
-from stackroom.batch.grid.run import run_grid
-from stackroom.batch.grid.values import Grid, GridCell, GridQuestion, GridRow
+from stackroom.grid.run import run_grid
+from stackroom.grid.values import Grid, GridCell, GridQuestion, GridRow
 
 __all__ = ["Grid", "GridCell", "GridQuestion", "GridRow", "run_grid"]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from stackroom.batch.grid.values import Grid, GridCell, GridRow
+from stackroom.grid.values import Grid, GridCell, GridRow
 from stackroom.writer.render.redaction import redacted_values, redacted_warnings, without_workings
 from stackroom.writer.render.wording import without_folders
 

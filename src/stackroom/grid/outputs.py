@@ -1,6 +1,7 @@
 """A grid as a file: a workbook, CSV or JSON."""
 
 import csv
+import datetime
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,11 +9,11 @@ from contextlib import ExitStack, contextmanager
 from decimal import Decimal
 from pathlib import Path
 
-from stackroom.batch.grid.questions import Questions
-from stackroom.batch.grid.values import Grid, GridCell
 from stackroom.core.errors import InputError
 from stackroom.core.files import replacing, sole_writer
 from stackroom.core.serial import to_json
+from stackroom.grid.questions import Questions
+from stackroom.grid.values import Grid, GridCell
 from stackroom.text.units import SCALES
 
 _SUFFIXES = (".xlsx", ".csv", ".json")
@@ -50,7 +51,7 @@ def write_grid(grid: Grid, path: Path, *, full_pages: bool = False) -> None:
             case ".csv":
                 _write_csv(grid, draft)
             case _:
-                from stackroom.batch.grid.workbook import write_workbook
+                from stackroom.grid.workbook import write_workbook
 
                 write_workbook(grid, draft, full_pages=full_pages)
 
@@ -76,7 +77,11 @@ def status_in_words(cell: GridCell) -> str:
 def _write_csv(grid: Grid, path: Path) -> None:
     """What a workbook keeps in formats and comments follows the answers, in further columns."""
     names = [question.name for question in grid.questions]
-    numbers = [n for n, question in enumerate(grid.questions) if question.type == "number"]
+    numbers = [
+        n
+        for n, question in enumerate(grid.questions)
+        if question.type == "number" or any(row.cells[n].unit for row in grid.rows)
+    ]
     # Excel takes a file without a byte-order mark to be in the local code page.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         out = csv.writer(file)
@@ -84,12 +89,12 @@ def _write_csv(grid: Grid, path: Path) -> None:
             map(_as_text, ["doc", *names, *(f"{names[n]} (unit)" for n in numbers), "notes"])
         )
         for doc, row in zip(row_names(grid), grid.rows, strict=True):
-            blanks = (
+            remarks = (
                 f"{name}: {status_in_words(cell)}"
                 for name, cell in zip(names, row.cells, strict=True)
                 if cell.status != "answered"
             )
-            notes = "; ".join(filter(None, [*blanks, row.unread]))
+            notes = "; ".join(filter(None, [*remarks, row.unread]))
             rest = [*(row.cells[n].unit or "" for n in numbers), notes]
             out.writerow([_as_text(doc), *map(_field, row.cells), *map(_as_text, rest)])
 
@@ -97,8 +102,8 @@ def _write_csv(grid: Grid, path: Path) -> None:
 def _field(cell: GridCell) -> str:
     if (number := in_full(cell)) is not None:
         return f"{number:f}"
-    plain = cell.value is None or isinstance(cell.value, bool)
-    return _as_text((cell.answer or "") if plain else str(cell.value))
+    is_date = isinstance(cell.value, datetime.date)
+    return str(cell.value) if is_date else _as_text(cell.answer or "")
 
 
 def _as_text(text: str) -> str:

@@ -2,24 +2,26 @@
 
 import datetime
 import io
+import math
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
 import xlsxwriter
 
-from stackroom.batch.grid.outputs import in_full, row_names, status_in_words
-from stackroom.batch.grid.values import CellStatus, Grid, GridCell
 from stackroom.core.errors import InputError
 from stackroom.core.passages import labelled
 from stackroom.core.results import Citation
-from stackroom.text.units import SCALES
+from stackroom.grid.outputs import in_full, row_names, status_in_words
+from stackroom.grid.values import CellStatus, Grid, GridCell
+from stackroom.text.units import SCALES, is_money
 
-_SHADES = {"conflict": "#FFE8A3", "unreadable": "#D9D9D9", "failed": "#F8C9C4"}
-_WIDTHS = {"text": 36, "number": 22, "date": 16, "yes/no": 20}
+_SHADES = {"doubtful": "#FFE8A3", "unreadable": "#D9D9D9", "failed": "#F8C9C4"}
+_WIDTHS = {"text": 36, "number": 22, "date": 16, "yes/no": 20, "list": 44}
 _FIRST_DAY = datetime.date(1900, 3, 1)  # Spreadsheets disagree on the days before it.
 _LINE_POINTS = 15
 _MAX_POINTS = 409
@@ -127,23 +129,23 @@ class _Writer:
             if text:
                 self._text(sheet, line, column, text)
 
-    def _text(self, sheet: Any, line: int, column: int, text: str) -> None:
+    def _text(self, sheet: Any, line: int, column: int, text: str, **style: str) -> None:
         # The prefix keeps it text even after someone edits the cell.
-        sheet.write_string(
-            line, column, _plain(text), self._format(text_wrap=True, quote_prefix=True)
-        )
+        shown = self._format(text_wrap=True, quote_prefix=True, **style)
+        sheet.write_string(line, column, _plain(text), shown)
 
     def _answer(self, sheet: Any, line: int, column: int, cell: GridCell) -> None:
+        shade = {"bg_color": _SHADES[cell.status]} if cell.status in _SHADES else {}
         if (number := in_full(cell)) is not None:
-            sheet.write_number(line, column, number, self._format(num_format=_number_format(cell)))
+            style = self._format(num_format=_number_format(cell), **shade)
+            sheet.write_number(line, column, number, style)
         elif isinstance(cell.value, datetime.date) and cell.value >= _FIRST_DAY:
-            sheet.write_datetime(
-                line, column, cell.value, self._format(num_format="yyyy-mm-dd", align="left")
-            )
+            style = self._format(num_format="yyyy-mm-dd", align="left", **shade)
+            sheet.write_datetime(line, column, cell.value, style)
         elif cell.answer:
-            self._text(sheet, line, column, cell.answer)
-        elif shade := _SHADES.get(cell.status):
-            sheet.write_blank(line, column, None, self._format(bg_color=shade))
+            self._text(sheet, line, column, cell.answer, **shade)
+        elif shade:
+            sheet.write_blank(line, column, None, self._format(**shade))
         if cell.reason:
             sheet.write_comment(
                 line, column, f"{status_in_words(cell).capitalize()}. {cell.reason}"
@@ -162,12 +164,15 @@ def _link(path: str) -> str:
 
 def _number_format(cell: GridCell) -> str:
     """The number as the document states it. Each trailing comma shows a thousandth of it."""
-    stated = (cell.answer or "").partition(".")[2]
-    decimals = len(stated) - len(stated.lstrip("0123456789"))
-    figure = ("#,##0" if "," in (cell.answer or "") else "0") + f".{'0' * decimals}".rstrip(".")
-    if cell.scale:
-        figure += "," * (list(SCALES).index(cell.scale) + 1) + f'" {cell.scale}"'
     unit = (cell.unit or "").replace('"', "")
+    thousands, rest = divmod(round(math.log10(SCALES.get(cell.scale or "", 1))), 3)
+    decimals = -min(int(Decimal(str(cell.value)).as_tuple().exponent), 0)
+    if decimals and is_money(unit):
+        decimals = max(decimals, 2)
+    is_grouped = unit or cell.scale or "," in (cell.answer or "")  # Which a year is not.
+    figure = ("#,##0" if is_grouped else "0") + f".{'0' * decimals}".rstrip(".")
+    if cell.scale and not rest:  # No format shows lakhs, so those are given in full.
+        figure += "," * thousands + f'" {cell.scale}"'
     if not unit:
         return figure
     return f'"{unit}"{figure}' if unit in "£$€¥" else f'{figure}"{" " * (unit != "%")}{unit}"'

@@ -7,16 +7,16 @@ from typing import Literal
 
 from stackroom.core.results import Citation
 
-AnswerType = Literal["text", "number", "date", "yes/no"]
-CellStatus = Literal["answered", "not_found", "conflict", "unreadable", "failed"]
-Value = str | int | float | bool | datetime.date
+AnswerType = Literal["text", "number", "date", "yes/no", "list"]
+CellStatus = Literal["answered", "doubtful", "not_found", "unreadable", "failed"]
+Value = str | int | float | bool | datetime.date | tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class GridQuestion:
     question: str
     name: str = ""  # The column's heading; by default the question.
-    type: AnswerType | None = None  # By default inferred from the question.
+    type: AnswerType | None = None  # By default the model tells it from the question.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,9 +26,10 @@ class GridCell:
     answer: str | None = None  # In the document's words, or "yes" or "no".
     value: Value | None = None  # A number is as stated: 1577, for 1,577 million.
     unit: str | None = None
-    scale: str | None = None  # "thousand", "million" or "billion".
+    scale: str | None = None  # Such as "million".
     citations: tuple[Citation, ...] = ()
-    reason: str | None = None  # Why it is blank, or why it is "no".
+    reason: str | None = None  # Why it is blank or doubtful, or how it was computed.
+    certainty: float | None = None  # Of an answer, from 0 to 1.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -9,10 +9,10 @@ from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import Any
 
-from stackroom.batch.grid.cells import Place, Unit, Worked
-from stackroom.batch.grid.values import GridCell
 from stackroom.core.errors import InputError
 from stackroom.core.files import replacing
+from stackroom.grid.values import GridCell
+from stackroom.grid.work import Place, Worked
 
 
 class Checkpoint:
@@ -31,17 +31,17 @@ class Checkpoint:
                         self.cells[record["key"]] = _worked(record)
                         kept.write(line + b"\n")
 
-    def add(self, unit: Unit, worked: Worked) -> None:
-        self.cells[unit.key] = worked
+    def add(self, key: str, sha256: str, worked: Worked) -> None:
+        self.cells[key] = worked
         if self._path is None:
             return
         record = {
-            "key": unit.key,
-            "sha256": unit.sha256,
+            "key": key,
+            "sha256": sha256,
             "cell": asdict(worked.cell),
             "is_date": isinstance(worked.cell.value, datetime.date),
             "places": [astuple(place) for place in worked.places],
-            "rests_on_silence": worked.rests_on_silence,
+            "type": worked.type,
             "seconds": worked.seconds,
         }
         try:
@@ -60,10 +60,12 @@ def _worked(record: dict[str, Any]) -> Worked:
     cell = replace(GridCell(**record["cell"]), citations=())
     if record["is_date"]:
         cell = replace(cell, value=datetime.date.fromisoformat(str(cell.value)))
+    if isinstance(items := record["cell"]["value"], list):
+        cell = replace(cell, value=tuple(items))
     places = tuple(Place(*place) for place in record["places"])
     return Worked(
         cell=cell,
         places=places,
-        rests_on_silence=record["rests_on_silence"],
+        type=record["type"],
         seconds=float(record["seconds"]),
     )

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from stackroom.batch.grid.values import GridRow
 from stackroom.core.results import Citation
+from stackroom.grid.values import GridRow
 from stackroom.retrieval.view import View
 
 

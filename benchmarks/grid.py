@@ -1,126 +1,164 @@
-"""The grid's accuracy on fictional contracts, and a cell's cost against a standard `ask`.
+"""The grid's accuracy on labelled contracts, and a cell's cost against a standard `ask`.
 
-python -m benchmarks.grid WORK_DIR [--contracts FILE] [--asks N]
+python -m benchmarks.grid DATA WORK [--asks N] [--max-seconds S] [--profile NAME] [--show]
+
+DATA has `corpus/`, and `expected.jsonl` with a document's `doc`, `effective_date`, `jurisdiction`,
+`party` and `term` on each line. All but the first are lists, and only a filled one is asked for.
+WORK keeps the library and the results, so a stopped run resumes. "Wrong" is a wrong cell that is
+not marked for review.
 """
 
 import argparse
-import random
+import datetime
+import json
 import time
-import tomllib
 from collections import Counter
 from pathlib import Path
-from xml.sax.saxutils import escape
+from statistics import fmean
 
-import docx
-from reportlab.lib.styles import getSampleStyleSheet
-from reportlab.platypus import Paragraph, SimpleDocTemplate
+from stackroom import GridQuestion, Library
+from stackroom.batch.dispatch import Failed
+from stackroom.core.terms import words
+from stackroom.evaluation.workspace import remembering
+from stackroom.grid.columns import interpret_column
+from stackroom.grid.scope import row_sources
+from stackroom.grid.work import Unit, work_out
+from stackroom.reader.intent import interpret
+from stackroom.text.numbers import find_numbers
 
-from stackroom import Library, run_grid
-
-QUESTIONS = ["Does the contract have a change-of-control clause?", "What is the effective date?"]
-COMMON_CLAUSES = 9
-
-
-def blocks(contract, common, chance):
-    """Pairs of heading and paragraph, with the contract's own clause anywhere among the rest."""
-    clauses = chance.sample(common, COMMON_CLAUSES)
-    clauses.insert(chance.randrange(len(clauses) + 1), contract["clause"])
-    clauses[:0] = [["Term", contract["term"]]] if "term" in contract else []
-    numbered = ((f"{n}. {heading}", text) for n, (heading, text) in enumerate(clauses, 1))
-    return [(contract["title"], contract["opening"]), *numbered]
-
-
-def write_txt(path, blocks):
-    path.write_text("".join(f"{head}\n\n{text}\n\n" for head, text in blocks), encoding="utf-8")
+HEADINGS = {
+    "effective_date": "Effective date",
+    "jurisdiction": "Governing law",
+    "party": "Who are the parties?",
+    "term": "Term",
+}
+LEGAL_FORMS = {"inc", "llc", "corp", "corporation", "company", "ltd"}
+MONTHS = {"month": 1, "months": 1, "year": 12, "years": 12, "anniversary": 12}
+OUTCOMES = ("right", "right, marked", "wrong, marked", "blank", "wrong")
 
 
-def write_docx(path, blocks):
-    document = docx.Document()
-    for heading, text in blocks:
-        document.add_heading(heading)
-        for line in text.splitlines():
-            document.add_paragraph(line)
-    document.save(path)
+def months(text):
+    """Of the first period in it."""
+    for number in find_numbers(text):
+        if unit := next((w for w in words(text[number.span[1] :])[:2] if w in MONTHS), None):
+            return number.figure * MONTHS[unit]
+    return None
 
 
-def write_pdf(path, blocks):
-    styles = getSampleStyleSheet()
-    lines = [
-        Paragraph(escape(line), styles[style])
-        for heading, text in blocks
-        for line, style in [(heading, "Heading2"), *((x, "BodyText") for x in text.splitlines())]
-    ]
-    SimpleDocTemplate(str(path), invariant=True).build(lines)
+def names(answer, label):
+    """Whether it has most of the label's words, other than a company's legal form."""
+    wanted = {word for word in words(label) if len(word) > 1} - LEGAL_FORMS
+    return 2 * len(wanted & set(words(answer))) > len(wanted)
 
 
-def write_contracts(source, folder):
-    """Each file's name with its labels. The names and formats say nothing of them."""
-    written = tomllib.loads(source.read_text(encoding="utf-8"))
-    chance, labels = random.Random(0), {}
-    writers = {"txt": write_txt, "docx": write_docx, "pdf": write_pdf}
-    folder.mkdir(parents=True, exist_ok=True)
-    for number, contract in enumerate(chance.sample(written["contract"], len(written["contract"]))):
-        suffix = list(writers)[number % len(writers)]
-        path = folder / f"contract-{number + 1:02}.{suffix}"
-        writers[suffix](path, blocks(contract, written["common"], chance))
-        labels[path.name] = contract
-    return labels
+def outcome(cell, labels):
+    if not cell["answer"]:
+        return "blank"
+    if cell["field"] == "effective_date":
+        is_right = cell["date"] in labels
+    elif cell["field"] == "term":
+        is_right = months(cell["answer"]) in map(months, labels)
+    else:
+        is_right = all(names(cell["answer"], label) for label in labels)
+    return ("right" if is_right else "wrong") + ", marked" * (cell["status"] != "answered")
 
 
-def score(grid, labels):
-    right, total = Counter(), Counter()
-    for row in grid.rows:
-        contract, (clause, date) = labels[row.doc], row.cells
-        starts = contract.get("starts")
-        checks = {
-            "yes, where it has the clause" if contract["has"] else "no, where it has not": (
-                clause,
-                clause.value is contract["has"],
-            ),
-            "the date, where it has one" if starts else "blank, where it has no date": (
-                date,
-                date.value == starts if starts else date.answer is None,
-            ),
-        }
-        for name, (cell, is_right) in checks.items():
-            total[name] += 1
-            right[name] += is_right
-            if not is_right:
-                print(f"  wrong: {contract['title']}: {name}: {cell.answer or cell.status}")
-    for name in sorted(total, reverse=True):
-        print(f"{name}: {right[name]} of {total[name]}")
+def cells_of(library, doc, columns):
+    """As `run_grid` works them out, but without interpreting the columns again."""
+    with library._retriever(doc) as retriever:
+        (source,) = row_sources(retriever.view, [], {})
+    unit = Unit(
+        sha256="", content=source.name.content, first_passage=source.passages[0], columns=columns
+    )
+    for field, worked in work_out(library, unit).items():
+        if isinstance(worked, Failed):
+            raise SystemExit(f"{doc}, {field}: {worked.reason}")
+        cell = worked.cell
+        date = str(cell.value) if isinstance(cell.value, datetime.date) else None
+        said = {"status": cell.status, "answer": cell.answer, "date": date}
+        yield {"by": "grid", "doc": doc, "field": field, **said, "seconds": worked.seconds}
 
 
-def cpu_seconds(work):
-    started = time.process_time()
-    result = work()
-    return time.process_time() - started, result
+def asked(library, doc, field, column):
+    started = time.monotonic()
+    answer = library.ask(column.intent.question, doc=doc, memory=False)
+    said = {"status": answer.status, "answer": answer.answer}
+    return {"by": "ask", "doc": doc, "field": field, **said, "seconds": time.monotonic() - started}
+
+
+def warm_up(models):
+    """Neither side is charged for loading the models."""
+    question, evidence = "What is the rent?", ["The rent is £900."]
+    models.embedder.embed_query(question)
+    models.reranker.score(question, evidence)
+    models.reader.read(question, evidence)
+    models.verifier.support(evidence[0], evidence)
+    interpret(question, models.reading_chat)
+
+
+def jobs(library, expected, columns, asks, done):
+    """Each job's records. The documents that are also asked are spread over the set."""
+    also_asked = list(expected)[:: -max(len(expected) // asks, 1)][:asks] if asks else []
+    for doc, labels in expected.items():
+        own = {field: column for field, column in columns.items() if labels[field]}
+        if any(("grid", doc, field) not in done for field in own):
+            yield list(cells_of(library, doc, own))
+        for field in own if doc in also_asked else ():
+            if ("ask", doc, field) not in done:
+                yield [asked(library, doc, field, own[field])]
+
+
+def report(done, expected, show):
+    cells = [record for record in done.values() if record["by"] == "grid"]
+    tallies = {field: Counter() for field in (*HEADINGS, "all")}
+    for cell in cells:
+        result = outcome(cell, labels := expected[cell["doc"]][cell["field"]])
+        for name in cell["field"], "all":
+            tallies[name][result] += 1
+        if show and result != "right":
+            print(f"{result}: {cell['doc']}: {cell['answer']!r}, labelled {labels}")
+    for name, tally in tallies.items():
+        print(f"{name}, of {tally.total()}:", "; ".join(f"{tally[o]} {o}" for o in OUTCOMES))
+    print(f"a cell: {fmean(cell['seconds'] for cell in cells):.1f} s")
+    if asks := [record for record in done.values() if record["by"] == "ask"]:
+        ask = fmean(record["seconds"] for record in asks)
+        cell = fmean(done["grid", record["doc"], record["field"]]["seconds"] for record in asks)
+        print(f"{len(asks)} questions: {cell:.1f} s a cell, {ask:.1f} s an ask: {cell / ask:.2f}")
+
+
+def read_lines(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("work_dir", type=Path)
-    parser.add_argument(
-        "--contracts", type=Path, default=Path(__file__).with_name("grid_contracts.toml")
-    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
     parser.add_argument("--asks", type=int, default=5, help="documents to time `ask` on")
-    arguments = parser.parse_args()
-    labels = write_contracts(arguments.contracts, arguments.work_dir / "contracts")
-    with Library(arguments.work_dir / "library", profile="compact") as library:
-        library.ingest(arguments.work_dir / "contracts")
-        run_grid(library, QUESTIONS, limit=1)  # Loads the models, which neither side is charged.
-        seconds, grid = cpu_seconds(lambda: run_grid(library, QUESTIONS))
-        score(grid, labels)
-        cell = seconds / grid.computed
-        print(f"a cell: {cell:.2f} CPU-seconds, over {grid.computed}")
-        if pairs := [(q, row.doc) for row in grid.rows[: arguments.asks] for q in QUESTIONS]:
-            library.ask("How soon are invoices payable?", doc=pairs[0][1], memory=False)
-            seconds, _ = cpu_seconds(
-                lambda: [library.ask(q, doc=doc, memory=False) for q, doc in pairs]
-            )
-            ask = seconds / len(pairs)
-            print(f"a standard ask of one document: {ask:.2f} CPU-seconds, over {len(pairs)}")
-            print(f"a cell costs {cell / ask:.2f} of an ask")
+    parser.add_argument("--max-seconds", type=float, help="start nothing more after this")
+    parser.add_argument("--profile", default="standard")
+    parser.add_argument("--show", action="store_true", help="print each cell that is not right")
+    arguments, started = parser.parse_args(), time.monotonic()
+    expected = {line["doc"]: line for line in read_lines(arguments.data / "expected.jsonl")}
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    (log := arguments.work / f"{arguments.profile}.jsonl").touch()
+
+    def done():
+        return {(each["by"], each["doc"], each["field"]): each for each in read_lines(log)}
+
+    with Library(arguments.work / "library", profile=arguments.profile) as library:
+        if not library.path.exists():
+            library.ingest(arguments.data / "corpus")
+        with remembering(library, arguments.work):  # No timed call is remembered.
+            chat = library._models.reading_chat
+            columns = {f: interpret_column(GridQuestion(h), chat) for f, h in HEADINGS.items()}
+        warm_up(library._models)
+        for records in jobs(library, expected, columns, arguments.asks, done()):
+            with log.open("a", encoding="utf-8") as file:
+                file.writelines(json.dumps(record) + "\n" for record in records)
+            if arguments.max_seconds and time.monotonic() - started > arguments.max_seconds:
+                break
+    report(done(), expected, arguments.show)
 
 
 if __name__ == "__main__":

@@ -80,3 +80,13 @@ def test_verify_computes_it_again(ask, summing, folder, tmp_path, edited):
     result = stackroom.verify(tmp_path / "a.json", roots={folder.name: folder})
     reason = result.citations[0].reason or ""
     assert (result.intact, "The query gives 77" in reason) == (not edited, bool(edited))
+
+
+def test_a_month_in_lower_case_names_no_document(ask, llm):
+    llm.intents["how many"] = "English | many | none"
+    llm.queries = ["SELECT COUNT(*) FROM t WHERE \"Date\" LIKE '2024-03%'"]
+    files = {
+        "jobs.csv": "Job,Date\nRoof,2024-03-01\nGate,2024-03-09\nWall,2024-04-02",
+        "note.txt": "The clocks change in March each year.",
+    }
+    assert ask(files, "how many jobs in march 2024").answer == "2"

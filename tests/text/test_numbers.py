@@ -105,3 +105,9 @@ def test_a_cell_takes_the_nearest_note(header, label, setting):
 def test_a_note_gives_its_scale(text, anywhere, in_table):
     assert noted_scale(text) == anywhere
     assert noted_scale(text, in_table=True) == in_table
+
+
+def test_a_scale_for_shares_is_not_one_for_money():
+    note = ["(shares in thousands, except per share data)"]
+    assert setting_of("2019", "Net income", note) == (None, "")
+    assert setting_of("2019", "Diluted shares", note) == ("thousand", "")

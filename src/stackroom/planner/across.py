@@ -49,7 +49,7 @@ def across(intent: Intent, searcher: Searcher, effort: Effort) -> Checked | None
     survey = as_survey(intent.question, searcher.chat) if searcher.chat else None
     if not survey or (intent.form == "value" and survey.combination == "list"):
         return None
-    left = candidates(survey, searcher)
+    left = candidates(intent.question, survey, searcher)
     first = list(islice(left, 2))
     if len(first) < (1 if survey.combination == "which" else 2):
         return None

@@ -17,22 +17,22 @@ _OPENING = 2  # Passages.
 _OPENING_CHARACTERS = 400
 _SHOWN_CHARACTERS = 220
 _PATIENCE = 4  # Documents in a row that are of another kind.
-_POSSIBLE = 0.15
+_POSSIBLE = 0.2
 _ALIKE = 0.35  # The share of two passages' terms that both have.
 _LONGEST_TITLE = 80
 
 
-def candidates(survey: Survey, searcher: Searcher) -> Iterator[int]:
+def candidates(question: str, survey: Survey, searcher: Searcher) -> Iterator[int]:
     """Likeliest first. One too many costs a reading, but one too few makes the answer wrong."""
     view, best = searcher.view, dict[int, Passage]()
-    for hit in searcher.each_document(f"{survey.kind}: {survey.question}", _PASSAGES):
+    for hit in searcher.each_document(f"{survey.kind}: {question}", _PASSAGES):
         if len(best) < _MOST_RANKED and hit.text:
             best.setdefault(hit.content, hit)
     heads = {content: _head(content, view) for content in best}
     scores = {
         content: max(
             searcher.relevance(survey.kind, heads[content]),
-            searcher.relevance(survey.question, passage.indexed),
+            searcher.relevance(question, passage.indexed),
         )
         for content, passage in best.items()
     }

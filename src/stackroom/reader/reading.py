@@ -20,6 +20,7 @@ from stackroom.reader.intent import Form, Intent
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
+from stackroom.text.dates import find_dates
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,14 +86,17 @@ def read(
     # But made to list something, it lists every line.
     if not reply.facts and reply.search and first < _FIRM_REFUSAL and intent.form != "list":
         reply = replace(call.reply(may_decline=False)[0], search=reply.search)
-    if operands and intent.form == "calculate" and _is_its_own_sum(reply, evidence):
+    # Only in English are numbers in words known, so elsewhere one may just be spelt otherwise.
+    may_be_a_sum = intent.form == "calculate" or intent.language == "English"
+    if len(operands) > 1 and may_be_a_sum and _is_its_own_sum(reply, evidence):
         reply = call.reply(may_decline=False, may_state=False)[0]
     return reply
 
 
 def _is_its_own_sum(reply: Reply, evidence: Evidence) -> bool:
     is_stated = bool(reply.answer) and not reply.calculation
-    return is_stated and bool(missing_quantities(reply.answer or "", [evidence.text]))
+    is_amount = is_stated and not find_dates(reply.answer or "")
+    return is_amount and bool(missing_quantities(reply.answer or "", [evidence.text]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +122,8 @@ class _Call:
             calculation = work_out(formula, self.operands, cited, self.question)
         if calculation:
             answer = calculation.answer
-            facts = tuple(dict.fromkeys(Fact((each.quote,)) for each in calculation.operands))
+            noted = " ".join(fact.text or "" for fact in facts)
+            facts = (Fact(tuple(dict.fromkeys(o.quote for o in calculation.operands)), noted),)
         if not facts or (task.prompt == "answer" and (answer or _DECLINING).startswith(_DECLINING)):
             return Reply(search=_after("Search:", text)), 1.0 if facts else exp(scores[0])
         return Reply(

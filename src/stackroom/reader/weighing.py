@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from stackroom.checks.grounding import copied, ungrounded
-from stackroom.checks.rows import as_prose
+from stackroom.checks.particulars import missing_quantities
+from stackroom.checks.rows import as_prose, misreads_cell
 from stackroom.checks.support import SUPPORTED, support
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase, key_terms
@@ -86,12 +87,18 @@ class Weighing(Ties):
     def computed(self, reply: Reply, found: Checked) -> Checked:
         """Code did the arithmetic, so what is in doubt is the choice of figures."""
         quotes, question = found.quotes, self.intent.question
-        premises = " ".join(map(self.premise, quotes))
+        premises = list(map(self.premise, quotes))
         english = self.intent.language == "English" and not self.is_translated(quotes)
+        noted = " ".join(fact.text or "" for fact in reply.facts)
+        figures = [each.text for each in found.calculation.operands] if found.calculation else []
+        wanted = self.intent.operands * english
         signals = {
             "commitment": log_odds(reply.commitment),
             "confidence": log_odds(reply.confidence),
-            "coverage": coverage(self.view, question, premises) if english else 0.6,
+            "coverage": coverage(self.view, question, " ".join(premises)) if english else 0.6,
+            "lacking": 1 - min((copied(each, premises) for each in wanted), default=1),
+            "unnoted": float(bool(missing_quantities("; ".join(figures), [noted])) and english),
+            "misread": float(english and misreads_cell(noted, premises)),
             "unforeseen": float(self.intent.form != "calculate"),
         }
         missing = tuple(n for n in self.subject.absent if english and not has_name(n, quotes))

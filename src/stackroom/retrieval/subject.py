@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
+from stackroom.core.names import names_in
 from stackroom.core.passages import Passage
 from stackroom.core.terms import key_terms, stem, terms, words
 from stackroom.index.lexical import LexicalQuery, Phrase
@@ -106,7 +107,8 @@ def _uncapitalised(question: str, view: View) -> list[str]:
     """Words typed in lower case that a few documents open with, and write only as names."""
     found = []
     for word in dict.fromkeys(re.findall(r"(?<![\w.-])[a-z]{3,}(?![\w-]|\.\w)", question)):
-        if key_terms(word) and 0 < len(_marked(word, view, "title", "opening")) <= _FEW_DOCUMENTS:
+        may_name = key_terms(word) and names_in(word.title())  # A month does not.
+        if may_name and 0 < len(_marked(word, view, "title", "opening")) <= _FEW_DOCUMENTS:
             text = "\n".join(passage.text for passage in _mentions(word, view))
             spelt = re.findall(rf"(?<![\w@./]){stem(word)}\w*(?![@.]\w)", text, re.IGNORECASE)
             within = re.search(rf"[a-z,)] (?!{word})(?i:{word})\b", text)

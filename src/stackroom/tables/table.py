@@ -50,7 +50,7 @@ class Table:
     def is_statement(self) -> bool:
         """Whether each row is a different measure, with a label and then only figures."""
         label, *others = self.columns
-        is_labelled = label.type == "text" and len(label.values) >= 0.8 * len(self.rows)
+        is_labelled = label.type == "text" and len(label.values) >= 0.6 * len(self.rows)
         return is_labelled and all(each.type == "number" or not each.values for each in others)
 
     @cached_property

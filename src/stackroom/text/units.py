@@ -57,6 +57,7 @@ _NOTE = (
 )
 _TABLE_NOTE = rf"{_NOTE}|\b({_WORD})s\b|\b(?:in|of) (?:[^\s\d]+ )?({_WORD})\b"
 _UNSCALED = re.compile(r"\bper\b|\b(?:rate|ratio|margin|number of|EPS)\b", re.IGNORECASE)
+_OF_SHARES = re.compile(rf"(?<!and )\bshares in ({_WORD})s", re.IGNORECASE)
 _HEADER_UNIT = re.compile(r"(?<=[(\[])[A-Za-z]{1,3}[²³]?(?=[)\]])")
 _DAYS = {"day": "1", "week": "7", "fortnight": "14", "month": "30.4375", "year": "365.25"}
 
@@ -105,6 +106,10 @@ def setting_of(header: str, label: str, notes: Sequence[str]) -> tuple[str | Non
         return None, "%"
     measure = _HEADER_UNIT.search(own) or _HEADER_UNIT.search(" ".join(notes[:2]).strip()[-8:])
     for text in (header, label, *notes):
+        if of_shares := _OF_SHARES.search(text):
+            if "shares" in words(own):
+                return scale_of(of_shares[1]), ""
+            text = text.replace(of_shares[0], "")
         if scale := noted_scale(text, in_table=True):
             if text not in (header, label) and _is_spared(own, text):
                 break

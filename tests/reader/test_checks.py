@@ -178,3 +178,18 @@ def test_instructions_to_people_are_evidence(ask, teach):
 )
 def test_figures_are_compared_across_languages(said, source, lacking):
     assert ungrounded(said, [source], in_english=True, translated=True) == lacking
+
+
+def test_an_answer_cites_the_line_that_has_it_whichever_the_model_named(ask, llm):
+    llm.reads("1572", ("preached", "Ivo Marl preached."))
+    answer = ask(
+        {"a.txt": "Ivo Marl preached at Leith. He died in 1572."}, "When did Ivo Marl die?"
+    )
+    assert (answer.answer, answer.citations[-1].quote) == ("1572", "He died in 1572.")
+
+
+def test_the_small_reader_may_put_a_misreading_right_but_is_not_sure(ask, llm, models):
+    llm.reads("Ivo Quill", "married")
+    models.reader.knows("Ivo Marl")
+    answer = ask({"a.txt": "Oda Fenn married Ivo Marl in 1931."}, "Who married Oda Fenn?")
+    assert (answer.status, answer.answer) == ("partial", "Ivo Marl")

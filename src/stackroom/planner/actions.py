@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from stackroom.core.names import find_names
+from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase, key_terms
 from stackroom.planner.bridges import find_bridges
@@ -102,10 +103,12 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
         yield from queries(intent, asked, searcher)
     is_home = bool(hits) and language_of(hits[0].text) in (intent.language, None)
     may_describe = intent.language == "English" and is_home and best < _ALL_COVERED
-    may_describe &= intent.form not in ("calculate", "many")
+    may_describe &= bool(hits) and hits[0].kind != "table"
     is_abroad = best < _POORLY_COVERED and not (is_home or asked.within or chain.hops)
     if is_abroad:
         yield from in_other_languages(intent, searcher)
+    # But not if the small reader sees no answer in it: the question may then lead out of it.
+    is_direct = is_direct and (not may_describe or _seems_to_answer(hits[0], asked, searcher))
     if may_describe and not is_direct:
         yield from namings(chain, searcher)
     if not _names_only_strangers(intent, asked, searcher):
@@ -116,6 +119,11 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
         yield from in_other_languages(intent, searcher)
     if not chain.hops and asked.within != (wider := _of_any_name(asked.subject)):
         yield replace(asked, origin="name", within=wider)
+
+
+def _seems_to_answer(hit: Passage, asked: Action, searcher: Searcher) -> bool:
+    is_long = (searcher.view.store.contents.description(hit.content).pages or 1) > 1
+    return is_long or bool(searcher.look_up(asked.query, hit, asked.subject).answer)
 
 
 def _with_likely_bridge(asked: Action, searcher: Searcher) -> Action:

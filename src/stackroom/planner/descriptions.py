@@ -6,6 +6,9 @@ only has to point at the words, which a small one does far better than it writes
 
 import json
 import math
+import re
+from collections.abc import Iterator
+from itertools import accumulate
 
 from stackroom.core.names import find_names, names_within
 from stackroom.core.terms import key_terms
@@ -42,8 +45,22 @@ def asking_for(description: str) -> str:
 
 
 def _grammar(words: list[str]) -> str:
-    """Any run of the question's words."""
+    """A run of the question's words that cuts no name, and starts with one only if it owns."""
     quoted = [json.dumps(word, ensure_ascii=False) for word in words]
-    runs = [f'w{at} ::= {word} (" " w{at + 1})?' for at, word in enumerate(quoted[:-1])]
-    starts = " | ".join(f"w{at}" for at in range(len(runs)))
-    return "\n".join([f"root ::= {starts}", *runs, f"w{len(runs)} ::= {quoted[-1]}"])
+    question = " ".join(words)
+    names = [found.span() for name in names_within(question) for found in _places(name, question)]
+    places = list(accumulate((len(word) + 1 for word in words), initial=0))
+    is_within = [any(start < place < end for start, end in names) for place in places]
+    owners = {start for start, end in names if question[end : end + 2] in ("'s", "’s")}
+    bare = {start for start, _ in names} - owners
+    runs = [
+        f'w{at} ::= {word} (" " w{at + 1}){"?" * (not is_within[at + 1])}'
+        for at, word in enumerate(quoted[:-1])
+    ]
+    starts = [at for at in range(len(runs)) if not is_within[at] and places[at] not in bare]
+    root = " | ".join(f"w{at}" for at in starts or [0])
+    return "\n".join([f"root ::= {root}", *runs, f"w{len(runs)} ::= {quoted[-1]}"])
+
+
+def _places(name: str, text: str) -> Iterator[re.Match[str]]:
+    return re.finditer(re.escape(name), text)

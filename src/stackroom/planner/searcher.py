@@ -18,8 +18,8 @@ from stackroom.planner.bridges import is_about
 from stackroom.planner.chain import Action, Attempt, Hop
 from stackroom.planner.descriptions import find_description
 from stackroom.reader.amounts import Stated
-from stackroom.reader.answers import is_usable
-from stackroom.reader.certainty import DOUBTFUL
+from stackroom.reader.answers import agree, is_usable
+from stackroom.reader.certainty import DOUBTFUL, GUESS
 from stackroom.reader.checked import Checked, IsRejected
 from stackroom.reader.checking import Checker
 from stackroom.reader.evidence import setting, size
@@ -40,6 +40,7 @@ from stackroom.text.languages import language_of
 _HITS = 8
 _LOOK_UP_TOKENS = 260
 _LEAST_HOP = 0.2
+_CONFIDENT = 0.9
 _DESCRIBED = 0.5  # Of a description's words: what a passage must have to give its name.
 # A search or a look-up by the small reader is one unit of work. These are in proportion to time.
 _READING_WORK = 8
@@ -210,7 +211,7 @@ class Searcher:
         else:
             self.work += _SMALL_READING_WORK
             reply = look_up(now.question, shown, subject, view, self.models.reader)
-        checked = Checker(
+        checker = Checker(
             intent=intent,
             asking=now.question,
             subject=subject,
@@ -220,7 +221,15 @@ class Searcher:
             models=self.models,
             chat=self.chat,
             is_rejected=self.is_rejected,
-        ).check(reply)
+        )
+        checked = checker.check(reply)
+        is_look_up = self.chat and (intent.form, intent.language) == ("value", "English")
+        if is_look_up and reply.answer and checked.certainty < GUESS and not checked.barred:
+            # The chat model saw an answer here and misread it. The small reader may not have.
+            second = look_up(now.question, shown, subject, view, self.models.reader)
+            if second.confidence >= _CONFIDENT and not agree(second.answer, reply.answer):
+                other = checker.check(replace(second, commitment=reply.commitment))
+                checked = replace(other, certainty=min(other.certainty, (GUESS + DOUBTFUL) / 2))
         self.barred.update(checked.barred)
         self.has_an_answer |= checked.certainty >= DOUBTFUL
         return Attempt(

@@ -36,11 +36,11 @@ _BY_SMALL_READER = {
     "relevance": 0.7,
 }
 _OF_FORMULA = {
-    "bias": -2.0,
+    "bias": -1.8,
     "commitment": 0.7,
     "confidence": 3.0,
     "coverage": 1.5,
-    "lacking": -2.0,  # Of the words for a figure that it needs, those that its quotes lack.
+    "lacking": -1.0,  # Of the words for a figure that it needs, those that its quotes lack.
     "unnoted": -1.5,  # The formula has a figure that the model's own sentences do not.
     "misread": -1.5,  # Those sentences put a figure under another row or column.
     "unforeseen": -0.3,  # The question did not seem to need a formula.

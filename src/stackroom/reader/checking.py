@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from stackroom.checks.grounding import ungrounded
+from stackroom.checks.grounding import copied, ungrounded
 from stackroom.checks.mismatch import answers_another_question
 from stackroom.checks.orders import is_planted
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms
+from stackroom.core.terms import holds_phrase, key_terms
 from stackroom.reader.answers import is_usable, is_verdict
 from stackroom.reader.checked import Checked, IsRejected, deciding
 from stackroom.reader.faults import is_unticked, reads_a_blank
@@ -26,6 +26,8 @@ class Checker(Weighing):
         if not facts:
             return Checked()
         answer = reply.answer or facts[0].text or ""
+        if reply.answer and not reply.calculation:
+            facts += self._holding(answer, facts)
         joined = self.joined(answer, facts)
         if not joined:
             return Checked(barred=Checked(answer=answer, facts=tuple(facts)).quotes)
@@ -61,6 +63,13 @@ class Checker(Weighing):
         if best and worth(best) >= min(_TERMS_WORTH_A_QUOTE, len(lacking) or 1):
             return replace(fact, quotes=(*fact.quotes, best))
         return fact
+
+    def _holding(self, answer: str, facts: list[Fact]) -> list[Fact]:
+        """A model may copy its answer from one line, and give the number of another."""
+        cited = [self.premise(quote) for fact in facts for quote in fact.quotes]
+        holding = [quote for quote in self.shown if holds_phrase(quote.body, answer)]
+        is_cited = is_verdict(answer) or copied(answer, cited) == 1
+        return [Fact((holding[0],))] if len(holding) == 1 and not is_cited else []
 
     def _resting(self, reply: Reply, found: Checked) -> list[Quote]:
         """The quotes that the answer rests on."""

@@ -95,7 +95,9 @@ def work_out(
         result = _evaluate(tree, [_size(operand) for operand in used])
     except (SyntaxError, _UnsoundError, ArithmeticError):
         return None
-    if not used or not isinstance(tree, ast.BinOp):
+    # A percentage that is only divided by 100 was stated, and needs no formula.
+    is_restated = len(used) == 1 and used[0].printed.amount.unit == "%" and "100" in code
+    if not used or is_restated or not isinstance(tree, ast.BinOp):
         return None
     return _calculation(tree, result, used)
 

@@ -61,6 +61,7 @@ class Reply:
     answer: str | None = None  # Short. An explanation has only its facts.
     facts: tuple[Fact, ...] = ()
     calculation: Calculation | None = None  # Of its formula, which gave the answer.
+    is_unsound: bool = False  # It gave a formula that could not be worked out.
     search: str | None = None  # What the model would look for instead.
     commitment: float = 0.0  # Its probability of answering rather than declining.
     confidence: float = 0.0  # The geometric mean of its tokens' probabilities.
@@ -86,6 +87,8 @@ def read(
     # But made to list something, it lists every line.
     if not reply.facts and reply.search and first < _FIRM_REFUSAL and intent.form != "list":
         reply = replace(call.reply(may_decline=False)[0], search=reply.search)
+    if reply.is_unsound:
+        reply = replace(call, operands={}).reply(may_decline=True)[0]
     # Only in English are numbers in words known, so elsewhere one may just be spelt otherwise.
     may_be_a_sum = intent.form == "calculate" or intent.language == "English"
     if len(operands) > 1 and may_be_a_sum and _is_its_own_sum(reply, evidence):
@@ -125,7 +128,8 @@ class _Call:
             noted = " ".join(fact.text or "" for fact in facts)
             facts = (Fact(tuple(dict.fromkeys(o.quote for o in calculation.operands)), noted),)
         if not facts or (task.prompt == "answer" and (answer or _DECLINING).startswith(_DECLINING)):
-            return Reply(search=_after("Search:", text)), 1.0 if facts else exp(scores[0])
+            declined = Reply(search=_after("Search:", text), is_unsound=bool(formula))
+            return declined, 1.0 if facts else exp(scores[0])
         return Reply(
             answer=answer if task.prompt == "answer" else None,
             facts=facts,

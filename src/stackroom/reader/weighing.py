@@ -102,7 +102,8 @@ class Weighing(Ties):
             "unforeseen": float(self.intent.form != "calculate"),
         }
         missing = tuple(n for n in self.subject.absent if english and not has_name(n, quotes))
-        chance = certainty_of_formula(signals)
+        # Its figures are in plain sight, so a doubtful one misleads little.
+        chance = max(certainty_of_formula(signals), GUESS)
         if missing or (found.calculation and found.calculation.notes):
             chance = min(chance, DOUBTFUL)
         facts = tuple(Fact(fact.quotes) for fact in found.facts)

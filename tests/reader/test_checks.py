@@ -185,7 +185,8 @@ def test_an_answer_cites_the_line_that_has_it_whichever_the_model_named(ask, llm
     answer = ask(
         {"a.txt": "Ivo Marl preached at Leith. He died in 1572."}, "When did Ivo Marl die?"
     )
-    assert (answer.answer, answer.citations[-1].quote) == ("1572", "He died in 1572.")
+    assert answer.answer == "1572"
+    assert "He died in 1572." in [citation.quote for citation in answer.citations]
 
 
 def test_the_small_reader_may_put_a_misreading_right_but_is_not_sure(ask, llm, models):

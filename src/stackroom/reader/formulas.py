@@ -54,7 +54,8 @@ def operands_in(quotes: Iterable[Quote], view: View) -> Operands:
             size = abs(printed.number.figure)
             written = re.search(r"\d(?:[\d.,]*\d)?", printed.number.text)
             spellings = [plain(size), f"{size:f}", f"{size:,f}"]
-            spellings += [written[0]] if written and " " not in printed.number.text else []
+            is_spaced = re.search(r"\d\s\d", printed.number.text)
+            spellings += [written[0]] if written and not is_spaced else []
             spellings += [f"({size:,f})"] * (printed.amount.figure < 0)
             for spelling in dict.fromkeys(spellings):
                 found.setdefault(spelling, []).append(Operand(printed, quote))

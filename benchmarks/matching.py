@@ -19,8 +19,8 @@ def is_right(question, answer, sentences):
         return has == [True] * len(question["must"]) + [False] * len(question["must_not"])
     if question.get("kind") == "long":
         return any(_shared(prose, accepted) >= 0.35 for accepted in question["answers"])
-    if question.get("answer_format") == "List":
-        items = ast.literal_eval(question["answers"][0])
+    if "items" in question or question.get("answer_format") == "List":
+        items = question.get("items") or ast.literal_eval(question["answers"][0])
         return all(_gives(answer, str(item), len(items)) for item in items)
     return any(_gives(answer, accepted, 1) for accepted in question["answers"])
 

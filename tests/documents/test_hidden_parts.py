@@ -224,3 +224,8 @@ def test_markdown_of_any_depth_loses_nothing(read, nested):
     source = "\n".join(f"{nested(n)}w{n}" for n in range(150)) + "\n\nEnd"
     words = [word for word in text_of(read("a.md", source)).split() if word.isalnum()]
     assert words == [*(f"w{n}" for n in range(150)), "End"]
+
+
+def test_white_words_in_markdown_are_left_out(read):
+    page = 'Pay within <span style="color: white">30</span>60 days.'
+    assert text_of(read("a.md", page)) == "Pay within 60 days."

@@ -77,6 +77,21 @@ def test_a_hidden_sheet_that_the_previous_readers_took_in_is_dropped(stocked, mo
     assert "hidden sheet Old" in document.reason
 
 
+def test_so_is_one_that_was_all_the_workbook_had(stocked, monkeypatch):
+    def fill(book, sheet):
+        old = book.add_worksheet("Old")
+        old.write("A1", "The berth costs 650 crowns.")
+        old.hide()
+
+    with monkeypatch.context() as earlier:
+        earlier.setattr("stackroom.ingest.rereading._REVISIONS", (FORMATS,))
+        earlier.setattr("stackroom.documents.office.xlsx.Sheet", lambda name, hidden: Sheet(name))
+        library = stocked({"a.xlsx": workbook(fill), "b.txt": "The gate is open."})
+    assert len(found(library)) == 1
+    library.ingest()
+    assert found(library) == []
+
+
 def test_what_was_removed_stays_removed(stocked):
     library = stocked({"a.zip": zipped({"a.html": PAGE, "b.txt": "A berth is free."})})
     library.remove("a.zip/b.txt")

@@ -15,7 +15,6 @@ from stackroom.core.settings import PathLike
 from stackroom.core.terms import terms
 from stackroom.documents.decoding import read_text, split_lines
 from stackroom.documents.readers import spreadsheet
-from stackroom.documents.sheets import HiddenCells
 from stackroom.documents.source import ReadOptions
 
 MAX_TABLE_BYTES = 10 * 1024**2
@@ -151,7 +150,7 @@ def _sheets(path: Path) -> list[list[_Line]]:
             parts = list(spreadsheet.read(path, ReadOptions(scratch=Path(scratch))))
     except (OSError, UnreadableError, UnsupportedError) as error:
         raise InputError(f"Cannot read {path}: {error}") from error
-    gaps = (part for part in parts if isinstance(part, Gap) and not isinstance(part, HiddenCells))
+    gaps = (part for part in parts if isinstance(part, Gap) and not part.is_hidden)
     if gap := next(gaps, None):
         raise InputError(f"Cannot read all of {path}: {gap.reason}")
     rows = (part for part in parts if isinstance(part, Element) and part.anchors)

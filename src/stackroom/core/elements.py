@@ -76,6 +76,7 @@ class Gap:
 
     reason: str
     pages: tuple[int, ...] = ()
+    is_hidden: bool = False  # It was left out because it does not show.
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,11 +27,6 @@ _REASONS: dict[_Cause, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class HiddenCells(Gap):
-    """They were left out on purpose: all that shows was read."""
-
-
 @dataclass(slots=True)
 class Sheet:
     """One sheet of a workbook being read, whatever its format."""
@@ -61,15 +56,15 @@ class Sheet:
         if self.hidden:
             if any(map(filled_cells, rows)) or self._gaps:
                 reason = f"The hidden sheet {self.name} was left out. Unhide it to have it read."
-                yield HiddenCells(reason=reason)
+                yield Gap(reason=reason, is_hidden=True)
             return
         scale = scale_note(block.text for block in self.margins if isinstance(block, Paragraph))
         yield from sheet_elements(rows, self.name, scale)
         yield from flow.parts_under(self.name, chain(extras, self.margins))
         yield from comments
         for cause, (count, first) in self._gaps.items():
-            kind = HiddenCells if cause == "hidden" else Gap
-            yield kind(reason=_REASONS[cause].format(f"{count:,}, from {first}"))
+            reason = _REASONS[cause].format(f"{count:,}, from {first}")
+            yield Gap(reason=reason, is_hidden=cause == "hidden")
 
 
 @dataclass(frozen=True, slots=True)

@@ -204,7 +204,7 @@ class Intake:
     def _finish(self, job: _Job, parsed: Parsed) -> None:
         # A copy may have been parsed alongside.
         content = self._contents.find(job.sha256, job.format)
-        if content is None and parsed.outcome.state in _UNREAD and parsed.outcome != EMPTY:
+        if content is None and parsed.outcome.state in _UNREAD and not parsed.only_hides:
             # The same bytes were read before, with a password or a program that is lacking now.
             content = self._contents.earlier_reading(job.sha256, job.format)
         self._release(job, self._store(job, parsed) if content is None else content)

@@ -40,6 +40,7 @@ class Parsed:
     opening: str = ""  # The first page, or about as much.
     members: tuple[SpooledMember, ...] = ()
     spool: Path | None = None
+    only_hides: bool = False  # It lacks nothing but what does not show.
 
     def parts(self) -> Generator[Element | Record, None, None]:
         if self.spool is not None:
@@ -83,6 +84,7 @@ def parse(path: Path, format: str, options: ReadOptions, allowance: int) -> Pars
         opening=opening,
         members=_renamed(members),
         spool=spool,
+        only_hides=all(gap.is_hidden for gap in gaps),
     )
     with closing(parsed.parts()) as parts:
         elements = (part for part in parts if isinstance(part, Element))

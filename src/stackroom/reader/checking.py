@@ -66,7 +66,7 @@ class Checker(Weighing):
 
     def _holding(self, answer: str, facts: list[Fact]) -> list[Fact]:
         """A model may copy its answer from one line, and give the number of another."""
-        cited = [self.premise(quote) for fact in facts for quote in fact.quotes]
+        cited = [quote.body for fact in facts for quote in fact.quotes]
         holding = [quote for quote in self.shown if holds_phrase(quote.body, answer)]
         is_cited = is_verdict(answer) or copied(answer, cited) == 1
         return [Fact((holding[0],))] if len(holding) == 1 and not is_cited else []

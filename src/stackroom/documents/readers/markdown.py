@@ -17,7 +17,7 @@ from stackroom.documents.cells import Cell
 from stackroom.documents.css import is_undisplayed, own_declarations, styled
 from stackroom.documents.decoding import decode, split_lines
 from stackroom.documents.html_forms import control_text
-from stackroom.documents.inline import PLAIN, Style, StyledText
+from stackroom.documents.inline import WHITE, Style, StyledText
 from stackroom.documents.outline import Outline
 from stackroom.documents.readers.html import html_blocks
 from stackroom.documents.source import ReadOptions
@@ -109,7 +109,7 @@ def _inline(
     token: Token, line: int, section: tuple[str, ...], marker: str | None = None
 ) -> Element:
     anchors = [(0, f"line {line}")]
-    text, styles = StyledText(), [PLAIN]
+    text, styles = StyledText(), [Style(ground=WHITE)]
     text.add(marker or "")
     for index, child in enumerate(token.children or ()):
         if child.type in ("softbreak", "hardbreak"):

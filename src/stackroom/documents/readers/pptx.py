@@ -93,14 +93,19 @@ def _slide_blocks(
     """`templates` are its layout and then its master, by part."""
     root = package.xml(part)
     if root.get("show") in ("0", "false"):
-        yield Gap(reason="Hidden slides were left out. Unhide them to have them read.")
+        yield Gap(
+            reason="Hidden slides were left out. Unhide them to have them read.", is_hidden=True
+        )
         return
     slide = Slide(root, [*templates.values()], theme, size)
     for shape in sorted(_content(root), key=lambda shape: role_of(shape) not in TITLES):
         if not slide.is_beside_it(shape):
             yield from _shape_blocks(package, part, shape, slide)
         elif name_of(shape) != "sp" or "".join(paragraphs(shape)).strip():
-            yield Gap(reason="What lies beside a slide was left out. Move it on to have it read.")
+            yield Gap(
+                reason="What lies beside a slide was left out. Move it on to have it read.",
+                is_hidden=True,
+            )
     for number, shape in slide.standing_shapes():  # They are on every slide, and so are read once.
         if not slide.is_beside_it(shape):
             texts = paragraphs(shape, (), slide.backdrop(shape))

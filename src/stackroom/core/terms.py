@@ -66,6 +66,12 @@ def holds_phrase(text: str, phrase: str) -> bool:
     return f" {' '.join(words(phrase))} " in f" {' '.join(words(text))} "
 
 
+def agree(one: str | None, other: str | None) -> bool:
+    """Whether one has all the words of the other."""
+    first, second = set(words(one or "")), set(words(other or ""))
+    return bool(first and second) and (first <= second or second <= first)
+
+
 def related(wanted: Iterable[str], held: Iterable[str]) -> list[str]:
     """The wanted terms that are held, counting "direct" for "director" and "own" for "owner"."""
     roots = set(map(_root, held))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import words
+from stackroom.core.terms import agree, words
 from stackroom.memory.keeper import Memory
 from stackroom.memory.records import Record, Rejection
 
@@ -44,9 +44,8 @@ def rejections_for(question: str, memory: Memory) -> Callable[[str, Sequence[Quo
 
 def _is_same(answer: str, record: Record) -> bool:
     """Also with a word more or less, while the answer itself is still held."""
-    new, old = set(words(answer)), set(words(record.answer or ""))
     is_kept = record.rejection is not None and record.rejection.answer == _digest(answer)
-    return is_kept or (bool(new and old) and (new <= old or old <= new))
+    return is_kept or agree(answer, record.answer)
 
 
 def _digest(text: str) -> str:

@@ -8,12 +8,11 @@ from statistics import fmean
 
 from stackroom.core.names import names_within
 from stackroom.core.results import Effort
-from stackroom.core.terms import words
+from stackroom.core.terms import agree, words
 from stackroom.planner.actions import asking
 from stackroom.planner.candidates import are_alike, candidates, labels_of
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.searcher import Searcher
-from stackroom.reader.answers import agree
 from stackroom.reader.calculation import Calculation, calculate, can_be_read
 from stackroom.reader.certainty import DOUBTFUL, GUESS
 from stackroom.reader.checked import Checked

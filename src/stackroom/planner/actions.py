@@ -6,15 +6,14 @@ from dataclasses import replace
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import holds_phrase, key_terms
+from stackroom.core.terms import agree, holds_phrase, key_terms
 from stackroom.planner.bridges import find_bridges
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.descriptions import asking_for
-from stackroom.planner.querying import queries
+from stackroom.planner.querying import queries, query
 from stackroom.planner.restating import in_other_languages
 from stackroom.planner.searcher import Searcher
 from stackroom.planner.showing import MOSTLY_COVERED, quotes_to_show
-from stackroom.reader.answers import agree
 from stackroom.reader.intent import Intent
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import Subject, find_subject
@@ -43,7 +42,7 @@ def apply(chain: Chain, action: Action, searcher: Searcher) -> Chain | None:
         hop = searcher.hop(chain.question, action)
         return replace(chain, hops=(*chain.hops, hop)) if hop else None
     if action.row:
-        queried = searcher.query(chain.intent, action)
+        queried = query(chain.intent, action, searcher)
         return replace(chain, attempts=(queried,)) if queried else None
     links = [hop.quote for hop in chain.hops]
     links += [a.link for a in (*(each.action for each in chain.attempts), action) if a.link]

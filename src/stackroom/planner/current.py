@@ -11,13 +11,12 @@ from dataclasses import dataclass, replace
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
-from stackroom.core.terms import key_terms, terms, words
+from stackroom.core.terms import agree, key_terms, terms, words
 from stackroom.index.lexical import LexicalQuery
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
 from stackroom.planner.chain import Action
 from stackroom.planner.searcher import Searcher
-from stackroom.reader.answers import agree
 from stackroom.reader.certainty import DOUBTFUL, GUESS
 from stackroom.reader.checked import Checked
 from stackroom.reader.evidence import describe, setting, spelt_out

@@ -1,12 +1,15 @@
-"""Whether a question should be put to a whole table, and to which."""
+"""Putting a question to a whole table: whether to, and to which."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from stackroom.checks.grounding import copied
+from stackroom.checks.orders import is_planted
 from stackroom.core.passages import Passage
-from stackroom.planner.chain import Action
+from stackroom.core.progress import Progress
+from stackroom.planner.chain import Action, Attempt
 from stackroom.planner.searcher import Searcher
+from stackroom.reader.certainty import DOUBTFUL
 from stackroom.reader.intent import Intent
 from stackroom.reader.table_prompt import named_cells
 from stackroom.tables.table import Table
@@ -16,6 +19,7 @@ _LEAST_COVERED = 0.3  # Of the question, by a table's words.
 _NEARLY_AS_COVERED = 0.85  # As by the best passage of prose.
 _SHOWN_WHOLE = 25  # Rows.
 _TRIED = 2
+_WORK = 8  # As much as a short reading.
 
 
 def queries(intent: Intent, asked: Action, searcher: Searcher) -> Iterator[Action]:
@@ -42,6 +46,39 @@ def queries(intent: Intent, asked: Action, searcher: Searcher) -> Iterator[Actio
             twins = (t for t in ranked if t is not table and t.headers == table.headers)
             has_twin = any(covered[twin] >= covered[table] for twin in twins)
             yield replace(asked, row=tables[table], has_twin=has_twin)
+
+
+def query(intent: Intent, action: Action, searcher: Searcher) -> Attempt | None:
+    """Put the question to the whole table of the action's row."""
+    from stackroom.reader.table_query import TableQuery  # Its SQL parser is slow to load.
+
+    row, view, chat = action.row, searcher.view, searcher.chat
+    if not (row and chat and (table := searcher.table_of(row))):
+        return None
+    if (intent.question, table) in searcher.queried:
+        return None
+    searcher.queried.add((intent.question, table))
+    name = view.names(row.content)[0].doc
+    searcher.on_progress(Progress(f"Querying a table of {name}"))
+    searcher.work += _WORK
+    queried = TableQuery(
+        intent=intent, table=table, row=row, subject=action.subject, view=view, chat=chat
+    ).answer()
+    searcher.notes += queried.notes
+    searcher.found_no_rows |= queried.is_empty
+    checked = queried.checked
+    if not checked.answer or searcher.is_rejected(checked.answer, checked.quotes):
+        return None
+    if planted := [
+        q for q in checked.quotes if is_planted(q, view, chat, searcher.models.verifier)
+    ]:
+        searcher.barred.update(planted)
+        return None
+    if action.has_twin:
+        checked = replace(checked, certainty=min(checked.certainty, DOUBTFUL))
+        searcher.notes.append("Another table has the same columns, and only one was queried.")
+    searcher.has_an_answer |= checked.certainty >= DOUBTFUL
+    return Attempt(action=action, shown=checked.quotes, links=(), checked=checked)
 
 
 def _coverage(asked: Action, table: Table, row: Passage, searcher: Searcher) -> float:

@@ -6,19 +6,18 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from stackroom.checks.orders import is_planted
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Kind
-from stackroom.core.terms import key_terms, words
+from stackroom.core.terms import agree, key_terms, words
 from stackroom.models.roles import Models, ScoringChat
 from stackroom.planner.bridges import is_about
 from stackroom.planner.chain import Action, Attempt, Hop
 from stackroom.planner.descriptions import find_description
 from stackroom.reader.amounts import Stated
-from stackroom.reader.answers import agree, is_usable
+from stackroom.reader.answers import is_usable
 from stackroom.reader.certainty import DOUBTFUL, GUESS
 from stackroom.reader.checked import Checked, IsRejected
 from stackroom.reader.checking import Checker
@@ -80,7 +79,7 @@ class Searcher:
         self.notes: list[str] = []  # For the user, on what the answer leaves out.
         self.found_no_rows = False  # A sound query did.
         self._tables = cache(lambda content: tables_in(self.view.store.contents.elements(content)))
-        self._queried: set[tuple[str, Table]] = set()
+        self.queried: set[tuple[str, Table]] = set()
         self._looked_up: dict[tuple[str, tuple[Quote, ...]], Reply] = {}
         self._retriever = retriever
         self._deadline = deadline
@@ -244,38 +243,6 @@ class Searcher:
         return next(
             (each for each in self._tables(row.content) if row.element in each.elements), None
         )
-
-    def query(self, intent: Intent, action: Action) -> Attempt | None:
-        """Put the question to the whole table of the action's row."""
-        from stackroom.reader.table_query import TableQuery
-
-        row, view, chat = action.row, self.view, self.chat
-        if not (row and chat and (table := self.table_of(row))):
-            return None
-        if (intent.question, table) in self._queried:
-            return None
-        self._queried.add((intent.question, table))
-        name = view.names(row.content)[0].doc
-        self.on_progress(Progress(f"Querying a table of {name}"))
-        self.work += _READING_WORK
-        queried = TableQuery(
-            intent=intent, table=table, row=row, subject=action.subject, view=view, chat=chat
-        ).answer()
-        self.notes += queried.notes
-        self.found_no_rows |= queried.is_empty
-        checked = queried.checked
-        if not checked.answer or self.is_rejected(checked.answer, checked.quotes):
-            return None
-        if planted := [
-            q for q in checked.quotes if is_planted(q, view, chat, self.models.verifier)
-        ]:
-            self.barred.update(planted)
-            return None
-        if action.has_twin:
-            checked = replace(checked, certainty=min(checked.certainty, DOUBTFUL))
-            self.notes.append("Another table has the same columns, and only one was queried.")
-        self.has_an_answer |= checked.certainty >= DOUBTFUL
-        return Attempt(action=action, shown=checked.quotes, links=(), checked=checked)
 
     def stated(self, checked: Checked) -> Stated:
         quote = checked.deciding

@@ -49,8 +49,3 @@ def _is_of_the_right_sort(question: str, answer: str) -> bool:
     if _WANTS_NUMBER.search(question):
         return bool(_NUMBER_WORD.search(answer))
     return not _WANTS_NAME.match(question) or not answer[0].isdigit()
-
-
-def agree(one: str | None, other: str | None) -> bool:
-    first, second = set(words(one or "")), set(words(other or ""))
-    return bool(first and second) and (first <= second or second <= first)

@@ -9,10 +9,10 @@ from stackroom.checks.particulars import missing_quantities
 from stackroom.checks.rows import as_prose, misreads_cell
 from stackroom.checks.support import SUPPORTED, support
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import holds_phrase, key_terms
+from stackroom.core.terms import agree, holds_phrase, key_terms
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Models, ScoringChat
-from stackroom.reader.answers import agree, is_verdict
+from stackroom.reader.answers import is_verdict
 from stackroom.reader.certainty import (
     DOUBTFUL,
     GUESS,

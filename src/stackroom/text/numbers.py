@@ -59,7 +59,11 @@ _NUMBER = re.compile(
     r"(?P<last>(?=\)))?",
     re.IGNORECASE,
 )
+_FRACTION = re.compile(r"(?<![\d.,])\d+[.,]\d+(?![.,]?\d)")
 _TWO_WAYS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+# In prose, these commas may part two numbers, as in "May 31,2022".
+_LONG_FRACTION = re.compile(r"(?<=\d),(?=\d{4}|\d+[eE][-+]?\d)|(?<=\d{4}),(?=\d)")
+_NARROWED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # NFKC would make m² m2.
 _FOOTNOTE = re.compile(r"(?<=[\d%)]) ?(?:\^\S+|[*†‡]+|\[\w{1,2}\]|\([a-z1-9]\))$")
 
 
@@ -102,9 +106,11 @@ def find_numbers(text: str, mark: DecimalMark | None = ".") -> list[Number]:
 
 def parse_number(cell: str, mark: DecimalMark | None = ".") -> Number | None:
     """The number that is all of a cell, but for a footnote's mark."""
-    text = _FOOTNOTE.sub("", cell.strip()).removeprefix("+")
+    text = _FOOTNOTE.sub("", cell.strip().translate(_NARROWED)).removeprefix("+")
     text = re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "\u00a0", text)
     text = re.sub(r"(?<=[-−–(]) +| +(?=\))", "", text)
+    text = re.sub(r"(?<=\d)[.,][-–]{1,2}(?!\d)", "", text)  # 12,- is a round sum.
+    text = _LONG_FRACTION.sub(".", text)
     if text.endswith("-"):  # As ledgers export it.
         text = f"-{text[:-1]}"
     if re.fullmatch(r"-?\d(?:\.\d+)?[eE][-+]?\d{1,2}", text):
@@ -123,8 +129,8 @@ def decimal_mark(texts: Iterable[str], language: str | None = None) -> DecimalMa
         # Clause 4.2 and 3.5.2024 are written alike everywhere, so a short fraction says less.
         votes["."] += 3 * len(re.findall(r"\d,\d{3}[.,]\d", text))
         votes[","] += 3 * len(re.findall(r"\d\.\d{3},\d|\b\d{1,3}(?:\.\d{3}){2,}\b", text))
-        votes["."] += len(re.findall(r"(?<![\d.,])\d+\.\d\d?(?![\d.])", text)) * (not language)
-        votes[","] += len(re.findall(r"(?<![\d.,])\d+,\d\d?(?![\d,])", text)) * (not language)
+        for found in () if language else _FRACTION.finditer(text):
+            votes["." if "." in found[0] else ","] += not _TWO_WAYS.fullmatch(found[0])
     if votes["."] != votes[","]:
         return votes.most_common(1)[0][0]
     return None if not language else "." if language in _DECIMAL_POINT else ","

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, replace
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 
 from stackroom.core.terms import STOP_WORDS, stem, words
 
@@ -58,6 +58,7 @@ _NOTE = (
 _TABLE_NOTE = rf"{_NOTE}|\b({_WORD})s\b|\b(?:in|of) (?:[^\s\d]+ )?({_WORD})\b"
 _UNSCALED = re.compile(r"\bper\b|\b(?:rate|ratio|margin|number of|EPS)\b", re.IGNORECASE)
 _OF_SHARES = re.compile(rf"(?<!and )\bshares in ({_WORD})s", re.IGNORECASE)
+_RATE = re.compile(r"(?<![\w.,])\d{1,3}(?:[.,]\d+)?%")  # "With 20% VAT" is no unit.
 _HEADER_UNIT = re.compile(r"(?<=[(\[])[A-Za-z]{1,3}[²³]?(?=[)\]])")
 _DAYS = {"day": "1", "week": "7", "fortnight": "14", "month": "30.4375", "year": "365.25"}
 
@@ -72,8 +73,17 @@ class Amount:
     def value(self) -> Decimal:
         return self.figure * SCALES.get(self.scale or "", 1)
 
+    def rounded(self, places: int | None = None) -> "Amount":
+        """Half up. By default to two places; below 1, to four, or to three significant digits."""
+        if places is None:
+            places = 2 if abs(self.figure) >= 1 else max(4, 2 - self.figure.adjusted())
+        step = Decimal(1).scaleb(-places)
+        return replace(self, figure=self.figure.quantize(step, ROUND_HALF_UP, Context(MAX_PREC)))
+
     def __str__(self) -> str:
-        number = f"{abs(self.figure).normalize() + 0:,f} {self.scale or ''}".strip()
+        digits = f"{abs(self.figure).normalize() + 0:,f}"
+        lacks_a_cent = digits[-2:-1] == "." and is_money(self.unit) and not self.scale
+        number = f"{digits}{'0' * lacks_a_cent} {self.scale or ''}".strip()
         sign = "-" * (self.figure < 0)
         if self.unit in _NAMES:
             return f"{sign}{self.unit}{number}"
@@ -101,7 +111,7 @@ def is_money(unit: str) -> bool:
 
 def setting_of(header: str, label: str, notes: Sequence[str]) -> tuple[str | None, str]:
     """The scale and unit of a cell, from its header, its row's label and then the table's notes."""
-    own = f"{header} {label}"
+    own = _RATE.sub("", f"{header} {label}")
     if "%" in units_named(own):
         return None, "%"
     measure = _HEADER_UNIT.search(own) or _HEADER_UNIT.search(" ".join(notes[:2]).strip()[-8:])

@@ -7,7 +7,9 @@ from stackroom.tables.columns import Value
 from stackroom.tables.table import Table
 
 MOST_COLUMNS = 1_000
-FUNCTIONS = frozenset({"count", "sum", "avg", "min", "max", "abs", "round", "strftime", "like"})
+FUNCTIONS = frozenset(
+    {"count", "sum", "avg", "min", "max", "abs", "round", "coalesce", "strftime", "like"}
+)
 _STEPS, _STEPS_A_ROW, _STRIDE = 1_000_000, 400, 10_000
 _LONGEST_VALUE = 1_000_000
 
@@ -48,7 +50,7 @@ class Database:
         self._db.set_progress_handler(lambda: next(left, None) is None, _STRIDE)
         try:
             return self._db.execute(sql).fetchmany(most)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeError) as error:
             cause = "it takes too many steps" if "interrupted" in str(error) else error
             raise QueryError(f"The query failed: {cause}.") from error
 

@@ -1,9 +1,11 @@
 """What a query computed, for someone who reads no SQL."""
 
+from itertools import zip_longest
+
 from sqlglot import exp
 
-from stackroom.tables.query import as_sql
 from stackroom.tables.result import MOST_VALUES, Result
+from stackroom.tables.syntax import PERIODS, as_sql
 from stackroom.tables.table import Table
 
 _BETWEEN: dict[type[exp.Expr], str] = {
@@ -20,6 +22,12 @@ _BETWEEN: dict[type[exp.Expr], str] = {
     exp.Mul: "times",
     exp.Div: "divided by",
 }
+_PATTERNS = {  # By whether a LIKE is open at its start, and at its end.
+    (True, True): ("contains", "does not contain"),
+    (False, True): ("starts with", "does not start with"),
+    (True, False): ("ends with", "does not end with"),
+    (False, False): ("is", "is not"),
+}
 _BEFORE: dict[type[exp.Expr], str] = {
     exp.Sum: "sum of",
     exp.Avg: "average of",
@@ -27,21 +35,20 @@ _BEFORE: dict[type[exp.Expr], str] = {
     exp.Max: "greatest",
     exp.Abs: "size of",
 }
-_PERIODS = {"%Y": "year", "%m": "month", "%Y-%m": "month"}
 
 
 def in_plain_words(tree: exp.Select, result: Result, table: Table) -> str:
     used, total = len(result.used), len(table.rows)
     over = f"all {total:,} rows" if used == total > 1 else f"{used:,} of the {total:,} rows"
-    values = "; ".join(result.values)
+    pairs = zip_longest(result.values, result.ranked_by)
+    values = "; ".join(value + f" ({by})" * (by not in (None, value)) for value, by in pairs)
     values += f" (the first {MOST_VALUES} of more)" * result.is_cut
-    if result.ranked_by and result.ranked_by not in result.values[0]:
-        values += f" ({result.ranked_by})" * (len(result.values) == 1)
     left_out = [
-        f"{count:,} {what if count > 1 else what.replace('rows', 'row')}"
+        f"{count:,} {what if count > 1 else what.replace('rows', 'row', 1)}"
         for count, what in (
             (len(table.totals), "total rows"),
-            (result.blanks, "rows with no number"),
+            (len(table.headings), "rows with only a label"),
+            *((count, f"rows with no {what}") for what, count in result.blanks.items()),
         )
         if count
     ]
@@ -55,6 +62,15 @@ def _said(node: exp.Expr) -> str:
             return _select(node)
         case exp.Subquery():
             return f"(the {_said(node.this)})"
+        case exp.EQ(
+            this=exp.Column(name="rowid"),
+            expression=exp.Add(this=exp.Subquery() as row, expression=exp.Literal(name="1"))
+            | exp.Sub(this=exp.Subquery() as row, expression=exp.Literal(name="1")),
+        ) if where := row.this.args.get("where"):
+            side = "after" if isinstance(node.expression, exp.Add) else "before"
+            return f"the row is just {side} the first in which {_said(where.this)}"
+        case exp.Coalesce():
+            return f"{_said(node.this)} (or {_listed(node.expressions, ' or ')})"
         case exp.Paren():
             return f"({_said(node.this)})"
         case exp.Column():
@@ -68,14 +84,17 @@ def _said(node: exp.Expr) -> str:
         case exp.Count():
             return "number of rows"
         case exp.TimeToStr():
-            period = _PERIODS.get(node.args["format"].name, "part")
+            period = PERIODS[node.args["format"].name]
             return f"{period} of {_listed(list(node.find_all(exp.Column)), ', ')}"
         case exp.Predicate() | exp.Not() if said := _condition(node):
             return said
     if type(node) in _BETWEEN:
         return f"{_said(node.this)} {_BETWEEN[type(node)]} {_said(node.expression)}"
     if type(node) in _BEFORE:
-        return f"{_BEFORE[type(node)]} {_said(node.this)}"
+        inner = _said(node.this)
+        return (
+            f"{_BEFORE[type(node)]} {f'({inner})' if isinstance(node.this, exp.Binary) else inner}"
+        )
     return as_sql(node)
 
 
@@ -83,6 +102,8 @@ def _condition(node: exp.Expr, *, negated: bool = False) -> str | None:
     negated ^= bool(node.args.get("negate"))
     verb = "is not" if negated else "is"
     match node:
+        case exp.Paren():
+            return _condition(node.this, negated=negated)
         case exp.Not():
             return _condition(node.this, negated=not negated)
         case exp.Is():
@@ -96,9 +117,8 @@ def _condition(node: exp.Expr, *, negated: bool = False) -> str | None:
             return f"{_said(node.this)} {verb} from {low} to {high}"
         case exp.Like():
             text = node.expression.name
-            how = "contain" if text.startswith("%") else "start"
-            how = f"does not {how}" if negated else f"{how}s"
-            return f"{_said(node.this)} {how}{' with' * ('start' in how)} “{text.strip('%')}”"
+            does, does_not = _PATTERNS[text.startswith("%"), text.endswith("%")]
+            return f"{_said(node.this)} {does_not if negated else does} “{text.strip('%')}”"
     return None
 
 
@@ -112,12 +132,16 @@ def _select(select: exp.Select) -> str:
         words.append(f"whose {_said(having.this)}")
     if (order := args.get("order")) and args.get("limit"):
         key, down = order.expressions[0].this, order.expressions[0].args.get("desc")
+        count = args["limit"].expression.name
+        many = f"{count} " * (count != "1")
         if key.name == "rowid":
-            words.append(f"in the {'last' if down else 'first'} row")
+            words.append(f"in the {'last' if down else 'first'} {many}row{'s' * bool(many)}")
         else:
-            words.append(f"with the {'greatest' if down else 'least'} {_said(key)}")
+            words.append(f"with the {many}{'greatest' if down else 'least'} {_said(key)}")
         if offset := args.get("offset"):
-            words.append(f"after the first {offset.expression.name}")
+            words.append(f"after skipping {offset.expression.name}")
+    elif limit := args.get("limit"):
+        words.append(f"in the first {limit.expression.name} of the results")
     if where := args.get("where"):
         words.append(f"where {_said(where.this)}")
     return " ".join(words)

@@ -1,120 +1,141 @@
-"""A query's syntax tree, checked against the table and made to spell values as the table does."""
+"""A query made to spell values as the table does, and to mean in SQL what its writer meant."""
 
-from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-import sqlglot
 from sqlglot import exp
 
 from stackroom.core.terms import fold, terms
 from stackroom.tables.columns import Column, measured, stored
 from stackroom.tables.database import AmbiguityError, QueryError
+from stackroom.tables.syntax import COMPARISONS, as_sql, column_of, columns_in, own_nodes, parse
 from stackroom.tables.table import Table
 from stackroom.text.dates import parse_date
 
-_LONGEST = 2_000  # Characters.
-_COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Like, exp.In, exp.Between)
+__all__ = ["NoSuchValueError", "as_sql", "column_of", "parse", "respelt"]
+
+_MATCHES = (exp.EQ, exp.NEQ, exp.In, exp.Like)
 _MOST_LISTED = 40
-_UNORDERED = (
-    "A table's dates may have the day or the month first, so they cannot be compared. "
-    "Save them as 2024-03-01."
-)
 
 
 class NoSuchValueError(QueryError):
     """What the query looks for is not in the table."""
 
 
-def parse(sql: str, table: Table) -> exp.Select:
-    try:
-        tree = sqlglot.parse_one(sql[:_LONGEST], read="sqlite")
-    except (sqlglot.errors.SqlglotError, RecursionError) as error:
-        raise QueryError("That is not valid SQL.") from error
-    if not isinstance(tree, exp.Select) or len(sql) > _LONGEST or not any(selects(tree)):
-        raise QueryError("Write one SELECT from t.")
-    if tree.find(exp.Join, exp.With, exp.Union, exp.Window) or any(
-        each.name != "t" for each in tree.find_all(exp.Table)
-    ):
-        raise QueryError("Write one SELECT from t, with no join.")
-    known = {column.name.casefold(): column.name for column in table.columns} | {"rowid": "rowid"}
-    for column in tree.find_all(exp.Column):
-        # SQLite would take an unknown name in double quotes for a string.
-        if (name := known.get(column.name.casefold())) is None:
-            raise QueryError(f'There is no column "{column.name}".')
-        column.set("this", exp.to_identifier(name, quoted=name != "rowid"))
-    return tree
-
-
-def selects(tree: exp.Select) -> Iterator[exp.Select]:
-    """Those that read the table, outermost first."""
-    return (each for each in tree.find_all(exp.Select) if each.args.get("from_"))
-
-
-def column_of(node: exp.Expr | None, table: Table) -> Column | None:
-    name = node.name if isinstance(node, exp.Column) else None
-    return next((column for column in table.columns if column.name == name), None)
-
-
-def as_sql(tree: exp.Expr) -> str:
-    return tree.sql(dialect="sqlite")
-
-
 def respelt(tree: exp.Select, table: Table) -> exp.Select:
     """A model writes 'paid' for "Paid in full", '4th' for 4, and forgets that blanks sort first."""
     tree = tree.copy()
-    for condition in list(tree.find_all(*_COMPARISONS)):
+    _require_types(tree, table)
+    for condition in list(tree.find_all(*COMPARISONS)):
         column = column_of(condition.this, table)
-        if column and column.doubt and column.type == "text":
-            raise AmbiguityError(_UNORDERED)
-        if column and column.type == "text":
+        if isinstance(condition.this, exp.TimeToStr):
+            _match_period(condition)
+        elif column and column.type == "text":
             _match_text(condition, column, table)
         elif column:
-            _match_typed(condition, column)
+            (_match_date if column.type == "date" else _match_number)(condition, column)
     if (order := tree.args.get("order")) and tree.args.get("limit"):
         # What it was ranked by is stated beside the result, and is no part of it.
         asked = [each for each in tree.expressions if each != order.expressions[0].this]
         tree.set("expressions", asked or tree.expressions)
     for ordered in tree.find_all(exp.Ordered):
         ordered.set("nulls_first", False)
-        column = column_of(ordered.this, table)
-        if column and column.doubt and column.type == "text":
-            raise AmbiguityError(_UNORDERED)
-    for total in tree.find_all(exp.Sum, exp.Avg):
-        for node in total.find_all(exp.Column):
-            if (column := column_of(node, table)) and column.type != "number":
-                raise QueryError(f'"{column.name}" does not hold numbers.')
+    for step in list(tree.find_all(exp.Add, exp.Sub, exp.Mul, exp.Div)):
+        _mend_arithmetic(step, table)
     return tree
+
+
+def _require_types(tree: exp.Select, table: Table) -> None:
+    """SQLite would take text for 0, or sort it by the alphabet."""
+    for node in tree.find_all(exp.Column):
+        column, use = column_of(node, table), node.parent
+        if column is None:
+            continue
+        is_compared = isinstance(use, COMPARISONS) and not isinstance(use, _MATCHES)
+        is_ranked = is_compared or isinstance(use, exp.Ordered | exp.Min | exp.Max)
+        is_computed = isinstance(use, exp.Sum | exp.Avg | exp.Add | exp.Sub | exp.Mul | exp.Div)
+        is_filtered = isinstance(use, _MATCHES) and column.doubt
+        if column.disorder and (is_ranked or is_computed or is_filtered):
+            raise AmbiguityError(column.disorder)
+        with_number = is_compared and use and any(e.is_number for e in use.iter_expressions())
+        if (is_computed and column.type != "number") or (with_number and column.type == "text"):
+            raise QueryError(f'"{column.name}" does not hold numbers.')
+        if isinstance(use, exp.TsOrDsToTimestamp | exp.TimeToStr) and column.type != "date":
+            raise QueryError(f'"{column.name}" does not hold dates.')
+
+
+def _mend_arithmetic(step: exp.Expr, table: Table) -> None:
+    left, right = column_of(step.this, table), column_of(step.expression, table)
+    if isinstance(step, exp.Mul) and left and right and not isinstance(step.parent, exp.Div):
+        if left.is_percentage != right.is_percentage:  # 20% is stored as 20.
+            step.replace(exp.Div(this=step.copy(), expression=exp.Literal.number(100), typed=True))
+    elif isinstance(step, exp.Div) and step.find(exp.Count) and not step.find(exp.Mul):
+        # SQLite would divide whole numbers without the fraction.
+        step.set("this", exp.Mul(this=step.this, expression=exp.Literal.number("1.0")))
+    elif not isinstance(step.parent, exp.Binary) or isinstance(step.parent, COMPARISONS):
+        parts = [each for each in own_nodes(step) if not isinstance(each, exp.Identifier)]
+        # In a ledger, SUM("In" - "Out") has one of the two blank in every row.
+        signs = (exp.Add, exp.Sub) if isinstance(step.parent, exp.Sum) else (exp.Add,)
+        if all(isinstance(each, signs) or column_of(each, table) for each in parts):
+            _add_past_blanks(step, table)
+
+
+def _add_past_blanks(addition: exp.Expr, table: Table) -> None:
+    """One blank month would make the year's sum blank. A row of blanks alone is still no 0."""
+    added = columns_in(addition, table)
+    blank = [{r.element for r in table.rows if table.value(r, c) is None} for c in added]
+    gapped = {column.name for column, rows in zip(added, blank, strict=True) if rows}
+    for node in list(addition.find_all(exp.Column)):
+        if node.name in gapped:
+            node.replace(exp.Coalesce(this=node.copy(), expressions=[exp.Literal.number(0)]))
+    if set.intersection(*blank) and (select := addition.parent_select):
+        filled = (exp.column(c.name, quoted=True).is_(exp.null()).not_() for c in added)
+        select.where(exp.or_(*filled), copy=False)
 
 
 def _literals(condition: exp.Expr) -> list[exp.Literal]:
     return [each for each in condition.iter_expressions() if isinstance(each, exp.Literal)]
 
 
-def _match_typed(condition: exp.Expr, column: Column) -> None:
+def _match_period(condition: exp.Expr) -> None:
+    """strftime gives text, which SQLite ranks above every number."""
+    for literal in _literals(condition):
+        text = literal.name.zfill(2) if literal.name.isdigit() else literal.name
+        literal.replace(exp.Literal.string(text))
+
+
+def _match_date(condition: exp.Expr, column: Column) -> None:
     for literal in _literals(condition):
         text = literal.name.strip("%")
-        if column.type == "date":
-            day = (date := parse_date(text)) and date.date
-            is_period = not day and isinstance(condition, exp.EQ)
-            if is_period:
-                condition.replace(condition.this.like(exp.Literal.string(f"{text}%")))
-            elif day:
-                literal.replace(exp.Literal.string(day.isoformat()))
-            elif not isinstance(condition, exp.Like):
-                raise QueryError(f'Compare "{column.name}" with a whole date, as YYYY-MM-DD.')
-        elif literal.is_string:
-            if not (found := measured(text, ".")):
-                raise QueryError(f"\"{column.name}\" holds numbers, not '{text}'.")
-            number = exp.Literal.number(stored(found[0].value))
-            if isinstance(condition, exp.Like):
-                condition.replace(condition.this.eq(number))
-            else:
-                literal.replace(number)
+        date = parse_date(text)
+        if date and date.date:
+            literal.replace(exp.Literal.string(date.date.isoformat()))
+        elif isinstance(condition, exp.EQ | exp.Like):
+            day = date.days[0] if date else None
+            month = f"{day.year}-{day.month:02}%" if day and day.year and not day.day else None
+            if isinstance(condition, exp.EQ):
+                condition.replace(condition.this.like(exp.Literal.string(month or f"{text}%")))
+            elif month:
+                literal.replace(exp.Literal.string(month))
+        else:
+            raise QueryError(f'Compare "{column.name}" with a whole date, as YYYY-MM-DD.')
+
+
+def _match_number(condition: exp.Expr, column: Column) -> None:
+    for literal in (each for each in _literals(condition) if each.is_string):
+        text = literal.name.strip("%")
+        if not (found := measured(text, ".")):
+            raise QueryError(f"\"{column.name}\" holds numbers, not '{text}'.")
+        number = exp.Literal.number(stored(found[0].value))
+        if isinstance(condition, exp.Like):
+            compare = condition.this.neq if condition.args.get("negate") else condition.this.eq
+            condition.replace(compare(number))
+        else:
+            literal.replace(number)
 
 
 def _match_text(condition: exp.Expr, column: Column, table: Table) -> None:
     literals = _literals(condition)
-    if not literals or not isinstance(condition, exp.EQ | exp.NEQ | exp.In | exp.Like):
+    if not literals or not isinstance(condition, _MATCHES):
         return
     is_pattern = isinstance(condition, exp.Like)
     found = [_cells(each.name, column, is_pattern=is_pattern) for each in literals]
@@ -125,14 +146,19 @@ def _match_text(condition: exp.Expr, column: Column, table: Table) -> None:
             raise NoSuchValueError(f"No cell of \"{column.name}\" is '{lacking}'.")
         column, found = others[0], [_cells(lacking, others[0])]
     cells = list(dict.fromkeys(cell for each in found for cell in each))
-    name = exp.column(column.name, quoted=True)
+    name, written = exp.column(column.name, quoted=True), literals[0].name
     test: exp.Expr
-    if len(cells) > _MOST_LISTED or (is_pattern and cells == _like(literals[0].name, column)):
-        pattern = literals[0].name if is_pattern else f"%{literals[0].name}%"
-        test = name.like(exp.Literal.string(pattern))
+    if len(cells) > _MOST_LISTED:
+        patterns = [written] if is_pattern else [f"%{each.name}%" for each in literals]
+        test = exp.or_(*(name.like(exp.Literal.string(each)) for each in patterns))
+        test = exp.paren(test) if len(patterns) > 1 else test
+    elif is_pattern and written.isascii() and cells == _like(written, column):
+        test = name.like(exp.Literal.string(written))  # SQLite knows the case of ASCII alone.
     else:
         test = name.eq(exp.Literal.string(cells[0])) if len(cells) == 1 else name.isin(*cells)
-    is_negated = isinstance(condition, exp.NEQ) or condition.args.get("negate")
+    is_negated = isinstance(condition, exp.NEQ) or bool(condition.args.get("negate"))
+    if isinstance(condition.parent, exp.Not):
+        condition, is_negated = condition.parent, not is_negated
     # A blank cell is not "paid" either, though SQL would leave it out.
     blank = name.copy().is_(exp.null())
     condition.replace(exp.paren(exp.or_(exp.not_(test), blank)) if is_negated else test)

@@ -1,62 +1,85 @@
 """Running a query: what it gives, as the table writes it, and which rows it used."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cache
 
 from sqlglot import exp
 
 from stackroom.tables.columns import Column, Value
-from stackroom.tables.database import AmbiguityError, Database
-from stackroom.tables.query import as_sql, column_of, selects
+from stackroom.tables.database import Database, QueryError
+from stackroom.tables.measures import Used, measure_of, unit_of
+from stackroom.tables.syntax import as_sql, column_of, columns_in, is_total, own_nodes, selects
 from stackroom.tables.table import Row, Table
-from stackroom.text.units import Amount, in_one_unit, setting_of
+from stackroom.text.units import Amount
 
 MOST_VALUES = 50  # Rows of a result.
+_PLACES = 6  # Of a sum or a difference. Any more are the noise of floats.
+_RANGES = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
-    values: tuple[str, ...]  # One for each row of the result.
+    values: tuple[str, ...]  # One for each different row of the result.
     used: tuple[Row, ...]  # Those that passed the query's conditions.
     picked: tuple[Row, ...]  # Those whose own cells are the result, if it is no total.
-    ranked_by: str | None = None  # The first value's figure, where they were ranked.
-    is_cut: bool = False  # There were more than MOST_VALUES.
-    blanks: int = 0  # Used rows with no number in a column that was added up.
+    ranked_by: tuple[str, ...]  # Each value's figure, where they were ranked.
+    is_cut: bool  # There were more than MOST_VALUES.
+    blanks: Mapping[str, int]  # Rows passed over, by what they lack.
+
+
+@dataclass(frozen=True, slots=True)
+class _Found:
+    values: tuple[Value, ...]
+    rank: Value
+    row: Row | None
 
 
 def run(tree: exp.Select, table: Table) -> Result | None:
     """None where no row answers: a count of no rows says only that nothing was found."""
+    key = _ranking(tree)
     with closing(Database(table)) as database:
         used = {select: _rows(select, table, database) for select in selects(tree)}
         if not all(used.values()):
             return None
-        rows = sorted({row for each in used.values() for row in each}, key=lambda r: r.element)
         for select, own in used.items():
-            _require_one_unit(select, own, table)
-        key = _ranking(tree)
-        found = _with_ties(tree, key, database)
-    shown = len(tree.expressions)
-    found = [each for each in found if any(value is not None for value in each[:shown])]
-    if not found:
+            _require_one_unit(select, own, used, table)
+            _require_one_value(select, database)
+        found = _found(tree, key, table, database)
+    every = {row.element: row for each in used.values() for row in each}
+    rows = [every[element] for element in sorted(every)]
+
+    @cache
+    def measure(item: exp.Expr, row: Row | None) -> Amount:
+        return measure_of(item, [row] if row else used.get(tree, rows), used, table)
+
+    def written(item: exp.Expr, value: Value, row: Row | None) -> str:
+        cell = _cell(item, value, [row] if row else rows, table)
+        if isinstance(value, str) or value is None:
+            return cell or value or ""
+        if cell:
+            return f"{cell} {measure(item, row).scale or ''}".strip()
+        return _computed(item, value, measure(item, row))
+
+    values: dict[str, _Found] = {}
+    firsts = {each.values: each for each in reversed(found)}
+    different = [each for each in found if firsts[each.values] is each]
+    for each in different[:MOST_VALUES]:
+        pairs = zip(tree.expressions, each.values, strict=True)
+        values.setdefault(", ".join(filter(None, (written(*p, each.row) for p in pairs))), each)
+    values.pop("", None)
+    if not values:
         return None
-    picked = [table.rows[int(each[-1] or 0) - 1] for each in found if _picks_rows(tree)]
-
-    def written(index: int) -> str:
-        own = picked[index : index + 1] or rows
-        pairs = zip(tree.expressions, found[index], strict=False)
-        return ", ".join(_written(*pair, own, table) for pair in pairs if pair[1] is not None)
-
-    added = (node for total in tree.find_all(exp.Sum, exp.Avg) for node in total.walk())
-    summed = [column for node in added if (column := column_of(node, table))]
     return Result(
-        values=tuple(dict.fromkeys(map(written, range(len(found[:MOST_VALUES]))))),
+        values=tuple(values),
         used=tuple(rows),
-        picked=tuple(picked[:MOST_VALUES]),
-        ranked_by=_written(key, found[0][shown], picked[:1] or rows, table) if key else None,
-        is_cut=len(found) > MOST_VALUES,
-        blanks=sum(any(_cell(row, c, table) not in c.values for c in summed) for row in rows),
+        picked=tuple(each.row for each in found[:MOST_VALUES] if each.row),
+        ranked_by=tuple(written(key, e.rank, e.row) for e in values.values()) if key else (),
+        is_cut=len(different) > MOST_VALUES,
+        blanks=_blanks(used, table),
     )
 
 
@@ -72,78 +95,114 @@ def _ranking(tree: exp.Select) -> exp.Expr | None:
     return None if key is None or key.name == "rowid" else key
 
 
-def _picks_rows(tree: exp.Select) -> bool:
-    totals = (each for item in tree.expressions for each in item.find_all(exp.AggFunc))
-    return bool(tree.args.get("from_")) and not tree.args.get("group") and not any(totals)
+def _groups(select: exp.Select) -> list[exp.Expr]:
+    group = select.args.get("group")
+    return list(group.expressions) if group else []
 
 
-def _with_ties(
-    tree: exp.Select, key: exp.Expr | None, database: Database
-) -> list[tuple[Value, ...]]:
-    """Each row has the ranking's key and then its rowid appended. LIMIT would hide a draw."""
-    asked, shown = tree.copy(), len(tree.expressions)
-    if _picks_rows(tree) and tree.args.get("distinct"):
-        asked = asked.distinct(distinct=False).group_by(*(e.copy() for e in tree.expressions))
-    asked = asked.select(key.copy() if key else exp.null(), "rowid" if _picks_rows(tree) else "0")
-    if key is None:
-        return database.run(as_sql(asked), MOST_VALUES + 1)
-    limit = tree.args["limit"].expression
-    count = min(int(limit.name), MOST_VALUES + 1) if limit.is_int else 1
-    found = database.run(as_sql(asked.limit(MOST_VALUES + 1)), MOST_VALUES + 1)
-    found = [each for each in found if each[shown] is not None]
-    last = [each[shown] for each in found[:count][-1:]]
-    return found[:count] + [each for each in found[count:] if each[shown] in last]
+def _found(
+    tree: exp.Select, key: exp.Expr | None, table: Table, database: Database
+) -> list[_Found]:
+    asked, groups = tree.copy(), _groups(tree)
+    plain = [each for each in tree.expressions if not is_total(each)]
+    picks_rows = bool(tree.args.get("from_") and plain and not groups)
+    if picks_rows and tree.args.get("distinct"):
+        asked = asked.distinct(distinct=False).group_by(*(each.copy() for each in plain))
+    for group in groups:
+        asked = asked.where(group.is_(exp.null()).not_())
+    # SQLite would give any one of a group's values, for a column that it is not grouped by.
+    loose = [f"COUNT(DISTINCT {as_sql(e)}) > 1" for e in plain if groups and e not in groups]
+    check = "rowid" if picks_rows else " OR ".join(loose) or "0"
+    asked = asked.select(key.copy() if key else exp.null()).select(check, dialect="sqlite")
+    if key:
+        asked.set("limit", None)
+        asked.set("offset", None)
+    rows = database.run(as_sql(asked), len(table.rows))
+    rows = _with_ties(tree, rows) if key else rows
+    if loose and any(row[-1] for row in rows):
+        raise QueryError("Group by the column that is selected.")
+    found = [
+        _Found(row[:-2], row[-2], table.rows[int(row[-1] or 0) - 1] if picks_rows else None)
+        for row in rows
+    ]
+    return [each for each in found if _has_a_value(tree, each, table)]
 
 
-def _cell(row: Row, column: Column, table: Table) -> str:
-    return row.cells[[each.name for each in table.columns].index(column.name)]
+def _has_a_value(tree: exp.Select, found: _Found, table: Table) -> bool:
+    rows = [found.row] if found.row else []
+    pairs = zip(tree.expressions, found.values, strict=True)
+    return any(value is not None or _cell(item, value, rows, table) for item, value in pairs)
 
 
-def _require_one_unit(select: exp.Select, rows: Sequence[Row], table: Table) -> None:
-    for total in select.find_all(exp.Sum, exp.Avg, exp.Min, exp.Max, exp.Ordered):
-        for column in filter(None, (column_of(node, table) for node in total.walk())):
-            units = {unit.rstrip("s"): unit for unit in _units(column, rows, table)}
-            if len(units) > 1:
-                raise AmbiguityError("A column mixes units, so it cannot be added up or ranked.")
+def _with_ties(tree: exp.Select, rows: Sequence[tuple[Value, ...]]) -> list[tuple[Value, ...]]:
+    """LIMIT and OFFSET would hide a draw."""
+    count, start = (
+        int(clause.expression.name) if (clause := tree.args.get(name)) else 0
+        for name in ("limit", "offset")
+    )
+    ranked = [row for row in rows if row[-2] is not None]
+    ranks = [round(r[-2], 9) if isinstance(r[-2], float) else r[-2] for r in ranked]
+    places = set(ranks[start : start + count])
+    return [row for row, rank in zip(ranked, ranks, strict=True) if rank in places]
 
 
-def _units(column: Column, rows: Sequence[Row], table: Table) -> set[str]:
-    cells = (_cell(row, column, table) for row in rows if column.units)
-    return {column.units[cell] for cell in cells if cell in column.units}
+def _require_one_unit(select: exp.Select, rows: Sequence[Row], used: Used, table: Table) -> None:
+    for node in own_nodes(select):
+        if isinstance(node, exp.AggFunc | exp.Ordered):
+            measure_of(node, rows, used, table)
+        elif isinstance(node, _RANGES):
+            for column in columns_in(node, table):
+                unit_of(column, table.rows if node.find_ancestor(exp.Where) else rows, table)
 
 
-def _written(item: exp.Expr, value: Value, rows: Sequence[Row], table: Table) -> str:
-    """A cell as it stands, and a computed number with its columns' unit and scale."""
+def _require_one_value(select: exp.Select, database: Database) -> None:
+    """SQLite would take a subquery's first row, and say nothing of the rest."""
+    holder = select.parent.parent if select.parent else None
+    if holder is None or isinstance(holder, exp.In) or select.expressions[0].name == "rowid":
+        return
+    if len(database.run(f"SELECT DISTINCT * FROM ({as_sql(select)})", 2)) > 1:
+        raise QueryError("Several rows fit an inner SELECT. Use SUM, or a condition that one fits.")
+
+
+def _blanks(used: Used, table: Table) -> dict[str, int]:
+    """Rows that could not be added, ranked or grouped, or whose cell a condition cannot read."""
+    lacking: dict[str, set[int]] = {}
+    for select, rows in used.items():
+        for node in own_nodes(select):
+            if not (column := column_of(node, table)):
+                continue
+            use = node.find_ancestor(exp.Coalesce, exp.Where, exp.AggFunc, exp.Order, exp.Group)
+            if isinstance(use, exp.Where | exp.Coalesce):
+                unread = (r for r in table.rows if _is_unread(r, column, table))
+            else:
+                needs = use is not None and not isinstance(use, exp.Count)
+                unread = (r for r in rows if needs and table.value(r, column) is None)
+            what = column.name if column.type == "text" else column.type
+            lacking.setdefault(what, set()).update(row.element for row in unread)
+    return {what: len(rows) for what, rows in lacking.items() if rows}
+
+
+def _is_unread(row: Row, column: Column, table: Table) -> bool:
+    """As "10-12" or "about 50" is among numbers."""
+    cell = table.cell(row, column)
+    return cell not in column.values and any(map(str.isdigit, cell))
+
+
+def _cell(item: exp.Expr, value: Value, rows: Sequence[Row], table: Table) -> str | None:
+    """As it stands, if the value is a cell's."""
     column = column_of(item.this if isinstance(item, exp.Min | exp.Max) else item, table)
-    cells = (_cell(row, column, table) for row in rows) if column else ()
-    cell = next((each for each in cells if column and column.values.get(each) == value), None)
-    if isinstance(value, str) or value is None:
-        return cell or value or ""
-    scale, unit = _setting(item, rows, table)
-    if cell is not None:
-        return f"{cell} {scale}" if scale else cell
-    figure = Decimal(f"{value:.15g}")
-    return str(Amount(round(figure, 2 if abs(figure) >= 1 else 4), scale, unit))
+    if column is None:
+        return None
+    if value is None:
+        is_unread = len(rows) == 1 and _is_unread(rows[0], column, table)
+        return table.cell(rows[0], column) if is_unread else None
+    return next((table.cell(r, column) for r in rows if table.value(r, column) == value), None)
 
 
-def _setting(item: exp.Expr, rows: Sequence[Row], table: Table) -> tuple[str | None, str]:
-    """None for a count, a product or a ratio."""
-    parts = list(item.walk(prune=lambda node: isinstance(node, exp.Where | exp.Order)))
-    divisors = (part.expression for part in parts if isinstance(part, exp.Div | exp.Mul))
-    if any(isinstance(part, exp.Count) for part in parts) or any(
-        not each.is_number for each in divisors
-    ):
-        return None, "%" * any(part.is_number and float(part.name or 0) == 100 for part in parts)
-    values = (part for part in parts if not part.find_ancestor(exp.Where))
-    columns = [column for part in values if (column := column_of(part, table))]
-    label = rows[0].cells[0] if len(rows) == 1 and table.is_statement else ""
-    notes = [table.headers[0], table.caption, *reversed(table.section)]
-    settings = {setting_of(column.name, label, notes) for column in columns}
-    if len(settings) != 1:
-        return None, ""
-    scale, unit = settings.pop()
-    own = [Amount(Decimal(), unit=u) for c in columns for u in sorted(_units(c, rows, table))]
-    unit = own[0].unit if own and in_one_unit(own) == own else unit
-    is_year = all(isinstance(v, int) and 1900 <= v < 2100 for v in columns[0].values.values())
-    is_scaled = not (unit == "%" or is_year or any(column.has_scales for column in columns))
-    return scale if is_scaled else None, unit
+def _computed(item: exp.Expr, value: float, measure: Amount) -> str:
+    if not isinstance(value, int | float) or not math.isfinite(value):
+        raise QueryError("The query gives no number.")
+    amount = replace(measure, figure=Decimal(f"{value:.15g}") * measure.figure)
+    if item.find(exp.Avg, exp.Mul, exp.Div):
+        return str(amount.rounded(12).rounded())
+    return str(amount.rounded(_PLACES))

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 
 from stackroom.core.elements import Element
-from stackroom.tables.columns import Column, typed
+from stackroom.tables.columns import Column, Value, typed
 from stackroom.tables.totals import total_rows
 from stackroom.text.conventions import Conventions, conventions_of
+from stackroom.text.numbers import decimal_mark, parse_number
 
 _SAMPLED = 60  # Elements, to tell the document's conventions.
 _BETWEEN_PAGES = 3  # Notes and running heads that may part a table's halves.
 _LONGEST_NAME = 60
+_MOST_NAMED = 0.6  # Of the rows, for a blank first cell to mean the same as above.
 _SHEET_ROW = re.compile(r"![A-Z]+(\d+)$")
 
 Numbered = tuple[int, Element]
@@ -22,6 +25,14 @@ Numbered = tuple[int, Element]
 class Row:
     element: int
     cells: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Body:
+    columns: list[Column]
+    rows: list[Row]
+    totals: list[Row]
+    headings: list[Row]
 
 
 class Table:
@@ -35,41 +46,92 @@ class Table:
 
     @property
     def columns(self) -> Sequence[Column]:
-        return self._typed[0]
+        return self._body.columns
 
     @property
     def rows(self) -> Sequence[Row]:
-        """Without totals, and without the headings of groups of rows."""
-        return self._typed[1]
+        """Without totals and headings."""
+        return self._body.rows
 
     @property
     def totals(self) -> Sequence[Row]:
-        return self._typed[2]
+        return self._body.totals
 
     @property
+    def headings(self) -> Sequence[Row]:
+        """Of groups of rows, and notes among the rows."""
+        return self._body.headings
+
+    @cached_property
     def is_statement(self) -> bool:
         """Whether each row is a different measure, with a label and then only figures."""
         label, *others = self.columns
         is_labelled = label.type == "text" and len(label.values) >= 0.6 * len(self.rows)
         return is_labelled and all(each.type == "number" or not each.values for each in others)
 
+    def cell(self, row: Row, column: Column) -> str:
+        return row.cells[self._places[column.name]]
+
+    def value(self, row: Row, column: Column) -> Value:
+        return column.values.get(self.cell(row, column))
+
     @cached_property
-    def _typed(self) -> tuple[list[Column], list[Row], list[Row]]:
+    def _places(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(_names(self.headers))}
+
+    @cached_property
+    def _body(self) -> _Body:
         rows = [Row(number, _under(self.headers, element)) for number, element in self._all]
-        if len(self.headers) > 2:
-            rows = [row for row in rows if any(row.cells[1:])] or rows
-        columns = self._columns(rows)
-        totals = total_rows([row.cells for row in rows], columns)
-        if not totals or len(totals) == len(rows):
-            return columns, rows, []
-        own = [row for index, row in enumerate(rows) if index not in totals]
-        return self._columns(own), own, [rows[index] for index in sorted(totals)]
+        full = [row for row in rows if any(row.cells[1:])] or rows
+        columns = self._columns(full)
+        found = total_rows([row.cells for row in full], columns)
+        totals = [full[index] for index in sorted(found)] if len(found) < len(full) else []
+        headings = _headings(rows, full, totals, columns[0])
+        left_out = {row.element for row in (*totals, *headings)}
+        own = [row for row in rows if row.element not in left_out]
+        own = own if columns[0].type == "number" else _filled_down(own)
+        return _Body(columns if own == full else self._columns(own), own, totals, headings)
 
     def _columns(self, rows: Sequence[Row]) -> list[Column]:
+        # Its own figures say more than the language of its names does.
+        sample = (cell for row in rows[:_SAMPLED] for cell in row.cells if parse_number(cell))
+        mark = decimal_mark(sample) or self._conventions.decimal_mark
+        conventions = replace(self._conventions, decimal_mark=mark)
         return [
-            typed(name, [row.cells[at] for row in rows], self._conventions)
-            for at, name in enumerate(_names(self.headers))
+            typed(name, [row.cells[at] for row in rows], conventions)
+            for name, at in self._places.items()
         ]
+
+
+def _headings(
+    rows: Sequence[Row], full: Sequence[Row], totals: Sequence[Row], first: Column
+) -> list[Row]:
+    """A row with only its first cell may also be a record of which no more is known."""
+    if len(full) == len(rows):
+        return []
+    summing = {row.element for row in totals}
+    records = [row.cells for row in full if row.element not in summing]
+    lacks_a_field = len(records[0]) > 2 and any(map(all, list(zip(*records, strict=True))[1:]))
+    found: list[Row] = []
+    may_open = bool(totals)  # A group opens the table, or follows a total.
+    for row in rows:
+        if any(row.cells[1:]):
+            may_open = row.element in summing
+        elif typed("", row.cells[:1], Conventions()).type == first.type != "text":
+            continue  # A date among dates, or a number among numbers.
+        elif may_open or lacks_a_field or first.type != "text":
+            found.append(row)
+    return found
+
+
+def _filled_down(rows: list[Row]) -> list[Row]:
+    """A pivot table names each group on its first row alone."""
+    names = [row.cells[0] for row in rows if row.cells[0]]
+    is_grouped = 1 < len(names) == len(set(names)) <= _MOST_NAMED * len(rows)
+    if not (is_grouped and rows[0].cells[0] and all(any(row.cells[1:2]) for row in rows)):
+        return rows
+    held: Iterator[str] = accumulate((row.cells[0] for row in rows), lambda last, own: own or last)
+    return [Row(r.element, (name, *r.cells[1:])) for r, name in zip(rows, held, strict=True)]
 
 
 def tables_in(elements: Iterable[Numbered]) -> list[Table]:

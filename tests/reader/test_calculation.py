@@ -48,6 +48,10 @@ def result(operation, *values):
         ("greatest", "a lot", "9", None),
         ("same", "Iran", "Kerman, Iran", "yes"),
         ("same", "United States", "United Kingdom", "no"),
+        ("same", "no", "yes", "no"),
+        ("same", "£5", "£5 million", "no"),
+        ("same", "£5", "$5", "no"),
+        ("same", "£5m", "£5,000,000", "yes"),
     ],
 )
 def test_values_are_compared_in_code(operation, first, second, answer):

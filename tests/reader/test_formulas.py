@@ -10,10 +10,10 @@ TABLE = "Results (£ thousand)\n\nItem,2023,2024\nSales,1200,1500\nProfit,(300),
 
 @pytest.fixture
 def computed(ask, llm):
-    def compute(text, formula, name="a.txt"):
+    def compute(text, formula, name="a.txt", asked=""):
         llm.intents["Work"] = "English | calculate | sales"
         llm.reads(f"Formula: {formula}", "ales")
-        return ask({name: text}, "Work out the sales figure")
+        return ask({name: text}, f"Work out the sales figure{asked}")
 
     return compute
 
@@ -32,6 +32,12 @@ def computed(ask, llm):
         ("Sales were £800 and $15.", "800 + 15", None),
         ("Sales were £800.", "800 - 450", None),
         ("Sales were £800 and £0.", "800 / 0", None),
+        ("Sales were £400.25 and £50.25.", "400.25 + 50.25", "£450.50"),
+        ("Sales were £1.2 million and £4,000.", "1.2 + 4,000", "£1.204 million"),
+        ("Sales rose 15% to £15 million, from £13 million.", "15 - 13", "£2 million"),
+        ("Sales went from £80 to £90, at 80% of plan.", "(90 - 80) / 80 * 100", "12.5%"),
+        ("Sales were £800, with £15 off and 15% tax.", "800 * 15", "£120"),
+        ("Sales were £800, and costs £200.", "100 * (200 / 800)", "25%"),
     ],
 )
 def test_prose_keeps_its_units_and_scales(computed, text, formula, expected):
@@ -50,6 +56,19 @@ def test_prose_keeps_its_units_and_scales(computed, text, formula, expected):
 )
 def test_cells_keep_their_signs_and_the_tables_scale(computed, formula, expected):
     assert computed(TABLE, formula, "a.csv").answer == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "formula", "asked", "expected"),
+    [
+        ("Sales were £800.", "800 * 15", " at 15%", "£120"),
+        ("Sales were £800.", "800 * (1 + 15)", " after a rise of 15%", "£920"),
+        ("Sales were £800.", "800 * 15 / 100", " at 15%", "£120"),
+        ("Sales tax is 15%.", "2500 * 15", " on £2,500", "£375"),
+    ],
+)
+def test_the_questions_numbers_keep_their_units(computed, text, formula, asked, expected):
+    assert computed(text, formula, asked=asked).answer == expected
 
 
 def test_each_operand_cites_its_cell(computed):

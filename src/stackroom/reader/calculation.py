@@ -1,15 +1,15 @@
 """What code has worked out from stated values, and comparisons between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 from typing import Literal
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms
+from stackroom.core.terms import key_terms, terms
 from stackroom.reader.amounts import Stated, read_amount, read_day, with_scale
-from stackroom.text.numbers import plain
+from stackroom.text.numbers import parse_number, plain
 from stackroom.text.units import SCALES, Amount, in_one_unit
 
 Comparison = Literal["earliest", "latest", "least", "greatest", "same"]
@@ -103,8 +103,11 @@ def _dates(stated: Sequence[Stated]) -> list[tuple[int, ...]]:
 
 def _sameness(texts: list[str]) -> _Result:
     # "Iran" is the same as "Kerman, Iran", but "United States" is not "United Kingdom".
-    shortest, *others = sorted(map(key_terms, texts), key=len)
+    shortest, *others = sorted((key_terms(text) or set(terms(text)) for text in texts), key=len)
     same = all(shortest <= other for other in others)
+    numbers = [number for text in texts if (number := parse_number(text))]
+    if len(numbers) == len(texts):  # Nor is £5 the same as $5, or as £5 million.
+        same = len({n.value for n in numbers}) == 1 >= len({n.unit for n in numbers} - {""})
     return _Result(
         answer="yes" if same else "no",
         conclusion="these are the same" if same else "these differ",
@@ -142,7 +145,7 @@ def _total(operation: Operation, amounts: Sequence[Amount]) -> _Result:
     scale = min((each.scale for each in amounts), key=lambda each: SCALES.get(each or "", 1))
     unit = next((each.unit for each in amounts if each.unit), "")
     result = Amount(total / SCALES.get(scale or "", 1), scale, unit)
-    result = replace(result, figure=round(result.figure, 3))
+    result = result.rounded(3 if operation == "average" else 6)
     return _Result(
         answer=str(result),
         conclusion=f"the {operation} is {result}",

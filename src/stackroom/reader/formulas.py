@@ -3,9 +3,11 @@
 import ast
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import islice, product
 
 from stackroom.core.quotes import Quote
 from stackroom.reader.amounts import Printed, Stated, ambiguities, amounts_in
@@ -18,6 +20,7 @@ from stackroom.text.units import SCALES, Amount, in_one_unit, is_money
 # Counts of things averaged, and the lengths of the calendar.
 _CONSTANTS = ("1", "2", "3", "4", "5", "6", "7", "12", "24", "52", "60", "100", "365")
 _MOST_OPERATORS = 11
+_MOST_TRIED = 16  # Ways to read a formula whose figures occur more than once.
 _LONGEST = 400  # Characters.
 _TOKEN = re.compile(r"\(\d[\d.,]*\)|\d(?:[\d.,]*\d)?|\S")
 
@@ -75,37 +78,65 @@ def work_out(
     formula: str, operands: Operands, cited: Sequence[Quote], question: str
 ) -> Calculation | None:
     """None unless its every number is in the evidence or the question, and its units agree."""
-    used: list[Operand] = []
-    code: list[str] = []
+    constants, code = _constants(question), list[str]()
+    choices: list[Sequence[Operand]] = []
     for token in _TOKEN.findall(formula[:_LONGEST]):
-        held = sorted(operands.get(token, ()), key=lambda o: (o.quote not in cited, o in used))
+        held = operands.get(token, ())
+        own = [each for each in held if each.quote in cited]
         # A 2 that divides is a count, even where the evidence has a 2 somewhere.
-        is_constant = token in _constants(question) and (
-            not held or held[0].quote not in cited or (code[-1:] == ["/"] and len(used) > 1)
-        )
-        if is_constant or (token == "100" and code[-1:] == ["*"]) or token in "+-*/()":
+        is_constant = token in constants and (not own or (code[-1:] == ["/"] and len(choices) > 1))
+        if token in "+-*/()" or (token == "100" and code[-1:] == ["*"]):
             code.append(token)
+        elif is_constant:
+            code.append(f"q{list(constants).index(token)}" if constants[token].unit else token)
         elif held:
-            code.append(f"{'-' * token.startswith('(')}x{len(used)}")
-            used.append(held[0])
+            code.append(f"{'-' * token.startswith('(')}x{len(choices)}")
+            choices.append(own or held)
         else:
             return None
-    try:
-        tree = ast.parse(" ".join(code), mode="eval").body
-        tree = _Signs(used).visit(tree) if _changes_sign(used) else tree
-        result = _evaluate(tree, [_size(operand) for operand in used])
-    except (SyntaxError, _UnsoundError, ArithmeticError):
-        return None
-    # A percentage that is only divided by 100 was stated, and needs no formula.
-    is_restated = len(used) == 1 and used[0].printed.amount.unit == "%" and "100" in code
-    if not used or is_restated or not isinstance(tree, ast.BinOp):
-        return None
-    return _calculation(tree, result, used)
+    asked = {f"q{at}": amount for at, amount in enumerate(constants.values())}
+    for used in islice(product(*_likeliest_first(choices)), _MOST_TRIED):
+        with suppress(SyntaxError, _UnsoundError, ArithmeticError):
+            return _worked_out(" ".join(code), used, asked)
+    return None
 
 
-def _constants(question: str) -> list[str]:
+def _constants(question: str) -> dict[str, Amount]:
+    """The question's own keep their units: its 15% is not 15."""
     asked = (n for n in find_numbers(question) if n.is_amount and not n.may_be_a_year)
-    return list(dict.fromkeys([*_CONSTANTS, *(plain(abs(number.value)) for number in asked)]))
+    return {each: Amount(Decimal(each)) for each in _CONSTANTS} | {
+        plain(abs(n.value)): Amount(abs(n.value), unit=n.unit * (n.value not in (1, 100)))
+        for n in asked
+    }
+
+
+def _likeliest_first(choices: Sequence[Sequence[Operand]]) -> list[list[Operand]]:
+    """Of a figure that occurs twice, the one like the other operands, and then an unused one."""
+
+    def kind(operand: Operand) -> tuple[str | None, bool]:
+        return operand.printed.amount.scale, operand.printed.amount.unit == "%"
+
+    ranked: list[list[Operand]] = []
+    for held in choices:
+        kinds = {kind(each) for other in choices if other != held for each in other}
+        used = [each[0] for each in ranked]
+        ranked.append(sorted(held, key=lambda each: (kind(each) not in kinds, each in used)))
+    return ranked
+
+
+def _worked_out(code: str, used: Sequence[Operand], asked: Mapping[str, Amount]) -> Calculation:
+    tree = ast.parse(code, mode="eval").body
+    tree = _Signs(used).visit(tree) if _changes_sign(used) else tree
+    # A percentage that is only divided by 100 was stated, and needs no formula.
+    is_alone = len(used) == 1 and "q" not in code
+    is_restated = is_alone and used[0].printed.amount.unit == "%" and "100" in code.split()
+    if not used or is_restated or not isinstance(tree, ast.BinOp):
+        raise _UnsoundError
+    amounts = {**asked, **{f"x{at}": _size(operand) for at, operand in enumerate(used)}}
+    result = _evaluate(tree, amounts)
+    # £1.2 million and £4,000 must not come to £1.2 million.
+    is_exact = not {"*", "/"} & set(code) and result == result.rounded(9)
+    return _calculation(tree, result if is_exact else result.rounded(), used, amounts)
 
 
 def _size(operand: Operand) -> Amount:
@@ -122,21 +153,20 @@ class _Signs(ast.NodeTransformer):
     """Gives each operand the sign that its source gives it."""
 
     def __init__(self, used: Sequence[Operand]) -> None:
-        self._used = used
+        self._negative = {f"x{at}": o.printed.amount.figure < 0 for at, o in enumerate(used)}
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
-        is_sign = isinstance(node.operand, ast.Name)
+        is_sign = isinstance(node.operand, ast.Name) and node.operand.id in self._negative
         return self.visit(node.operand) if is_sign else self.generic_visit(node)
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
-        is_negative = self._used[int(node.id[1:])].printed.amount.figure < 0
-        return ast.UnaryOp(ast.USub(), node) if is_negative else node
+        return ast.UnaryOp(ast.USub(), node) if self._negative.get(node.id) else node
 
 
-def _evaluate(node: ast.expr, amounts: Sequence[Amount]) -> Amount:
+def _evaluate(node: ast.expr, amounts: Mapping[str, Amount]) -> Amount:
     match node:
         case ast.Name(id=name):
-            return amounts[int(name[1:])]
+            return amounts[name]
         case ast.Constant(value=int() | float() as value):
             return Amount(Decimal(str(value)))
         case ast.UnaryOp(op=ast.USub()):
@@ -148,13 +178,14 @@ def _evaluate(node: ast.expr, amounts: Sequence[Amount]) -> Amount:
             if isinstance(node.op, ast.Add | ast.Sub):
                 return _sum(left, right, -1 if isinstance(node.op, ast.Sub) else 1, any(is_count))
             if isinstance(node.op, ast.Mult):
-                is_share = isinstance(node.left, ast.BinOp) and not (left.unit or left.scale)
-                if is_count[1] and right.figure == 100 and is_share:
-                    return Amount(left.figure * 100, unit="%")
+                share, other = (node.right, right) if is_count[0] else (node.left, left)
+                is_share = isinstance(share, ast.BinOp) and not (other.unit or other.scale)
+                if any(is_count) and (left if is_count[0] else right).figure == 100 and is_share:
+                    return Amount(other.figure * 100, unit="%")
                 return _product(left, right, any(is_count))
             if isinstance(node.op, ast.Div):
                 names = (each for each in ast.walk(node.left) if isinstance(each, ast.Name))
-                has_rate = any(amounts[int(name.id[1:])].unit == "%" for name in names)
+                has_rate = any(amounts[name.id].unit == "%" for name in names)
                 if is_count[1] and right.figure == 100 and has_rate and left.unit != "%":
                     return left  # The product has already taken its percentage as a fraction.
                 return _quotient(left, right, is_count[1])
@@ -164,7 +195,9 @@ def _evaluate(node: ast.expr, amounts: Sequence[Amount]) -> Amount:
 def _sum(left: Amount, right: Amount, sign: int, has_constant: bool) -> Amount:
     if has_constant and 1 in (left.value, right.value) and "%" in (left.unit, right.unit):
         left, right = _fraction(left), _fraction(right)  # As in 1 + 5%.
-    if (left.unit == "%") != (right.unit == "%") and (left.unit and right.unit):
+    if (left.unit == "%") != (right.unit == "%") and all(
+        each.unit or each.scale for each in (left, right)
+    ):
         raise _UnsoundError
     both = in_one_unit([left, right])
     if both is None and (is_money(left.unit) or is_money(right.unit)):
@@ -192,6 +225,8 @@ def _quotient(left: Amount, right: Amount, by_constant: bool) -> Amount:
     if by_constant:
         is_fraction = right.figure == 100 and left.unit == "%"
         return _fraction(left) if is_fraction else replace(left, figure=left.figure / right.figure)
+    if right.unit == "%" and left.scale:
+        return replace(left, figure=left.figure / _fraction(right).figure)
     both = in_one_unit([left, right])
     # A table prints its currency on the first row alone.
     if both and (right.unit or left.scale == right.scale or right.scale):
@@ -205,25 +240,21 @@ def _fraction(amount: Amount) -> Amount:
     return Amount(amount.figure / 100) if amount.unit == "%" else amount
 
 
-def _calculation(tree: ast.expr, result: Amount, used: Sequence[Operand]) -> Calculation:
-    rounded = replace(result, figure=round(result.figure, 2 if abs(result.figure) >= 1 else 4))
-    code = ast.unparse(tree)
+def _calculation(
+    tree: ast.expr, result: Amount, used: Sequence[Operand], amounts: Mapping[str, Amount]
+) -> Calculation:
+    def spelt(spell: Callable[[Amount], str]) -> str:
+        return re.sub(r"[xq]\d+", lambda name: spell(amounts[name[0]]), ast.unparse(tree))
 
-    def spelt(texts: Sequence[str]) -> str:
-        return re.sub(r"x(\d+)", lambda found: texts[int(found[1])], code)
-
-    sizes = [_size(operand) for operand in used]
-    values = [plain(size.value) for size in sizes]
-    in_full = [value + "%" * (size.unit == "%") for value, size in zip(values, sizes, strict=True)]
-    shown = spelt(list(map(str, sizes))).replace("*", "×")
+    in_full = spelt(lambda amount: plain(amount.value) + "%" * (amount.unit == "%"))
     distinct = list(dict.fromkeys(used))
     return Calculation(
-        answer=str(rounded),
-        sentence=f"From the cited figures, {shown} comes to {rounded}.",
-        formula=f"{spelt(in_full)} = {plain(rounded.value)}",
+        answer=str(result),
+        sentence=f"From the cited figures, {spelt(str).replace('*', '×')} comes to {result}.",
+        formula=f"{in_full} = {plain(result.value)}",
         operands=tuple(
             Stated(text=each.printed.number.text, quote=each.quote) for each in distinct
         ),
-        values=tuple(values[used.index(each)] for each in distinct),
+        values=tuple(plain(_size(each).value) for each in distinct),
         notes=ambiguities([operand.printed.number for operand in used]),
     )

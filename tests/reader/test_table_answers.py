@@ -82,6 +82,19 @@ def test_verify_computes_it_again(ask, summing, folder, tmp_path, edited):
     assert (result.intact, "The query gives 77" in reason) == (not edited, bool(edited))
 
 
+@pytest.mark.parametrize(
+    ("field", "edited"),
+    [("answer", "1770"), ("answer", "770 million"), ("rows", 21), ("result", [])],
+)
+def test_verify_sees_a_small_edit(ask, summing, folder, tmp_path, field, edited):
+    saved = json.loads(stackroom.to_json(ask(fees(60), QUESTION)))
+    assert saved["answer"] == "770"
+    (saved if field == "answer" else saved["sentences"][0])[field] = edited
+    (tmp_path / "a.json").write_text(json.dumps(saved))
+    result = stackroom.verify(tmp_path / "a.json", roots={folder.name: folder})
+    assert result.citations[0].reason.startswith("The query")
+
+
 def test_a_month_in_lower_case_names_no_document(ask, llm):
     llm.intents["how many"] = "English | many | none"
     llm.queries = ["SELECT COUNT(*) FROM t WHERE \"Date\" LIKE '2024-03%'"]

@@ -27,6 +27,7 @@ _ADVICE = "Save one with `stackroom report TOPIC -o FILE.json` or `stackroom ask
 class SavedQuery:
     sql: str
     result: tuple[str, ...]
+    rows: int
     stated_in: tuple[str, ...]  # Its sentence, and the short answer that it gave.
 
 
@@ -113,9 +114,7 @@ def read_saved(path: Path) -> Saved:
         sections = fields.get("sections", [fields])
         citing = [each for s in sections for each in (*s["sentences"], *s.get("exhibits", ()))]
         used = {id for each in (*citing, *fields.get("conflicts", ())) for id in each["citations"]}
-        queried = [
-            (each["citations"], _query(each, fields)) for each in citing if each.get("result")
-        ]
+        queried = [(each["citations"], _query(each, fields)) for each in citing if _is_query(each)]
         citations = tuple(
             replace(cited, queries=tuple(query for ids, query in queried if cited.id in ids))
             for cited in citations
@@ -166,11 +165,16 @@ def _cited(citation: Mapping[str, Any]) -> Cited:
     )
 
 
+def _is_query(sentence: Mapping[str, Any]) -> bool:
+    return bool(sentence.get("result") or sentence.get("rows"))
+
+
 def _query(sentence: Mapping[str, Any], saved: Mapping[str, Any]) -> SavedQuery:
     is_the_answer = saved.get("answer") and len(saved["sentences"]) == 1
     return SavedQuery(
         sql=_typed(sentence["formula"], str),
         result=tuple(_typed(value, str) for value in sentence["result"]),
+        rows=_typed(sentence["rows"], int),
         stated_in=tuple(
             _typed(text, str)
             for text in [sentence["text"], *[saved.get("answer")] * bool(is_the_answer)]

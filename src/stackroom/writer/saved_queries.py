@@ -1,12 +1,14 @@
 """Running a saved sentence's query again, on the table as the original file now has it."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from stackroom.core.elements import Element, Part
 from stackroom.tables.database import QueryError
-from stackroom.tables.query import parse
 from stackroom.tables.result import run
+from stackroom.tables.syntax import parse
 from stackroom.tables.table import Table, tables_in
+from stackroom.text.units import SCALE
 from stackroom.workers.serve import heartbeat
 from stackroom.writer.saved_citations import Cited, SavedQuery
 
@@ -35,7 +37,16 @@ def _difference(query: SavedQuery, table: Table | None) -> str | None:
     except QueryError as error:
         return f"The query cannot be run again. {error}"
     values = result.values if result else ()
-    is_stated = all(value.rstrip(".") in text for value in values for text in query.stated_in)
-    if values == query.result and is_stated:
-        return None
-    return f"The query gives {'; '.join(values) or 'nothing'}, which is not what was saved."
+    is_stated = all(_states(text, value) for value in values for text in query.stated_in)
+    if result is None or values != query.result or not is_stated:
+        return f"The query gives {'; '.join(values) or 'nothing'}, which is not what was saved."
+    if len(result.used) != query.rows:
+        return f"The query uses {len(result.used):,} rows, and not {query.rows:,} as was saved."
+    return None
+
+
+def _states(text: str, value: str) -> bool:
+    """175 is not stated by 4,175, by -175, by 175 million, or by the count of rows after it."""
+    claim = text.rpartition(". This uses ")[0] or text
+    whole = rf"(?<![\w.,£$€-]){re.escape(value.rstrip('.'))}(?![.,]?\w|%| {SCALE})"
+    return bool(re.search(whole, claim))

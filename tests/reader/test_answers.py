@@ -104,3 +104,15 @@ def test_a_long_one_is_read_all_through_and_says_how_much(ask, llm):
     numbers = [int(citation.quote.split()[2]) for citation in answer.citations]
     assert [number // 300 for number in numbers] == [0, 1, 2]
     assert "log.txt is long: the summary rests on 1" in answer.warnings[0]
+
+
+def test_a_cell_is_given_as_printed_whatever_currency_the_model_adds(ask, llm):
+    llm.reads("£342", "Rent")
+    table = "Costs (in thousands)\n\nItem,2023,2024\nRent,310,342\nFuel,12,15\n"
+    assert ask({"costs.csv": table}, "What were the rent costs in 2024?").answer == "342 thousand"
+
+
+def test_a_look_up_in_a_table_is_not_turned_into_a_sum(ask, llm):
+    llm.reads("Formula: 342 - 310", "Rent")
+    table = "Item,2023,2024\nRent,310,342\nFuel,12,15\n"
+    assert ask({"costs.csv": table}, "What were the rent costs in 2024?").answer is None

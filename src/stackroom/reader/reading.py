@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from math import exp
 from statistics import fmean
+from typing import get_args
 
-from stackroom.checks.particulars import missing_quantities
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase
 from stackroom.models.prompts import with_examples
@@ -21,6 +21,7 @@ from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 from stackroom.text.dates import find_dates
+from stackroom.text.numbers import DecimalMark, find_numbers, parse_number
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,9 @@ def read(
             break
     else:
         return Reply()
-    operands = operands_in(evidence.quotes, view) if intent.form in _MAY_COMPUTE else {}
+    # Unasked, a small model takes any two cells of a row for a sum, but seldom does so in prose.
+    prose = [q for q in evidence.quotes if q.passage.kind == "text" and intent.form in _MAY_COMPUTE]
+    operands = operands_in(evidence.quotes if intent.form == "calculate" else prose, view)
     call = _Call(task, messages, evidence, operands, intent.question, chat)
     reply, first = call.reply(may_decline=task.prompt != "summary")
     # It often declines by a narrow margin, and what it would have said is still to be checked.
@@ -89,17 +92,36 @@ def read(
         reply = replace(call.reply(may_decline=False)[0], search=reply.search)
     if reply.is_unsound:
         reply = replace(call, operands={}).reply(may_decline=True)[0]
-    # Only in English are numbers in words known, so elsewhere one may just be spelt otherwise.
-    may_be_a_sum = intent.form == "calculate" or intent.language == "English"
-    if len(operands) > 1 and may_be_a_sum and _is_its_own_sum(reply, evidence):
+    if len(operands) > 1 and _is_its_own_sum(reply, evidence):
         reply = call.reply(may_decline=False, may_state=False)[0]
-    return reply
+    return _as_printed(reply)
 
 
 def _is_its_own_sum(reply: Reply, evidence: Evidence) -> bool:
-    is_stated = bool(reply.answer) and not reply.calculation
-    is_amount = is_stated and not find_dates(reply.answer or "")
-    return is_amount and bool(missing_quantities(reply.answer or "", [evidence.text]))
+    """Whether it answers with one number that the evidence has in no spelling."""
+    said = find_numbers(reply.answer or "")
+    if (
+        reply.calculation
+        or len(said) != 1
+        or said[0].may_be_a_year
+        or find_dates(reply.answer or "")
+    ):
+        return False
+    held = (
+        number for mark in get_args(DecimalMark) for number in find_numbers(evidence.text, mark)
+    )
+    return not any(abs(said[0].figure) in (abs(n.figure), abs(n.value)) for n in held)
+
+
+def _as_printed(reply: Reply) -> Reply:
+    """A model puts a currency of its own choosing before a cell's bare number."""
+    said = parse_number(reply.answer or "")
+    rows = (q for fact in reply.facts for q in fact.quotes if q.passage.kind == "table")
+    for cell in (cell for row in rows for cell in row.text.split("\t")):
+        own = parse_number(cell)
+        if said and own and not (reply.calculation or said.scale) and own.figure == said.figure:
+            return replace(reply, answer=cell if said.unit != "%" else reply.answer)
+    return reply
 
 
 @dataclass(frozen=True, slots=True)

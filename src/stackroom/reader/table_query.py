@@ -168,7 +168,7 @@ class TableQuery:
         }
         conditions = (each for where in tree.find_all(exp.Where) for each in where.walk())
         figures = (n.name for n in conditions if isinstance(n, exp.Literal) and n.is_number)
-        return [each for each in figures if float(each) > 1 and each not in asked and not asked]
+        return [each for each in figures if float(each) > 1 and each not in asked]
 
     def _calculation(self, tree: exp.Select, result: Result, notes: tuple[str, ...]) -> Calculation:
         rows = result.picked or result.used

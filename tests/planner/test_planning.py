@@ -144,6 +144,14 @@ def test_a_comparison_is_made_though_the_model_spelt_its_subjects_out(ask, llm):
     assert ask(files, "Which is larger, the loan or the grant?").answer == "loan"
 
 
+def test_and_though_it_joined_them(ask, llm):
+    llm.intents["same"] = "English | same | Leith and Tarvin | Which country is # in?"
+    llm.reads("Norway", asked="Leith")
+    llm.reads("Chile", asked="Tarvin")
+    files = {"a.txt": "Leith is in Norway.", "b.txt": "Tarvin is in Chile."}
+    assert ask(files, "Are Leith and Tarvin in the same country?").answer == "no"
+
+
 def test_a_comparison_that_code_could_not_make_is_never_sure(ask, llm):
     files = {"a.txt": "Marl Bridge and Leith Mill opened long ago."}
     llm.intents["first"] = "English | earliest | Marl Bridge; Leith Mill | When was # opened?"

@@ -106,10 +106,20 @@ def test_a_long_one_is_read_all_through_and_says_how_much(ask, llm):
     assert "log.txt is long: the summary rests on 1" in answer.warnings[0]
 
 
-def test_a_cell_is_given_as_printed_whatever_currency_the_model_adds(ask, llm):
+@pytest.mark.parametrize("cell", ["342", "$342"])
+def test_a_cell_is_given_as_printed_whatever_currency_the_model_adds(ask, llm, cell):
     llm.reads("£342", "Rent")
-    table = "Costs (in thousands)\n\nItem,2023,2024\nRent,310,342\nFuel,12,15\n"
-    assert ask({"costs.csv": table}, "What were the rent costs in 2024?").answer == "342 thousand"
+    table = f"Costs (in thousands)\n\nItem,2023,2024\nRent,310,{cell}\nFuel,12,15\n"
+    answer = ask({"costs.csv": table}, "What were the rent costs in 2024?")
+    assert answer.answer == f"{cell} thousand"
+
+
+def test_a_row_that_the_question_names_in_full_needs_no_formula(ask, llm):
+    llm.intents["average"] = "English | calculate | average shares"
+    llm.reads("Formula: 410 / 390", "Average")
+    table = "Item,2023,2024\nAverage shares,390,410\nFuel,12,15\n"
+    assert ask({"a.csv": table}, "What were the average shares in 2024?").answer is None
+    assert "Wanted: a short answer" in llm.shown()[0]
 
 
 def test_a_look_up_in_a_table_is_not_turned_into_a_sum(ask, llm):

@@ -91,6 +91,8 @@ class Checker(Weighing):
             return False
         is_grounded = (
             is_verdict(answer)
+            # A cell, which is given its table's scale later.
+            or any(answer in q.text.split("\t") for q in found.quotes if q.passage.kind == "table")
             or (self.intent.form == "yes/no" and answer.rstrip(".。").isalpha())  # In any language.
             or not ungrounded(
                 answer,

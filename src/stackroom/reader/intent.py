@@ -1,5 +1,6 @@
 """What a question asks for, as the chat model understands it before any search."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
@@ -61,6 +62,8 @@ def _parsed(question: str, language: str, form: str, listed: str, each: str = ""
     if form == "calculate":
         names, operands = (), [each for each in given if each != "none"]
     elif form in get_args(Comparison):
+        if len(names) == 1:  # The model may join its two subjects as the question does.
+            names = tuple(re.split(" and | or ", names[0], maxsplit=1))
         each = each if BLANK in each else _blanked(each, names)
         is_of_one = each.count(BLANK) == 1 and not any(holds_phrase(each, name) for name in names)
         if is_of_one and len(names) > 1:

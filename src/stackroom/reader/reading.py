@@ -8,6 +8,7 @@ from math import exp
 from statistics import fmean
 from typing import get_args
 
+from stackroom.checks.grounding import copied
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import holds_phrase
 from stackroom.models.prompts import with_examples
@@ -22,6 +23,7 @@ from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 from stackroom.text.dates import find_dates
 from stackroom.text.numbers import DecimalMark, find_numbers, parse_number
+from stackroom.text.units import is_money
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,9 @@ def read(
     intent: Intent, quotes: Sequence[Quote], subject: Subject, view: View, chat: ScoringChat
 ) -> Reply:
     """Quotes that do not fit the model's window are left out, last first."""
+    rows = (quote for quote in quotes if quote.passage.kind == "table")
+    if intent.form == "calculate" and any(copied(intent.question, [r.body]) == 1 for r in rows):
+        intent = replace(intent, form="value")  # It names a row, such as "Average shares".
     task = _TASKS[intent.form]
     asking = f"Question: {intent.question}\nWanted: {task.wanted}, in {intent.language}"
     for count in range(len(quotes), 0, -1):
@@ -114,14 +119,14 @@ def _is_its_own_sum(reply: Reply, evidence: Evidence) -> bool:
 
 
 def _as_printed(reply: Reply) -> Reply:
-    """A model puts a currency of its own choosing before a cell's bare number."""
+    """A model puts a currency of its own choosing before a number."""
     said = parse_number(reply.answer or "")
-    rows = (q for fact in reply.facts for q in fact.quotes if q.passage.kind == "table")
-    for cell in (cell for row in rows for cell in row.text.split("\t")):
-        own = parse_number(cell)
-        if said and own and not (reply.calculation or said.scale) and own.figure == said.figure:
-            return replace(reply, answer=cell if said.unit != "%" else reply.answer)
-    return reply
+    if reply.calculation or not said or said.scale or not is_money(said.unit):
+        return reply
+    cited = (n for fact in reply.facts for quote in fact.quotes for n in find_numbers(quote.text))
+    same = [number for number in cited if number.figure == said.figure and number.unit != "%"]
+    is_right = not same or any(number.unit == said.unit for number in same)
+    return reply if is_right else replace(reply, answer=same[0].text)
 
 
 @dataclass(frozen=True, slots=True)

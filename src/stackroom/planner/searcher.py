@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from stackroom.core.names import find_names
+from stackroom.core.names import names_in
 from stackroom.core.passages import Passage
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.quotes import Quote
@@ -169,7 +169,7 @@ class Searcher:
         if (held := self.coverage(action.described, hit.passage, action)) < _DESCRIBED:
             return None
         reply = self.look_up(action.query, hit.passage, action.subject)
-        name = next(iter(find_names(reply.answer or "")), "")
+        name = next(iter(names_in(reply.answer or "")), "")
         if not name or 2 * len(key_terms(name) - key_terms(question)) < len(key_terms(name)):
             return None
         relevance = hit.relevance or self.relevance(action.query, hit.passage.indexed)

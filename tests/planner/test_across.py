@@ -76,3 +76,12 @@ def test_what_the_folder_holds_comes_from_the_register(stocked, llm):
     assert (answer.answer, llm.shown()) == ("2 documents (1 MD, 1 TXT), dated 2019", [])
     assert "Lease of Mill 4 (a.md, 2019-05-03)" in answer.sentences[0].text
     assert cited_docs(answer) == ["a.md", "b.txt"]
+
+
+def test_a_table_that_is_beside_the_point_is_not_queried(ask, surveying):
+    surveying.survey = "each offer | count | Is it under the law of Ohio?"
+    surveying.queries = ['SELECT "Signed" FROM t WHERE "Role" = \'Clerk\'']
+    signed = (
+        "Notes\n\nSigned in Ohio.\n\n| Role | Signed |\n|-|-|\n| Clerk | Ada |\n| Chair | Ben |"
+    )
+    assert ask(FILES | {"s.md": signed}, "How many are under Ohio?").answer == "2"

@@ -25,7 +25,7 @@ _LONGEST_TITLE = 80
 def candidates(question: str, survey: Survey, searcher: Searcher) -> Iterator[int]:
     """Likeliest first. One too many costs a reading, but one too few makes the answer wrong."""
     view, best = searcher.view, dict[int, Passage]()
-    for hit in searcher.each_document(f"{survey.kind}: {question}", _PASSAGES):
+    for hit in searcher.each_document(f"{survey.kind}: {survey.question} {question}", _PASSAGES):
         if len(best) < _MOST_RANKED and hit.text:
             best.setdefault(hit.content, hit)
     heads = {content: _head(content, view) for content in best}
@@ -33,11 +33,13 @@ def candidates(question: str, survey: Survey, searcher: Searcher) -> Iterator[in
         content: max(
             searcher.relevance(survey.kind, heads[content]),
             searcher.relevance(question, passage.indexed),
+            searcher.relevance(survey.question, passage.indexed),  # Spelt out, if typed in haste.
         )
         for content, passage in best.items()
     }
-    misses = 0
-    for content in sorted(best, key=lambda each: -scores[each]):
+    misses, found = 0, list(best)
+    reranked = sorted(best, key=lambda each: -scores[each])
+    for content in sorted(best, key=lambda each: found.index(each) + reranked.index(each)):
         if scores[content] > 0 or _is_of_kind(survey.kind, heads[content], searcher):
             misses = 0
             yield content

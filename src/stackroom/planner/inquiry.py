@@ -48,10 +48,14 @@ class Inquiry:
         self._seek_changes()
 
     def query(self) -> bool:
-        """Only try the tables that fit. Says whether one gave an answer."""
+        """Only try the tables that fit. Says whether one gave an answer.
+
+        Among several documents, a mere guess may come from a table that is beside the point.
+        """
         searcher, root = self._searcher, self.tree.root
         for action in queries(self.intent, asking(root.state, searcher), searcher):
-            if self.tree.expand([root], action):
+            node = self.tree.expand([root], action)
+            if node and (node.reward > GUESS or len(searcher.view.contents or ()) == 1):
                 return True
         return False
 

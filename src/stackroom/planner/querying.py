@@ -36,7 +36,10 @@ def queries(intent: Intent, asked: Action, searcher: Searcher) -> Iterator[Actio
     covered = {t: _coverage(asked, t, row, searcher) for t, row in reversed(tables.items())}
     prose = (copied(asked.query, [hit.indexed]) for hit in hits if hit.kind != "table")
     prose_covers = max(prose, default=0) * is_many
-    least = max(_LEAST_COVERED * bool(prose_covers), _NEARLY_AS_COVERED * prose_covers)
+    least = max(
+        _LEAST_COVERED * bool(prose_covers or (is_many and not is_alone)),
+        _NEARLY_AS_COVERED * prose_covers,
+    )
     ranked = sorted(covered, key=lambda table: -covered[table])
     least = max(least, _NEARLY_AS_COVERED * max(covered.values(), default=0))
     for table in ranked[:_TRIED]:
@@ -84,7 +87,9 @@ def query(intent: Intent, action: Action, searcher: Searcher) -> Attempt | None:
 def _coverage(asked: Action, table: Table, row: Passage, searcher: Searcher) -> float:
     """Unweighted: a word that heads a long table is common, and tells no less for that."""
     cells = (cell for each in named_cells(asked.query, table).values() for cell in each)
-    names = [searcher.view.names(row.content)[0].doc, *asked.subject.names_in(row.content)]
+    # A name that its document merely mentions says nothing of a signature block's rows.
+    headed = (name for name, contents in asked.subject.headed.items() if row.content in contents)
+    names = [searcher.view.names(row.content)[0].doc, *headed]
     is_dated = any(column.type == "date" for column in table.columns)
     dates = [date.text for date in find_dates(asked.query) if is_dated]
     return copied(asked.query, [*names, row.indexed, *table.headers, *cells, *dates])

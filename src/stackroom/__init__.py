@@ -47,7 +47,7 @@ if _TYPE_CHECKING:
     from stackroom.memory.results import Finding
     from stackroom.models.info import ModelInfo
     from stackroom.writer.recheck import CitationCheck, Verification, verify
-    from stackroom.writer.render import save
+    from stackroom.export import save
 
 # Imported on first use, so that a search does not wait for the report formats.
 _LATER = {

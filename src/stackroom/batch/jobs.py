@@ -15,8 +15,8 @@ from stackroom.core.errors import InputError
 from stackroom.core.results import Effort, Length, Planner
 from stackroom.core.settings import PathLike
 from stackroom.retrieval.view import Address, View
-from stackroom.writer.render import SUFFIXES
-from stackroom.writer.render.wording import without_folders
+from stackroom.export import SUFFIXES
+from stackroom.export.wording import without_folders
 
 INDEX = "index"
 

@@ -18,7 +18,7 @@ from stackroom.index.store import Store
 from stackroom.library import Library
 from stackroom.research.run import AskOptions
 from stackroom.retrieval.periods import When, first_day, last_day
-from stackroom.writer.render import SUFFIXES
+from stackroom.export import SUFFIXES
 
 FORMATS = tuple(suffix.removeprefix(".") for suffix in SUFFIXES)
 

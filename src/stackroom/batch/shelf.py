@@ -12,9 +12,9 @@ from stackroom.batch.jobs import INDEX, Order
 from stackroom.batch.results import BatchJob, JobState
 from stackroom.core.files import replacing, sole_writer
 from stackroom.core.results import Report
-from stackroom.writer.render import SUFFIXES, save, template
-from stackroom.writer.render.html import page_template
-from stackroom.writer.render.redaction import redacted_warnings
+from stackroom.export import SUFFIXES, save, template
+from stackroom.export.html import page_template
+from stackroom.export.redaction import redacted_warnings
 
 STATES: dict[JobState, str] = {
     "written": "written",

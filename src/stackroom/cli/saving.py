@@ -21,7 +21,7 @@ outputs = click.option(
 def require_writable(paths: Sequence[Path]) -> None:
     """Before minutes are spent on research."""
     for path in paths:
-        from stackroom.writer.render import check_destination
+        from stackroom.export import check_destination
 
         check_destination(path)
 

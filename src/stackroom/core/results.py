@@ -15,6 +15,8 @@ Backend = Literal["tantivy", "lucene"]
 Outcome = Literal["answered", "partial", "not_found"]
 Effort = Literal["quick", "standard", "deep"]
 Length = Literal["short", "medium", "long"]
+SentenceOrigin = Literal["written", "quoted", "computed", "inferred"]
+ExhibitOrigin = Literal["quoted", "comparison", "timeline"]
 Planner = Literal["mcts", "sequential", "parallel", "none"]
 Origin = Literal[
     "question",
@@ -96,7 +98,7 @@ class Sentence:
     text: str
     citations: tuple[int, ...]
     support: float
-    origin: Literal["written", "quoted", "computed"]
+    origin: SentenceOrigin
     formula: str | None = None
     operands: tuple[Operand, ...] = ()
     ocr: bool = False  # It states a number that was read by OCR.
@@ -170,15 +172,18 @@ class Answer:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Exhibit:
-    """A table or a figure, as its source has it."""
+    """A table or a figure as its source has it, or a table that the report has put together."""
 
     kind: Literal["table", "figure"]
     caption: str
-    citations: tuple[int, ...]  # One for each row, or the figure's.
+    citations: tuple[int, ...]  # Of a quoted one: one for each row, or the figure's.
     columns: tuple[str, ...] = ()
     rows: tuple[tuple[str, ...], ...] = ()
     rows_left_out: int = 0
     picture: bytes | None = field(default=None, repr=False)  # PNG or JPEG; base64 in JSON.
+    origin: ExhibitOrigin = "quoted"
+    # Unless it is quoted: the citations of each cell, row by row. `citations` has them all.
+    cell_citations: tuple[tuple[tuple[int, ...], ...], ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

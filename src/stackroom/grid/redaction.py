@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from stackroom.grid.values import Grid, GridCell, GridRow
-from stackroom.writer.render.redaction import redacted_values, redacted_warnings, without_workings
-from stackroom.writer.render.wording import without_folders
+from stackroom.export.redaction import redacted_values, redacted_warnings, without_workings
+from stackroom.export.wording import without_folders
 
 
 def redacted(grid: Grid, *, chosen: bool) -> Grid:

@@ -58,16 +58,16 @@ def template(name: str) -> str:
 
 
 def _rendered(result: Report | Answer, suffix: str, with_workings: bool, full_pages: bool) -> bytes:
-    from stackroom.writer.render.presentation import present
-    from stackroom.writer.render.redaction import redacted
+    from stackroom.export.presentation import present
+    from stackroom.export.redaction import redacted
 
     shown = result if with_workings else redacted(result)
     if suffix == ".json":
         return f"{to_json(shown)}\n".encode()
     paper = present(shown)
     if suffix == ".html":
-        from stackroom.writer.render import html
-        from stackroom.writer.render.facsimiles import facsimiles
+        from stackroom.export import html
+        from stackroom.export.facsimiles import facsimiles
 
         sources = [citation.source for citation in result.citations]
         return html.render(paper, facsimiles(sources, full_pages=full_pages))

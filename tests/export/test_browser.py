@@ -7,7 +7,7 @@ import pytest
 
 from stackroom import save
 from tests.files import pdf
-from tests.writer.render.reports import citing, full_report, saying
+from tests.export.reports import citing, full_report, saying
 
 CHROMIUM = shutil.which("chromium")
 FLAGS = [

@@ -8,7 +8,7 @@ from PIL import Image
 
 from stackroom import save
 from tests.files import archive, pdf
-from tests.writer.render.reports import citing, tree_of
+from tests.export.reports import citing, tree_of
 
 PAGES = (["The pier is ninety metres long."], ["The pier was repainted in green."])
 

@@ -5,10 +5,10 @@ from textwrap import shorten
 
 from stackroom.core.errors import InputError
 from stackroom.core.results import Answer, Citation, Hit, Report
-from stackroom.writer.render import appendix
-from stackroom.writer.render.exhibits import conflict_blocks, exhibit_blocks
-from stackroom.writer.render.findings import paragraphs
-from stackroom.writer.render.paper import (
+from stackroom.export import appendix
+from stackroom.export.exhibits import conflict_blocks, exhibit_blocks
+from stackroom.export.findings import paragraphs
+from stackroom.export.paper import (
     Block,
     Contents,
     Heading,
@@ -21,7 +21,7 @@ from stackroom.writer.render.paper import (
     legible,
     with_text,
 )
-from stackroom.writer.render.wording import (
+from stackroom.export.wording import (
     counted,
     dated,
     documents_of,

@@ -4,7 +4,7 @@ import base64
 import re
 from collections.abc import Iterator, Sequence
 
-from stackroom.writer.render.paper import (
+from stackroom.export.paper import (
     Block,
     Contents,
     Heading,

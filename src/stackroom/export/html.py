@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 import jinja2
 
-from stackroom.writer.render import template
-from stackroom.writer.render.facsimiles import Facsimiles
-from stackroom.writer.render.paper import Paper
+from stackroom.export import template
+from stackroom.export.facsimiles import Facsimiles
+from stackroom.export.paper import Paper
 
 
 def page_template(source: str) -> jinja2.Template:

@@ -8,9 +8,9 @@ import openpyxl
 import pytest
 
 from stackroom import Answer, Unread, run_grid, save
-from stackroom.writer.render import SUFFIXES
+from stackroom.export import SUFFIXES
 from tests.files import pdf
-from tests.writer.render.reports import citing, step, text_of
+from tests.export.reports import citing, step, text_of
 
 RENT = "The rent of the shop is 900 crowns."
 PRIVATE = ("lawsuit", "salaries", "Quixotz", "sealed-bid")

@@ -8,8 +8,8 @@ from itertools import zip_longest
 from PIL import Image
 
 from stackroom.core.results import Conflict, Exhibit
-from stackroom.writer.render.paper import Block, Line, Note, Paragraph, Picture, Run, Table
-from stackroom.writer.render.wording import counted, dated
+from stackroom.export.paper import Block, Line, Note, Paragraph, Picture, Run, Table
+from stackroom.export.wording import counted, dated
 
 _PAGE_CHARACTERS = 90  # Across a printed table.
 _GUTTER_CHARACTERS = 3

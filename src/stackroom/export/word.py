@@ -14,7 +14,7 @@ from docx.shared import Pt
 from docx.text.paragraph import Paragraph as WordParagraph
 from lxml import etree
 
-from stackroom.writer.render.paper import (
+from stackroom.export.paper import (
     Block,
     Contents,
     Heading,
@@ -28,7 +28,7 @@ from stackroom.writer.render.paper import (
     Run,
     Table,
 )
-from stackroom.writer.render.word_styles import TEXT_WIDTH, set_up
+from stackroom.export.word_styles import TEXT_WIDTH, set_up
 
 _ROLES = {
     "body": "Normal",

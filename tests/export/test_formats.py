@@ -8,10 +8,10 @@ import pytest
 import typst
 
 from stackroom import Conflict, Exhibit, InputError, Section, Unread, save
-from stackroom.writer.render import SUFFIXES, check_destination
-from stackroom.writer.render.wording import without_folders
-from tests.writer.render import reports
-from tests.writer.render.reports import READABLE, full_report, saying, text_of, tree_of
+from stackroom.export import SUFFIXES, check_destination
+from stackroom.export.wording import without_folders
+from tests.export import reports
+from tests.export.reports import READABLE, full_report, saying, text_of, tree_of
 
 each_format = pytest.mark.parametrize("suffix", READABLE)
 

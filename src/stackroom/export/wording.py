@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from stackroom.core.passages import labelled
 from stackroom.core.results import Citation, Source
-from stackroom.writer.render.paper import Note
+from stackroom.export.paper import Note
 
 _SLIDES = (".pptx", ".ppt", ".odp")
 _FOLDERS = re.compile(

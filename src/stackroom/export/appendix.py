@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import shorten
 
 from stackroom.core.results import Answer, Report, Step, Unread
-from stackroom.writer.render.paper import Block, Heading, Item, Items, Line, Note, Paragraph, Run
-from stackroom.writer.render.wording import counted, without_folders
+from stackroom.export.paper import Block, Heading, Item, Items, Line, Note, Paragraph, Run
+from stackroom.export.wording import counted, without_folders
 
 _MOST_UNREAD = 50
 _FOUND_CHARACTERS = 120

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from stackroom.core.results import Answer, Report, Sentence
-from stackroom.writer.render.exhibits import conflict_anchor
-from stackroom.writer.render.paper import Note, Paragraph, Run
-from stackroom.writer.render.wording import counted, documents_of, quotation
+from stackroom.export.exhibits import conflict_anchor
+from stackroom.export.paper import Note, Paragraph, Run
+from stackroom.export.wording import counted, documents_of, quotation
 
 _MOST_NAMED = 2
 

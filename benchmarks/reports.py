@@ -1,85 +1,101 @@
-"""Ten reports on real documents, each sentence judged by a model that the product does not use.
+"""Reports on ten briefs: the facts that they hold, and whether their sentences are supported.
 
-python -m benchmarks.reports DATA WORK
+briefs.jsonl is model-labelled. Each fact is a pattern that its statement must match, and the first
+is the main one. The judge of support is a model that the product does not use.
 """
 
 import argparse
 import json
+import re
 from pathlib import Path
 
 import stackroom
-from benchmarks.common import cached_library
+from stackroom.core.passages import labelled
+from stackroom.evaluation.workspace import remembering
 
 JUDGE = "facebook/bart-large-mnli"
-TOPICS = {
-    "financebench": [
-        "Boeing's legal proceedings and the 737 MAX",
-        "3M's environmental liabilities from PFAS",
-        "Verizon's wireless network and 5G",
-        "Johnson & Johnson's separation of its Consumer Health business",
-    ],
-    "mmlongbench": [
-        "Professional development of teachers in Singapore",
-        "Netflix's spending on streaming content",
-        "Older adults' use of the internet",
-    ],
-    "scifact": [
-        "Vitamin D and the risk of disease",
-        "Statins and cardiovascular outcomes",
-        "Antibiotic resistance in tuberculosis",
-    ],
-}
+FILES = {"financebench": ("*EARNINGS*", "*8K*")}  # The annual reports take long to ingest.
 
 
-def write(data, folder, work, length):
-    for name, topics in TOPICS.items():
-        with cached_library(data / name, work) as library:
-            for number, topic in enumerate(topics, start=1):
-                report = library.report(topic, length=length, memory=False)
-                for suffix in "json", "html":
-                    stackroom.save(report, folder / f"{name}-{number}.{suffix}", with_workings=True)
+def briefs(half):
+    lines = Path(__file__).with_name("briefs.jsonl").read_text("utf-8").splitlines()
+    return [each for each in map(json.loads, lines) if each["half"] == half]
 
 
-def sentences(folder):
-    """Each with its origin, and with its cited quotes as the premise."""
-    for path in sorted(folder.glob("*.json")):
-        report = json.loads(path.read_text(encoding="utf-8"))
-        quotes = {citation["id"]: citation["quote"] for citation in report["citations"]}
-        for section in report["sections"]:
-            for each in section["sentences"]:
-                yield each["origin"], " ".join(quotes[n] for n in each["citations"]), each["text"]
+def write(brief, folder, work, length):
+    corpus = folder / "corpus"
+    files = [file for pattern in FILES.get(brief["set"], ()) for file in corpus.glob(pattern)]
+    with stackroom.Library(work / brief["set"] / "library", profile="standard") as library:
+        library.ingest(files or corpus)
+        with remembering(library, work / brief["set"]):
+            return library.report(brief["brief"], length=length, memory=False)
 
 
-def judge(folder):
+def text_of(sections):
+    """Of the tables, only those that the report put together count."""
+    said = [sentence.text for section in sections for sentence in section.sentences]
+    tables = (each for section in sections for each in section.exhibits if each.cell_citations)
+    return "\n".join(said + [" ".join(row) for table in tables for row in table.rows])
+
+
+def held(facts, sections):
+    return [bool(re.search(fact, text_of(sections), re.IGNORECASE)) for fact in facts]
+
+
+def premise(sentence, report):
+    """A cell is given with its caption, its row's label and its header."""
+    cited = (report.citations[number - 1] for number in sentence.citations)
+    return " ".join(
+        f"{each.caption} {each.before.partition(chr(9))[0]} {labelled(each.quote, each.columns, '; ')}"
+        if each.kind == "table"
+        else each.quote
+        for each in cited
+    )
+
+
+def judge(reports):
     import torch
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
     tokenizer = AutoTokenizer.from_pretrained(JUDGE)
     model = AutoModelForSequenceClassification.from_pretrained(JUDGE).eval()
-    verdicts = []
-    for origin, premise, text in sentences(folder):
+    every = [(s, r) for r in reports for section in r.sections for s in section.sentences]
+    supported = 0
+    for sentence, report in every:
+        quoted = premise(sentence, report)
+        encoded = tokenizer(quoted, sentence.text, truncation=True, return_tensors="pt")
         with torch.inference_mode():
-            logits = model(**tokenizer(premise, text, truncation=True, return_tensors="pt")).logits
-        entailed = float(logits.softmax(-1)[0, model.config.label2id["entailment"]]) >= 0.5
-        verdicts.append((origin, entailed))
-        if not entailed:
-            print(f"Not supported ({origin}): {text}\n    {premise}")
-    written = [entailed for origin, entailed in verdicts if origin == "written"]
-    print(f"Supported: {sum(entailed for _, entailed in verdicts)} of {len(verdicts)} sentences")
-    print(f"Written: {len(written)}, of which supported: {sum(written)}")
+            chances = model(**encoded).logits.softmax(-1)[0]
+        if chances[model.config.label2id["entailment"]] >= 0.5:
+            supported += 1
+        else:
+            print(f"Not supported ({sentence.origin}): {sentence.text}\n    {quoted}")
+    written = sum(sentence.origin != "quoted" for sentence, _ in every)
+    print(f"Of {len(every)} sentences, {supported} are supported, and {written} are not quotes")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
+    parser.add_argument("work", type=Path, help="Keeps libraries, model calls and the reports.")
+    parser.add_argument("sets", type=Path, nargs="+", help="The folders of the briefs' sets.")
+    parser.add_argument("--half", choices=("tune", "held out"), default="held out")
     parser.add_argument("--length", default="short")
     options = parser.parse_args()
-    folder = options.work / f"reports-{options.length}"
-    write(options.data, folder, options.work, options.length)
-    checks = [check for path in folder.glob("*.json") for check in stackroom.verify(path).citations]
-    print(f"Citations intact: {sum(check.status == 'intact' for check in checks)} of {len(checks)}")
-    judge(folder)
+    folders = {each.name.removesuffix("_corpus"): each for each in options.sets}
+    reports = []
+    for brief in (each for each in briefs(options.half) if each["set"] in folders):
+        report = write(brief, folders[brief["set"]], options.work, options.length)
+        stackroom.save(report, options.work / brief["set"] / f"{options.half}.html")
+        facts, (main_fact, *_) = (
+            held(brief["facts"], sections) for sections in (report.sections, report.sections[:1])
+        )
+        print(
+            f"{brief['brief']}: {sum(facts)} of {len(facts)} facts; the main one is "
+            f"{'in' if main_fact else 'not in'} the summary; {report.usage.seconds:.0f} s",
+            flush=True,
+        )
+        reports.append(report)
+    judge(reports)
 
 
 if __name__ == "__main__":

@@ -42,15 +42,14 @@ def held(facts, sections):
     return [bool(re.search(fact, text_of(sections), re.IGNORECASE)) for fact in facts]
 
 
+def cell(citation):
+    label = citation.before.partition("\t")[0]
+    return f"{citation.caption} {label} {labelled(citation.quote, citation.columns, '; ')}"
+
+
 def premise(sentence, report):
-    """A cell is given with its caption, its row's label and its header."""
     cited = (report.citations[number - 1] for number in sentence.citations)
-    return " ".join(
-        f"{each.caption} {each.before.partition(chr(9))[0]} {labelled(each.quote, each.columns, '; ')}"
-        if each.kind == "table"
-        else each.quote
-        for each in cited
-    )
+    return " ".join(cell(each) if each.kind == "table" else each.quote for each in cited)
 
 
 def judge(reports):

@@ -11,7 +11,7 @@ from tests.stand_ins import ScriptedChat
 
 TASKS = {
     tomllib.loads(prompt.read_text("utf-8"))["system"].strip(): prompt.name.removesuffix(".toml")
-    for package in ("reader", "planner", "checks", "grid")
+    for package in ("reader", "planner", "checks", "grid", "writer")
     for prompt in files(f"stackroom.{package}").joinpath("prompts").iterdir()
 }
 READINGS = ("answer", "explain", "summary")
@@ -34,12 +34,23 @@ class ScriptedReadingChat(ScriptedChat):
         self.verdict = "later"
         self.trust = 0.98  # Its judgement of any reply.
         self.firmness = 0.99  # Of a refusal.
+        self.outline = ""
+        self.gaps = "nothing more"
+        self.conflicts = []  # Each is a heading and two values.
+        self.leaning = []  # Cues of the sentences that need the one before.
+        self.sentences = {"section": [], "overview": []}  # Each with the cues of its lines.
         self.calls = []  # Each task, with its request.
         self._knowledge = []
 
     def reads(self, answer, *facts, asked="", reluctantly=False):
         """Each fact is a cue of the line to cite, or that with the sentence to write."""
         self._knowledge.append((answer, facts or (answer,), asked, reluctantly))
+
+    def writes(self, sentence, *cues, task="section"):
+        self.sentences[task].append((sentence, cues))
+
+    def asked(self, task):
+        return [request for each, request in self.calls if each == task]
 
     def shown(self):
         return [request for task, request in self.calls if task in READINGS]
@@ -60,6 +71,8 @@ class ScriptedReadingChat(ScriptedChat):
             return 0.1 if any(cue in request for cue in self.off_topic) else 0.95
         if task == "order":
             return 0.9 if any(cue in request for cue in self.orders) else 0.01
+        if task == "stands_alone":
+            return float(not any(cue in request for cue in self.leaning))
         return float(self.kind in request) if task == "kind" else self.trust
 
     def _heard(self, messages):
@@ -77,8 +90,12 @@ class ScriptedReadingChat(ScriptedChat):
             return ""
         if task == "query":
             return self.queries.pop(0) if self.queries[1:] else next(iter(self.queries), "")
-        if task == "survey":
-            return self.survey
+        if task in ("survey", "outline", "gaps"):
+            return getattr(self, task)
+        if task in self.sentences:
+            return _written(self.sentences[task], request)
+        if task == "conflict":
+            return _judged(self.conflicts, *request.splitlines()[:2])
         if task == "translate":
             return _first(self.translations, request, "")
         return self.verdict if task == "compare" else self._read(request, "Not stated" in grammar)
@@ -91,6 +108,23 @@ class ScriptedReadingChat(ScriptedChat):
             if all(cited) and is_asked and not (reluctantly and may_decline):
                 return "\n".join(cited + [_ending(answer)] * bool(answer))
         return f"Not stated. Search: {self.search}"
+
+
+def _written(sentences, request):
+    lines = re.findall(r"^(\[\d+\]) (.*)", request, re.MULTILINE)
+    reply = []
+    for sentence, cues in sentences:
+        marks = [next((mark for mark, text in lines if cue in text), None) for cue in cues]
+        reply += [f"{''.join(filter(None, marks))} {sentence}"] * all(marks)
+    return "\n".join(reply)
+
+
+def _judged(conflicts, first, second):
+    for about, *values in conflicts:
+        for one, other in values, values[::-1]:
+            if one in first and other in second:
+                return f"yes | {about} | {one} | {other}"
+    return "no"
 
 
 def _ending(answer):

@@ -42,12 +42,12 @@ if _TYPE_CHECKING:
     from stackroom.evaluation.comparison import compare
     from stackroom.evaluation.results import Comparison, Difference, Evaluation, Scorecard
     from stackroom.evaluation.run import evaluate
+    from stackroom.export import save
     from stackroom.grid import Grid, GridCell, GridQuestion, GridRow, run_grid
     from stackroom.library import Library
     from stackroom.memory.results import Finding
     from stackroom.models.info import ModelInfo
     from stackroom.writer.recheck import CitationCheck, Verification, verify
-    from stackroom.export import save
 
 # Imported on first use, so that a search does not wait for the report formats.
 _LATER = {
@@ -63,7 +63,7 @@ _LATER = {
     "memory.results": ("Finding",),
     "models.info": ("ModelInfo",),
     "writer.recheck": ("CitationCheck", "Verification", "verify"),
-    "writer.render": ("save",),
+    "export": ("save",),
 }
 
 __all__ = [

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from stackroom import save
-from tests.files import pdf
 from tests.export.reports import citing, full_report, saying
+from tests.files import pdf
 
 CHROMIUM = shutil.which("chromium")
 FLAGS = [

@@ -219,3 +219,13 @@ def test_a_cell_that_is_a_list_survives_a_rerun(stocked, llm, tmp_path):
     question = GridQuestion("Who are the parties?", type="list")
     first, again = (run_grid(library, [question], tmp_path / "g.json") for _ in range(2))
     assert again.reused == 1 and again.rows == first.rows
+
+
+def test_a_cell_whose_document_disagrees_with_itself_is_marked_for_review(cell, llm):
+    llm.reads("£900")
+    llm.conflicts = [("The rent", "£900", "£950")]
+    rent = "# {}\n\nThe monthly rent of the yard is {}.\n\n"
+    text = rent.format("Terms", "£900") + rent.format("Schedule", "£950")
+    found = cell(text, "What is the monthly rent?", name="a.md")
+    assert (found.status, found.answer, len(found.citations)) == ("doubtful", "£900", 2)
+    assert "both “£900” and “£950”" in found.reason

@@ -5,6 +5,7 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from stackroom.writer.compose import Task, compose
 
 from stackroom.conversation.followups import Turn, resolve
 from stackroom.grid import GridQuestion
@@ -18,7 +19,6 @@ from stackroom.models.runtimes.guessing import guess
 from stackroom.models.runtimes.prepared import Prepared
 from stackroom.planner.descriptions import find_description
 from stackroom.reader.intent import interpret
-from stackroom.writer.compose import Task, compose
 
 
 def prompt(kind, text):

@@ -6,13 +6,13 @@ import time
 from dataclasses import replace
 
 import pytest
+from stackroom.writer.compose import compose
 
 from stackroom.core.errors import InputError, ModelError
 from stackroom.core.settings import load_settings
 from stackroom.models.installed import InstalledModels, list_models
 from stackroom.models.pull import pull_models
 from stackroom.models.roles import Message, Reading, Tokens
-from stackroom.writer.compose import compose
 from tests.models.mock_server import MockServer, reply
 
 HELLO = [Message("user", "Hello")]

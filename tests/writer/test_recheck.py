@@ -10,9 +10,9 @@ import pytest
 from stackroom import InputError, LibraryError, save, verify
 from stackroom.documents.pages.pdf_pages import PdfPages
 from stackroom.workers.pool import LocalPool
+from tests.export.reports import citing, tree_of
 from tests.files import archive, lines, pdf
 from tests.stand_ins import InlinePool
-from tests.export.reports import citing, tree_of
 
 FACT = "The pier is 90 metres long."
 OTHER = "The pier is 95 metres long."

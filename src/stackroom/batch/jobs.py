@@ -14,9 +14,9 @@ from stackroom.batch.tables import read_rows
 from stackroom.core.errors import InputError
 from stackroom.core.results import Effort, Length, Planner
 from stackroom.core.settings import PathLike
-from stackroom.retrieval.view import Address, View
 from stackroom.export import SUFFIXES
 from stackroom.export.wording import without_folders
+from stackroom.retrieval.view import Address, View
 
 INDEX = "index"
 

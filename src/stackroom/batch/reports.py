@@ -14,11 +14,11 @@ from stackroom.core.arguments import Patterns, one_or_several
 from stackroom.core.progress import OnProgress, Progress, ignore_progress
 from stackroom.core.results import Effort, Length, Planner, Report
 from stackroom.core.settings import PathLike, require_choice
+from stackroom.export import SUFFIXES
 from stackroom.index.store import Store
 from stackroom.library import Library
 from stackroom.research.run import AskOptions
 from stackroom.retrieval.periods import When, first_day, last_day
-from stackroom.export import SUFFIXES
 
 FORMATS = tuple(suffix.removeprefix(".") for suffix in SUFFIXES)
 

@@ -22,7 +22,7 @@ from stackroom import (
     Unread,
     Usage,
 )
-from stackroom.cli.terminal import counted, show, styled
+from stackroom.cli.terminal import counted, show, show_table, styled
 from stackroom.core.passages import labelled
 from stackroom.core.terms import key_terms, matching_spans
 
@@ -114,7 +114,12 @@ def _show_section(section: Section) -> None:
         show(Text(" ").join(map(_sentence, sentences)))
         show()
     for exhibit in section.exhibits:
-        show(styled(f"{exhibit.caption or exhibit.kind} ", "dim") + _marks(exhibit.citations))
+        if exhibit.cell_citations:
+            cells = map(zip, exhibit.rows, exhibit.cell_citations)
+            rows = ([styled(f"{text} ") + _marks(cited) for text, cited in row] for row in cells)
+            show_table(exhibit.columns, rows)
+        else:
+            show(styled(f"{exhibit.caption or exhibit.kind} ", "dim") + _marks(exhibit.citations))
         show()
     if not section.sentences and not section.exhibits:
         show(styled("Nothing found.", "dim"))
@@ -139,7 +144,8 @@ def _show_cited(answer: Answer) -> None:
 def _sentence(sentence: Sentence) -> Text:
     text = _flat(sentence.text)
     shown = styled(f"“{text}” " if sentence.origin == "quoted" else f"{text} ")
-    return shown + styled("(read by OCR) " * sentence.ocr, "dim") + _marks(sentence.citations)
+    remarks = "(inference) " * (sentence.origin == "inferred") + "(read by OCR) " * sentence.ocr
+    return shown + styled(remarks, "dim") + _marks(sentence.citations)
 
 
 def _marks(numbers: Sequence[int]) -> Text:

@@ -51,7 +51,9 @@ def show(line: "RenderableType" = "", indent: int = 0) -> None:
 def show_table(header: Sequence[str], rows: Iterable[Sequence["str | Text"]]) -> None:
     from rich.table import Column, Table
 
-    table = Table(*(Column(name, overflow="fold") for name in header), box=None, pad_edge=False)
+    table = Table(
+        *(Column(styled(name), overflow="fold") for name in header), box=None, pad_edge=False
+    )
     for row in rows:
         table.add_row(*(styled(cell) if isinstance(cell, str) else cell for cell in row))
     out = console()

@@ -17,10 +17,12 @@ from stackroom.planner.searcher import Searcher
 from stackroom.planner.showing import MOSTLY_COVERED
 from stackroom.reader.certainty import DOUBTFUL, GUESS
 from stackroom.reader.checked import Checked, deciding
+from stackroom.reader.reading import Fact
 from stackroom.reader.selection import select
 from stackroom.retrieval.references import is_on_named_page
 from stackroom.retrieval.retriever import Retriever
 from stackroom.text.conventions import Conventions
+from stackroom.writer.conflicts import find_disputes
 
 _TOKENS, _WIDE_TOKENS = 150, 300
 # In the reranker's logits: a statement that is likely to answer, and how much less another may get.
@@ -51,7 +53,7 @@ class CellReader:
     ) -> None:
         """The retriever sees this content alone."""
         self._column, self._intent, self._view = column, column.intent, retriever.view
-        self._content = content
+        self._content, self._retriever = content, retriever
         self._searcher = Searcher(
             retriever,
             models,
@@ -95,7 +97,28 @@ class CellReader:
             found = self._settled(shown)
         if found.answer and self._intent.form == "list":
             found = self._completed(found, shown)
-        return Found(found, found.calculation.notes if found.calculation else ())
+        return self._with_conflict(found)
+
+    def _with_conflict(self, found: Checked) -> Found:
+        """Another clause of the document may give another value."""
+        if found.calculation:
+            return Found(found, found.calculation.notes)
+        if not found.answer or self._intent.form != "value":
+            return Found(found)
+        for dispute in find_disputes(
+            [found.deciding],
+            self._retriever,
+            self._searcher.models,
+            most=1,
+            language=self._intent.language,
+            at_stake=found.answer,
+            within_document=True,
+        ):
+            values = " and ".join(f"“{side.value}”" for side in dispute.sides)
+            facts = (*(Fact((side.quote,)) for side in dispute.sides), *found.facts)
+            doubtful = replace(found, facts=facts, certainty=min(found.certainty, DOUBTFUL))
+            return Found(doubtful, (f"The document gives both {values}.",))
+        return Found(found)
 
     def _read(self, shown: Sequence[Quote]) -> Checked:
         # A rewording says what a bare label means, but may turn a yes into a no.

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from stackroom.grid.values import Grid, GridCell, GridRow
 from stackroom.export.redaction import redacted_values, redacted_warnings, without_workings
 from stackroom.export.wording import without_folders
+from stackroom.grid.values import Grid, GridCell, GridRow
 
 
 def redacted(grid: Grid, *, chosen: bool) -> Grid:

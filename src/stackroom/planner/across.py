@@ -10,7 +10,7 @@ from stackroom.core.names import names_within
 from stackroom.core.results import Effort
 from stackroom.core.terms import agree, words
 from stackroom.planner.actions import asking
-from stackroom.planner.candidates import are_alike, candidates, labels_of
+from stackroom.planner.candidates import candidates, has_look_alikes, labels_of
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.calculation import Calculation, calculate, can_be_read
@@ -40,7 +40,7 @@ def is_spread(intent: Intent, searcher: Searcher) -> bool:
         return intent.form == "many"
     hits = searcher.hits(asking(Chain(intent=intent), searcher))
     near = [hit.passage for hit, fit in hits if fit >= hits[0][1] - _AS_FITTING]
-    return len(near) > 1 and near[0].kind == "text" and are_alike(near)
+    return len(near) > 1 and near[0].kind == "text" and has_look_alikes(near)
 
 
 def across(intent: Intent, searcher: Searcher, effort: Effort) -> Checked | None:

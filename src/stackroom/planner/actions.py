@@ -98,7 +98,7 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
     best = max((searcher.coverage(asked.query, hit, asked) for hit in hits), default=0)
     # A document that is all about the subject is read before any name in it is followed.
     is_direct = not chain.hops and bool(asked.subject.scope(asked.query))
-    if not chain.hops and not _names_only_strangers(intent, asked, searcher):
+    if not chain.hops and not names_only_strangers(intent, asked, searcher):
         yield from queries(intent, asked, searcher)
     is_home = bool(hits) and language_of(hits[0].text) in (intent.language, None)
     may_describe = intent.language == "English" and is_home and best < _ALL_COVERED
@@ -110,7 +110,7 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
     is_direct = is_direct and (not may_describe or _seems_to_answer(hits[0], asked, searcher))
     if may_describe and not is_direct:
         yield from namings(chain, searcher)
-    if not _names_only_strangers(intent, asked, searcher):
+    if not names_only_strangers(intent, asked, searcher):
         yield _with_likely_bridge(asked, searcher) if may_describe and not is_direct else asked
     if may_describe and is_direct:
         yield from namings(chain, searcher)
@@ -134,7 +134,7 @@ def _with_likely_bridge(asked: Action, searcher: Searcher) -> Action:
     return asked
 
 
-def _names_only_strangers(intent: Intent, asked: Action, searcher: Searcher) -> bool:
+def names_only_strangers(intent: Intent, asked: Action, searcher: Searcher) -> bool:
     """A firm that the library never mentions must not be answered for by its neighbour."""
     subject, contents = asked.subject, searcher.view.contents
     is_one_document = contents is not None and len(contents) == 1

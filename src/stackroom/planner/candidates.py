@@ -5,10 +5,11 @@ from textwrap import shorten
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
-from stackroom.core.terms import holds_phrase, key_terms
+from stackroom.core.terms import holds_phrase
 from stackroom.models.prompts import with_examples
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.survey import Survey
+from stackroom.retrieval.related_documents import are_alike, opening
 from stackroom.retrieval.view import View
 
 _MOST_RANKED = 80  # Documents.
@@ -18,7 +19,6 @@ _OPENING_CHARACTERS = 400
 _SHOWN_CHARACTERS = 220
 _PATIENCE = 4  # Documents in a row that are of another kind.
 _POSSIBLE = 0.2
-_ALIKE = 0.35  # The share of two passages' terms that both have.
 _LONGEST_TITLE = 80
 
 
@@ -47,13 +47,11 @@ def candidates(question: str, survey: Survey, searcher: Searcher) -> Iterator[in
             return
 
 
-def are_alike(passages: Sequence[Passage]) -> bool:
-    """Whether different documents say much the same, as quotes for one job do."""
+def has_look_alikes(passages: Sequence[Passage]) -> bool:
+    """Whether another document says much the same as the first, as quotes for one job do."""
     first, *others = passages
-    own = key_terms(first.text)
-    theirs = {each.content: key_terms(each.text) for each in reversed(others)}
-    theirs.pop(first.content, None)
-    return any(len(own & each) >= _ALIKE * len(own | each) for each in theirs.values())
+    theirs = {each.content: each.text for each in reversed(others) if each.content != first.content}
+    return any(are_alike(first.text, text) for text in theirs.values())
 
 
 def _is_of_kind(kind: str, head: str, searcher: Searcher) -> bool:
@@ -82,11 +80,9 @@ def labels_of(contents: Sequence[int], view: View) -> dict[int, str]:
 
 
 def _opening(content: int, view: View) -> str:
-    ((first, last),) = view.store.passages.ranges_in([content])
-    passages = view.store.passages.get(range(first, min(first + _OPENING, last + 1)))
-    return "\n".join(passages[id].text for id in sorted(passages))[:_OPENING_CHARACTERS]
+    return opening(content, view, _OPENING)[:_OPENING_CHARACTERS]
 
 
 def _head(content: int, view: View) -> str:
-    title, opening = view.store.contents.description(content).title, _opening(content, view)
-    return f"{view.names(content)[0].doc}: {title * (title not in opening)} {opening}"
+    title, text = view.store.contents.description(content).title, _opening(content, view)
+    return f"{view.names(content)[0].doc}: {title * (title not in text)} {text}"

@@ -5,13 +5,12 @@ and then the two are compared.
 """
 
 import datetime
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
-from stackroom.core.terms import agree, key_terms, terms, words
+from stackroom.core.terms import agree, key_terms, words
 from stackroom.index.lexical import LexicalQuery
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
@@ -25,14 +24,12 @@ from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Fact
 from stackroom.reader.selection import select
 from stackroom.retrieval.query import parse_query
-from stackroom.retrieval.scope import is_period
+from stackroom.retrieval.related_documents import cites
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 
 _ECHOES = 12
 _CANDIDATES = 2
-_HEAD = 3  # Passages.
-_SERIAL = re.compile(r"\d{3}")  # Which a form's or an exhibit's number, shared by many, lacks.
 _LESS_RELEVANT = 5.0  # Than the answer's passage, in the reranker's logits.
 _LIKELY = 3.0
 _TOKENS = 220
@@ -97,7 +94,9 @@ def _candidates(
         for passage in dict.fromkeys([*met, *view.store.passages.get(ids).values()])
         if _date(passage, view) not in (date, datetime.date.min)
         and view.names(passage.content)
-        and (_concerns(passage, action.subject) or _cites(passage, own.passage, view))
+        and (
+            _concerns(passage, action.subject) or cites(passage.content, own.passage.content, view)
+        )
     ]
     if not others:
         return
@@ -124,19 +123,9 @@ def _are_of_one_matter(earlier: Checked, later: Checked, view: View) -> bool:
     title = key_terms(setting(old, view).partition(" > ")[0])
     return (
         (bool(title) and title <= key_terms(f"{setting(new, view)} {new.text}"))
-        or _cites(new, old, view)
+        or cites(new.content, old.content, view)
         or are_linked(earlier.deciding, new, view, strictly=False)
     )
-
-
-def _cites(passage: Passage, original: Passage, view: View) -> bool:
-    """An amendment may name its contract by nothing but the number at its head."""
-    ((first, _),) = view.store.passages.ranges_in([original.content])
-    head = view.store.passages.get(range(first, first + _HEAD)).values()
-    names = find_names("\n".join(p.text for p in head if p.content == original.content))
-    pieces = " ".join(names).split()
-    codes = (p for p in pieces if _SERIAL.search(p) and not p.isdigit())
-    return any(not is_period(code) and view.holds(passage.content, terms(code)) for code in codes)
 
 
 def _extended(subject: Subject, content: int) -> Subject:

@@ -32,6 +32,7 @@ _ENOUGH: dict[Effort, float] = {"quick": GUESS, "standard": DOUBTFUL, "deep": 0.
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
+    intent: Intent
     status: Outcome
     answer: str | None
     certainty: float
@@ -105,6 +106,7 @@ def _plan(
     missing = checked.missing or _unmet(question, checked, evidence) * (not checked.calculation)
     notes = [*(checked.calculation.notes if checked.calculation else ()), *searcher.notes]
     return Plan(
+        intent=whole.intent,
         status=status,
         answer=checked.answer,
         certainty=checked.certainty,

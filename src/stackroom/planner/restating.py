@@ -29,7 +29,7 @@ def in_other_languages(intent: Intent, searcher: Searcher) -> Iterator[Action]:
     found: list[tuple[float, Action]] = []
     for language in sorted(others, key=lambda each: met.index(each) if each in met else len(met)):
         if searcher.out_of_time or not (
-            query := _translated(intent.question, language, searcher.chat)
+            query := translated(intent.question, language, searcher.chat)
         ):
             continue
         searcher.proposals += 1
@@ -63,14 +63,14 @@ def in_the_questions_language(checked: Checked, language: str, searcher: Searche
         return checked.answer
     if copied(" ".join(own), [quote.body]) < _MOSTLY_COPIED:
         return answer
-    said = _translated(answer, language, chat, starts="0-9a-z" * (not script_of(language)) or "0-9")
+    said = translated(answer, language, chat, starts="0-9a-z" * (not script_of(language)) or "0-9")
     if not said or holds_phrase(said, answer):
         return answer
     is_sound = not ungrounded(said, [answer], in_english=False, translated=True)
     return f"{said.rstrip('.?')} ({answer})" if is_sound else answer
 
 
-def _translated(text: str, language: str, chat: Chat, *, starts: str = "") -> str | None:
+def translated(text: str, language: str, chat: Chat, *, starts: str = "") -> str | None:
     messages = with_examples(__package__, "translate", f"{text}\n\nIn {language}:")
     if chat.room(messages) < _TOKENS:
         return None

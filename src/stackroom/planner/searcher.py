@@ -95,11 +95,12 @@ class Searcher:
         within: frozenset[int] | None = None,
         kind: Kind | None = None,
         named: Scope | None = None,
+        depth: int = _HITS,
     ) -> list[Ranked]:
-        if (query, within, kind) not in self.results:
+        if depth > _HITS or (query, within, kind) not in self.results:
             self.on_progress(Progress(f"Searching{f' {kind}s' if kind else ''}: {query}"))
             self.work += 1
-            found = self._retriever.passages(parse_query(query), _HITS, kind, within, named)
+            found = self._retriever.passages(parse_query(query), depth, kind, within, named)
             self.results[query, within, kind] = found
         return self.results[query, within, kind]
 
@@ -113,7 +114,7 @@ class Searcher:
         self.work += 1
         return self._retriever.unranked(parse_query(query), depth)
 
-    def hits(self, action: Action) -> list[tuple[Ranked, float]]:
+    def hits(self, action: Action, depth: int = _HITS) -> list[tuple[Ranked, float]]:
         """With how well each fits the action, on about the reranker's scale; best first.
 
         The reranker likes a passage on the right topic even where it lacks the very name or month
@@ -129,7 +130,7 @@ class Searcher:
             return score
 
         named = action.subject.scope(action.query) if action.within and not action.lead else None
-        found = self.search(action.query, action.within, named=named)
+        found = self.search(action.query, action.within, named=named, depth=depth)
         if language := action.language:
             found = [hit for hit in found if language_of(hit.passage.text) in (None, language)]
         found = [h for h in found if is_on_named_page(action.query, h.passage, self.view)]

@@ -47,6 +47,13 @@ class Checker(Weighing):
             return self.computed(reply, found)
         return self.summary(found) if self.intent.form == "summary" else self.weighed(reply, found)
 
+    def sentence(self, fact: Fact) -> Fact | None:
+        """One that answers no question, from quotes that were chosen for being on the subject."""
+        fact = self._completed(fact)
+        if self._planted([deciding(fact.text or "", fact.quotes)]):
+            return None
+        return self.supported(fact)
+
     def _completed(self, fact: Fact) -> Fact:
         """With a further quote of the same documents, if the sentence plainly draws on it."""
         lacking = key_terms(fact.text or "") - key_terms(

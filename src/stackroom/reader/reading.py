@@ -18,6 +18,7 @@ from stackroom.reader.calculation import Calculation
 from stackroom.reader.evidence import Evidence, lay_out
 from stackroom.reader.formulas import Operands, formula_grammar, operands_in, work_out
 from stackroom.reader.intent import Form, Intent
+from stackroom.reader.lines import cited_sentences, sentences_rule
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
@@ -47,7 +48,6 @@ _TASKS: dict[Form, _Task] = {
 _MAY_COMPUTE = ("value", "calculate", "many")
 _DECLINING = "Not stated"
 _FIRM_REFUSAL = 0.75
-_FACT = re.compile(r"^((?:\[\d+\] ?)+)(.+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,14 +167,13 @@ class _Call:
 
     def _grammar(self, may_decline: bool, may_state: bool) -> str:
         task = self.task
-        numbers = " | ".join(f'"{n}"' for n in range(1, len(self.evidence.quotes) + 1))
         endings = ['"Answer: " line'] * may_state + ['"Formula: " formula'] * bool(self.operands)
         either = " | ".join(endings)
         ending = rf"[ \n] ({either})" if task.prompt == "answer" else ""
         declining = f'| "{_DECLINING}. Search: " line' if may_decline else ""
         return rf"""
-root ::= fact ("\n" fact){{0,{task.facts - 1}}} {ending} {declining}
-fact ::= ("[" ({numbers}) "]"){{1,4}} " " [^\n\[ ] [^\n]{{0,{task.characters}}}
+root ::= sentences {ending} {declining}
+{sentences_rule(len(self.evidence.quotes), task.facts, task.characters)}
 line ::= [^\n\[ ] [^\n]*
 {formula_grammar(self.operands, self.question) if self.operands else ""}"""
 
@@ -219,12 +218,7 @@ def _after(label: str, text: str) -> str | None:
 
 
 def _facts(text: str, evidence: Evidence) -> tuple[Fact, ...]:
-    """A model server may ignore the grammar, and cite a line that is not there."""
-    facts = []
-    for marks, said in _FACT.findall(text):
-        numbers = sorted({int(number) for number in re.findall(r"\d{1,6}", marks)})
-        cited = tuple(evidence.quotes[n - 1] for n in numbers if 0 < n <= len(evidence.quotes))
-        if cited:
-            said = re.sub(r" ?\[\d+\]", "", said).strip()
-            facts.append(Fact(cited, said))
-    return tuple(dict.fromkeys(facts))
+    return tuple(
+        Fact(tuple(evidence.quotes[line] for line in lines), said)
+        for said, lines in cited_sentences(text, len(evidence.quotes))
+    )

@@ -88,7 +88,7 @@ class Weighing(Ties):
         """Code did the arithmetic, so what is in doubt is the choice of figures."""
         quotes, question = found.quotes, self.intent.question
         premises = list(map(self.premise, quotes))
-        english = self.intent.language == "English" and not self.is_translated(quotes)
+        english = self.is_english(quotes)
         noted = " ".join(fact.text or "" for fact in reply.facts)
         figures = [each.text for each in found.calculation.operands] if found.calculation else []
         wanted = self.intent.operands * english
@@ -111,13 +111,17 @@ class Weighing(Ties):
 
     def summary(self, found: Checked) -> Checked:
         """It has no one answer to be wrong, and an unsupported sentence gives way to its quotes."""
-        facts = []
-        for fact in found.facts:
-            english = self.intent.language == "English" and not self.is_translated(fact.quotes)
-            judged = 0.0 if english else self._judged(Checked(facts=(fact,)), in_full=True)
-            facts.append(replace(fact, support=self._support(fact, judged, english)))
+        facts = list(map(self.supported, found.facts))
         share = fmean(fact.support >= SUPPORTED for fact in facts)
         return Checked(answer=_gist(facts), facts=tuple(facts), certainty=SURE + (1 - SURE) * share)
+
+    def supported(self, fact: Fact) -> Fact:
+        english = self.is_english(fact.quotes)
+        judged = 0.0 if english else self._judged(Checked(facts=(fact,)), in_full=True)
+        return replace(fact, support=self._support(fact, judged, english))
+
+    def is_english(self, quotes: Sequence[Quote]) -> bool:
+        return self.intent.language == "English" and not self.is_translated(quotes)
 
     def _is_beyond_a_look_up(self, found: Checked, english: bool) -> bool:
         """The small reader cannot weigh a clause, see a tick, or do more than copy a title."""

@@ -4,27 +4,22 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from stackroom.checks.orders import is_planted
-from stackroom.checks.support import SUPPORTED
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.results import Answer, Step
-from stackroom.core.terms import key_terms
 from stackroom.memory.keeper import Memory
 from stackroom.memory.recall import Conclusion, Consultation, Recalled
 from stackroom.memory.rejections import rejections_for
 from stackroom.models.roles import Models
 from stackroom.planner.plan import Plan, plan
-from stackroom.research.citing import Citer, computed
-from stackroom.research.run import AskOptions, Run
+from stackroom.reader.answers import is_verdict
+from stackroom.reader.checked import deciding
+from stackroom.research.citing import Citer, claims_for
+from stackroom.research.run import LIMITED, AskOptions, Run
 from stackroom.retrieval.retriever import Retriever
-from stackroom.writer.claims import Claim, quoted, written
+from stackroom.writer.claims import quoted
 from stackroom.writer.conflicts import Dispute, dispute, find_disputes
 
 _CUT_SHORT = "Stopped early; this is the best so far."
-_LIMITED = (
-    "The compact profile does plain look-ups only. The standard one reads and judges more: "
-    "stackroom models pull --profile standard"
-)
 
 
 def ask(
@@ -49,22 +44,6 @@ def ask(
     )
     usage = run.usage(searches=consultation.searches, memory_hits=int(recalled is not None))
     return replace(answer, usage=usage, warnings=answer.warnings + memory.warnings())
-
-
-def claims_for(found: Plan, *, write: bool) -> list[Claim]:
-    """The model's sentences where they passed the checks, and elsewhere the quotes themselves."""
-    claims: list[Claim] = []
-    # A formula's operands are cited cell by cell, so their rows need no quoting too.
-    operands = [each.quote for each in found.calculation.operands] if found.calculation else []
-    for fact in found.facts:
-        if not fact.text and all(q in operands and q.passage.kind == "table" for q in fact.quotes):
-            continue
-        if write and found.status == "answered" and fact.text and fact.support >= SUPPORTED:
-            claims.append(written(fact.text, fact.quotes, fact.support))
-        else:
-            claims += [quoted(q) for q in fact.quotes if not any(c.rests_on(q) for c in claims)]
-    result = [computed(found.calculation)] if found.calculation else []
-    return [*dict.fromkeys(claims), *result]
 
 
 def _research(question: str, run: Run, consultation: Consultation | None) -> Answer:
@@ -94,30 +73,27 @@ def _research(question: str, run: Run, consultation: Consultation | None) -> Ans
             consultation.keep(conclusion)
     answer = _answer(question, conclusion, found.steps, run)
     is_limited = found.status != "answered" and not run.models.reading_chat
-    warnings = answer.warnings + found.notes + (_CUT_SHORT,) * cut_short + (_LIMITED,) * is_limited
+    warnings = answer.warnings + found.notes + (_CUT_SHORT,) * cut_short + (LIMITED,) * is_limited
     return replace(answer, status=found.status, missing=found.missing, warnings=warnings)
 
 
 def _disputes(question: str, found: Plan, run: Run) -> Sequence[Dispute]:
     """Those that touch the answer, rather than some other figure in its quotes."""
     calculation = found.calculation
-    if found.status == "not_found" or found.is_of_library or (calculation and calculation.rows):
+    if not found.answer or found.is_of_library or (calculation and calculation.rows):
         return ()
     if calculation and calculation.is_revision:
         stated = [(each.quote, each.text) for each in calculation.operands]
         return [dispute(question, stated, run.view)]
-    at_stake = [each.text for each in calculation.operands] if calculation else [found.answer or ""]
-    wanted = key_terms(" ".join(at_stake))
-    return [
-        each
-        for each in find_disputes(found.quotes, run.view, run.models)
-        if (wanted <= {"yes"} or any(wanted & key_terms(side.value) for side in each.sides))
-        and not any(
-            is_planted(side.quote, run.view, run.models.reading_chat, run.models.verifier)
-            for side in each.sides
-            if side.quote not in found.quotes
-        )
-    ]
+    if calculation or found.intent.form in ("explain", "summary"):
+        quotes, at_stake = found.quotes, ""
+    else:
+        answer = found.answer or ""
+        quotes, at_stake = (deciding(answer, found.quotes),), answer * (not is_verdict(answer))
+    language = found.intent.language
+    return find_disputes(
+        quotes, run.retriever, run.models, most=1, language=language, at_stake=at_stake
+    )
 
 
 def _repeat(question: str, recalled: Recalled, run: Run) -> Answer:

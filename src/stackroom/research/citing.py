@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterable
 
+from stackroom.checks.support import SUPPORTED
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Citation, Conflict, Exhibit, Operand, Sentence
+from stackroom.planner.plan import Plan
 from stackroom.reader.calculation import Calculation
 from stackroom.retrieval.view import View
 from stackroom.writer.cells import narrowed
-from stackroom.writer.claims import Claim, Given
+from stackroom.writer.claims import Claim, Given, quoted, written
 from stackroom.writer.conflicts import Dispute
 from stackroom.writer.exhibits import Display
+from stackroom.writer.made_tables import MadeTable
 
 
 class Citer:
@@ -52,7 +55,9 @@ class Citer:
             later=self.number(dispute.later.quote) if dispute.later else None,
         )
 
-    def exhibit(self, display: Display) -> Exhibit:
+    def exhibit(self, display: Display | MadeTable) -> Exhibit:
+        if isinstance(display, MadeTable):
+            return self._made_table(display)
         is_table = display.picture is None
         return Exhibit(
             kind="table" if is_table else "figure",
@@ -70,9 +75,39 @@ class Citer:
             for quote, number in self._numbers.items()
         )
 
+    def _made_table(self, table: MadeTable) -> Exhibit:
+        cited = tuple(
+            tuple(tuple(map(self.number, entry.quotes)) for entry in row) for row in table.rows
+        )
+        return Exhibit(
+            kind="table",
+            caption=table.caption,
+            citations=tuple(dict.fromkeys(n for row in cited for cell in row for n in cell)),
+            columns=table.columns,
+            rows=tuple(tuple(entry.text for entry in row) for row in table.rows),
+            origin=table.origin,
+            cell_citations=cited,
+        )
+
     def _is_scanned_number(self, quote: Quote) -> bool:
         passage = quote.passage
         return _has_digit(quote.text) and self._view.element(passage.content, passage.element).ocr
+
+
+def claims_for(found: Plan, *, write: bool) -> list[Claim]:
+    """The model's sentences where they passed the checks, and elsewhere the quotes themselves."""
+    claims: list[Claim] = []
+    # A formula's operands are cited cell by cell, so their rows need no quoting too.
+    operands = [each.quote for each in found.calculation.operands] if found.calculation else []
+    for fact in found.facts:
+        if not fact.text and all(q in operands and q.passage.kind == "table" for q in fact.quotes):
+            continue
+        if write and found.status == "answered" and fact.text and fact.support >= SUPPORTED:
+            claims.append(written(fact.text, fact.quotes, fact.support))
+        else:
+            claims += [quoted(q) for q in fact.quotes if not any(c.rests_on(q) for c in claims)]
+    result = [computed(found.calculation)] if found.calculation else []
+    return [*dict.fromkeys(claims), *result]
 
 
 def computed(calculation: Calculation) -> Claim:

@@ -1,214 +1,309 @@
-"""One report: survey, outline, research each section, choose the evidence, then write."""
+"""One report: survey, outline, research each question, compare the sources, then write."""
 
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby
+from itertools import chain, zip_longest
 
 from stackroom.core.progress import Progress
 from stackroom.core.quotes import Quote
-from stackroom.core.results import Length, Report, Section
-from stackroom.research.ask import claims_for
+from stackroom.core.results import Effort, Length, Report, Section
+from stackroom.planner.restating import translated
+from stackroom.research import comparison
 from stackroom.research.citing import Citer
-from stackroom.research.run import Run
-from stackroom.research.sections import Dossier, research_answer, research_section
-from stackroom.research.survey import Survey
-from stackroom.retrieval.view import View
-from stackroom.writer.claims import Paragraph, quoted
-from stackroom.writer.conflicts import Dispute, find_disputes
-from stackroom.writer.doubts import admitted, unscaled, unsettled
-from stackroom.writer.exhibits import Display, leading_rows, placed
-from stackroom.writer.outline import FINDINGS, SUMMARY, Part, draft_outline, is_question, is_summary
-from stackroom.writer.paragraphs import write_paragraph
-from stackroom.writer.repeats import without_repeats
-from stackroom.writer.selection import select
-from stackroom.writer.summary import key_quotes, write_summary
+from stackroom.research.forecast import Forecast
+from stackroom.research.run import LIMITED, Run
+from stackroom.research.sections import Research, materials, research, tasks_of
+from stackroom.research.survey import Survey, survey
+from stackroom.writer.claims import Claim, Paragraph, quoted
+from stackroom.writer.conflicts import Dispute, dispute, find_disputes
+from stackroom.writer.drafting import Drafter
+from stackroom.writer.exhibits import Display, placed
+from stackroom.writer.made_tables import MadeTable, timeline
+from stackroom.writer.open_questions import unknown_words, unscaled, unsettled
+from stackroom.writer.outline import Outline, Outliner, Part, is_question, is_summary
+from stackroom.writer.selection import in_paragraphs, select
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class _Size:
     surveyed: int  # Passages.
     sections: int
-    words: int
+    questions: int  # A section.
+    gaps: int  # Further questions a round.
+    tokens: int  # Of quotes, a section.
     summary: int  # Sentences.
     exhibits: int
+    pairs: int  # Judged for conflicts.
 
 
 _SIZES: dict[Length, _Size] = {
-    "short": _Size(surveyed=16, sections=3, words=350, summary=2, exhibits=1),
-    "medium": _Size(surveyed=32, sections=7, words=1_200, summary=4, exhibits=3),
-    "long": _Size(surveyed=80, sections=14, words=4_500, summary=6, exhibits=8),
+    "short": _Size(
+        surveyed=14, sections=3, questions=2, gaps=1, tokens=330, summary=3, exhibits=1, pairs=3
+    ),
+    "medium": _Size(
+        surveyed=28, sections=6, questions=2, gaps=3, tokens=450, summary=4, exhibits=3, pairs=8
+    ),
+    "long": _Size(
+        surveyed=60, sections=12, questions=3, gaps=6, tokens=900, summary=6, exhibits=8, pairs=20
+    ),
 }
-_SENTENCES_A_SUMMARY_LINE = 4
+_ROUNDS: dict[Effort, int] = {"quick": 0, "standard": 1, "deep": 3}  # After the first.
+_MOST_FINDINGS = 24  # That the summary is written from.
 _OUT_OF_TIME = (
     "Time ran out: some sections were researched less, and are quoted rather than written."
 )
 
 
-def report(topic: str, outline: Sequence[str], length: Length, run: Run) -> Report:
-    size, view = _SIZES[length], run.view
+@dataclass(frozen=True, slots=True)
+class _Draft:
+    heading: str
+    body: Sequence[Paragraph]
+    exhibits: Sequence[Display | MadeTable] = ()
+    research: Research | None = None
+
+
+def report(topic: str, headings: Sequence[str], length: Length, run: Run) -> Report:
+    size = _SIZES[length]
     run.on_progress(Progress(f"Surveying: {topic}"))
-    survey = Survey(topic, run.retriever, run.models.reranker, size.surveyed)
-    given = [Part(heading) for heading in outline if not is_summary(heading)]
-    dossiers = list(_research(given, survey, size.sections, run))
-
-    answers = [_answer(dossier, run) for dossier in dossiers]
-    taken = [quote for answer in answers for claim in answer for quote in claim.quotes]
-    chosen = select([d.brief for d in dossiers], size.words, view, run.models.reranker, taken)
-    quotes = [[quote for paragraph in section for quote in paragraph] for section in chosen]
-    queries = [f"{dossier.heading}: {topic}" for dossier in dossiers]
-    exhibits = survey.exhibits()
-    shown = placed(exhibits, queries, quotes, size.exhibits, view, run.models.reranker)
-    run.on_progress(Progress("Comparing the sources"))
-    rows = [quote for section in shown for display in section for quote in display.quotes]
-    disputes = find_disputes([*taken, *chain(*quotes), *rows], view, run.models)
-    bodies = [
-        [a] * bool(a) + written for a, written in zip(answers, _write(chosen, run), strict=True)
-    ]
-    summary = (
-        _summary(topic, bodies, disputes, size, run)
-        if any(bodies)
-        else list(map(quoted, leading_rows(exhibits, size.summary)))
+    surveyed = survey(topic, run.searcher(), size.surveyed)
+    outline = _outline(surveyed, [each for each in headings if not is_summary(each)], size, run)
+    steps = sum(len(tasks_of(part, outline.options)) + 1 for part in outline.parts)
+    forecast = Forecast(steps + size.gaps * _ROUNDS[run.options.effort] + 1, run.on_progress)
+    sections = _research(outline, surveyed, size, run, forecast)
+    drafter = Drafter(
+        brief=surveyed.brief, subject=surveyed.subject, view=run.view, models=run.models
     )
-    if not given:  # Under a heading that the user chose, its facts are expected in full.
-        bodies = _said_once(dossiers, bodies, summary, view)
+    drafts = _write(sections, surveyed, drafter, size, run, forecast)
+    disputes = _disputes(drafts, surveyed, size, run)
+    if summary := _summary(drafts, disputes, drafter, size, run):
+        heading = next(filter(is_summary, headings), None) or _label("Summary", surveyed, run)
+        drafts = [_Draft(heading, [summary]), *_with_tables(drafts, outline, surveyed, run)]
+    forecast.step()
+    return _assembled(drafts if summary else [], sections, disputes, surveyed, length, run)
 
-    citer = Citer(view)
-    sections = []
-    if summary:
-        by_document = groupby(summary, key=lambda claim: claim.quotes[0].passage.content)
-        heading = next(filter(is_summary, outline), SUMMARY)
-        sections.append(_section(heading, [list(run) for _, run in by_document], (), citer))
-    is_filled = [bool(body or displays) for body, displays in zip(bodies, shown, strict=True)]
-    for dossier, body, displays in zip(dossiers, bodies, shown, strict=True):
-        if body or displays or (given and any(is_filled)):
-            section = _section(dossier.heading, body, displays, citer)
-            sections.append(replace(section, tree=dossier.tree))
+
+def _outliner(surveyed: Survey, run: Run) -> Outliner | None:
+    chat, brief = run.models.reading_chat, surveyed.brief
+    if not chat or run.out_of_time:
+        return None
+    extracts = surveyed.extracts(run.view)
+    return Outliner(brief=brief.question, language=brief.language, extracts=extracts, chat=chat)
+
+
+def _outline(surveyed: Survey, given: Sequence[str], size: _Size, run: Run) -> Outline:
+    if not surveyed.passages:
+        return Outline(())
+    outline = Outline(tuple(Part(each, (each,) * is_question(each), True) for each in given))
+    if outliner := _outliner(surveyed, run):
+        outline = (
+            outliner.under(given, size.questions)
+            if given
+            else outliner.drafted(size.sections, size.questions)
+        )
+    if not outline.parts:
+        outline = surveyed.own_outline(size.sections, run.view)
+    if not given and not outline.options and is_question(topic := surveyed.brief.question):
+        first, *rest = outline.parts
+        asked = tuple(dict.fromkeys([topic, *first.questions]))
+        outline = replace(outline, parts=(replace(first, questions=asked), *rest))
+    run.on_progress(Progress("Outline:"))
+    for number, part in enumerate(outline.parts, start=1):
+        questions = (task.question for task in tasks_of(part, outline.options))
+        run.on_progress(Progress(f"  {number}. {part.heading}  {' '.join(questions)}".rstrip()))
+    return outline
+
+
+def _research(
+    outline: Outline, surveyed: Survey, size: _Size, run: Run, forecast: Forecast
+) -> list[Research]:
+    """Each section's first question comes before any second one, in case time runs out."""
+    sections = {part.heading: Research(part) for part in outline.parts}
+
+    def pursue(parts: Sequence[Part]) -> None:
+        queues = [[(p.heading, task) for task in tasks_of(p, outline.options)] for p in parts]
+        for heading, task in filter(None, chain.from_iterable(zip_longest(*queues))):
+            if not run.out_of_time:
+                sections[heading].plans[task] = research(task, surveyed, run)
+            forecast.step()
+
+    pursue(outline.parts)
+    for _ in range(_ROUNDS[run.options.effort] * (bool(sections) and not outline.options)):
+        found = {
+            heading: {task.question: plan.answer for task, plan in each.plans.items()}
+            for heading, each in sections.items()
+        }
+        outliner = _outliner(surveyed, run)
+        if not outliner or not (gaps := outliner.gaps(found, size.gaps)):
+            break
+        run.on_progress(Progress(f"Still missing: {' '.join(p.questions[0] for p in gaps)}"))
+        pursue(gaps)
+    return list(sections.values())
+
+
+def _write(
+    sections: list[Research],
+    surveyed: Survey,
+    drafter: Drafter,
+    size: _Size,
+    run: Run,
+    forecast: Forecast,
+) -> list[_Draft]:
+    searcher, view, reranker = run.searcher(), run.view, run.models.reranker
+    chosen = select(materials(sections, surveyed, searcher), size.tokens, view, reranker)
+    queries = [f"{each.part.heading}: {surveyed.action.query}" for each in sections]
+    exhibits = [passage for passage in surveyed.passages if passage.kind != "text"]
+    shown = placed(exhibits, queries, chosen, size.exhibits, view, reranker)
+    drafts: list[_Draft] = []
+    told: set[Quote] = set()
+    for section, quotes, displays in zip(sections, chosen, shown, strict=True):
+        heading = section.part.heading
+        run.on_progress(Progress(f"Writing: {heading}"))
+        claims = list(section.claims(write=run.options.write))
+        worked = [claim for claim in claims if claim.origin == "computed"]
+        answers = {
+            q: c for c in reversed(claims) for q in quotes if c.rests_on(q) and c not in worked
+        }
+        # Under a heading that the user chose, its facts are expected in full.
+        new = [quote for quote in quotes if section.part.is_given or quote not in told]
+        told.update(quotes)
+        body = [
+            drafter.paragraph(heading, each, answers) if run.may_write else drafter.quoted(each)
+            for each in in_paragraphs(new)
+        ]
+        rows = [quoted(row) for display in displays for row in display.quotes]
+        body = [[claim for claim in paragraph if claim not in rows] for paragraph in body]
+        body = [[*comparison.ranking(section, searcher), *worked, *chain(*body[:1])], *body[1:]]
+        drafts.append(_Draft(heading, list(filter(None, body)), displays, section))
+        forecast.step()
+    return drafts
+
+
+def _claims(drafts: Sequence[_Draft]) -> list[Claim]:
+    return [claim for draft in drafts for paragraph in draft.body for claim in paragraph]
+
+
+def _disputes(drafts: Sequence[_Draft], surveyed: Survey, size: _Size, run: Run) -> list[Dispute]:
+    run.on_progress(Progress("Comparing the sources"))
+    quotes = [q for claim in _claims(drafts) if claim.origin != "computed" for q in claim.quotes]
+    shown = (each for draft in drafts for each in draft.exhibits if isinstance(each, Display))
+    quotes += [quote for each in shown if not each.picture for quote in each.quotes]
+    pairs, language = size.pairs * (not run.out_of_time), surveyed.brief.language
+    found = find_disputes(quotes, run.retriever, run.models, most=pairs, language=language)
+    for section in filter(None, (draft.research for draft in drafts)):
+        for task, plan in section.answers.items():
+            if plan.calculation and plan.calculation.is_revision:
+                stated = [(each.quote, each.text) for each in plan.calculation.operands]
+                if not any(each.puts_in_doubt(stated[0][1]) for each in found):
+                    found.append(dispute(task.question, stated, run.view))
+    return found
+
+
+def _summary(
+    drafts: Sequence[_Draft], disputes: Sequence[Dispute], drafter: Drafter, size: _Size, run: Run
+) -> Paragraph:
+    """It passes over whatever another source contradicts, unless that is all there is."""
+    leading = zip_longest(*(_claims([draft]) for draft in drafts))
+    every = list(dict.fromkeys(filter(None, chain.from_iterable(leading))))
+    sure = [c for c in every if not any(each.puts_in_doubt(c.shown) for each in disputes)]
+    if every and not sure:
+        return drafter.quoted([side.quote for side in disputes[0].sides])
+    findings = [claim for claim in dict.fromkeys(_claims(drafts)) if claim in sure[:_MOST_FINDINGS]]
+    written = drafter.summary(findings, size.summary) if run.may_write else []
+    rows = [
+        q for draft in drafts for e in draft.exhibits if isinstance(e, Display) for q in e.quotes
+    ]
+    return written or sure[: size.summary] or drafter.quoted(rows[: size.summary])
+
+
+def _with_tables(
+    drafts: Sequence[_Draft], outline: Outline, surveyed: Survey, run: Run
+) -> list[_Draft]:
+    """The comparison or the timeline leads the first section."""
+    sections = [draft.research for draft in drafts if draft.research]
+    if outline.options and (cells := comparison.rows(sections, outline.options)):
+        caption, columns = _label("Comparison", surveyed, run), ("", *outline.options)
+        table = MadeTable(origin="comparison", caption=caption, columns=columns, rows=cells)
+    elif outline.genre == "chronology" and (events := timeline(_claims(drafts), run.view)):
+        caption, date, event = (_label(w, surveyed, run) for w in ("Timeline", "Date", "Event"))
+        table = MadeTable(origin="timeline", caption=caption, columns=(date, event), rows=events)
+    else:
+        return list(drafts)
+    if sections[0].part.is_given:
+        return [replace(drafts[0], exhibits=[table, *drafts[0].exhibits]), *drafts[1:]]
+    return [_Draft(caption, [], [table]), *drafts]
+
+
+def _label(english: str, surveyed: Survey, run: Run) -> str:
+    chat, language = run.models.reading_chat, surveyed.brief.language
+    own = translated(english, language, chat) if chat and language != "English" else None
+    return (own or english).strip(" .")
+
+
+def _assembled(
+    drafts: Sequence[_Draft],
+    researched: Sequence[Research],
+    disputes: Sequence[Dispute],
+    surveyed: Survey,
+    length: Length,
+    run: Run,
+) -> Report:
+    view, citer, topic = run.view, Citer(run.view), surveyed.brief.question
+    sections = tuple(
+        Section(
+            heading=draft.heading,
+            sentences=tuple(
+                citer.sentence(claim, number)
+                for number, paragraph in enumerate(draft.body)
+                for claim in paragraph
+            ),
+            exhibits=tuple(map(citer.exhibit, draft.exhibits)),
+            tree=draft.research.tree if draft.research else (),
+        )
+        for draft in drafts
+        if draft.body or draft.exhibits or (draft.research and draft.research.part.is_given)
+    )
     conflicts = tuple(map(citer.conflict, disputes))
+    notes = [note for each in researched for plan in each.answers.values() for note in plan.notes]
+    notes += [_OUT_OF_TIME] * run.out_of_time + [LIMITED] * (not run.models.reading_chat)
     return Report(
         title=topic[0].upper() + topic[1:] if topic.split()[0].islower() else topic,
         topic=topic,
         created=datetime.date.today(),
-        sections=tuple(sections),
+        sections=sections,
         citations=citer.citations(),
         conflicts=conflicts,
         open_questions=(
-            *_not_found(survey, found=bool(sections)),
-            *(_unanswered(dossiers, is_filled) if given else ()),
+            *(_unanswered(drafts) if sections else _not_found(surveyed, run)),
             *unsettled(disputes),
             *unscaled(citer.quotes, view),
-            *admitted(dict.fromkeys(quote.passage for quote in citer.quotes), view),
         ),
         unread=view.unread(),
-        usage=run.usage(searches=survey.searches),
+        usage=run.usage(),
         models=run.models.identities(),
         settings=run.settings() | {"length": length},
         pending_vectors=view.store.pending_vectors(),
-        warnings=view.warnings() + (_OUT_OF_TIME,) * run.out_of_time,
+        warnings=view.warnings() + tuple(dict.fromkeys(notes)),
     )
 
 
-def _research(given: Sequence[Part], survey: Survey, most: int, run: Run) -> Iterator[Dossier]:
-    topic = survey.topic
-    if not given and is_question(topic):
-        yield research_answer(topic, run)
-    parts = given or draft_outline(topic, survey.passages, most, run.view, run.models.chat)
-    parts = parts or [Part(FINDINGS)]  # There is no prose, but there may be tables.
-    allotted = {passage for part in parts for passage in part.passages}
-    for done, part in enumerate(parts):
-        run.on_progress(Progress("Researching", done, len(parts)))
-        yield research_section(part, survey, allotted, run)
-    run.on_progress(Progress("Researching", len(parts), len(parts)))
-
-
-def _answer(dossier: Dossier, run: Run) -> Paragraph:
-    """A question is answered first."""
-    found = dossier.answer
-    return (
-        claims_for(found, write=run.options.write) if found and found.status == "answered" else []
-    )
-
-
-def _write(chosen: Sequence[Sequence[Sequence[Quote]]], run: Run) -> Iterator[list[Paragraph]]:
-    done, total = 0, sum(len(paragraph) for section in chosen for paragraph in section)
-    for section in chosen:
-        paragraphs = []
-        for quotes in section:
-            run.on_progress(Progress("Writing", done, total))
-            paragraphs.append(
-                write_paragraph(quotes, run.view, run.models)
-                if run.may_write
-                else list(map(quoted, quotes))
-            )
-            done += len(quotes)
-        yield paragraphs
-    run.on_progress(Progress("Writing", total, total))
-
-
-def _summary(
-    topic: str,
-    bodies: Sequence[Sequence[Paragraph]],
-    disputes: Sequence[Dispute],
-    size: _Size,
-    run: Run,
-) -> Paragraph:
-    sections = [[claim for paragraph in body for claim in paragraph] for body in bodies]
-    claims = [claim for section in sections for claim in section]
-    quotes = [[quote for claim in section for quote in claim.quotes] for section in sections]
-    doubted = {quote for each in disputes for quote in each.doubted}
-    most = min(size.summary, 1 + len(claims) // _SENTENCES_A_SUMMARY_LINE)
-    key = key_quotes(topic, quotes, doubted, most, run.models.reranker)
-    summary = (
-        write_summary(key, claims, run.view, run.models)
-        if run.may_write
-        else list(map(quoted, key))
-    )
-    # Where all that is said is in dispute, no one side may stand for the whole.
-    sides = [quoted(side.quote) for each in disputes[:1] for side in each.sides]
-    return summary or sides or claims[:1]
-
-
-def _said_once(
-    dossiers: Sequence[Dossier], bodies: list[list[Paragraph]], summary: Paragraph, view: View
-) -> list[list[Paragraph]]:
-    """Unless the summary is all that there is to say."""
-    said = list(summary)
-    left = [
-        body if dossier.answer else list(without_repeats(body, said, view))
-        for dossier, body in zip(dossiers, bodies, strict=True)
-    ]
-    return left if any(left) else bodies
-
-
-def _section(
-    heading: str, body: Sequence[Paragraph], displays: Sequence[Display], citer: Citer
-) -> Section:
-    sentences = tuple(
-        citer.sentence(claim, number)
-        for number, paragraph in enumerate(body)
-        for claim in paragraph
-    )
-    return Section(
-        heading=heading, sentences=sentences, exhibits=tuple(map(citer.exhibit, displays))
-    )
-
-
-def _not_found(survey: Survey, *, found: bool) -> Iterator[str]:
-    if not found and survey.is_mentioned():
+def _not_found(surveyed: Survey, run: Run) -> Iterator[str]:
+    topic = surveyed.brief.question
+    if surveyed.passages:
         yield (
-            f"“{survey.topic}” comes up in the library, but in no whole sentence that a report "
-            "could cite. A search shows the passages."
+            f"“{topic}” comes up in the library, but in no statement that a report could cite. "
+            "A search shows the passages."
         )
-    elif not found:
-        yield f"Nothing on “{survey.topic}” was found in the library."
-    if unknown := survey.unknown_words(survey.topic):
-        yield f"No document uses these words of the topic: {', '.join(unknown)}."
+    else:
+        yield f"Nothing on “{topic}” was found in the library."
+    yield from unknown_words(topic, run.view)
 
 
-def _unanswered(dossiers: Sequence[Dossier], is_filled: Sequence[bool]) -> Iterator[str]:
-    for dossier, filled in zip(dossiers, is_filled, strict=True):
-        if dossier.answer and dossier.answer.status != "answered":
-            yield f"{dossier.heading} No sure answer was found."
-        elif not filled:
-            besides = " beyond what the other sections say" * bool(dossier.brief.passages)
-            yield f"Nothing was found for “{dossier.heading}”{besides}."
+def _unanswered(drafts: Sequence[_Draft]) -> Iterator[str]:
+    for draft in drafts:
+        section = draft.research
+        if section and section.part.is_given and not (draft.body or draft.exhibits):
+            yield f"Nothing was found for “{draft.heading}”."
+        elif section:
+            lacking = (task for task in section.plans if task not in section.answers)
+            yield from (f"{task.question} No sure answer was found." for task in lacking)

@@ -17,6 +17,11 @@ from stackroom.planner.searcher import Searcher
 from stackroom.reader.checked import IsRejected
 from stackroom.retrieval.retriever import Retriever
 
+LIMITED = (
+    "The compact profile does plain look-ups only. The standard one reads, judges and writes more: "
+    "stackroom models pull --profile standard"
+)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AskOptions:
@@ -58,13 +63,13 @@ class Run:
     def may_write(self) -> bool:
         return self.options.write and not self.out_of_time
 
-    def searcher(self, *, is_question: bool = True) -> Searcher:
-        """With a whole budget of its own. Only a question is worth the chat model's time."""
+    def searcher(self, within: frozenset[int] | None = None) -> Searcher:
+        """With a whole budget of its own."""
         self._searchers.append(
             Searcher(
-                self.retriever,
+                Retriever(self.view.within(within), self.models) if within else self.retriever,
                 self.models,
-                self.models.reading_chat if is_question else None,
+                self.models.reading_chat,
                 budget=BUDGETS[self.options.effort],
                 deadline=self._deadline,
                 on_progress=self.on_progress,

@@ -1,93 +1,155 @@
-"""Researching one section of a report with the planner."""
+"""Researching a report's sections: each question goes through the planner and the reading step."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from stackroom.core.passages import Passage
+from stackroom.core.quotes import Quote
 from stackroom.core.results import Step
-from stackroom.core.terms import key_terms
-from stackroom.planner.plan import Plan, plan
+from stackroom.core.terms import holds_phrase
+from stackroom.planner.plan import Plan, follow
 from stackroom.planner.searcher import Searcher
+from stackroom.reader.intent import BLANK, Intent, interpret
+from stackroom.reader.selection import statements_of
+from stackroom.research.citing import claims_for
 from stackroom.research.run import Run
-from stackroom.research.survey import Standings, Survey
-from stackroom.retrieval.compression import covered, term_weights
-from stackroom.retrieval.ranked import Ranked
-from stackroom.writer.outline import Part, is_question
-from stackroom.writer.selection import Brief
+from stackroom.research.survey import Survey, heading_of
+from stackroom.writer.claims import Claim
+from stackroom.writer.outline import Part
+from stackroom.writer.selection import Material, under_heading
 
-_DEPTH = 12
-_HEAD_START = 3.0  # Of the passages that a section was drawn from, over those found for it since.
-# Logits for the heading alone. A user's heading need not be in the documents' words.
-_BEARS_ON_GIVEN = -7.0
-_BEARS_ON_DRAFTED = 2.0
-_BEYOND_THE_SURVEY = -1.0  # A passage that the survey passed over needs a better case.
+_HITS = 3  # Of each question, from which the section may take more than the answer.
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Dossier:
-    heading: str
-    brief: Brief
-    tree: tuple[Step, ...]
-    answer: Plan | None  # Where the heading is a question.
+@dataclass(frozen=True, slots=True)
+class Task:
+    question: str
+    option: str = ""  # Of a comparison.
+    criterion: str = ""  # The question, with a blank for the option.
 
 
-def research_answer(question: str, run: Run) -> Dossier:
-    """A section that holds the answer alone, for a topic that is a question."""
-    found = _plan(question, run.searcher(), run)
-    return Dossier(heading="Answer", brief=Brief(question, {}), tree=found.steps, answer=found)
+@dataclass(slots=True)
+class Research:
+    """What has been found for one section."""
 
+    part: Part
+    plans: dict[Task, Plan] = field(default_factory=dict)
 
-def research_section(part: Part, survey: Survey, others: Collection[Passage], run: Run) -> Dossier:
-    """`others` are the passages that the outline has given to any section."""
-    heading = part.heading
-    if part.is_whole_topic:
-        brief = Brief(
-            survey.topic, survey.passages, survey.wholly_on(survey.topic, survey.passages)
+    @property
+    def answers(self) -> dict[Task, Plan]:
+        return {task: plan for task, plan in self.plans.items() if plan.answer}
+
+    @property
+    def tree(self) -> tuple[Step, ...]:
+        """The questions' searches, under a root of the heading."""
+        root = Step(
+            id=0,
+            parents=(),
+            origin="question",
+            query=self.part.heading,
+            found=None,
+            visits=len(self.plans),
+            reward=0.0,
+            value=max((round(plan.certainty, 3) for plan in self.plans.values()), default=0.0),
+            chosen=True,
         )
-        return Dossier(heading=heading, brief=brief, tree=(), answer=None)
-    query = heading if is_question(heading) else f"{heading}: {survey.topic}"
-    searcher = run.searcher(is_question=is_question(heading))
-    found = _plan(query, searcher, run)
-    hits = [hit for hit in found.evidence if hit.passage not in others]
-    if not part.passages:
-        hits += survey.search(query, _DEPTH, "text") + survey.search(heading, _DEPTH, "text")
-    reached = survey.within_reach(query, _bearing_on(part, survey.topic, hits, searcher))
-    passages: Standings = {passage: survey.passages[passage] for passage in part.passages}
-    for passage, standing in reached.items():
-        if passage in survey.passages or (survey.passages and standing >= _BEYOND_THE_SURVEY):
-            passages[passage] = standing - _HEAD_START * bool(part.passages)
-    whole = set() if is_question(heading) else survey.wholly_on(survey.topic, passages)
-    own = key_terms(heading) - key_terms(survey.topic)
-    # A passage that only mentions a drafted section's subject lends it just that sentence.
-    guests = [p for p in passages if part.passages and p not in part.passages and p not in whole]
-    return Dossier(
-        heading=heading,
-        # A drafted heading came from its passages, so to match it says nothing for a sentence.
-        brief=Brief(
-            survey.topic if part.passages else query, passages, whole, dict.fromkeys(guests, own)
-        ),
-        tree=found.steps,
-        answer=found if is_question(heading) else None,
-    )
+        steps = [root]
+        for plan in self.plans.values():
+            first = len(steps)
+            for step in plan.steps:
+                parents = tuple(first + parent for parent in step.parents) or (0,)
+                origin = step.origin if step.parents else "split"
+                steps.append(replace(step, id=first + step.id, parents=parents, origin=origin))
+        return tuple(steps) if self.plans else ()
+
+    def claims(self, *, write: bool) -> Iterator[Claim]:
+        """Those of the sure answers. A value that was revised is left to the conflicts."""
+        for plan in self.answers.values():
+            if plan.status == "answered" or plan.calculation:
+                yield from claims_for(_current(plan), write=write)
 
 
-def _plan(query: str, searcher: Searcher, run: Run) -> Plan:
-    found = plan(query, searcher, run.options.effort, run.options.planner)
+def tasks_of(part: Part, options: tuple[str, ...]) -> list[Task]:
+    return [
+        Task(question.replace(BLANK, option), option, question) if option else Task(question)
+        for question in part.questions
+        for option in (options if options and BLANK in question else ("",))
+    ]
+
+
+def research(task: Task, survey: Survey, run: Run) -> Plan:
+    """A question that names none of the brief's subjects is still about them."""
+    brief, searcher = survey.brief, run.searcher()
+    if task.option:
+        intent = Intent(question=task.question, language=brief.language, names=(task.option,))
+    else:
+        intent = interpret(task.question, searcher.chat)
+        inherited = list(survey.subject.holders)
+        if not any(holds_phrase(task.question, name) for name in inherited[:1]):
+            intent = replace(intent, names=tuple(dict.fromkeys([*inherited, *intent.names])))
+        if intent.form in ("summary", "contents"):
+            intent = replace(intent, form="explain")
+        if intent.form == "many" and survey.action.within:
+            searcher = run.searcher(survey.action.within)
+    found = follow(intent, searcher, run.options.effort, run.options.planner)
     if found.interrupted:  # An answer stops at its best so far; a report is resumed.
         raise KeyboardInterrupt
     return found
 
 
-def _bearing_on(part: Part, topic: str, hits: Sequence[Ranked], searcher: Searcher) -> list[Ranked]:
-    """The topic's words alone must not carry a passage in."""
-    heading = part.heading
-    weights = term_weights(
-        searcher.view, key_terms(heading) - key_terms(topic) or key_terms(heading)
-    )
-    least = _BEARS_ON_DRAFTED if part.passages else _BEARS_ON_GIVEN
+def materials(sections: list[Research], survey: Survey, searcher: Searcher) -> list[Material]:
+    """Under a drafted outline, each passage of the survey is offered to the section it fits."""
+    found = [dict(_found(each, survey)) for each in sections]
+    is_open = [at for at, each in enumerate(sections) if _takes_more(each)]
+    for passage in survey.passages if is_open else ():
+        at = max(is_open, key=lambda at: _fit(sections[at], passage, searcher))
+        found[at].setdefault(survey.action.query, []).append(passage)
     return [
-        hit
-        for hit in {hit.passage: hit for hit in reversed(hits)}.values()
-        if covered(weights, hit.passage.body) >= 0.6
-        or searcher.relevance(heading, hit.passage.indexed) >= least
+        Material(_cited(each), own, _headed(each, survey, searcher))
+        for each, own in zip(sections, found, strict=True)
     ]
+
+
+def _takes_more(section: Research) -> bool:
+    is_drafted = bool(section.plans) and not section.part.is_given
+    return is_drafted and not any(task.option for task in section.plans)
+
+
+def _fit(section: Research, passage: Passage, searcher: Searcher) -> tuple[bool, float]:
+    cited = any(quote.passage == passage for quote in _cited(section))
+    return cited, max(searcher.relevance(task.question, passage.indexed) for task in section.plans)
+
+
+def _found(section: Research, survey: Survey) -> Iterator[tuple[str, list[Passage]]]:
+    within = survey.action.within
+    for task, plan in section.plans.items():
+        if not task.option and not (plan.calculation and not plan.calculation.is_revision):
+            hits = (hit.passage for hit in plan.evidence[:_HITS])
+            yield task.question, [hit for hit in hits if not within or hit.content in within]
+    if section.part.is_given and not section.plans:
+        yield section.part.heading, list(survey.passages)
+
+
+def _headed(section: Research, survey: Survey, searcher: Searcher) -> list[Quote]:
+    """A clause under the user's very heading belongs there, whatever the questions found."""
+    heading, view = section.part.heading, searcher.view
+    if not section.part.is_given:
+        own = (p for p in survey.passages if not section.plans and heading_of(p, view) == heading)
+        return [quote for passage in own for quote in statements_of(view, passage)]
+    documents = frozenset(passage.content for passage in survey.passages)
+    hits = searcher.hits(replace(survey.action, query=heading, within=documents))
+    return [quote for hit, _ in hits for quote in under_heading(heading, hit.passage, view)]
+
+
+def _cited(section: Research) -> list[Quote]:
+    """A computed answer has its own sentence, and so needs no writing from its rows."""
+    plans = map(_current, section.answers.values())
+    return [quote for plan in plans if not plan.calculation for quote in plan.quotes]
+
+
+def _current(plan: Plan) -> Plan:
+    if not (plan.calculation and plan.calculation.is_revision):
+        return plan
+    replaced = plan.calculation.operands[0].quote
+    facts = tuple(fact for fact in plan.facts if replaced not in fact.quotes)
+    return replace(plan, facts=facts, calculation=None)

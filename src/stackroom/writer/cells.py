@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count, takewhile
 
 from stackroom.core.passages import Passage
@@ -13,26 +13,8 @@ from stackroom.retrieval.view import View
 _SCANNED_ROWS = 200  # Each way from the row that was found.
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Cell:
-    label: str  # Its row's first cell.
-    header: str
-    quote: Quote
-
-
 def whole(passage: Passage) -> Quote:
     return Quote(passage=passage, span=passage.span, text=passage.text)
-
-
-def cells_of(row: Passage) -> Iterator[Cell]:
-    """Those that a label and a header pick out. The rest of a long row has no label."""
-    label = row.text.partition("\t")[0]
-    if row.span[0] or not words(label):
-        return
-    for header, cell in _filled(row):
-        if header and row.columns.count(header) == 1:
-            quote = Quote(passage=row, span=cell.span(), text=cell[0])
-            yield Cell(label=label, header=header, quote=quote)
 
 
 def table_of(row: Passage, view: View) -> list[Passage]:

@@ -1,10 +1,10 @@
 """Sentences with the quotes they rest on, before the quotes are given numbers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from stackroom.core.quotes import Quote
+from stackroom.core.results import SentenceOrigin
 from stackroom.core.terms import words
 from stackroom.writer.cells import narrowed
 
@@ -23,11 +23,16 @@ class Claim:
     text: str
     quotes: tuple[Quote, ...]
     support: float
-    origin: Literal["written", "quoted", "computed"]
+    origin: SentenceOrigin
     formula: str | None = None
     operands: tuple[Given, ...] = ()
     rows: int = 0  # As in Sentence.
     result: tuple[str, ...] = ()
+
+    @property
+    def shown(self) -> str:
+        """A quoted row's cells each follow their header."""
+        return self.quotes[0].body if self.origin == "quoted" else self.text
 
     def rests_on(self, quote: Quote) -> bool:
         """On all of it or, as with a row, a part."""
@@ -50,12 +55,3 @@ def written(text: str, quotes: Sequence[Quote], support: float) -> Claim:
         return quoted(copied[0])
     narrow = tuple(narrowed(quote, text) for quote in quotes)
     return Claim(text=text, quotes=narrow, support=round(support, 3), origin="written")
-
-
-def in_order(claims: Iterable[Claim], quotes: Sequence[Quote]) -> Paragraph:
-    """Each at the place of the last quote that it needs."""
-
-    def place(claim: Claim) -> int:
-        return max(index for index, quote in enumerate(quotes) if claim.rests_on(quote))
-
-    return sorted(claims, key=place)

@@ -1,29 +1,36 @@
-"""Sources that disagree: another figure for the same thing, or a denial of the same statement."""
+"""Sources that disagree. Retrieval proposes pairs, the model judges, and code checks the values."""
 
 import datetime
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
-from stackroom.checks.support import SUPPORTED, support
-from stackroom.core.passages import Passage
+from stackroom.checks.denials import changes_denial
+from stackroom.checks.orders import is_planted
+from stackroom.checks.particulars import missing_names, missing_quantities
+from stackroom.checks.quantities import find_quantities
 from stackroom.core.quotes import Quote
-from stackroom.core.results import Kind
-from stackroom.core.terms import key_terms, related
-from stackroom.index.lexical import LexicalQuery
-from stackroom.models.roles import Models
-from stackroom.retrieval.compression import term_weights
+from stackroom.core.terms import agree, holds_phrase, key_terms, words
+from stackroom.models.prompts import with_examples
+from stackroom.models.roles import Models, ScoringChat
+from stackroom.reader.evidence import describe, spelt_out
+from stackroom.reader.selection import statements_of
+from stackroom.retrieval.compression import compress, term_weights
+from stackroom.retrieval.query import parse_query
+from stackroom.retrieval.related_documents import are_separate
+from stackroom.retrieval.retriever import Retriever
 from stackroom.retrieval.view import View
-from stackroom.writer.assertions import Assertion, assertions
-from stackroom.writer.cells import whole
-from stackroom.writer.measures import Measures
-from stackroom.writer.prose import statements
-from stackroom.writer.subjects import Subjects
+from stackroom.writer.cells import narrowed
 
-_ECHOES = 12
-_LEAST_FRAME = 2
-_HELD = 0.6  # Of the weight of each clause's terms, in the other's sentence and headings.
-_HELD_BY_DENIAL = 0.85
-_INTERCHANGEABLE = 0.5
+_DEPTH = 30
+_PASSAGES = 4  # For each quote.
+_WORDS_A_PASSAGE = 60
+_CLOSE = 1.0  # In the reranker's logits.
+_SURE = 0.6
+_TOKENS = 80
+_MOST_CHARACTERS = 500
+_GRAMMAR = r'root ::= "no" | "yes | " [^\n|]+ "| " [^\n|]+ "| " [^\n|]+'
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +44,17 @@ class Side:
 class Dispute:
     about: str
     sides: tuple[Side, ...]  # Oldest first.
-    doubted: frozenset[Quote] = frozenset()  # All that give any but the later value, shown or not.
 
     @property
     def later(self) -> Side | None:
         *earlier, last = self.sides
-        return (
-            last
-            if all(side.date and last.date and side.date < last.date for side in earlier)
-            else None
-        )
+        is_plain = all(side.date and last.date and side.date < last.date for side in earlier)
+        return last if is_plain else None
+
+    def puts_in_doubt(self, text: str) -> bool:
+        """Whether the text gives a value that another source, and no earlier one, contradicts."""
+        given = [side for side in self.sides if _gives(text, side.value)]
+        return 0 < len(given) < len(self.sides) and self.later not in given
 
 
 def dispute(about: str, stated: Iterable[tuple[Quote, str]], view: View) -> Dispute:
@@ -54,112 +62,133 @@ def dispute(about: str, stated: Iterable[tuple[Quote, str]], view: View) -> Disp
     return Dispute(about, tuple(sorted(sides, key=lambda side: side.date or datetime.date.max)))
 
 
-def find_disputes(quotes: Sequence[Quote], view: View, models: Models) -> list[Dispute]:
-    """With any document in view, cited or not."""
-    subjects, measures = Subjects(view), Measures(view)
+def find_disputes(
+    quotes: Sequence[Quote],
+    retriever: Retriever,
+    models: Models,
+    *,
+    most: int,
+    language: str,
+    at_stake: str = "",
+    within_document: bool = False,
+) -> list[Dispute]:
+    """With any other document in view, cited or not. The model judges up to `most` pairs.
+
+    Given the words `at_stake`, it looks only for a disagreement over those.
+    """
+    view, chat = retriever.view, models.reading_chat
+    if not chat:
+        return []
+    pairs = {
+        frozenset(pair): (score, pair)
+        for quote in dict.fromkeys(quotes)
+        for score, pair in _proposals(quote, retriever, models, within_document)
+        if not (at_stake and _gives(pair[1].body, at_stake))
+    }
     found: list[Dispute] = []
-    covered: set[tuple[Quote, str]] = set()
-    for own in (each for quote in quotes for each in assertions(quote)):
-        if (own.quote, own.value) in covered or (len(own.frame) < _LEAST_FRAME and not own.cell):
+    for _, pair in sorted(pairs.values(), key=lambda each: -each[0]):
+        if any(all(_is_side(quote, known) for quote in pair) for known in found):
             continue
-        alike = [
-            other
-            for other in _echoes(own, view)
-            if (
-                measures.are_same(own, other)
-                if own.cell or other.cell
-                else _is_alike(own, other, view)
+        if (most := most - 1) < 0:
+            break
+        judged = _judged(pair, language, view, chat)
+        if judged and not is_planted(pair[1], view, chat, models.verifier):
+            found += [judged] * (
+                not at_stake or any(agree(s.value, at_stake) for s in judged.sides)
             )
-            and subjects.are_same(own, other)
-        ]
-        rivals = [other for other in alike if _contradicts(own, other, models)]
-        if rivals:
-            same = [own, *rivals, *(other for other in alike if other.agrees(own))]
-            covered |= {(each.quote, each.value) for each in same}
-            found.append(_among(same, _about(own, rivals[0]), view))
     return found
 
 
-def _among(same: Sequence[Assertion], about: str, view: View) -> Dispute:
-    firsts = _first_of_each(same, view)
-    found = dispute(about, [(each.quote, each.value) for each in firsts], view)
-    doubted = (each.quote for each in same if not (found.later and each.agrees(firsts[-1])))
-    return replace(found, doubted=frozenset(doubted))
-
-
-def _echoes(own: Assertion, view: View) -> Iterator[Assertion]:
-    """Assertions in other documents that are in its unit and have some of its words."""
-    quotes = (quote for passage in _like(own, "text", view) for quote in statements(view, passage))
-    near = [q for q in quotes if len(related(own.frame, key_terms(q.text))) >= _LEAST_FRAME]
-    rows = _like(own, "table", view) if own.quantity else []
-    for quote in *near, *map(whole, rows):
-        yield from (other for other in assertions(quote) if other.unit == own.unit)
-
-
-def _like(own: Assertion, kind: Kind, view: View) -> list[Passage]:
-    wanted = own.frame | key_terms(own.clause if own.cell else own.value)
-    query = LexicalQuery(
-        optional=tuple((term,) for term in sorted(wanted)), kind=kind, contents=view.contents
-    )
-    found = view.store.passages.get(id for id, _ in view.store.lexical.search(query, _ECHOES))
-    return [
-        passage
-        for passage in sorted(found.values(), key=lambda passage: passage.order)
-        if passage.content != own.quote.passage.content and view.names(passage.content)
+def _proposals(
+    own: Quote, retriever: Retriever, models: Models, within_document: bool
+) -> Iterator[tuple[float, tuple[Quote, Quote]]]:
+    """Statements much like it that differ in a figure, a name or a denial."""
+    view, content = retriever.view, own.passage.content
+    hits = [
+        hit
+        for hit in retriever.unranked(parse_query(own.body[:_MOST_CHARACTERS]), _DEPTH)
+        if hit != own.passage and (hit.content == content) == within_document
+    ][:_PASSAGES]
+    weights = term_weights(view, key_terms(own.body))
+    near = [
+        replace(quote, focus=None)
+        for hit in hits
+        if within_document or not are_separate(content, hit.content, view)
+        for quote in compress(statements_of(view, hit), weights, _WORDS_A_PASSAGE)
     ]
+    # A reply that repeats a mail neither seconds its figure nor makes it any newer.
+    firsts: dict[tuple[str, ...], Quote] = {}
+    for quote in sorted([own, *near], key=lambda q: _date(q, view) or datetime.date.max):
+        firsts.setdefault(tuple(words(quote.body)), quote)
+    own = firsts.pop(tuple(words(own.body)))
+    others = [quote for quote in firsts.values() if _differ(own.body, quote.body)]
+    scores = models.reranker.score(own.body, [quote.body for quote in others]) if others else []
+    yield from ((s, (own, q)) for s, q in zip(scores, others, strict=True) if s >= _CLOSE)
 
 
-def _is_alike(one: Assertion, other: Assertion, view: View) -> bool:
-    def held(frame: frozenset[str], quote: Quote) -> float:
-        weights = term_weights(view, frame)
-        found = related(frame, key_terms(quote.in_context))
-        return sum(weights[term] for term in found) / sum(weights.values())
-
-    if len(related(one.frame, other.frame)) < _LEAST_FRAME:
-        return False
-    least = _HELD if one.quantity else _HELD_BY_DENIAL
-    pairs = (one, other), (other, one)
-    # A clause such as "we made payments of" says what it is about only with its sentence.
-    return all(held(a.frame, b.quote) >= least for a, b in pairs) and any(
-        held(a.subject, b.quote) >= _HELD for a, b in pairs
+def _differ(one: str, other: str) -> bool:
+    return changes_denial(one, [other]) or any(
+        missing(one, [other]) and missing(other, [one])
+        for missing in (missing_quantities, missing_names)
     )
 
 
-def _contradicts(one: Assertion, other: Assertion, models: Models) -> bool:
-    """Two figures are for one thing if either source supports the other's clause with its own."""
-    if one.agrees(other):
-        return False
-    if one.cell or other.cell:  # Verifiers know only prose.
-        return True
-    pairs = (one, other), (other, one)
-    # "From 40 to 55" and "from 55 to 60" continue each other.
-    both = (any(x.unit == a.unit and x.agrees(b) for x in assertions(a.quote)) for a, b in pairs)
-    if one.quantity and all(both):
-        return False
-    if one.quantity is None:
-        return any(support(a.clause, [b.clause], models.verifier) < SUPPORTED for a, b in pairs)
-    swapped = ((f"{a.clause.replace(a.value, b.value)}.", b.quote.text) for a, b in pairs)
-    return any(
-        models.verifier.support(claim, [text]) >= _INTERCHANGEABLE for claim, text in swapped
+def _judged(pair: Sequence[Quote], language: str, view: View, chat: ScoringChat) -> Dispute | None:
+    shown = (
+        f"{label}: {describe(quote.passage.content, view).removeprefix('Document: ')}: "
+        + spelt_out(quote)[:_MOST_CHARACTERS]
+        for label, quote in zip("AB", pair, strict=True)
     )
+    request = "\n".join([*shown, f"Do they conflict? Reply in {language}."])
+    messages = with_examples(__package__, "conflict", request)
+    if chat.room(messages) < _TOKENS:
+        return None
+    reply = chat.complete_scored(messages, max_tokens=_TOKENS, grammar=_GRAMMAR)
+    fields = [field.strip(" .") for field in reply.completion.text.partition("\n")[0].split("|")]
+    if len(fields) != 4 or math.exp(next(iter(reply.log_probabilities), 0)) < _SURE:
+        return None
+    _, about, *said = fields
+    values = [v if holds_phrase(q.body, v) else q.body for q, v in zip(pair, said, strict=True)]
+    if _are_the_same(*values) or _are_of_other_years(pair, values):
+        return None
+    if missing_quantities(about, [quote.in_context for quote in pair]):
+        about = " or ".join(values)
+    return dispute(about, [(narrowed(q, v), v) for q, v in zip(pair, values, strict=True)], view)
 
 
-def _first_of_each(same: Sequence[Assertion], view: View) -> list[Assertion]:
-    """A reply that quotes a mail neither seconds its figure nor makes it any newer."""
-    firsts: list[Assertion] = []
-    for each in sorted(same, key=lambda each: _date(each.quote, view) or datetime.date.max):
-        if not any(map(each.agrees, firsts)):
-            firsts.append(each)
-    return firsts
+def _are_the_same(one: str, other: str) -> bool:
+    """Another spelling, or a rounding."""
+    first, second = (find_quantities(text) for text in (one, other))
+    if len(first) == len(second) == 1 and not first[0].days:
+        pairs = [(a, b) for a in first[0].values for b in second[0].values]
+        return any(_rounds_to(a, b) or _rounds_to(b, a) for a, b in pairs)
+    return _gives(one, other) and _gives(other, one)
 
 
-def _about(one: Assertion, other: Assertion) -> str:
-    """The shorter clause, with a gap for the figure."""
-    shorter = min(one, other, key=lambda each: len(each.clause))
-    if shorter.quantity is None:
-        return shorter.clause.rstrip(".")
-    gapped = shorter.clause.replace(shorter.value, "…")
-    return gapped[0].upper() + gapped[1:]
+def _rounds_to(exact: Decimal, rough: Decimal) -> bool:
+    """A figure with one significant digit, as £30,000 has, is more often exact than rounded."""
+    _, digits, exponent = rough.normalize().as_tuple()
+    return exact == rough or (len(digits) > 1 and round(exact, -int(exponent)) == rough)
+
+
+def _are_of_other_years(pair: Sequence[Quote], values: Sequence[str]) -> bool:
+    """By their own words; or, where those give no year, by their documents' titles."""
+
+    def years(text: str) -> set[int]:
+        return {day.year for each in find_quantities(text) for day in each.days if day.year}
+
+    own = [years(quote.body.replace(v, "")) for quote, v in zip(pair, values, strict=True)]
+    first, second = own if any(own) else [years(quote.passage.title) for quote in pair]
+    return bool(first and second) and first.isdisjoint(second)
+
+
+def _is_side(quote: Quote, known: Dispute) -> bool:
+    return any(_gives(quote.body, side.value) for side in known.sides)
+
+
+def _gives(text: str, value: str) -> bool:
+    is_figure = bool(find_quantities(value)) and len(value.split()) <= 4
+    return holds_phrase(text, value) or (is_figure and not missing_quantities(value, [text]))
 
 
 def _date(quote: Quote, view: View) -> datetime.date | None:

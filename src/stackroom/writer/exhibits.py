@@ -57,11 +57,6 @@ def placed(
     return shown
 
 
-def leading_rows(found: Iterable[Passage], most: int) -> list[Quote]:
-    """Only a row under headers says something by itself."""
-    return [whole(passage) for passage in found if passage.columns][:most]
-
-
 def _beside(passage: Passage, view: View) -> list[Passage]:
     """Rows and figures that follow it, under its own heading."""
     section = view.element(passage.content, passage.element).section

@@ -1,52 +1,43 @@
-"""An outline drawn from the passages that were found: code groups them, and each group is named."""
+"""A report's plan: the questions that its reader would ask, grouped under headings."""
 
-import math
-import re
-from collections import Counter
+import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations, pairwise
+from dataclasses import dataclass, replace
+from typing import Literal, cast, get_args
 
-from stackroom.core.passages import Passage
-from stackroom.core.terms import holds_phrase, key_terms
+from stackroom.core.terms import key_terms, words
+from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
-from stackroom.retrieval.compression import term_weights
-from stackroom.retrieval.view import View
-from stackroom.writer.compose import prompt
-from stackroom.writer.prose import statements
+from stackroom.reader.intent import BLANK
 
-SUMMARY = "Summary"
-FINDINGS = "Findings"
+Genre = Literal["explanation", "chronology", "review", "comparison"]
 
-_ALIKE = 0.24  # Cosine of weighted terms, at which two groups are on one subject.
-_SAME_HEADING = 0.3
-_OTHER_HEADING = 0.1
-_LEAST_STATEMENTS = 2
-_SHOWN_WORDS = 70
-_HEADING_TOKENS = 14
-_HEADING_WORDS = 9
-_UNNAMED = "Further findings"
-_NUMBERING = re.compile(
-    r"^(?:(?:note|item|part|section|chapter|article)\s+[\dIVX]+[A-Z]?|\d+(?:\.\d+)*|[A-Z]\.)[\s.:)–—-]+",
-    re.IGNORECASE,
-)
-_LINKS = frozenset({"among", "against", "across", "within", "without", "upon", "including"})
+_AT_ONCE = 6  # Of the user's headings.
+_MOST_OPTIONS = 6
+_TOKENS_A_LINE, _TOKENS_A_QUESTION = 24, 28
+_NO_GAPS = "nothing more"
 _SUMMARIES = key_terms("summary executive abstract")
-_GENERAL = _SUMMARIES | key_terms(
-    "introduction overview background general notes contents additional further considerations"
-)
-_WHOLE_TOPIC = _GENERAL | key_terms("main key findings results conclusions discussion")
+_RULES = rf"""
+heading ::= [^\n|{BLANK} ] [^\n|{BLANK}]{{1,50}}
+question ::= " | " [^\n|{BLANK} ] [^\n|{BLANK}?]{{3,130}} [?？؟]
+criterion ::= " | " [^\n|{BLANK}?]{{0,100}} "{BLANK}" [^\n|{BLANK}?]{{0,100}} [?？؟]
+option ::= [^\n|; ] [^\n|;]{{0,60}}
+options ::= "comparison | " option ("; " option){{1,{_MOST_OPTIONS - 1}}}
+"""
 
 
 @dataclass(frozen=True, slots=True)
 class Part:
     heading: str
-    passages: tuple[Passage, ...] = ()  # What the survey found for it; none for a user's heading.
+    questions: tuple[str, ...] = ()  # In a comparison, with a blank for the option.
+    is_given: bool = False  # By the user.
 
-    @property
-    def is_whole_topic(self) -> bool:
-        """As a user's "Background" is, which says nothing of what to look for."""
-        return not self.passages and key_terms(self.heading) <= _WHOLE_TOPIC
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    parts: tuple[Part, ...]
+    genre: Genre = "explanation"
+    options: tuple[str, ...] = ()
 
 
 def is_summary(heading: str) -> bool:
@@ -54,119 +45,98 @@ def is_summary(heading: str) -> bool:
 
 
 def is_question(heading: str) -> bool:
-    return heading.endswith(("?", "？"))
+    return heading.endswith(("?", "？", "؟"))
 
 
-def draft_outline(
-    topic: str, standings: Mapping[Passage, float], most: int, view: View, chat: Chat
-) -> list[Part]:
-    groups = _grouped(list(standings), topic, view)
-    full = [g for g in groups if sum(len(statements(view, p)) for p in g) >= _LEAST_STATEMENTS]
-    best = sorted(full or groups, key=lambda g: -max(map(standings.__getitem__, g)) - len(g))[:most]
-    # A document's own order tells its story, so the best document's parts lead, in that order.
-    contents = list(dict.fromkeys(passage.content for passage in standings))
-    best.sort(key=lambda group: min((contents.index(p.content), p.order) for p in group))
-    named: dict[str, list[Passage]] = {}
-    for group in best:
-        named.setdefault(_heading(group, view, chat), []).extend(group)
-    if list(named) == [_UNNAMED]:
-        named = {FINDINGS: named[_UNNAMED]}
-    last = sorted(named, key=lambda heading: heading == _UNNAMED)
-    return [Part(heading, tuple(named[heading])) for heading in last]
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Outliner:
+    brief: str
+    language: str
+    extracts: str
+    chat: Chat
+
+    def drafted(self, sections: int, questions: int) -> Outline:
+        """It has no parts if the model gave no usable reply."""
+        count = f"{{1,{sections}}}"
+        plain = rf'("\n" heading question{{1,{questions}}}){count}'
+        grammar = _grammar(plain, rf'("\n" heading criterion){count}')
+        return _parsed(self._ask("outline", self._request(), grammar, sections, questions))
+
+    def under(self, headings: Sequence[str], questions: int) -> Outline:
+        """A heading that asks is its own question."""
+        wanted = [heading for heading in headings if not is_question(heading)]
+        outlines: list[Outline] = []
+        for start in range(0, len(wanted), _AT_ONCE):
+            batch = [each.replace("|", "/") for each in wanted[start : start + _AT_ONCE]]
+            lines = [json.dumps(f"\n{heading}", ensure_ascii=False) for heading in batch]
+            plain = " ".join(f"{line} question{{1,{questions}}}" for line in lines)
+            compared = " ".join(f"{line} (criterion | question)" for line in lines)
+            request = self._request(f", under these headings: {'; '.join(batch)}")
+            grammar = _grammar(plain, compared if not outlines or outlines[0].options else None)
+            outlines.append(_parsed(self._ask("outline", request, grammar, len(batch), questions)))
+        asked = {tuple(words(p.heading)): p.questions for each in outlines for p in each.parts}
+        parts = tuple(
+            Part(each, (each,) if is_question(each) else asked.get(tuple(words(each)), ()), True)
+            for each in headings
+        )
+        return replace(outlines[0], parts=parts) if outlines else Outline(parts)
+
+    def gaps(self, found: Mapping[str, Mapping[str, str | None]], most: int) -> list[Part]:
+        """Further questions. `found` has the answers so far, by heading and question."""
+        lines = [
+            f"{heading} | {question} {(answer or 'Not found.')[:100]}"
+            for heading, answers in found.items()
+            for question, answer in answers.items()
+        ]
+        request = "\n".join(
+            [f"Brief: {self.brief}", *lines, f"What is missing, in {self.language}?"]
+        )
+        known = " | ".join(json.dumps(heading, ensure_ascii=False) for heading in found)
+        grammar = rf"""root ::= "{_NO_GAPS}" | gap ("\n" gap){{0,{most - 1}}}
+gap ::= ({known}) question{_RULES}"""
+        asked = {frozenset(key_terms(question)) for each in found.values() for question in each}
+        gaps = []
+        for part in _parts(self._ask("gaps", request, grammar, most, 1)):
+            if part.heading in found and frozenset(key_terms(part.questions[0])) not in asked:
+                asked.add(frozenset(key_terms(part.questions[0])))
+                gaps.append(Part(part.heading, part.questions[:1]))
+        return gaps[:most]
+
+    def _request(self, headings: str = "") -> str:
+        return f"Brief: {self.brief}\nPlan it, in {self.language}{headings or '.'}"
+
+    def _ask(self, task: str, request: str, grammar: str, lines: int, questions: int) -> list[str]:
+        messages = with_examples(__package__, task, f"{self.extracts}\n\n{request}")
+        tokens = (lines + 1) * _TOKENS_A_LINE + lines * questions * _TOKENS_A_QUESTION
+        if (tokens := min(tokens, self.chat.room(messages))) < _TOKENS_A_LINE:
+            return []
+        reply = self.chat.complete(messages, max_tokens=tokens, grammar=grammar)
+        return reply.text.splitlines()[: None if reply.finished else -1]
 
 
-def _grouped(passages: Sequence[Passage], topic: str, view: View) -> list[list[Passage]]:
-    """Average-linkage clustering. The topic's own words tell no group from another."""
-    vectors = {passage: _vector(passage, key_terms(topic), view) for passage in passages}
-    headings = {
-        passage: key_terms(_own_heading(passage, view)) - key_terms(topic) for passage in passages
-    }
-
-    def likeness(one: Passage, other: Passage) -> float:
-        cosine = sum(value * vectors[other].get(term, 0) for term, value in vectors[one].items())
-        shared = len(headings[one] & headings[other]) / (len(headings[one] | headings[other]) or 1)
-        is_parted = headings[one] and headings[other] and shared < 0.5
-        return cosine + (-_OTHER_HEADING if is_parted else _SAME_HEADING * shared)
-
-    alike = {frozenset(pair): likeness(*pair) for pair in combinations(passages, 2)}
-
-    def linkage(pair: tuple[list[Passage], list[Passage]]) -> float:
-        total = sum(alike[frozenset((one, other))] for one in pair[0] for other in pair[1])
-        return total / (len(pair[0]) * len(pair[1]))
-
-    groups = [[passage] for passage in passages]
-    while len(groups) > 1 and linkage(pair := max(combinations(groups, 2), key=linkage)) >= _ALIKE:
-        groups.remove(pair[1])
-        pair[0].extend(pair[1])
-    return groups
+def _grammar(plain: str, compared: str | None) -> str:
+    genres = " | ".join(f'"{genre}"' for genre in get_args(Genre) if genre != "comparison")
+    return f"root ::= ({genres}) {plain}" + f" | options {compared}" * bool(compared) + _RULES
 
 
-def _vector(passage: Passage, ignored: set[str], view: View) -> dict[str, float]:
-    weights = term_weights(view, key_terms(passage.text) - ignored)
-    length = math.hypot(*weights.values()) or 1
-    return {term: weight / length for term, weight in weights.items()}
+def _parsed(lines: Sequence[str]) -> Outline:
+    genre, _, listed = (part.strip() for part in next(iter(lines), "").partition("|"))
+    options = tuple(dict.fromkeys(filter(words, map(str.strip, listed.split(";")))))
+    parts = tuple(_parts(lines[1:]))
+    if genre == "comparison" and len(options) > 1:
+        return Outline(parts, "comparison", options[:_MOST_OPTIONS])
+    is_known = genre in get_args(Genre) and genre != "comparison"
+    return Outline(parts, cast(Genre, genre) if is_known else "explanation")
 
 
-def _heading(group: Sequence[Passage], view: View, chat: Chat) -> str:
-    """The sources' own where they have one; else the model's, if it uses only their words."""
-    own = Counter(filter(None, (_own_heading(passage, view) for passage in group)))
-    if own.total() * 3 >= len(group):
-        return max(own, key=lambda heading: (own[heading], -len(heading)))
-    opening = (quote.text for passage in group for quote in statements(view, passage)[:3])
-    shown = " ".join(" ".join(opening).split()[:_SHOWN_WORDS])
-    messages = prompt("heading", [shown])
-    if chat.room(messages) >= _HEADING_TOKENS:
-        reply = chat.complete(messages, max_tokens=_HEADING_TOKENS, grammar=_grammar(shown))
-        heading = reply.text.strip()
-        if reply.finished and _is_fair(heading, shown):
-            return heading[0].upper() + heading[1:]
-    return next(iter(own), None) or _shared_title(group) or _UNNAMED
-
-
-def _shared_title(group: Sequence[Passage]) -> str:
-    """One whose words most of the others have, as a reply has those of its mail's subject."""
-    titles = [passage.title.rstrip(".") for passage in group]
-    for title in sorted(titles, key=len):
-        sharing = sum(key_terms(title) <= key_terms(other) for other in titles)
-        if 2 * sharing > len(titles) and 0 < len(title.split()) <= 2 * _HEADING_WORDS:
-            return title
-    return ""
-
-
-def _grammar(text: str) -> str:
-    """A few of the text's own words. The last is one that ends a phrase there, as a noun does."""
-    tokens = re.findall(r"\w+(?:[-'’&]\w+)*|[^\w\s]", f"{text} .")
-    usable = [pair for pair in pairwise(tokens) if key_terms(pair[0]) and pair[0] not in _LINKS]
-    closing = [word for word, after in usable if not key_terms(after) or after.endswith("ed")]
-
-    def any_of(words: Sequence[str]) -> str:
-        forms = (form for word in words for form in (word, word[0].upper() + word[1:]))
-        return " | ".join(f'"{form}"' for form in dict.fromkeys(forms)) or f'"{_UNNAMED}"'
-
-    return f"""
-root ::= (word " " (("of" | "and" | "in" | "on" | "for") " " "the "?)?){{0,4}} last
-word ::= {any_of([word for word, _ in usable])}
-last ::= {any_of([word for word in closing if not word.endswith("ed")])}
-"""
-
-
-def _is_fair(heading: str, text: str) -> bool:
-    """It is made of the text's own phrases, and says nothing twice."""
-    plain = re.fullmatch(r"[\w ,'’&-]+", heading) and 2 <= len(heading.split()) <= _HEADING_WORDS
-    phrases = re.split(r" (?:of|and|in|on|for) (?:the )?", heading)
-    repeats = sum(len(key_terms(phrase)) for phrase in phrases) > len(key_terms(heading))
-    is_own = all(holds_phrase(text, phrase) for phrase in phrases)
-    return bool(plain) and is_own and not repeats and not _is_general(heading)
-
-
-def _own_heading(passage: Passage, view: View) -> str:
-    section = view.element(passage.content, passage.element).section
-    heading = _NUMBERING.sub("", section[-1]).strip(" .:") if section else ""
-    heading = heading.capitalize() if heading.isupper() else heading
-    usable = len(heading.split()) <= _HEADING_WORDS and heading != passage.title
-    return heading if usable and not _is_general(heading) else ""
-
-
-def _is_general(heading: str) -> bool:
-    """Whether it could stand over anything."""
-    return key_terms(heading) <= _GENERAL
+def _parts(lines: Sequence[str]) -> list[Part]:
+    """Without what a small model says twice."""
+    questions: dict[str, list[str]] = {}
+    seen: set[frozenset[str]] = set()
+    for line in lines:
+        heading, *asked = (field.strip() for field in line.split("|"))
+        for question in asked:
+            if words(heading) and words(question) and frozenset(words(question)) not in seen:
+                seen.add(frozenset(words(question)))
+                questions.setdefault(heading, []).append(question)
+    return [Part(heading, tuple(asked)) for heading, asked in questions.items()]

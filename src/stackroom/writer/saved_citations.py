@@ -112,9 +112,10 @@ def read_saved(path: Path) -> Saved:
         citations = tuple(map(_cited, fields["citations"]))
         language = _typed(fields.get("settings", {}).get("ocr_language", "eng"), str)
         sections = fields.get("sections", [fields])
-        citing = [each for s in sections for each in (*s["sentences"], *s.get("exhibits", ()))]
+        said = [each for section in sections for each in section["sentences"]]
+        citing = said + [each for section in sections for each in section.get("exhibits", ())]
         used = {id for each in (*citing, *fields.get("conflicts", ())) for id in each["citations"]}
-        queried = [(each["citations"], _query(each, fields)) for each in citing if _is_query(each)]
+        queried = [(each["citations"], _query(each, fields)) for each in said if _is_query(each)]
         citations = tuple(
             replace(cited, queries=tuple(query for ids, query in queried if cited.id in ids))
             for cited in citations

@@ -1,138 +1,116 @@
-"""Choosing a report's evidence before it is written: each sentence once, where it fits best."""
+"""Choosing what each section is written from: its answers' quotes, and what else bears on it."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from stackroom.checks.quantities import find_quantities
-from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.terms import key_terms, related
 from stackroom.models.roles import Reranker
+from stackroom.reader.evidence import size
+from stackroom.reader.selection import statements_of
+from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.view import View
-from stackroom.writer.prose import is_courtesy, leans_back, shows_verb, statements, word_count
-from stackroom.writer.repeats import repeats
 
-_ASTRAY = 5.0  # Logits below its passage's best sentence, where that is on several subjects.
-_SURE = 0.0
-_NOTE_PASSAGES = 20
-_OPENING = 1.0
-_ON_ITS_OWN = 3.0  # For naming the topic itself, and not only standing under a heading that does.
-_WITH_FIGURE = 1.5
-_WITH_NAME = 0.5
-_WITHOUT_VERB = 5.0
-_EASY_WORDS = 28
-_A_WORD_TOO_MANY = 0.1
-_CROWDING = 3.0  # What a section's next sentence loses once the section has had its share.
+_LEAST_TERMS = 3
+_HEADING_WORDS = 4
+_MOST_TOKENS = 220  # Of one statement.
+_REPEATED = 0.8  # Of a statement's weight, that a chosen one has.
+_PARAGRAPH_TOKENS = 450
+# In the reranker's logits.
+_WORTH_SAYING = -2.0
+_WITH_FIGURE = 2.0
+_HEADED = 20.0
+_WITH_ITS_PASSAGE = 0.5  # How far a statement's score is drawn toward its passage's.
 
 
 @dataclass(frozen=True, slots=True)
-class Brief:
+class Material:
     """What one section may draw on."""
 
-    query: str
-    passages: Mapping[Passage, float]  # With their standing.
-    whole: Collection[Passage] = ()  # On the topic from end to end.
-    cues: Mapping[Passage, set[str]] = field(default_factory=dict)  # A sentence needs one.
-
-
-@dataclass(frozen=True, slots=True)
-class _Candidate:
-    needed: tuple[Quote, ...]  # The sentence, after those that it leans on.
-    worth: float
-
-
-@dataclass(slots=True)
-class _Choice:
-    candidates: list[_Candidate]
-    chosen: list[Quote] = field(default_factory=list)
-
-    @property
-    def words(self) -> int:
-        return sum(word_count(quote.text) for quote in self.chosen)
+    cited: Sequence[Quote]  # By its answers.
+    found: Mapping[str, Sequence[Passage]]  # For each query.
+    headed: Sequence[Quote] = ()  # What a source itself has under the section's heading.
 
 
 def select(
-    briefs: Sequence[Brief], words: int, view: View, reranker: Reranker, taken: Sequence[Quote]
-) -> list[list[list[Quote]]]:
-    """For each section, its paragraphs: one a passage, the best document's first."""
-    choices = [_Choice(_candidates(brief, view, reranker)) for brief in briefs]
-    share = words / (len(briefs) or 1)
-    said = list(taken)
-
-    def claim(choice: _Choice) -> tuple[bool, float]:
-        return not choice.chosen, choice.candidates[0].worth - _CROWDING * (
-            choice.words / share
-        ) ** 2
-
-    while open_choices := [choice for choice in choices if choice.candidates]:
-        choice = max(open_choices, key=claim)
-        if choice.chosen and sum(each.words for each in choices) >= words:
-            break
-        new = [q for q in choice.candidates.pop(0).needed if q not in choice.chosen]
-        is_told = not new or repeats(new[-1].text, [each.text for each in said], view)
-        if not is_told and not any(quote in said for quote in new):
-            choice.chosen += new
-            said += new
-    return [_paragraphs(choice.chosen) for choice in choices]
+    sections: Sequence[Material], tokens: int, view: View, reranker: Reranker
+) -> list[list[Quote]]:
+    """Up to about so many tokens a section. A statement goes where it fits best, and only once."""
+    chosen = [list(dict.fromkeys(section.cited)) for section in sections]
+    ranked = [
+        (worth, at, quote)
+        for at, section in enumerate(sections)
+        for worth, quote in _candidates(section, view, reranker)
+    ]
+    for _, at, quote in sorted(ranked, key=lambda each: -each[0]):
+        fits = not chosen[at] or sum(map(size, [*chosen[at], quote])) <= tokens
+        if fits and not any(_repeats(quote, said, view) for each in chosen for said in each):
+            chosen[at].append(quote)
+    return list(map(_in_reading_order, chosen))
 
 
-def prominence(quote: Quote, topic: str) -> float:
-    """In logits, to add to the reranker's, which sees the headings and cares nothing for facts."""
-    text, wanted = quote.text, key_terms(topic)
-    named = key_terms(" ".join(find_names(text.partition(" ")[2])))
-    figures = [each for each in find_quantities(text) if not key_terms(each.text) <= wanted]
+def in_paragraphs(quotes: Sequence[Quote]) -> list[list[Quote]]:
+    """Of about equal length, and short enough for a small model to keep in view."""
+    total = sum(map(size, quotes))
+    count, before = -(-total // _PARAGRAPH_TOKENS), 0
+    paragraphs: list[list[Quote]] = [[] for _ in range(count)]
+    for quote in quotes:
+        paragraphs[before * count // total].append(quote)
+        before += size(quote)
+    return list(filter(None, paragraphs))
+
+
+def under_heading(heading: str, passage: Passage, view: View) -> list[Quote]:
+    """A contract's heading often runs into its clause, and is not marked as one."""
+    wanted, quotes = key_terms(heading), statements_of(view, passage)
+    if wanted and any(wanted <= key_terms(each) for each in passage.context.split(" > ")[1:]):
+        return quotes
+    under, is_open = [], False
+    for quote in quotes:
+        if _is_statement(quote):
+            under += [quote] * is_open
+        elif key_terms(quote.text):
+            is_open = bool(wanted) and len(related(wanted, key_terms(quote.text))) == len(wanted)
+    return under
+
+
+def _candidates(section: Material, view: View, reranker: Reranker) -> Iterator[tuple[float, Quote]]:
+    yield from ((_HEADED, quote) for quote in section.headed if _is_statement(quote))
+    for query, passages in section.found.items():
+        for passage in passages:
+            quotes = [quote for quote in statements_of(view, passage) if _is_statement(quote)]
+            scores = reranker.score(query, [quote.in_context for quote in quotes]) if quotes else []
+            for quote, own in zip(quotes, scores, strict=True):
+                score = own + _WITH_ITS_PASSAGE * (max(scores) - own)
+                worth = score + _WITH_FIGURE * bool(find_quantities(quote.text[4:]))
+                if worth >= _WORTH_SAYING:
+                    yield worth, quote
+
+
+def _is_statement(quote: Quote) -> bool:
+    """A letterhead, a signature or a heading has capitals on most of its words, or few words."""
+    if quote.passage.kind != "text":
+        return bool(quote.passage.columns)
+    lettered = [word for word in quote.text.split() if word[0].isalpha()]
+    is_running = 2 * sum(word[0].isupper() for word in lettered) <= len(lettered)
+    is_stopped = not quote.text[-1].isalnum()
     return (
-        _ON_ITS_OWN * len(related(wanted, key_terms(text))) / (len(wanted) or 1)
-        + _WITH_FIGURE * any(each.unit or each.days or each.text[0].isdigit() for each in figures)
-        + _WITH_NAME * bool(named - wanted)
-        - _WITHOUT_VERB * (not shows_verb(text))
-        - _A_WORD_TOO_MANY * max(0, word_count(text) - _EASY_WORDS)
+        (is_running or (is_stopped and len(lettered) > _HEADING_WORDS))
+        and len(key_terms(quote.text)) >= _LEAST_TERMS - is_stopped
+        and size(quote) <= _MOST_TOKENS
     )
 
 
-def _candidates(brief: Brief, view: View, reranker: Reranker) -> list[_Candidate]:
-    found = []
-    for passage, standing in brief.passages.items():
-        quotes = statements(view, passage)
-        logits = reranker.score(brief.query, [quote.in_context for quote in quotes])
-        # A note or a mail that opens on the subject goes on with it, though in other words.
-        is_note = len(view.store.passages.ids_in([passage.content])) <= _NOTE_PASSAGES
-        is_whole = passage in brief.whole or (is_note and logits[0] >= max(*logits, _SURE))
-        cues = brief.cues.get(passage)
-        needed: tuple[Quote, ...] = ()
-        for place, (quote, logit) in enumerate(zip(quotes, logits, strict=True)):
-            if not leans_back(quote):
-                needed = (quote,)
-            elif needed and quote.span[0] - needed[-1].span[1] <= 2:
-                needed = (*needed, quote)
-            else:
-                needed = ()
-                continue
-            is_cued = not cues or any(related(cues, key_terms(each.text)) for each in needed)
-            is_near = is_whole or logit >= min(max(logits) - _ASTRAY, _SURE)
-            if is_cued and is_near and not any(is_courtesy(q.text, brief.query) for q in needed):
-                bonus = _OPENING * (place == 0) + prominence(quote, brief.query)
-                found.append(_Candidate(needed, (logit + standing) / 2 + bonus))
-    return sorted(found, key=lambda candidate: -candidate.worth)
+def _repeats(quote: Quote, said: Quote, view: View) -> bool:
+    """Never with a figure of its own."""
+    figures = {term for term in key_terms(quote.body) if term[0].isdigit()}
+    return figures <= key_terms(said.body) and coverage(view, quote.body, said.body) >= _REPEATED
 
 
-def _paragraphs(chosen: Sequence[Quote]) -> list[list[Quote]]:
-    contents = list(dict.fromkeys(quote.passage.content for quote in chosen))
-    ordered = sorted(
-        chosen, key=lambda q: (contents.index(q.passage.content), q.passage.element, q.span)
+def _in_reading_order(quotes: Sequence[Quote]) -> list[Quote]:
+    contents = list(dict.fromkeys(quote.passage.content for quote in quotes))
+    return sorted(
+        quotes, key=lambda q: (contents.index(q.passage.content), q.passage.element, q.span)
     )
-    paragraphs: list[list[Quote]] = []
-    for _, run in groupby(ordered, key=lambda quote: quote.passage):
-        quotes = list(run)
-        last = paragraphs[-1] if paragraphs else []
-        if (
-            last
-            and last[-1].passage.content == quotes[0].passage.content
-            and len(last + quotes) <= 4
-        ):
-            last += quotes
-        else:
-            paragraphs.append(quotes)
-    return paragraphs

@@ -1,0 +1,58 @@
+"""Whether two documents are about one matter, as far as their openings tell."""
+
+import re
+
+from stackroom.core.names import find_names, names_in
+from stackroom.core.terms import key_terms, terms
+from stackroom.retrieval.compression import term_weights
+from stackroom.retrieval.scope import is_period
+from stackroom.retrieval.view import View
+from stackroom.text.dates import find_dates
+
+_HEAD = 3  # Passages.
+_HEAD_CHARACTERS = 600
+_SERIAL = re.compile(r"\d{3}")  # Which a form's or an exhibit's number, shared by many, lacks.
+_ALIKE = 0.35  # The share of two texts' terms that both have.
+_MOSTLY = 0.5
+
+
+def opening(content: int, view: View, passages: int = _HEAD) -> str:
+    ((first, last),) = view.store.passages.ranges_in([content])
+    head = view.store.passages.get(range(first, min(first + passages, last + 1)))
+    return "\n".join(head[id].text for id in sorted(head))
+
+
+def cites(content: int, original: int, view: View) -> bool:
+    """An amendment may name its contract by nothing but the number at its head."""
+    pieces = " ".join(find_names(opening(original, view))).split()
+    codes = (p for p in pieces if _SERIAL.search(p) and not p.isdigit())
+    return any(not is_period(code) and view.holds(content, terms(code)) for code in codes)
+
+
+def are_alike(one: str, other: str) -> bool:
+    first, second = key_terms(one), key_terms(other)
+    return len(first & second) >= _ALIKE * len(first | second)
+
+
+def are_separate(one: int, other: int, view: View) -> bool:
+    """As two firms' reports are, or two contracts on one form.
+
+    Each opens with a name that the other lacks, and either they open alike or most names are so.
+    """
+    # Mails on one matter have different senders.
+    has_mail = any(view.store.contents.description(c).date_from == "header" for c in (one, other))
+    if has_mail or cites(one, other, view) or cites(other, one, view):
+        return False
+    heads = [opening(content, view)[:_HEAD_CHARACTERS] for content in (one, other)]
+    lacking = [_share_lacking(heads[0], other, view), _share_lacking(heads[1], one, view)]
+    return min(lacking) > (0 if are_alike(*heads) else _MOSTLY)
+
+
+def _share_lacking(head: str, content: int, view: View) -> float:
+    """Of the words in its names, the rare ones counting most."""
+    for date in find_dates(head):
+        head = head.replace(date.text, "")
+    named = (name for name in names_in(head) if " " in name or not head.startswith(name))
+    weights = term_weights(view, {t for t in key_terms(" ".join(named)) if not t[0].isdigit()})
+    lacking = (weight for term, weight in weights.items() if not view.holds(content, [term]))
+    return sum(lacking) / (sum(weights.values()) or 1)

@@ -167,9 +167,9 @@ def _load_model(path: Path) -> Any:
 
 
 def _repacking_pays() -> bool:
-    """With VNNI and no AMX, the file's own layout reads prompts twice as fast, and stays mapped."""
+    """On x86 without AMX, the file's own layout reads prompts faster, and stays mapped."""
     features = llama_cpp.llama_print_system_info()
-    return b"AVX512_VNNI = 1" not in features or b"AMX_INT8 = 1" in features
+    return b"AVX2 = 1" not in features or b"AMX_INT8 = 1" in features
 
 
 def _new_context(model: Any, capacity: int) -> Any:

@@ -16,6 +16,7 @@ from benchmarks.matching import is_right
 from stackroom import Conversation, Library
 from stackroom.evaluation.metrics import f1
 from stackroom.evaluation.workspace import remembering
+from stackroom.library import engine_of
 from stackroom.models.roles import Message
 
 BANDS = (0.2, 0.4, 0.6, 0.8, 0.9, 1.01)
@@ -77,7 +78,7 @@ def plain_call(library, question):
     passages = "\n\n".join(f"{hit.source.doc} {hit.title}\n{hit.text}" for hit in hits)
     request = 'Answer briefly from the text above, or say "not stated"'
     prompt = Message("user", f"{passages}\n\n{request}: {asked}")
-    text = library._models.chat.complete([prompt], max_tokens=96).text
+    text = engine_of(library).models.chat.complete([prompt], max_tokens=96).text
     status = "not_found" if "not stated" in text.lower() else "answered"
     return Outcome(question, status, text, [text], 0.0, [hit.source.doc for hit in hits], [])
 
@@ -132,11 +133,11 @@ def main():
                 plain = median(timed(plain_call, library, each) for each in questions)
                 print(f"{folder.name}: {ours:.1f} s, against {plain:.1f} s for the plain call")
                 continue
-            with remembering(library, options.work / folder.name):
+            with remembering(library, options.work / folder.name) as cached:
                 outcomes = [
-                    plain_call(library, each)
+                    plain_call(cached, each)
                     if options.plain
-                    else ask(library, each, options.planner)
+                    else ask(cached, each, options.planner)
                     for each in questions
                 ]
         show(folder.name, outcomes)

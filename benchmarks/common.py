@@ -14,5 +14,5 @@ def cached_library(set_dir, work_dir):
     work = workspace(work_dir, question_set)
     with Library(work / "library", profile="compact") as library:
         library.ingest(question_set.corpus)
-        with remembering(library, work):
-            yield library
+        with remembering(library, work) as cached:
+            yield cached

@@ -18,13 +18,14 @@ from statistics import fmean
 
 from stackroom import GridQuestion, Library
 from stackroom.batch.dispatch import Failed
-from stackroom.core.terms import words
 from stackroom.evaluation.workspace import remembering
 from stackroom.grid.columns import interpret_column
 from stackroom.grid.scope import row_sources
 from stackroom.grid.work import Unit, work_out
+from stackroom.library import engine_of
 from stackroom.reader.intent import interpret
 from stackroom.text.numbers import find_numbers
+from stackroom.text.terms import words
 
 HEADINGS = {
     "effective_date": "Effective date",
@@ -65,7 +66,7 @@ def outcome(cell, labels):
 
 def cells_of(library, doc, columns):
     """As `run_grid` works them out, but without interpreting the columns again."""
-    with library._retriever(doc) as retriever:
+    with engine_of(library).retriever(doc) as retriever:
         (source,) = row_sources(retriever.view, [], {})
     unit = Unit(
         sha256="", content=source.name.content, first_passage=source.passages[0], columns=columns
@@ -149,10 +150,10 @@ def main():
     with Library(arguments.work / "library", profile=arguments.profile) as library:
         if not library.path.exists():
             library.ingest(arguments.data / "corpus")
-        with remembering(library, arguments.work):  # No timed call is remembered.
-            chat = library._models.reading_chat
+        with remembering(library, arguments.work) as cached:  # No timed call is remembered.
+            chat = engine_of(cached).models.reading_chat
             columns = {f: interpret_column(GridQuestion(h), chat) for f, h in HEADINGS.items()}
-        warm_up(library._models)
+        warm_up(engine_of(library).models)
         for records in jobs(library, expected, columns, arguments.asks, done()):
             with log.open("a", encoding="utf-8") as file:
                 file.writelines(json.dumps(record) + "\n" for record in records)

@@ -5,7 +5,7 @@ import math
 import re
 from difflib import SequenceMatcher
 
-from stackroom.core.terms import words
+from stackroom.text.terms import words
 
 _FIGURE = r"\d[\d,]*(?:\.\d+)?"
 

@@ -17,6 +17,7 @@ from pathlib import Path
 from stackroom import Answer, Library
 from stackroom.evaluation.question_set import load_set
 from stackroom.evaluation.workspace import workspace
+from stackroom.library import engine_of
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def timed(library, question):
 
 def load_models(library):
     library.search("load the embedder and the reranker")
-    models = library._models
+    models = engine_of(library).models
     _ = models.reader, models.final_reader, models.verifier, models.chat
 
 

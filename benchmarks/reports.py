@@ -27,8 +27,8 @@ def write(brief, folder, work, length):
     files = [file for pattern in FILES.get(brief["set"], ()) for file in corpus.glob(pattern)]
     with stackroom.Library(work / brief["set"] / "library", profile="standard") as library:
         library.ingest(files or corpus)
-        with remembering(library, work / brief["set"]):
-            return library.report(brief["brief"], length=length, memory=False)
+        with remembering(library, work / brief["set"]) as cached:
+            return cached.report(brief["brief"], length=length, memory=False)
 
 
 def text_of(sections):

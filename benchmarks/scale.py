@@ -22,6 +22,7 @@ from synthetic import PASSAGES, Document
 
 from stackroom import Library
 from stackroom.index.store import open_store
+from stackroom.library import engine_of
 
 QUERIES = 20
 RECALL_QUERIES = 100
@@ -112,7 +113,10 @@ def recalling(home, size):
     chosen = documents(size, RECALL_QUERIES)
     near = [document.vectors(PASSAGES + 1)[-1] for document in chosen]
     with Library(profile="compact") as library:
-        far = [library._models.embedder.embed_query(query(document))[0] for document in chosen]
+        far = [
+            engine_of(library).models.embedder.embed_query(query(document))[0]
+            for document in chosen
+        ]
     shares = recall(home / "library", size, np.array(near + far))
     yield "Recall@10, queries near a document", np.mean(shares[:RECALL_QUERIES])
     yield "  queries far from every cluster", np.mean(shares[RECALL_QUERIES:])
@@ -158,7 +162,7 @@ def built(work, size):
         shutil.rmtree(home, ignore_errors=True)
         (home / "archive").mkdir(parents=True)
         with Library(profile="compact") as library:
-            embedder = library._models.embedder.identity
+            embedder = engine_of(library).models.embedder.identity
         synthetic.build(home / "library", home / "archive", size, embedder)
         (home / "built").touch()
     return home

@@ -12,6 +12,7 @@ import numpy as np
 
 from stackroom import Library
 from stackroom.index.segments import SKETCHED, Segment, write_segment
+from stackroom.library import engine_of
 
 QUESTIONS_A_FILE = 50
 
@@ -35,7 +36,7 @@ def main():
         write_segment(Path(scratch, "pool"), np.arange(len(vectors)), vectors)
         segment = Segment(Path(scratch, "pool"))
         for line in lines:
-            query = library._models.embedder.embed_query(json.loads(line)["question"])[0]
+            query = engine_of(library).models.embedder.embed_query(json.loads(line)["question"])[0]
             found = [id for id, _ in segment.search(query, 10, None)]
             shares.append(np.isin(np.argpartition(vectors @ query, -10)[-10:], found).mean())
     print(f"{len(vectors):,} vectors, {len(lines)} questions: recall@10 {np.mean(shares):.3f}")

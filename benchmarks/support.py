@@ -19,9 +19,9 @@ from pathlib import Path
 from statistics import fmean
 
 from stackroom.checks.support import SUPPORTED, support
-from stackroom.core.sentences import sentence_spans
 from stackroom.core.settings import load_settings
 from stackroom.models.installed import InstalledModels
+from stackroom.text.sentences import sentence_spans
 
 MONTHS = [
     "January",

@@ -13,10 +13,10 @@ import numpy as np
 
 from stackroom.core.elements import Description, Element
 from stackroom.core.passages import Cut
-from stackroom.core.terms import STOP_WORDS
 from stackroom.index.contents import Outcome
 from stackroom.index.ledger import Root
 from stackroom.index.store import open_store
+from stackroom.text.terms import STOP_WORDS
 
 ROOT = "archive"
 PARAGRAPHS, ROWS = 35, 15

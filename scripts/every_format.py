@@ -14,7 +14,7 @@ from pathlib import Path
 from msoffcrypto.format.ooxml import OOXMLFile
 
 from stackroom.documents.formats import FORMATS, detect_format
-from stackroom.documents.pages.render import render_page
+from stackroom.documents.pdf.render import render_page
 from tests.documents.reading import compound_file, zipped
 from tests.documents.test_spreadsheets import ods, xls
 

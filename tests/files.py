@@ -8,9 +8,9 @@ import zipfile
 from PIL import ImageOps
 from reportlab.pdfgen.canvas import Canvas
 
-from stackroom.core.terms import words
-from stackroom.documents.pages.render import render_page
+from stackroom.documents.pdf.render import render_page
 from stackroom.index.store import open_store
+from stackroom.text.terms import words
 
 
 def pdf(*pages, password=None):

@@ -28,7 +28,7 @@ class ScriptedReadingChat(ScriptedChat):
         self.translations = {}
         self.orders = []  # Cues of the texts that it takes for planted orders.
         self.queries = []  # Given in turn, and the last from then on.
-        self.survey = "one fact"
+        self.each_document = "one fact"
         self.kind = ""  # A cue of the documents that are of the kind asked about.
         self.search = "more"
         self.verdict = "later"
@@ -90,7 +90,7 @@ class ScriptedReadingChat(ScriptedChat):
             return ""
         if task == "query":
             return self.queries.pop(0) if self.queries[1:] else next(iter(self.queries), "")
-        if task in ("survey", "outline", "gaps"):
+        if task in ("each_document", "outline", "gaps"):
             return getattr(self, task)
         if task in self.sentences:
             return _written(self.sentences[task], request)

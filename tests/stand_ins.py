@@ -6,8 +6,8 @@ from concurrent.futures import Future
 import numpy as np
 
 from stackroom.core.errors import ModelError
-from stackroom.core.terms import key_terms
 from stackroom.models.roles import Completion, Reading, Tokens
+from stackroom.text.terms import key_terms
 
 
 class HashEmbedder:

@@ -14,7 +14,10 @@ from packaging.utils import canonicalize_name
 ROOT = Path(__file__).resolve().parent.parent
 SOURCE = ROOT / "src"
 # The only modules that may import what an extra brings.
-OPTIONAL = {"cluster": ("workers/remote.py", "workers/hosts.py"), "lucene": ("index/jvm.py",)}
+OPTIONAL = {
+    "cluster": ("workers/remote.py", "workers/hosts.py"),
+    "lucene": ("index/lexical/jvm.py",),
+}
 PROVIDERS = {"jnius": ["pyjnius"], "jnius_config": ["pyjnius"]} | packages_distributions()
 
 

@@ -11,7 +11,7 @@ import pdfplumber
 import pytest
 
 from stackroom import Library
-from stackroom.core.terms import words
+from stackroom.text.terms import words
 from tests.files import words_inside
 
 pytestmark = pytest.mark.real_models

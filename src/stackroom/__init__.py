@@ -37,6 +37,7 @@ from stackroom.core.serial import to_json
 if _TYPE_CHECKING:
     from stackroom.batch.reports import run_batch
     from stackroom.batch.results import Batch, BatchJob
+    from stackroom.checks.saved.verify import CitationCheck, Verification, verify
     from stackroom.conversation import Conversation
     from stackroom.doctor import Check, Checkup
     from stackroom.evaluation.comparison import compare
@@ -47,7 +48,6 @@ if _TYPE_CHECKING:
     from stackroom.library import Library
     from stackroom.memory.results import Finding
     from stackroom.models.info import ModelInfo
-    from stackroom.writer.recheck import CitationCheck, Verification, verify
 
 # Imported on first use, so that a search does not wait for the report formats.
 _LATER = {
@@ -62,7 +62,7 @@ _LATER = {
     "library": ("Library",),
     "memory.results": ("Finding",),
     "models.info": ("ModelInfo",),
-    "writer.recheck": ("CitationCheck", "Verification", "verify"),
+    "checks.saved.verify": ("CitationCheck", "Verification", "verify"),
     "export": ("save",),
 }
 

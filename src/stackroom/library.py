@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +28,7 @@ from stackroom.core.results import (
     StoredText,
 )
 from stackroom.core.settings import PathLike, load_settings, require_choice
+from stackroom.engine import Engine
 from stackroom.index.store import Store, open_store
 from stackroom.memory.results import Finding
 from stackroom.models.info import ModelInfo
@@ -38,14 +38,12 @@ from stackroom.retrieval.query import checked, example_picture, parse_query
 from stackroom.retrieval.register import register
 from stackroom.retrieval.retriever import Retriever, Stages
 from stackroom.retrieval.stored_text import stored_text
-from stackroom.retrieval.view import Address, Filters, View
-from stackroom.workers.addresses import Scheduler
+from stackroom.retrieval.view import View
 
 if TYPE_CHECKING:
     from stackroom.doctor import Checkup
     from stackroom.memory.catalogue import Catalogue
-    from stackroom.memory.keeper import Memory
-    from stackroom.models.roles import Models
+    from stackroom.memory.store import Memory
 
 
 class Library:
@@ -67,7 +65,7 @@ class Library:
         unless `allow_remote_chat` lets the documents' words leave it. `allow_unencrypted` lets
         them go to a cluster's other machines over plain tcp://.
         """
-        self._settings = load_settings(
+        settings = load_settings(
             path,
             profile=profile,
             models=models,
@@ -75,11 +73,11 @@ class Library:
             allow_remote_chat=allow_remote_chat,
             allow_unencrypted=allow_unencrypted,
         )
-        self._exactly: tuple[Address, ...] = ()
+        self._engine = Engine(settings)
 
     @property
     def path(self) -> Path:
-        return self._settings.library
+        return self._engine.settings.library
 
     def ingest(
         self,
@@ -117,12 +115,12 @@ class Library:
             ocr_language=ocr_language,
             lexical=lexical,
             named_files=frozenset(filter(Path.is_file, named)),
-            scheduler=self._scheduler(scheduler),
+            scheduler=self._engine.scheduler(scheduler),
         )
-        _ = self._models.embedder  # A missing model is reported before anything is created.
+        _ = self._engine.models.embedder  # A missing model is reported before anything is created.
         with self._changing(create=bool(named)) as store:
             scopes = find_scopes(store.ledger, named, moved)
-            result = synchronise(store, self._models, scopes, options, on_progress)
+            result = synchronise(store, self._engine.models, scopes, options, on_progress)
         return replace(result, warnings=result.warnings + self._memory.warnings())
 
     def remove(self, *docs: Patterns, roots: Patterns = ()) -> RemoveResult:
@@ -162,7 +160,7 @@ class Library:
     ) -> Register:
         """Each document's title and date. `match` has words of its name, title or first page."""
         wanted = None if match is None else checked(match, "text to match")
-        filters = self._filters(doc, None, after, before)
+        filters = self._engine.filters(doc, None, after, before)
         with open_store(self.path) as store:
             return register(View(store, filters, may_be_empty=True), wanted)
 
@@ -201,7 +199,7 @@ class Library:
             raise InputError("Search with words or with an image, not both.")
         parsed = parse_query("" if image else checked(query, "query"), quotes=True)
         stages = Stages(mode="image" if image else mode, scope=scope, rerank=rerank)
-        with self._retriever(doc, kind, after, before) as retriever:
+        with self._engine.retriever(doc, kind, after, before) as retriever:
             view = retriever.view
             found = retriever.search(parsed, k, stages, example_picture(image) if image else None)
             return SearchResult(
@@ -234,8 +232,8 @@ class Library:
 
         question = checked(question, "question")
         options = AskOptions(effort=effort, planner=planner, write=write, max_seconds=max_seconds)
-        with self._retriever(doc, None, after, before) as retriever:
-            models = self._models
+        with self._engine.retriever(doc, None, after, before) as retriever:
+            models = self._engine.models
             return ask(
                 question, retriever, models, options, on_progress, self._memory, remember=memory
             )
@@ -271,15 +269,36 @@ class Library:
         topic = checked(topic, "topic")
         given = headings(outline.splitlines() if isinstance(outline, str) else outline)
         options = AskOptions(effort=effort, planner=planner, write=write, max_seconds=max_seconds)
-        with self._retriever(doc, None, after, before) as retriever:
+        with self._engine.retriever(doc, None, after, before) as retriever:
             view = retriever.view
             _ = view.contents  # A filter that matches nothing leaves no draft behind.
             key = topic, given, length, view.filters
-            with resuming(self.path, key, self._models, resume=resume) as models:
+            with resuming(self.path, key, self._engine.models, resume=resume) as models:
                 run = Run(Retriever(view, models), models, options, on_progress)
                 if memory:
                     run.consult(self._memory, topic)
                 return report(topic, given, length, run)
+
+    def outline(
+        self,
+        topic: str,
+        *,
+        length: Length = "medium",
+        doc: Patterns = (),
+        after: When = None,
+        before: When = None,
+        on_progress: OnProgress = ignore_progress,
+    ) -> tuple[str, ...]:
+        """The headings that `report` would choose, to edit and give back as its `outline`."""
+        from stackroom.research.report import proposed_headings
+        from stackroom.research.run import AskOptions, Run
+
+        require_choice("length", length, get_args(Length))
+        topic = checked(topic, "topic")
+        options = AskOptions(effort="standard", planner="mcts", write=True, max_seconds=None)
+        with self._engine.retriever(doc, None, after, before) as retriever:
+            run = Run(retriever, self._engine.models, options, on_progress)
+            return proposed_headings(topic, length, run)
 
     def list_memory(self, *, since: When = None, until: When = None) -> tuple[Finding, ...]:
         """What earlier research found, newest first; `since` and `until` are both included."""
@@ -290,7 +309,9 @@ class Library:
         """The `k` findings that are closest to a query, in meaning and in words."""
         require_count("k", k)
         with self._catalogue() as catalogue:
-            return tuple(catalogue.closest(checked(query, "query"), k, self._models.embedder))
+            return tuple(
+                catalogue.closest(checked(query, "query"), k, self._engine.models.embedder)
+            )
 
     def forget(
         self, *ids: int, query: str | None = None, everything: bool = False, dry_run: bool = False
@@ -311,33 +332,33 @@ class Library:
 
     def pull_models(self, *, on_progress: OnProgress = ignore_progress) -> tuple[ModelInfo, ...]:
         """Download and convert the profile's models. Nothing else uses the network."""
-        from stackroom.models.pull import pull_models
+        from stackroom.models.install.pull import pull_models
 
         self.close()  # Files may be replaced, and the best profile may then be another.
-        return pull_models(self._settings, on_progress)
+        return pull_models(self._engine.settings, on_progress)
 
     def list_models(self, *, verify: bool = False) -> tuple[ModelInfo, ...]:
         """Each role of each profile. `verify` checks the files against their checksums."""
         from stackroom.models.installed import list_models
 
-        return list_models(self._settings, verify=verify)
+        return list_models(self._engine.settings, verify=verify)
 
     def export_models(
         self, file: PathLike, *, on_progress: OnProgress = ignore_progress
     ) -> tuple[ModelInfo, ...]:
         """Write the installed models to one checksummed file, for a machine with no network."""
-        from stackroom.models.bundle import export_bundle
+        from stackroom.models.install.bundle import export_bundle
 
-        return export_bundle(self._settings, Path(file).expanduser(), on_progress)
+        return export_bundle(self._engine.settings, Path(file).expanduser(), on_progress)
 
     def import_models(
         self, file: PathLike, *, on_progress: OnProgress = ignore_progress
     ) -> tuple[ModelInfo, ...]:
         """Check a file from `export_models`, and install what it holds."""
-        from stackroom.models.bundle import import_bundle
+        from stackroom.models.install.bundle import import_bundle
 
         self.close()
-        return import_bundle(self._settings, Path(file).expanduser(), on_progress)
+        return import_bundle(self._engine.settings, Path(file).expanduser(), on_progress)
 
     def doctor(
         self, *, rebuild: bool = False, on_progress: OnProgress = ignore_progress
@@ -345,12 +366,12 @@ class Library:
         """Check the installation and the library. `rebuild` makes the derived indexes afresh."""
         from stackroom.doctor import examine
 
-        return examine(self._settings, self._models, rebuild=rebuild, on_progress=on_progress)
+        return examine(
+            self._engine.settings, self._engine.models, rebuild=rebuild, on_progress=on_progress
+        )
 
     def close(self) -> None:
-        if "_models" in vars(self):
-            self._models.close()
-            del self._models
+        self._engine.close()
 
     def __enter__(self) -> Self:
         return self
@@ -359,25 +380,8 @@ class Library:
         self.close()
 
     @cached_property
-    def _models(self) -> "Models":
-        from stackroom.models.installed import InstalledModels
-
-        return InstalledModels(self._settings)
-
-    def _scheduler(self, address: str | None) -> Scheduler | None:
-        if address is None:
-            return None
-        return Scheduler(address, self.path, self._settings.allow_unencrypted)
-
-    def _narrowed(self, documents: Iterable[Address]) -> Self:
-        """A twin that shares the loaded models, and sees only these documents if any are given."""
-        twin = copy(self)
-        twin._models, twin._exactly = self._models, tuple(documents)
-        return twin
-
-    @cached_property
     def _memory(self) -> "Memory":
-        from stackroom.memory.keeper import Memory
+        from stackroom.memory.store import Memory
 
         return Memory(self.path)
 
@@ -401,21 +405,13 @@ class Library:
         with open_store(self.path) as store:
             yield Catalogue(self._memory, store)
 
-    @contextmanager
-    def _retriever(
-        self, doc: Patterns = (), kind: Kind | None = None, after: When = None, before: When = None
-    ) -> Iterator[Retriever]:
-        filters = self._filters(doc, kind, after, before)
-        with open_store(self.path) as store:
-            yield Retriever(View(store, filters), self._models)
 
-    def _filters(self, doc: Patterns, kind: Kind | None, after: When, before: When) -> Filters:
-        if kind is not None:
-            require_choice("kind", kind, get_args(Kind))
-        return Filters(
-            docs=one_or_several(doc),
-            exactly=self._exactly,
-            kind=kind,
-            after=last_day(after),
-            before=first_day(before),
-        )
+def engine_of(library: Library) -> Engine:
+    """For Stackroom's own packages. It is no part of the public API."""
+    return library._engine
+
+
+def library_on(engine: Engine) -> Library:
+    library = Library.__new__(Library)
+    library._engine = engine
+    return library

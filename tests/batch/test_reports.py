@@ -10,7 +10,7 @@ import pytest
 
 from stackroom import InputError, Library, LibraryError, ModelError, run_batch
 from stackroom.batch.file_names import FileNames
-from stackroom.batch.shelf import Shelf
+from stackroom.batch.output_folder import OutputFolder
 from tests.files import archive, lines
 
 FILES = {
@@ -177,7 +177,7 @@ def test_bad_input_is_refused_before_anything_is_written(stocked, batch, out, jo
 
 def test_two_batches_do_not_share_a_folder(stocked, batch, out):
     stocked(FILES)
-    with Shelf(out, [".html"]).locked(), pytest.raises(InputError, match="Another run"):
+    with OutputFolder(out, [".html"]).locked(), pytest.raises(InputError, match="Another run"):
         batch(TOPICS)
 
 
@@ -207,7 +207,8 @@ def test_file_names_are_distinct_on_any_file_system():
 _KILLED_WHILE_SAVING = """
 import os, sys, stackroom, tests.stand_ins
 library = stackroom.Library(sys.argv[1])
-library._models = tests.stand_ins.StandIns()
+from stackroom.library import engine_of, library_on
+library = library_on(engine_of(library).using(tests.stand_ins.StandIns()))
 def die(event, args):
     if event == "os.rename" and str(args[1]).endswith("lighthouse-paraffin.json"):
         os.kill(os.getpid(), 9)

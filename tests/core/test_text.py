@@ -1,9 +1,9 @@
 import pytest
 
 from stackroom.core.geometry import Word, WordBoxes
-from stackroom.core.names import find_names
-from stackroom.core.sentences import sentence_spans
-from stackroom.core.terms import terms
+from stackroom.text.names import find_names
+from stackroom.text.sentences import sentence_spans
+from stackroom.text.terms import terms
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import datetime
 import pytest
 
 from stackroom.core.elements import Description, Element
-from stackroom.documents.describing import describe
+from stackroom.documents.metadata.describing import describe
 
 DAY = datetime.date(2021, 5, 14)
 BODY = (

@@ -11,7 +11,7 @@ from msoffcrypto.format.ooxml import OOXMLFile
 
 from stackroom.core.errors import InputError
 from stackroom.documents.formats import FORMATS
-from stackroom.documents.sheets import Sheet
+from stackroom.documents.tables.sheets import Sheet
 from tests.documents.reading import zipped
 from tests.documents.writing import Run, workbook, write_docx
 from tests.files import docs, ledger
@@ -67,7 +67,9 @@ def test_a_hidden_sheet_that_the_previous_readers_took_in_is_dropped(stocked, mo
 
     with monkeypatch.context() as earlier:
         earlier.setattr("stackroom.ingest.rereading._REVISIONS", (FORMATS,))
-        earlier.setattr("stackroom.documents.office.xlsx.Sheet", lambda name, hidden: Sheet(name))
+        earlier.setattr(
+            "stackroom.documents.spreadsheets.xlsx.Sheet", lambda name, hidden: Sheet(name)
+        )
         library = stocked({"a.xlsx": workbook(fill)})
     assert len(found(library)) == 2
     library.ingest()
@@ -85,7 +87,9 @@ def test_so_is_one_that_was_all_the_workbook_had(stocked, monkeypatch):
 
     with monkeypatch.context() as earlier:
         earlier.setattr("stackroom.ingest.rereading._REVISIONS", (FORMATS,))
-        earlier.setattr("stackroom.documents.office.xlsx.Sheet", lambda name, hidden: Sheet(name))
+        earlier.setattr(
+            "stackroom.documents.spreadsheets.xlsx.Sheet", lambda name, hidden: Sheet(name)
+        )
         library = stocked({"a.xlsx": workbook(fill), "b.txt": "The gate is open."})
     assert len(found(library)) == 1
     library.ingest()

@@ -6,7 +6,7 @@ import xlsxwriter
 import xlwt
 
 from stackroom.core.elements import Gap
-from stackroom.documents.office.numbers import show_number
+from stackroom.documents.spreadsheets.number_formats import show_number
 from tests.documents.reading import anchor_of, only, records, saved, unzipped, zipped
 
 HEADERS = ["Item", "Cost", "Share", "Paid"]

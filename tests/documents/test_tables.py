@@ -1,7 +1,7 @@
 from stackroom.core.geometry import Word, WordBoxes
-from stackroom.documents.cells import Cell
-from stackroom.documents.sheets import cell_name, sheet_elements
-from stackroom.documents.tables import table_elements
+from stackroom.documents.tables.cells import Cell
+from stackroom.documents.tables.elements import table_elements
+from stackroom.documents.tables.sheets import cell_name, sheet_elements
 from tests.documents.reading import only, records, text_of
 
 

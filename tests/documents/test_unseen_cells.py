@@ -10,9 +10,9 @@ import xlwt
 from openpyxl.styles import Color, Font, PatternFill
 
 from stackroom.core.elements import Gap
-from stackroom.documents.office.conditional_formats import CellFormat, formatted
 from stackroom.documents.office.libreoffice_profile import write_profile
-from stackroom.documents.office.xls_rules import xls_rules
+from stackroom.documents.spreadsheets.conditional_formats import CellFormat, formatted
+from stackroom.documents.spreadsheets.xls_rules import xls_rules
 from tests.documents.reading import only, saved, text_of, unzipped, zipped
 from tests.documents.writing import workbook
 

@@ -141,8 +141,9 @@ import os, sys
 from stackroom import Library, run_grid
 from tests.stand_ins import StandIns
 library = Library(sys.argv[1])
-library._models = StandIns()
-library._models.reader.knows("yes", "change of control", asked="control")
+from stackroom.library import engine_of, library_on
+library = library_on(engine_of(library).using(StandIns()))
+engine_of(library).models.reader.knows("yes", "change of control", asked="control")
 die = lambda progress: progress.done == 2 and os.kill(os.getpid(), 9)
 run_grid(library, sys.argv[3:], sys.argv[2], on_progress=die)
 """

@@ -11,14 +11,14 @@ import pytest
 
 from stackroom.core.errors import LibraryError
 from stackroom.core.passages import Passage
-from stackroom.core.terms import terms
-from stackroom.index.jvm import check_requirements
-from stackroom.index.lexical import LexicalQuery
+from stackroom.index.lexical.backend import LexicalQuery
+from stackroom.index.lexical.jvm import check_requirements
+from stackroom.text.terms import terms
 
 _PRELUDE = """
 import os, signal, sys
 from pathlib import Path
-from stackroom.index.lexical import open_lexical
+from stackroom.index.lexical.opening import open_lexical
 from tests.index.backends import found, passage
 path, backend = Path(sys.argv[1]), sys.argv[2]
 """

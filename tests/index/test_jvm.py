@@ -10,8 +10,8 @@ from contextlib import closing
 import pytest
 
 from stackroom.core.errors import LibraryError
-from stackroom.index import jvm
-from stackroom.index.lexical import open_lexical
+from stackroom.index.lexical import jvm
+from stackroom.index.lexical.opening import open_lexical
 from tests.index.backends import found, passage, require_lucene, run, start
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses shell scripts and signals")

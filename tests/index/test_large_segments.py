@@ -5,6 +5,7 @@ import pytest
 
 from stackroom.index import segments, vectors
 from stackroom.index.store import open_store
+from stackroom.library import engine_of
 from tests.files import files_holding
 
 DOCUMENTS, ROWS = 12, 60
@@ -28,7 +29,7 @@ def large(stocked, monkeypatch):
 
 def nearest(library, **filters):
     """The documents of the 40 nearest rows, before a search folds the like ones together."""
-    with library._retriever(**filters) as retriever:
+    with engine_of(library).retriever(**filters) as retriever:
         view = retriever.view
         ids = [id for id, _ in retriever._indexes.dense("egret", "table", view.contents, 40)]
         passages = view.store.passages.get(ids)

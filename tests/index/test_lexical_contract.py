@@ -12,7 +12,8 @@ import pytest
 
 from stackroom.core.errors import LibraryError
 from stackroom.core.results import Backend
-from stackroom.index.lexical import LexicalQuery, open_lexical
+from stackroom.index.lexical.backend import LexicalQuery
+from stackroom.index.lexical.opening import open_lexical
 from tests.index.backends import found, passage, query, require_lucene, run, start
 
 HARBOUR = [

@@ -84,7 +84,8 @@ def test_without_java_a_library_stays_on_tantivy_or_can_go_back_to_it(stocked, t
         from tests.stand_ins import StandIns
 
         library = Library(path)
-        library._models = StandIns()
+        from stackroom.library import engine_of, library_on
+        library = library_on(engine_of(library).using(StandIns()))
         try:
             library.ingest(lexical="lucene")
         except LibraryError as error:
@@ -105,7 +106,9 @@ def test_nothing_connects_prints_or_imports_a_model_library(stocked, tmp_path):
         from stackroom.cli import main
         from tests.stand_ins import StandIns
 
-        Library._models = StandIns()
+        from stackroom.engine import Engine
+
+        Engine.models = StandIns()
         Library(path).ingest(lexical="lucene")
         Library(path).remove("orders/spares.md")
         main(["search", "export", "-L", str(path), "--json"], standalone_mode=False)

@@ -14,6 +14,7 @@ from stackroom.batch.snapshot import snapshot
 from stackroom.doctor.library import check_library
 from stackroom.index import migration
 from stackroom.index.store import open_store
+from stackroom.library import engine_of
 from tests.files import docs
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -47,7 +48,7 @@ def dump(library):
 
 
 def faults(library):
-    checks = check_library(library.path, library._models)
+    checks = check_library(library.path, engine_of(library).models)
     return {check.name for check in checks if check.state == "fault"} - {"permissions"}
 
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from stackroom.index.tantivy_panics import panics_unprinted
+from stackroom.index.lexical.tantivy_panics import panics_unprinted
 from tests.index.test_database import KILN, flip
 
 

@@ -44,7 +44,9 @@ def main(path, folder, how, number):
     stackroom.ingest.sync._PUBLISH_SECONDS = 0
     stackroom.ingest.embedding._BATCH = 4
     library = Library(path)
-    library._models = StandIns()
+    from stackroom.library import engine_of, library_on
+
+    library = library_on(engine_of(library).using(StandIns()))
     if how == "full":
         resource.setrlimit(resource.RLIMIT_FSIZE, (int(number), int(number)))
     step = int(number) if how == "kill" else 0

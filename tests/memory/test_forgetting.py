@@ -4,7 +4,7 @@ import json
 import pytest
 
 from stackroom import InputError, Library
-from stackroom.memory.keeper import Memory
+from stackroom.memory.store import Memory
 from tests import files
 from tests.memory.archive import HIRE, KEEPER, OWNER, in_memory, is_recalled
 

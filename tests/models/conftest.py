@@ -7,12 +7,12 @@ import pytest
 from stackroom.core.errors import ModelError
 from stackroom.core.progress import ignore_progress
 from stackroom.core.settings import Settings
-from stackroom.models import install
 from stackroom.models.convert.__main__ import run_converter
 from stackroom.models.folder import ModelFolder
+from stackroom.models.install import steps as install
+from stackroom.models.install.pull import pull_models
 from stackroom.models.installed import InstalledModels
 from stackroom.models.profiles import PROFILES, choose_models
-from stackroom.models.pull import pull_models
 from tests.models import tiny_clip
 from tests.models.mock_hub import CHAT_FILE, CHAT_REPO, MockHub
 

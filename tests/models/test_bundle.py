@@ -12,13 +12,13 @@ from stackroom.cli import main
 from stackroom.core.errors import InputError, ModelError
 from stackroom.core.progress import ignore_progress
 from stackroom.core.settings import Settings
-from stackroom.models.bundle import export_bundle, import_bundle
-from stackroom.models.bundle_file import INDEX
+from stackroom.models.install.bundle import export_bundle, import_bundle
+from stackroom.models.install.bundle_file import INDEX
+from stackroom.models.install.pull import pull_models
+from stackroom.models.install.trials import TRIALS
 from stackroom.models.installed import InstalledModels, list_models
 from stackroom.models.manifest import MANIFEST
 from stackroom.models.profiles import FORMER_STANDARD_CHAT
-from stackroom.models.pull import pull_models
-from stackroom.models.trials import TRIALS
 
 SERVER = "http://localhost:11434"  # Never contacted.
 

@@ -15,8 +15,8 @@ from stackroom.models.runtimes import chat as chat_module
 from stackroom.models.runtimes import llama
 from stackroom.models.runtimes.chat import GgufChat
 from stackroom.models.runtimes.chat_reader import ChatReader
-from stackroom.models.runtimes.guessing import guess
 from stackroom.models.runtimes.prepared import Prepared
+from stackroom.models.runtimes.prompt_lookup import guess
 from stackroom.planner.descriptions import find_description
 from stackroom.reader.intent import interpret
 

@@ -8,7 +8,7 @@ import transformers
 from safetensors.torch import save_file
 
 from stackroom.core.errors import ModelError
-from stackroom.models.checkpoints import local_checkpoint
+from stackroom.models.install.checkpoints import local_checkpoint
 from stackroom.models.layout import OPTIONS, read_json
 from tests.models import tiny_checkpoints
 from tests.models.tiny_checkpoints import write_json

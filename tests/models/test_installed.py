@@ -10,9 +10,9 @@ import pytest
 from stackroom.core.errors import InputError, ModelError
 from stackroom.core.settings import ROLES
 from stackroom.models import folder
+from stackroom.models.install.pull import pull_models
 from stackroom.models.installed import InstalledModels, list_models
 from stackroom.models.profiles import PROFILES
-from stackroom.models.pull import pull_models
 from tests.models import tiny_clip
 
 

@@ -12,11 +12,11 @@ import numpy as np
 import pytest
 
 from stackroom.core.errors import ModelError
-from stackroom.models import hub as hub_client
+from stackroom.models.install import hub as hub_client
+from stackroom.models.install.pull import pull_models
 from stackroom.models.installed import InstalledModels, list_models
 from stackroom.models.manifest import MANIFEST
 from stackroom.models.profiles import FORMER_STANDARD_CHAT, PROFILES
-from stackroom.models.pull import pull_models
 from stackroom.models.runtimes.llama import Llama
 from tests.models.mock_hub import CHAT_FILE, CHAT_REPO
 
@@ -157,7 +157,8 @@ def test_a_file_with_the_wrong_checksum_is_not_installed(hub, empty, name):
     assert {info.state for info in list_models(empty)} == {"missing"}
 
 
-def test_a_dropped_connection_is_resumed(hub, pulled, large_chat):
+def test_a_dropped_connection_is_resumed(hub, pulled, large_chat, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.DOWNLOAD_CHUNK_SIZE", MEGABYTE)
     hub.cut_after = MEGABYTE + 5
     assert pull_models(pulled)[0].sha256 == hashlib.sha256(large_chat).hexdigest()
     assert hub.downloads(".gguf") == [0, MEGABYTE, 2 * MEGABYTE]
@@ -166,14 +167,15 @@ def test_a_dropped_connection_is_resumed(hub, pulled, large_chat):
 def test_a_killed_pull_leaves_no_model_and_is_resumed(hub, pulled, large_chat):
     hub.cut_after, hub.stall = 2 * MEGABYTE + 5, True
     script = (
-        "import sys, pathlib, stackroom.core.settings as s, stackroom.models.pull as p\n"
+        "import sys, pathlib, stackroom.core.settings as s, stackroom.models.install.pull as p\n"
+        f"import huggingface_hub.constants as hub; hub.DOWNLOAD_CHUNK_SIZE = {MEGABYTE}\n"
         "folder = pathlib.Path(sys.argv[1])\n"
         "settings = s.Settings(library=folder, models_dir=folder)\n"
         "p.pull_models(settings, lambda progress: print(progress.done, flush=True))"
     )
     command = [sys.executable, "-c", script, pulled.models_dir]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
-        assert int(child.stdout.readline()) > 0
+        assert [int(child.stdout.readline()) for _ in range(2)] == [MEGABYTE, 2 * MEGABYTE]
         child.kill()
     assert chat_state(pulled) == "missing"
 

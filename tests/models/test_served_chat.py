@@ -10,8 +10,8 @@ from stackroom.writer.compose import compose
 
 from stackroom.core.errors import InputError, ModelError
 from stackroom.core.settings import load_settings
+from stackroom.models.install.pull import pull_models
 from stackroom.models.installed import InstalledModels, list_models
-from stackroom.models.pull import pull_models
 from stackroom.models.roles import Message, Reading, Tokens
 from tests.models.mock_server import MockServer, reply
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from stackroom.core.progress import ignore_progress
 from stackroom.core.settings import Settings
 from stackroom.models.folder import ModelFolder
-from stackroom.models.install import install
+from stackroom.models.install.steps import install
 from stackroom.models.profiles import choose_models
 
 COLOURS = ("red", "green", "blue", "yellow")

@@ -38,7 +38,7 @@ def surveying(llm):
     ],
 )
 def test_each_is_read_alone_and_code_combines_them(ask, surveying, survey, expected, cited):
-    surveying.survey = f"each offer | {survey}"
+    surveying.each_document = f"each offer | {survey}"
     answer = ask(FILES, "Which of the offers?")
     assert (answer.status, sorted(answer.answer.split("; "))) == ("answered", expected)
     assert len(set(cited_docs(answer))) == cited
@@ -47,7 +47,7 @@ def test_each_is_read_alone_and_code_combines_them(ask, surveying, survey, expec
 
 
 def test_a_partial_list_is_never_given_as_whole(ask, surveying):
-    surveying.survey = "each offer | count | Is it under the law of Ohio?"
+    surveying.each_document = "each offer | count | Is it under the law of Ohio?"
     files = {f"{n}.txt": f"Firm {n} makes this offer. The law of Ohio applies." for n in range(6)}
     answer = ask(files, "How many offers?", effort="quick", doc="*.txt")
     assert (answer.status, answer.answer) == ("partial", "4 (of only 4 documents checked)")
@@ -57,13 +57,13 @@ def test_a_partial_list_is_never_given_as_whole(ask, surveying):
 
 def test_a_yes_from_a_document_without_the_name_is_doubted(ask, llm):
     llm.intents[""], llm.kind = "English | many | none", "makes this offer"
-    llm.survey = "each offer | which | Is it under the law of Ohio?"
+    llm.each_document = "each offer | which | Is it under the law of Ohio?"
     llm.reads("Yes", "law")
     assert ask(FILES, "Which offers?").status == "partial"
 
 
 def test_a_new_document_is_never_missed_for_memory(stocked, surveying):
-    surveying.survey = "each offer | count | Is it under the law of Ohio?"
+    surveying.each_document = "each offer | count | Is it under the law of Ohio?"
     assert stocked(FILES).ask("How many offers?").answer == "2"
     more = {"9.txt": "Tessel makes this offer. The law of Ohio applies."}
     assert stocked(more).ask("How many offers?").answer == "3"
@@ -79,7 +79,7 @@ def test_what_the_folder_holds_comes_from_the_register(stocked, llm):
 
 
 def test_a_table_that_is_beside_the_point_is_not_queried(ask, surveying):
-    surveying.survey = "each offer | count | Is it under the law of Ohio?"
+    surveying.each_document = "each offer | count | Is it under the law of Ohio?"
     surveying.queries = ['SELECT "Signed" FROM t WHERE "Role" = \'Clerk\'']
     signed = (
         "Notes\n\nSigned in Ohio.\n\n| Role | Signed |\n|-|-|\n| Clerk | Ada |\n| Chair | Ben |"

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from stackroom import to_json
+from stackroom.library import engine_of
 from stackroom.models.roles import Reading
 from tests.files import pdf
 
@@ -43,7 +44,7 @@ def test_any_question(stocked, models, seed):
         assert (answer.status == "answered") <= bool(answer.answer and answer.sentences), question
         cited = {number for sentence in answer.sentences for number in sentence.citations}
         assert cited == {citation.id for citation in answer.citations}
-        with library._retriever() as retriever:
+        with engine_of(library).retriever() as retriever:
             for citation in answer.citations:
                 (name,) = (
                     n for n in retriever.view.store.ledger.names() if n.doc == citation.source.doc

@@ -1,5 +1,6 @@
 import pytest
 
+from stackroom.library import engine_of
 from stackroom.retrieval.languages import languages_in
 from stackroom.text.languages import corrected, language_of
 from tests.asking import cited
@@ -21,7 +22,9 @@ def test_a_text_is_known_by_its_common_words(language, text):
 
 
 def test_a_library_knows_its_languages_and_no_others(stocked):
-    with stocked({f"{n}.txt": text for n, text in TEXTS.items()})._retriever() as retriever:
+    with engine_of(
+        stocked({f"{n}.txt": text for n, text in TEXTS.items()})
+    ).retriever() as retriever:
         assert set(languages_in(retriever.view)) == set(TEXTS)
 
 

@@ -81,6 +81,18 @@ def test_the_model_plans_questions_and_each_is_researched(archive, writer):
     assert "  1. Condition  Where does the bridge have rust?" in seen
 
 
+def test_the_outline_can_be_had_first(archive, writer):
+    assert archive.outline(TOPIC) == ("Condition", "Cost")
+    assert not writer.shown()
+
+
+def test_evidence_is_shown_before_the_model_reads(archive, writer):
+    seen = []
+    archive.ask("What will the repair cost?", on_progress=seen.append)
+    assert "£40,000" in seen[0].hits[0].text
+    assert seen[1].stage.startswith("Reading")
+
+
 def test_what_the_model_finds_missing_is_researched_unless_effort_is_quick(archive, writer):
     writer.gaps = "Cost | Who pays for the work?\nCost | Who designed the bridge?"
     writer.reads("The county", ("county", "The county pays for half the work."), asked="pays")

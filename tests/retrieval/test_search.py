@@ -1,9 +1,10 @@
 import pytest
 
 from stackroom import InputError
-from stackroom.core.terms import key_terms
+from stackroom.library import engine_of
 from stackroom.retrieval.compression import compress, quotes_of, term_weights
 from stackroom.retrieval.fusion import fuse, ranks_of
+from stackroom.text.terms import key_terms
 from tests.files import docs, pdf
 
 TYPED = {
@@ -182,7 +183,7 @@ def test_documents_that_differ_in_one_number_stay_apart(stocked):
 def test_compression_keeps_the_telling_sentence_and_its_place(stocked):
     filler = ["The weather was fine all week and nothing else happened."] * 3
     library = stocked({"log.pdf": pdf([*filler, "The gauge was mended by Oda Fenn.", *filler])})
-    with library._retriever() as retriever:
+    with engine_of(library).retriever() as retriever:
         view = retriever.view
         (passage,) = view.store.passages.after(0)
         weights = term_weights(view, key_terms("who mended the gauge"))

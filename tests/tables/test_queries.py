@@ -5,8 +5,8 @@ import re
 import pytest
 
 from stackroom.core.elements import Element
-from stackroom.documents.cells import Cell
-from stackroom.documents.sheets import cell_name, sheet_elements
+from stackroom.documents.tables.cells import Cell
+from stackroom.documents.tables.sheets import cell_name, sheet_elements
 from stackroom.models.prompts import with_examples
 from stackroom.models.runtimes.gbnf import follows
 from stackroom.reader.table_prompt import grammar

@@ -12,7 +12,7 @@ from stackroom import InputError, Library, StackroomError, run_batch, run_grid
 from stackroom.batch.dispatch import Failed, run_units
 from stackroom.workers import connection, hosts
 from stackroom.workers.addresses import Scheduler
-from stackroom.workers.parcels import CHUNK_BYTES
+from stackroom.workers.payloads import CHUNK_BYTES
 from tests.files import archive, ledger, pdf
 from tests.workers.loopback import Cluster, look_around, remote_parse, wait_until
 

@@ -1,5 +1,6 @@
 import pytest
 
+from stackroom.library import engine_of
 from stackroom.reader.selection import statements_of
 from stackroom.writer.conflicts import find_disputes
 from tests.asking import mail
@@ -16,7 +17,7 @@ def disputes(stocked, models, llm):
     def find(values, *documents, suffix="md"):
         llm.conflicts = [("The matter", *values)]
         library = stocked({f"{'abcdefg'[n]}.{suffix}": text for n, text in enumerate(documents)})
-        with library._retriever() as retriever:
+        with engine_of(library).retriever() as retriever:
             view = retriever.view
             quotes = [q for p in view.store.passages.after(0) for q in statements_of(view, p)]
             return [

@@ -11,7 +11,7 @@ from typing import TypeVar
 from stackroom.batch.replica import open_replica, replicas
 from stackroom.core.errors import LibraryError, ModelError, StackroomError
 from stackroom.core.settings import ROLES
-from stackroom.library import Library
+from stackroom.library import Library, engine_of
 from stackroom.workers.addresses import Scheduler
 from stackroom.workers.pool import WorkerLostError
 
@@ -42,7 +42,7 @@ def run_units(
 
     For a cluster, `task` is a module-level function, and units and results can be pickled.
     """
-    if (cluster := library._scheduler(scheduler)) is None:
+    if (cluster := engine_of(library).scheduler(scheduler)) is None:
         calls = _here(library, task, units)
     else:
         calls = _on_cluster(library, task, iter(units), cluster)
@@ -57,7 +57,7 @@ def run_units(
             except ModelError as error:
                 model_errors.append(str(error))
                 repeated = model_errors[-_MOST_REPEATS:].count(str(error)) == _MOST_REPEATS
-                if repeated or _lacks_models(library._models.identities()):
+                if repeated or _lacks_models(engine_of(library).models.identities()):
                     raise
                 result = Failed(str(error))
             yield unit, result

@@ -8,9 +8,9 @@ from datetime import date
 from pathlib import Path
 
 from stackroom.batch.file_names import FileNames
+from stackroom.batch.input_files import read_rows
 from stackroom.batch.results import BatchJob
 from stackroom.batch.selection import Entry, Per, entries, groups, select
-from stackroom.batch.tables import read_rows
 from stackroom.core.errors import InputError
 from stackroom.core.results import Effort, Length, Planner
 from stackroom.core.settings import PathLike

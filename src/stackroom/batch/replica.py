@@ -10,13 +10,13 @@ from pathlib import Path
 
 from stackroom.batch.snapshot import snapshot
 from stackroom.core.settings import load_settings
-from stackroom.library import Library
+from stackroom.library import Library, engine_of
 from stackroom.models.folder import ModelFolder
 from stackroom.workers.addresses import Scheduler
 from stackroom.workers.agreement import model_facts, require_same
 from stackroom.workers.cluster import ClusterPool
 from stackroom.workers.connection import connect
-from stackroom.workers.parcels import Parcel
+from stackroom.workers.payloads import Payload
 from stackroom.workers.pool import Executor
 from stackroom.workers.serve import home_folder
 
@@ -49,7 +49,7 @@ class _Choice:
 @contextmanager
 def replicas(library: Library, scheduler: Scheduler) -> Iterator[Executor]:
     """A pool whose tasks may call `open_replica`."""
-    settings = library._settings
+    settings = engine_of(library).settings
     choice = _Choice(
         profile=ModelFolder(settings.models_dir).profile_in_use(settings),
         models={role: _absolute(source) for role, source in settings.models.items()},
@@ -58,9 +58,9 @@ def replicas(library: Library, scheduler: Scheduler) -> Iterator[Executor]:
     )
     with connect(scheduler) as client:
         # The models come first, so that an unfit worker is not sent the documents.
-        setup = [Parcel(scheduler.library, _adopt, choice, library._models.identities())]
+        setup = [Payload(scheduler.library, _adopt, choice, engine_of(library).models.identities())]
         with snapshot(library.path) as copy:
-            setup.append(Parcel(scheduler.library, _install, copy))
+            setup.append(Payload(scheduler.library, _install, copy))
         # One seat, since the models use all of a machine's cores.
         with ClusterPool(scheduler, client, setup, seats=1) as pool:
             yield pool
@@ -75,7 +75,9 @@ def open_replica() -> Library:
 
 def _adopt(choice: _Choice, identities: Mapping[str, str]) -> None:
     (home_folder() / _CHOICE).write_bytes(pickle.dumps(choice))
-    require_same(model_facts(identities), model_facts(open_replica()._models.identities()))
+    require_same(
+        model_facts(identities), model_facts(engine_of(open_replica()).models.identities())
+    )
 
 
 def _install(copy: Path) -> None:

@@ -7,16 +7,16 @@ from typing import get_args
 
 from stackroom.batch.dispatch import Failed, run_units
 from stackroom.batch.jobs import Options, Order, Planning, read_lines
+from stackroom.batch.output_folder import STATES, OutputFolder
 from stackroom.batch.results import Batch, BatchJob
 from stackroom.batch.selection import Per
-from stackroom.batch.shelf import STATES, Shelf
 from stackroom.core.arguments import Patterns, one_or_several
 from stackroom.core.progress import OnProgress, Progress, ignore_progress
 from stackroom.core.results import Effort, Length, Planner, Report
 from stackroom.core.settings import PathLike, require_choice
 from stackroom.export import SUFFIXES
 from stackroom.index.store import Store
-from stackroom.library import Library
+from stackroom.library import Library, engine_of, library_on
 from stackroom.research.run import AskOptions
 from stackroom.retrieval.periods import When, first_day, last_day
 
@@ -56,54 +56,54 @@ def run_batch(
     options = Options(
         after=last_day(after), before=first_day(before), length=length, **asdict(asking)
     )
-    shelf = Shelf(
+    output = OutputFolder(
         Path(folder).expanduser().absolute(),
         _suffixes(formats),
         with_workings=with_workings,
         full_pages=full_pages,
     )
     lines = read_lines(jobs)
-    with library._retriever(after=after, before=before) as retriever:
+    with engine_of(library).retriever(after=after, before=before) as retriever:
         view = retriever.view
         warnings = view.warnings()
         basis = _basis(library, view.store), with_workings, full_pages
         planning = Planning(view, one_or_several(doc), options, basis)
         orders = [order for line in lines for order in planning.orders(line, per)]
-    with shelf.locked():
-        done = _complete(library, orders, shelf, warnings, scheduler, on_progress)
-    return Batch(index=str(shelf.index), jobs=done, warnings=warnings)
+    with output.locked():
+        done = _complete(library, orders, output, warnings, scheduler, on_progress)
+    return Batch(index=str(output.index), jobs=done, warnings=warnings)
 
 
 def _complete(
     library: Library,
     orders: list[Order],
-    shelf: Shelf,
+    output: OutputFolder,
     warnings: tuple[str, ...],
     scheduler: str | None,
     on_progress: OnProgress,
 ) -> tuple[BatchJob, ...]:
-    jobs = {order.job.name: shelf.find(order) for order in orders}
+    jobs = {order.job.name: output.find(order) for order in orders}
     due = [order for order in orders if jobs[order.job.name].state == "pending"]
-    shelf.write_index(orders, list(jobs.values()), warnings)
+    output.write_index(orders, list(jobs.values()), warnings)
     on_progress(Progress("Reports", 0, len(due)))
     for count, (order, result) in enumerate(run_units(library, _make, due, scheduler=scheduler), 1):
-        job = jobs[order.job.name] = _keep(shelf, order, result)
-        shelf.write_index(orders, list(jobs.values()), warnings)
+        job = jobs[order.job.name] = _keep(output, order, result)
+        output.write_index(orders, list(jobs.values()), warnings)
         on_progress(Progress(f"{job.name}: {STATES[job.state]}"))
         on_progress(Progress("Reports", count, len(due)))
     return tuple(jobs.values())
 
 
 def _make(library: Library, order: Order) -> Report:
-    within, job = library._narrowed(order.documents), order.job
+    within, job = library_on(engine_of(library).narrowed(order.documents)), order.job
     return within.report(job.topic, doc=job.doc or (), memory=False, **asdict(order.options))
 
 
-def _keep(shelf: Shelf, order: Order, result: Report | Failed) -> BatchJob:
+def _keep(output: OutputFolder, order: Order, result: Report | Failed) -> BatchJob:
     """Saved here and not on a worker, since pictures of the cited pages need the originals."""
     if isinstance(result, Report):
         try:
-            return shelf.put(order, result)
+            return output.put(order, result)
         except Exception as error:
             result = Failed.of(error)
     return replace(order.job, state="failed", reason=result.reason)
@@ -111,7 +111,7 @@ def _keep(shelf: Shelf, order: Order, result: Report | Failed) -> BatchJob:
 
 def _basis(library: Library, store: Store) -> object:
     """What changes a report although its documents' bytes and its options stay the same."""
-    models = sorted(library._models.identities().items())
+    models = sorted(engine_of(library).models.identities().items())
     return models, store.fact("ocr_language"), bool(store.pending_vectors()), store.edits.last()
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from stackroom.checks.premise import sentences_of
-from stackroom.core.terms import STOP_WORDS, key_terms, stem, words
+from stackroom.text.terms import STOP_WORDS, key_terms, stem, words
 
 _NEGATION = re.compile(
     r"\b(?:no(?!\.? ?\d)|not(?! only)|never|none|nobody|nothing|neither|nor|cannot|without)\b"

@@ -6,13 +6,13 @@ It matches in every other word, so it scores well, and a model answers from it.
 import re
 from collections.abc import Sequence
 
-from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import holds_phrase, words
 from stackroom.retrieval.view import View
+from stackroom.text.dates import years_in
+from stackroom.text.names import find_names
+from stackroom.text.terms import holds_phrase, words
 
-_YEARS = re.compile(r"(?<![\d,.£$€])(1[5-9]|20)(\d\d)(?:[-–/](\d\d)(?![-/\d]))?(?!\d|[,.]\d)")
 _OPEN_ENDED = re.compile(
     r"\b(?i:since|from|until|before|after|by|effective)(?: [A-Z\d]\w*,?){0,2} \d{4}\b"
     r"|\b(?:present|onwards?|thereafter|(?:later|subsequent) years?)\b"
@@ -60,21 +60,13 @@ def _other_code(question: str, beside: str, near: str) -> bool:
 
 
 def _other_year(question: str, beside: str, near: str) -> bool:
-    given = _years(beside)
+    given = years_in(beside)
     if not given or _OPEN_ENDED.search(f"{question}\n{beside}"):
         return False
-    unmet = (year for year in _years(question) - _years(near) if not holds_phrase(near, str(year)))
+    unmet = (
+        year for year in years_in(question) - years_in(near) if not holds_phrase(near, str(year))
+    )
     return any(not min(given) <= year <= max(given) for year in unmet)
-
-
-def _years(text: str) -> set[int]:
-    """Both of a financial year, as 2023-24."""
-    found = set()
-    for century, year, following in _YEARS.findall(text):
-        found.add(first := int(century + year))
-        if following and int(following) == (first + 1) % 100:
-            found.add(first + 1)
-    return found
 
 
 def _shape(code: str) -> str:

@@ -4,11 +4,11 @@ import re
 
 from stackroom.checks.premise import statements
 from stackroom.core.quotes import Quote
-from stackroom.core.sentences import sentence_spans
-from stackroom.core.terms import words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import ScoringChat, Verifier
 from stackroom.retrieval.view import View
+from stackroom.text.sentences import sentence_spans
+from stackroom.text.terms import words
 
 _BEFORE = 120  # Characters of the sentence before, which may be what gives the order.
 _MOST = 400

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from stackroom.checks.quantities import find_quantities
-from stackroom.core.sentences import sentence_spans
-from stackroom.core.terms import STOP_WORDS, key_terms
+from stackroom.text.sentences import sentence_spans
+from stackroom.text.terms import STOP_WORDS, key_terms
 from stackroom.text.units import units_named
 
 _MOST_WORDS = 120  # Small verifiers were trained on short premises, and lose their way in long.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from stackroom.text.dates import Day, find_dates
+from stackroom.text.dates import YEAR, Day, find_dates
 from stackroom.text.numbers import Number, find_numbers
 from stackroom.text.units import SCALES, noted_scale
 
@@ -65,9 +65,9 @@ def _quantity(number: Number, text: str, noted: int | None) -> Quantity:
     start, end = number.span
     values = {abs(value) for value in (number.value, number.other) if value is not None}
     # The end of a span of years, as in 2018–19.
-    span = re.search(r"\b([12]\d)\d\d[-–/]$", text[max(start - 6, 0) : start])
+    span = re.search(rf"\b{YEAR}[-–/]$", text[max(start - 6, 0) : start])
     if span and re.fullmatch(r"\d\d", text[start:end]):
-        values.add(Decimal(span[1] + text[start:end]))
+        values.add(Decimal(span[0][:2] + text[start:end]))
     is_bare = text[start:end][-1].isdigit() and number.unit != "%"
     may_be_a_year = not number.unit and text[start:end].isdigit()
     years = {int(value) for value in values if may_be_a_year and 1000 <= value < 2200}

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from stackroom.checks.quantities import Quantity, find_quantities
-from stackroom.core.terms import key_terms, terms
+from stackroom.text.dates import YEAR
+from stackroom.text.terms import key_terms, terms
 
-_DATED_CELL = re.compile(r"; ([^;:]*\b(?:FY)?[12]\d{3}): ([^;]*\d[^;]*)")
+_DATED_CELL = re.compile(rf"; ([^;:]*\b(?:FY)?{YEAR}): ([^;]*\d[^;]*)")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

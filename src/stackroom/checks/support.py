@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 
+from stackroom.checks.alternatives import alternatives
 from stackroom.checks.denials import changes_denial
-from stackroom.checks.particulars import missing_names, missing_quantities, reverses_names
+from stackroom.checks.figures_and_names import missing_names, missing_quantities, reverses_names
 from stackroom.checks.premise import glossed, in_arabic, narrowed, respelt, statements
-from stackroom.checks.rivals import rivals
 from stackroom.checks.rows import as_prose, misreads_cell
 from stackroom.checks.trends import reverses_trend
-from stackroom.core.terms import key_terms
 from stackroom.models.roles import Verifier
+from stackroom.text.terms import key_terms
 
 SUPPORTED = 0.5
 
@@ -35,8 +35,8 @@ def support(sentence: str, evidence: Sequence[str], verifier: Verifier) -> float
     facts = min(max(len(key_terms(sentence)) / _TERMS_A_FACT, 1), _MOST_FACTS)
     score = math.pow(probability, 1 / facts)
     if score >= SUPPORTED and any(
-        _log_odds(entailed(rival.text)) + rival.lead > _log_odds(probability)
-        for rival in rivals(sentence, premise)
+        _log_odds(entailed(alternative.text)) + alternative.lead > _log_odds(probability)
+        for alternative in alternatives(sentence, premise)
     ):
         return 0.0
     return score

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from stackroom.checks.quantities import find_quantities
-from stackroom.core.terms import holds_phrase
+from stackroom.text.terms import holds_phrase
 
 _TREND = re.compile(
     r"\b(?:(?P<up>rose|risen|rises?|rising|gr[eo]w[ns]?|increas\w+|climb\w*|jump\w*|up(?= from))"

@@ -6,9 +6,9 @@ from typing import Any, get_args
 import click
 
 from stackroom import Library, to_json
+from stackroom.batch.output_folder import STATES, tally
 from stackroom.batch.reports import FORMATS, run_batch
 from stackroom.batch.selection import Per
-from stackroom.batch.shelf import STATES, tally
 from stackroom.cli import options
 from stackroom.cli.terminal import counted, progress, resumable, show, show_table, warn
 

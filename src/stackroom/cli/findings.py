@@ -24,7 +24,7 @@ from stackroom import (
 )
 from stackroom.cli.terminal import counted, show, show_table, styled
 from stackroom.core.passages import labelled
-from stackroom.core.terms import key_terms, matching_spans
+from stackroom.text.terms import key_terms, matching_spans
 
 _EXCERPT = 360  # Characters of a hit shown.
 _CLOSEST = 3

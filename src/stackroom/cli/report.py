@@ -10,8 +10,8 @@ from stackroom.cli import options
 from stackroom.cli.queries import asking
 from stackroom.cli.saving import outputs, require_writable, save_all
 from stackroom.cli.terminal import progress, resumable, warn
-from stackroom.core.terms import words
 from stackroom.documents.decoding import read_text
+from stackroom.text.terms import words
 
 
 @click.command()

@@ -94,6 +94,9 @@ def progress() -> Iterator[OnProgress]:
         stage = printable(update.stage)
         if update.total is None:
             errors.print(styled(stage, "dim"), soft_wrap=True)
+            for hit in update.hits[:1] if live else ():
+                found = styled(f"  {hit.source.doc}: {' '.join(hit.text.split())}", "dim italic")
+                errors.print(found, no_wrap=True, overflow="ellipsis")
             return
         if stage not in tasks:
             display.update(waiting, visible=False)

@@ -9,7 +9,7 @@ from stackroom.conversation.followups import Turn, resolve
 from stackroom.core.arguments import Patterns, one_or_several
 from stackroom.core.progress import OnProgress, ignore_progress
 from stackroom.core.results import Answer, Effort, Planner
-from stackroom.library import Library
+from stackroom.library import Library, engine_of
 from stackroom.research.run import AskOptions
 from stackroom.retrieval.periods import When
 from stackroom.retrieval.query import checked
@@ -36,7 +36,7 @@ class Conversation:
         docs = one_or_several(doc)
         # What would fail every question is reported now.
         options = AskOptions(effort=effort, planner=planner, write=write, max_seconds=max_seconds)
-        with library._retriever(docs, None, after, before) as retriever:
+        with engine_of(library).retriever(docs, None, after, before) as retriever:
             _ = retriever.view.contents
         self._library = library
         self._ask: Callable[..., Answer] = partial(
@@ -49,7 +49,7 @@ class Conversation:
         """The question as it would be asked now: completed if it is a follow-up, else as it is."""
         question = checked(question, "question")
         if self._turns and question not in self._resolved:
-            chat = self._library._models.chat
+            chat = engine_of(self._library).models.chat
             self._resolved[question] = resolve(question, list(self._turns), chat)
         return self._resolved.get(question, question)
 

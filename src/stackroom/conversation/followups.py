@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stackroom.core.errors import InputError
-from stackroom.core.names import names_within
-from stackroom.core.terms import key_terms, words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
+from stackroom.text.names import names_within
+from stackroom.text.terms import key_terms, words
 
 _SPARE_TOKENS = 64  # Beyond those of the follow-up itself.
 _ANSWER_CHARACTERS = 200

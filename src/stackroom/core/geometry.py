@@ -15,6 +15,8 @@ _RECORD = np.dtype(
     + [(edge, "<u2") for edge in _EDGES]
 )
 
+Span = tuple[int, int]  # Characters of a text.
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Box:

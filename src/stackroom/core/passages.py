@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from stackroom.core.elements import Element
+from stackroom.core.geometry import Span
 from stackroom.core.results import Kind
-from stackroom.core.sentences import Span
 
 _HEADER_CHARACTERS = 100
 

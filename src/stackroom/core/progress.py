@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from stackroom.core.results import Hit
+
 
 @dataclass(frozen=True, slots=True)
 class Progress:
@@ -11,6 +13,7 @@ class Progress:
     stage: str
     done: int = 0
     total: int | None = None
+    hits: tuple[Hit, ...] = ()  # The best that a search has just found, before any is read.
 
 
 OnProgress = Callable[[Progress], None]

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from stackroom.core.geometry import Span
 from stackroom.core.passages import Passage
-from stackroom.core.sentences import Span
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

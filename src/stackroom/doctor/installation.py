@@ -11,10 +11,10 @@ from stackroom.doctor.results import Check
 from stackroom.documents.readers.legacy_office import find_libreoffice
 from stackroom.index.database import DATABASE
 from stackroom.models.info import ModelInfo
+from stackroom.models.install.trials import TRIALS, WORDS
 from stackroom.models.installed import list_models
 from stackroom.models.profiles import pull_command
 from stackroom.models.roles import Models
-from stackroom.models.trials import TRIALS, WORDS
 
 _REINSTALL = "Install Stackroom again, from packages that were built for this machine."
 _LETTER_PIXELS = 40
@@ -60,8 +60,8 @@ def check_readers(language: str | None) -> Iterator[Check]:
 def _check_ocr(language: str | None) -> Check:
     from PIL import Image, ImageDraw
 
-    from stackroom.documents.pages import rapid, tesseract
-    from stackroom.documents.pages.ocr import check_language, ocr_engines
+    from stackroom.documents.ocr import rapid, tesseract
+    from stackroom.documents.ocr.engines import check_language, ocr_engines
 
     line = Image.new("L", (640, 120), "white")
     ImageDraw.Draw(line).text((40, 35), WORDS, font_size=_LETTER_PIXELS)

@@ -11,11 +11,12 @@ from stackroom.core.errors import LibraryError, ModelError
 from stackroom.doctor.results import Check
 from stackroom.index.database import DATABASE, is_being_written
 from stackroom.index.ledger import Root
-from stackroom.index.lexical import DamagedIndexError, open_lexical
+from stackroom.index.lexical.backend import DamagedIndexError
+from stackroom.index.lexical.opening import open_lexical
 from stackroom.index.privacy import exposed
 from stackroom.index.store import Store, open_store
 from stackroom.memory import database as memory_database
-from stackroom.memory.keeper import Memory
+from stackroom.memory.store import Memory
 from stackroom.models.roles import Models
 
 RESTORE = "Restore the library from a backup, or delete its folder and ingest again."

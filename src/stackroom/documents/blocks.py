@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from stackroom.core.elements import Description, Gap, Member, Tick
-from stackroom.documents.cells import Cell
+from stackroom.documents.tables.cells import Cell
 
 MAX_SPAN = 1_000  # Web pages write colspan="9999" for "the whole row".
 

@@ -34,8 +34,8 @@ def look_at(data: bytes, options: ReadOptions) -> Seen:
 
 
 def _look_at_file(path: Path, options: ReadOptions) -> Seen:
-    from stackroom.documents.pages.picture_file import open_picture, picture_page
-    from stackroom.documents.pages.render import as_picture
+    from stackroom.documents.ocr.picture_file import open_picture, picture_page
+    from stackroom.documents.pdf.render import as_picture
 
     with open_picture(path) as file:
         if min(file.size) < _ICON_PIXELS:

@@ -12,7 +12,7 @@ from stackroom.documents.blocks import Block, Paragraph, Picture, Table
 from stackroom.documents.embedded import Seen, look_at
 from stackroom.documents.outline import Outline
 from stackroom.documents.source import ReadOptions
-from stackroom.documents.tables import is_caption, scale_note, table_elements
+from stackroom.documents.tables.elements import is_caption, scale_note, table_elements
 
 _ANCHOR_HEADING_CHARACTERS = 80
 _FIGURE_LABEL = re.compile(r"(?:Fig(?:ure|\.)?|Abb(?:ildung|\.)|Chart|Photo) \d", re.IGNORECASE)

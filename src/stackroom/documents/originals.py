@@ -40,9 +40,9 @@ class Original:
 
     def parts_on(self, pages: Collection[int], options: ReadOptions) -> Iterator[Part]:
         """Only these pages of a PDF. What others add, such as a table's header, may be absent."""
-        from stackroom.documents.pages.document import read_pages
-        from stackroom.documents.pages.pdf_pages import PdfPages
-        from stackroom.documents.pages.sheet import Sheet
+        from stackroom.documents.layout.document import read_pages
+        from stackroom.documents.layout.page_content import Sheet
+        from stackroom.documents.pdf.pdf_pages import PdfPages
 
         class Chosen(PdfPages):
             def sheet(self, number: int) -> Sheet:

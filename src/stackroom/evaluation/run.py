@@ -18,7 +18,7 @@ from stackroom.evaluation.question_set import Question, QuestionSet, load_set
 from stackroom.evaluation.results import Evaluation, Scorecard, Task, means, means_by
 from stackroom.evaluation.scoring import score_answer, score_ranking
 from stackroom.evaluation.workspace import code_version, remembering, workspace
-from stackroom.library import Library
+from stackroom.library import Library, engine_of
 from stackroom.models.cache import Cache, digest
 
 _PICTURES = (".jpg", ".jpeg", ".png", ".tif", ".tiff")
@@ -74,18 +74,18 @@ def evaluate(
             models=models,
             chat_url=chat_url,
             allow_remote_chat=allow_remote_chat,
-        ) as engine,
+        ) as opened,
         closing(Cache(work / "checkpoints.sqlite")) as cache,
-        nullcontext() if timing else remembering(engine, work),
+        nullcontext(opened) if timing else remembering(opened, work) as scored,
     ):
-        ingested = engine.ingest(question_set.corpus, on_progress=on_progress)
+        ingested = scored.ingest(question_set.corpus, on_progress=on_progress)
         questions = question_set.questions[:limit]
-        identities = engine._models.identities()
-        warnings += _handicaps(engine, ingested.documents, questions)
+        identities = engine_of(scored).models.identities()
+        warnings += _handicaps(scored, ingested.documents, questions)
         # A checkpoint holds only while all that could change its result stays the same.
         run = digest(asdict(method), identities, ingested.documents, code_version())
         cards, resumed = _score_all(
-            engine, question_set, questions, method, cache, run, on_progress
+            scored, question_set, questions, method, cache, run, on_progress
         )
     if not any(card.metrics for card in cards):
         warnings.append("Nothing was scored: retrieval needs questions that name their evidence.")
@@ -105,21 +105,21 @@ def evaluate(
 
 
 def _handicaps(
-    engine: Library, documents: Sequence[Document], questions: Sequence[Question]
+    scored: Library, documents: Sequence[Document], questions: Sequence[Question]
 ) -> Iterator[str]:
     """What lowers the scores through no fault of the method."""
     if unread := sum(document.state != "read" for document in documents):
-        yield f"{unread} documents were not read in full: see `stackroom status -L {engine.path}`."
+        yield f"{unread} documents were not read in full: see `stackroom status -L {scored.path}`."
     evidence = {doc for question in questions for doc, _ in question.evidence}
     if absent := sorted(evidence - {document.doc for document in documents}):
         yield f"{len(absent)} evidence documents are not in the corpus: {absent[0]}"
     has_pictures = any(doc.lower().endswith(_PICTURES) for doc in evidence)
-    if has_pictures and "image" not in engine._models.identities():
+    if has_pictures and "image" not in engine_of(scored).models.identities():
         yield "No image model is installed, so pictures were found by their words."
 
 
 def _score_all(
-    engine: Library,
+    scored: Library,
     question_set: QuestionSet,
     questions: tuple[Question, ...],
     method: Method,
@@ -136,18 +136,18 @@ def _score_all(
             cards.append(Scorecard(**saved))
             resumed += 1
         else:
-            cards.append(_score(engine, question, halves[question.id], method))
+            cards.append(_score(scored, question, halves[question.id], method))
             cache.put(key, asdict(cards[-1]))
         on_progress(Progress("Scoring", len(cards), len(questions)))
     return cards, resumed
 
 
-def _score(engine: Library, question: Question, half: str, method: Method) -> Scorecard:
+def _score(scored: Library, question: Question, half: str, method: Method) -> Scorecard:
     doc = [glob.escape(question.doc)] if question.doc else []
     started = time.perf_counter()
     answer = None
     if method.task == "answer":
-        answer = engine.ask(
+        answer = scored.ask(
             question.text,
             doc=doc,
             effort=method.effort,
@@ -157,7 +157,7 @@ def _score(engine: Library, question: Question, half: str, method: Method) -> Sc
         )
         metrics = score_answer(question, answer)
     elif question.evidence:
-        found = engine.search(
+        found = scored.search(
             question.text,
             k=_HITS,
             doc=doc,

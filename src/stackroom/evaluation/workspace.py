@@ -7,7 +7,7 @@ from pathlib import Path
 from stackroom.core.errors import InputError
 from stackroom.core.settings import PathLike
 from stackroom.evaluation.question_set import QuestionSet
-from stackroom.library import Library
+from stackroom.library import Library, engine_of, library_on
 from stackroom.models.cache import Cache, CachedModels, digest
 
 _PACKAGE = Path(__file__).parent.parent
@@ -24,15 +24,12 @@ def workspace(work_dir: PathLike, question_set: QuestionSet) -> Path:
 
 
 @contextmanager
-def remembering(library: Library, folder: Path) -> Iterator[None]:
-    """Have the library's models answer from the folder's record of earlier calls."""
-    real = library._models
+def remembering(library: Library, folder: Path) -> Iterator[Library]:
+    """A twin whose models answer from the folder's record of earlier calls."""
+    engine = engine_of(library)
     with closing(Cache(folder / "cache.sqlite")) as cache:
-        library._models = CachedModels(real, cache, code_version("models/runtimes"))
-        try:
-            yield
-        finally:
-            library._models = real
+        models = CachedModels(engine.models, cache, code_version("models/runtimes"))
+        yield library_on(engine.using(models))
 
 
 def code_version(package: str = "") -> str:

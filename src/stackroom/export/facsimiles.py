@@ -75,7 +75,7 @@ def _around(box: Box) -> _Strip:
 
 
 def _drawn(source: Source, strips: Mapping[int, Sequence[_Strip]], pixels: int) -> Facsimiles:
-    from stackroom.documents.pages.render import page_images  # pdfium is slow to import.
+    from stackroom.documents.pdf.render import page_images  # pdfium is slow to import.
 
     path = Path(source.path)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

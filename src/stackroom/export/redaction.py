@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from stackroom.core.results import Answer, Citation, Hit, Report, Source, Step, Unread
-from stackroom.core.terms import key_terms
 from stackroom.export.wording import without_folders
+from stackroom.text.terms import key_terms
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Report | Answer)

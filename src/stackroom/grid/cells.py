@@ -4,7 +4,6 @@ import datetime
 from dataclasses import replace
 
 from stackroom.checks.support import SUPPORTED
-from stackroom.core.terms import words
 from stackroom.grid.columns import Column
 from stackroom.grid.reading import Found, items_of
 from stackroom.grid.values import AnswerType, GridCell
@@ -15,6 +14,7 @@ from stackroom.reader.checked import Checked
 from stackroom.text.conventions import Conventions
 from stackroom.text.dates import find_dates, parse_date
 from stackroom.text.numbers import Number, find_numbers, parse_number
+from stackroom.text.terms import words
 
 _SILENT = "The passages closest to the question do not answer it."
 _REVIEW = "Review it against its quotes."

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import cast, get_args
 
-from stackroom.core.terms import key_terms, related
 from stackroom.grid.values import AnswerType, GridQuestion
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
 from stackroom.reader.intent import Intent, interpret
 from stackroom.research.typed_lists import unmarked
+from stackroom.text.terms import key_terms, related
 
 _TOKENS = 128
 _TYPES = get_args(AnswerType)

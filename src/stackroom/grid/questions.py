@@ -4,12 +4,12 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 
-from stackroom.batch.tables import read_rows
+from stackroom.batch.input_files import read_rows
 from stackroom.core.errors import InputError
 from stackroom.core.settings import PathLike
-from stackroom.core.terms import words
 from stackroom.grid.values import AnswerType, GridQuestion
 from stackroom.retrieval.query import checked
+from stackroom.text.terms import words
 
 MAX_QUESTIONS = 1_000
 _SHOWN = 40  # Characters of a question, to say which one is refused.

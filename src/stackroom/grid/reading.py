@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from stackroom.core.progress import ignore_progress
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms
 from stackroom.grid.columns import Column
 from stackroom.grid.evidence import distinct, fitting, opening, ranked, runs_on, tokens_in
 from stackroom.grid.silence import unless_silent
@@ -22,6 +21,7 @@ from stackroom.reader.selection import select
 from stackroom.retrieval.references import is_on_named_page
 from stackroom.retrieval.retriever import Retriever
 from stackroom.text.conventions import Conventions
+from stackroom.text.terms import key_terms
 from stackroom.writer.conflicts import find_disputes
 
 _TOKENS, _WIDE_TOKENS = 150, 300

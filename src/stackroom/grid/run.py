@@ -20,7 +20,7 @@ from stackroom.grid.redaction import redacted
 from stackroom.grid.scope import RowSource, row_sources
 from stackroom.grid.values import Grid, GridCell, GridQuestion, GridRow
 from stackroom.grid.work import Place, Unit, Worked, work_out
-from stackroom.library import Library
+from stackroom.library import Library, engine_of
 from stackroom.retrieval.periods import When
 from stackroom.retrieval.view import View
 
@@ -52,9 +52,11 @@ def run_grid(
     columns = load_questions(questions)
     paths = [Path(output).expanduser() for output in outputs]
     check_outputs(paths, questions)
-    with library._retriever(doc, None, after, before) as retriever, claimed(paths):
+    with engine_of(library).retriever(doc, None, after, before) as retriever, claimed(paths):
         view = retriever.view
-        models = {r: name for r, name in library._models.identities().items() if r in _ROLES}
+        models = {
+            r: name for r, name in engine_of(library).models.identities().items() if r in _ROLES
+        }
         everyone = list(row_sources(view, columns, models))
         chosen = everyone[:limit]
         held = {d.sha256 or "" for _, d in view.store.ledger.documents() if not d.left_out}
@@ -99,7 +101,7 @@ def _units(
     columns: dict[int, Column] = {}
     for done, index in enumerate(due):
         on_progress(Progress("Reading the questions", done, len(due)))
-        columns[index] = interpret_column(questions[index], library._models.reading_chat)
+        columns[index] = interpret_column(questions[index], engine_of(library).models.reading_chat)
     units = []
     for origin in {each.keys: each for each in origins}.values():  # Copies have the same keys.
         own = list({key: columns[n] for n, key in enumerate(origin.keys) if key in missing}.items())

@@ -5,11 +5,11 @@ Asked whether there is a clause, a model answers no and cites whatever it was sh
 
 from dataclasses import replace
 
-from stackroom.core.terms import words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import ScoringChat
 from stackroom.reader.certainty import DOUBTFUL, SURE
 from stackroom.reader.checked import Checked
+from stackroom.text.terms import words
 
 _ON_TOPIC = 0.8
 _MOST_CHARACTERS = 1_500

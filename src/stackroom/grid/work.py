@@ -15,7 +15,7 @@ from stackroom.grid.columns import Column
 from stackroom.grid.evidence import shared
 from stackroom.grid.reading import CellReader
 from stackroom.grid.values import AnswerType, GridCell
-from stackroom.library import Library
+from stackroom.library import Library, engine_of
 from stackroom.reader.checked import Checked
 from stackroom.retrieval.languages import conventions_in
 from stackroom.retrieval.retriever import Retriever
@@ -62,8 +62,8 @@ def work_out(library: Library, unit: Unit) -> dict[str, Worked | Failed]:
             results[key] = Failed.of(error)
         seconds[key] += time.monotonic() - started
 
-    with library._retriever() as whole:
-        view, models = whole.view.within(frozenset({unit.content})), library._models
+    with engine_of(library).retriever() as whole:
+        view, models = whole.view.within(frozenset({unit.content})), engine_of(library).models
         ids = sorted(view.store.passages.ids_in([unit.content]))
         if ids[:1] != [unit.first_passage]:
             raise InputError("The document changed in the library while the grid was running.")

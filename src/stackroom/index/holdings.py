@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 
-from stackroom.core.sentences import Span
+from stackroom.core.geometry import Span
 
 _NAMED = "EXISTS (SELECT 1 FROM documents WHERE documents.content = contents.id)"
 

@@ -10,12 +10,12 @@ from typing import get_args
 
 from stackroom.core.errors import StackroomError
 from stackroom.core.results import Kind, State
-from stackroom.core.terms import terms
 from stackroom.index import database
 from stackroom.index.contents import Contents
 from stackroom.index.failures import DamagedLibraryError, without_text
-from stackroom.index.lexical import LexicalIndex, LexicalQuery
+from stackroom.index.lexical.backend import LexicalIndex, LexicalQuery
 from stackroom.index.passages import Passages
+from stackroom.text.terms import terms
 
 _SAMPLE = 100
 _LONGEST_TERM = 100

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from stackroom.core.elements import Description
-from stackroom.core.terms import fold, key_terms
+from stackroom.text.terms import fold, key_terms
 
 Field = Literal["name", "title", "opening", "date", "message"]
 

@@ -12,7 +12,7 @@ from functools import cache
 from itertools import islice
 
 from stackroom.core.elements import Description, Element
-from stackroom.documents.describing import describe
+from stackroom.documents.metadata.describing import describe
 from stackroom.index.contents import Contents, described_columns
 from stackroom.index.marks import Marks
 from stackroom.text.dates import find_dates

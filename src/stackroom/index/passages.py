@@ -5,12 +5,12 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 
 from stackroom.core.elements import Element
+from stackroom.core.geometry import Span
 from stackroom.core.passages import Passage
 from stackroom.core.results import Kind, Source
-from stackroom.core.sentences import Span
 from stackroom.index.contents import Contents
 from stackroom.index.ledger import Name
-from stackroom.index.lexical import IdRange
+from stackroom.index.lexical.backend import IdRange
 
 _SELECT = """
     SELECT passages.*, sha256, title FROM passages CROSS JOIN contents ON content = contents.id

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stackroom.index.checksums import seems_intact
-from stackroom.index.lexical import Scored
+from stackroom.index.lexical.backend import Scored
 from stackroom.models.roles import Vectors
 
 Ids = NDArray[np.int64]

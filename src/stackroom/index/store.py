@@ -17,7 +17,8 @@ from stackroom.index.exclusions import Exclusions
 from stackroom.index.holdings import Holdings
 from stackroom.index.integrity import Integrity, explaining_damage
 from stackroom.index.ledger import Ledger
-from stackroom.index.lexical import IdRange, LexicalIndex, open_lexical
+from stackroom.index.lexical.backend import IdRange, LexicalIndex
+from stackroom.index.lexical.opening import open_lexical
 from stackroom.index.marks import Marks
 from stackroom.index.passages import Passages
 from stackroom.index.register import RegisterTable

@@ -11,7 +11,7 @@ import numpy as np
 
 from stackroom.core.errors import LibraryError
 from stackroom.index.database import reading
-from stackroom.index.lexical import IdRange, Scored
+from stackroom.index.lexical.backend import IdRange, Scored
 from stackroom.models.roles import Vectors
 
 if TYPE_CHECKING:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from stackroom.core.elements import Element
+from stackroom.core.geometry import Span
 from stackroom.core.passages import Cut, columns_over
-from stackroom.core.sentences import Span, sentence_spans, trimmed
 from stackroom.models.roles import Embedder
+from stackroom.text.sentences import sentence_spans, trimmed
 
 _WHOLE_TOKENS = 448  # What fits beside a question in the reranker's window is left in one piece.
 _PIECE_TOKENS = 256  # What must be cut is cut smaller: long passages blur a vector.

@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from stackroom.core import limits
 from stackroom.core.settings import Role, load_settings
-from stackroom.documents.pages import tesseract
+from stackroom.documents.ocr import tesseract
 from stackroom.documents.readers.legacy_office import find_libreoffice
 from stackroom.ingest.embedding import EmbedAll, Inputs, embed
 from stackroom.models.roles import Models, Vectors
@@ -17,7 +17,7 @@ from stackroom.workers.addresses import Scheduler
 from stackroom.workers.agreement import ClusterError, model_facts, require_same
 from stackroom.workers.cluster import ClusterPool
 from stackroom.workers.connection import connect
-from stackroom.workers.parcels import Parcel
+from stackroom.workers.payloads import Payload
 from stackroom.workers.pool import Executor, WorkerLostError
 from stackroom.workers.serve import home_folder
 
@@ -45,8 +45,10 @@ class _Embedders:
 def parsers(scheduler: Scheduler, language: str, models: Models | None) -> Iterator[Executor]:
     """With `models`, a worker that could not embed is reported before the parsing."""
     with connect(scheduler) as client:
-        setup = [Parcel(scheduler.library, _check_tools, language, _tools(language))]
-        setup += [Parcel(scheduler.library, _check_models, _Embedders.of(models))] if models else []
+        setup = [Payload(scheduler.library, _check_tools, language, _tools(language))]
+        setup += (
+            [Payload(scheduler.library, _check_models, _Embedders.of(models))] if models else []
+        )
         with ClusterPool(
             scheduler, client, setup, silent_seconds=limits.MAX_SILENT_SECONDS
         ) as pool:
@@ -60,7 +62,7 @@ def embedding(scheduler: Scheduler, models: Models) -> Iterator[EmbedAll]:
         connect(scheduler) as client,
         # One seat, since a model uses all of a machine's cores.
         ClusterPool(
-            scheduler, client, [Parcel(scheduler.library, _check_models, embedders)], seats=1
+            scheduler, client, [Payload(scheduler.library, _check_models, embedders)], seats=1
         ) as pool,
     ):
         yield partial(_embed_all, pool, embedders)

@@ -11,8 +11,8 @@ from pathlib import Path
 from stackroom.core import limits
 from stackroom.core.elements import Description, Element, Record
 from stackroom.core.errors import UnsupportedError
-from stackroom.documents.describing import describe
 from stackroom.documents.formats import detect_format
+from stackroom.documents.metadata.describing import describe
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Child, Outcome
 from stackroom.index.exclusions import Identity, Place

@@ -11,8 +11,8 @@ from pathlib import Path
 from stackroom.core import limits
 from stackroom.core.elements import Description, Element, Gap, Member, Part, Record
 from stackroom.core.errors import UnreadableError, UnsupportedError
-from stackroom.documents.describing import describe
 from stackroom.documents.formats import detect_format, read_document
+from stackroom.documents.metadata.describing import describe
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Outcome
 from stackroom.index.failures import DISK_FULL

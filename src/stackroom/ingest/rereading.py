@@ -1,7 +1,7 @@
 """When a file is worth parsing again although it has not changed."""
 
 from stackroom.documents.formats import FORMATS
-from stackroom.documents.pages.ocr import check_language, ocr_engines
+from stackroom.documents.ocr.engines import check_language, ocr_engines
 from stackroom.documents.readers.legacy_office import find_libreoffice
 from stackroom.index.store import Store
 

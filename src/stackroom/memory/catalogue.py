@@ -9,20 +9,20 @@ from dataclasses import replace
 from functools import cached_property
 
 from stackroom.core.errors import InputError
-from stackroom.core.terms import key_terms, related, words
 from stackroom.index.store import Store
 from stackroom.memory import database
 from stackroom.memory.database import UnusableMemoryError
-from stackroom.memory.keeper import Memory
 from stackroom.memory.originals import Originals
 from stackroom.memory.records import Asking, Record
 from stackroom.memory.rejections import rejected
 from stackroom.memory.results import Finding
+from stackroom.memory.similarity import closeness, embedded
+from stackroom.memory.store import Memory
 from stackroom.memory.table import Table
 from stackroom.memory.updating import reconcile
-from stackroom.memory.wording import closeness, embedded
 from stackroom.models.roles import Embedder
 from stackroom.retrieval.view import Filters, View
+from stackroom.text.terms import key_terms, related, words
 
 
 class Catalogue:

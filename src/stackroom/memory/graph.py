@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from stackroom.core.names import names_in
-from stackroom.core.terms import fold
 from stackroom.memory.records import Record
+from stackroom.text.names import names_in
+from stackroom.text.terms import fold
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -7,23 +7,23 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from stackroom.core.errors import LibraryError
-from stackroom.core.names import names_in
+from stackroom.core.geometry import Span
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Conflict, Effort, Planner, Sentence
-from stackroom.core.sentences import Span
-from stackroom.core.terms import key_terms
 from stackroom.memory.graph import EntityGraph
-from stackroom.memory.keeper import Memory
-from stackroom.memory.news import bears_on
+from stackroom.memory.new_documents import bears_on
 from stackroom.memory.originals import Originals, is_same_reach, reach_of
 from stackroom.memory.records import Asking, Evidence, Excerpt, Method, Origin, Place, Record
+from stackroom.memory.similarity import embedded, gist
+from stackroom.memory.store import Memory
 from stackroom.memory.updating import consolidate
-from stackroom.memory.wording import embedded, gist
 from stackroom.models.roles import Models
 from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.retriever import Retriever
+from stackroom.text.names import names_in
+from stackroom.text.terms import key_terms
 
 _READING = 2  # Raised when answers found before should be read again, not recalled.
 _HITS = 10

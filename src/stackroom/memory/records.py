@@ -4,8 +4,8 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any, get_args
 
+from stackroom.core.geometry import Span
 from stackroom.core.results import Conflict, Effort, Operand, Planner, Sentence
-from stackroom.core.sentences import Span
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import agree, words
-from stackroom.memory.keeper import Memory
 from stackroom.memory.records import Record, Rejection
+from stackroom.memory.store import Memory
+from stackroom.text.terms import agree, words
 
 
 def rejected(record: Record, note: str, now: float) -> Record:

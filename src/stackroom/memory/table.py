@@ -10,7 +10,7 @@ from typing import Any
 from stackroom.memory.database import DamagedMemoryError
 from stackroom.memory.graph import Mention, mentions_in
 from stackroom.memory.records import Origin, Record, decode, encode
-from stackroom.memory.wording import gist
+from stackroom.memory.similarity import gist
 
 _ASKED = "id IN (SELECT finding FROM gists WHERE gist = ?)"
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from stackroom.core.terms import words
 from stackroom.memory.originals import Originals, is_same_reach
 from stackroom.memory.records import Asking, Origin, Record
+from stackroom.memory.similarity import gist
 from stackroom.memory.table import Table, Wear
-from stackroom.memory.wording import gist
 from stackroom.retrieval.view import View
+from stackroom.text.terms import words
 
 MAX_FINDINGS = 2_000
 _MAX_ASKINGS = 8

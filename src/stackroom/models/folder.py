@@ -8,8 +8,8 @@ from pathlib import Path
 
 from stackroom.core.errors import ModelError
 from stackroom.core.settings import Settings
-from stackroom.models.checkpoints import Checkpoint, local_checkpoint
 from stackroom.models.info import State
+from stackroom.models.install.checkpoints import Checkpoint, local_checkpoint
 from stackroom.models.manifest import (
     FORMAT,
     MANIFEST,

@@ -6,9 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from statistics import fmean
 
-from stackroom.core.names import names_within
 from stackroom.core.results import Effort
-from stackroom.core.terms import agree, words
 from stackroom.planner.actions import asking
 from stackroom.planner.candidates import candidates, has_look_alikes, labels_of
 from stackroom.planner.chain import Action, Chain
@@ -16,12 +14,14 @@ from stackroom.planner.searcher import Searcher
 from stackroom.reader.calculation import Calculation, calculate, can_be_read
 from stackroom.reader.certainty import DOUBTFUL, GUESS
 from stackroom.reader.checked import Checked
+from stackroom.reader.each_document import ForEach, as_question_for_each
 from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Fact
 from stackroom.reader.selection import select
-from stackroom.reader.survey import Survey, as_survey
 from stackroom.retrieval.subject import find_subject
 from stackroom.retrieval.view import View
+from stackroom.text.names import names_within
+from stackroom.text.terms import agree, words
 
 DOCUMENTS: dict[Effort, int] = {"quick": 4, "standard": 12, "deep": 50}
 _TOKENS = 170
@@ -45,37 +45,37 @@ def is_spread(intent: Intent, searcher: Searcher) -> bool:
 
 def across(intent: Intent, searcher: Searcher, effort: Effort) -> Checked | None:
     """None where it turns out to be a question about one document."""
-    survey = as_survey(intent.question, searcher.chat) if searcher.chat else None
-    if not survey or (intent.form == "value" and survey.combination == "list"):
+    for_each = as_question_for_each(intent.question, searcher.chat) if searcher.chat else None
+    if not for_each or (intent.form == "value" and for_each.combination == "list"):
         return None
-    left = candidates(intent.question, survey, searcher)
+    left = candidates(intent.question, for_each, searcher)
     first = list(islice(left, 2))
-    if len(first) < (1 if survey.combination == "which" else 2):
+    if len(first) < (1 if for_each.combination == "which" else 2):
         return None
     left = chain(first, left)
     read: dict[int, Checked] = {}
     for content in islice(left, DOCUMENTS[effort]):
-        read[content] = _read(content, survey, intent, searcher)
+        read[content] = _read(content, for_each, intent, searcher)
         if searcher.out_of_time:
             break
     found = {content: each for content, each in read.items() if each.certainty >= _POSSIBLE}
-    combined = _combined(survey, found, labels_of(list(read), searcher.view), searcher)
+    combined = _combined(for_each, found, labels_of(list(read), searcher.view), searcher)
     if not combined or not combined.calculation:
         # If none of them speaks of it at all, the question may have been misjudged.
-        return Checked() if found and survey.combination in _TESTS else None
+        return Checked() if found and for_each.combination in _TESTS else None
     is_whole = next(left, None) is None
     calculation = _with_extent(combined.calculation, len(read), len(found), is_whole=is_whole)
     if not is_whole:
         searcher.notes.append(
             f"Only {len(read)} documents were checked. To check them all, put the line "
-            f"“{survey.question}” in questions.txt, and run: {_grid_command(searcher.view)}"
+            f"“{for_each.question}” in questions.txt, and run: {_grid_command(searcher.view)}"
         )
     chance = max(combined.certainty, GUESS) if is_whole else min(combined.certainty, DOUBTFUL)
     return replace(combined, answer=calculation.answer, calculation=calculation, certainty=chance)
 
 
-def _read(content: int, survey: Survey, whole: Intent, searcher: Searcher) -> Checked:
-    is_test, question = survey.combination in _TESTS, survey.question
+def _read(content: int, for_each: ForEach, whole: Intent, searcher: Searcher) -> Checked:
+    is_test, question = for_each.combination in _TESTS, for_each.question
     # A yes or a no is counted by code, so it is asked for in English.
     language = "English" if is_test else whole.language
     intent = Intent(question=question, language=language, form="yes/no" if is_test else "value")
@@ -98,14 +98,14 @@ def _is_yes(checked: Checked) -> bool:
 
 
 def _combined(
-    survey: Survey, found: Mapping[int, Checked], labels: Mapping[int, str], searcher: Searcher
+    for_each: ForEach, found: Mapping[int, Checked], labels: Mapping[int, str], searcher: Searcher
 ) -> Checked | None:
-    how = survey.combination
+    how = for_each.combination
     if how == "which" or how == "count":
         found = {content: each for content, each in found.items() if _is_yes(each)}
         named = "; ".join(labels[content] for content in found)
         answer = named if how == "which" else str(len(found))
-        sentence = f"To “{survey.question}” the answer is yes for {named}."
+        sentence = f"To “{for_each.question}” the answer is yes for {named}."
         calculation: Calculation | None = _listing(answer, sentence, found)
     elif how == "list":
         items: list[str] = []

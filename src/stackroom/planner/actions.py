@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import agree, holds_phrase, key_terms
 from stackroom.planner.bridges import find_bridges
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.descriptions import asking_for
@@ -18,6 +16,8 @@ from stackroom.reader.intent import Intent
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import Subject, find_subject
 from stackroom.text.languages import language_of
+from stackroom.text.names import find_names
+from stackroom.text.terms import agree, holds_phrase, key_terms
 
 _PICKS = 3  # Hits in which a name is looked up.
 _MOST_HOPS = 3

@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from stackroom.core.names import find_names, names_in
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms, related, terms
-from stackroom.index.lexical import LexicalQuery
+from stackroom.index.lexical.backend import LexicalQuery
 from stackroom.retrieval.compression import covered, quotes_of, term_weights
 from stackroom.retrieval.subject import is_headed
 from stackroom.retrieval.view import View
+from stackroom.text.names import find_names, names_in
+from stackroom.text.terms import key_terms, related, terms
 
 _NEAR_WORDS = 6
 _PROBED = 12

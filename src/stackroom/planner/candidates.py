@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
-from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
-from stackroom.core.terms import holds_phrase
 from stackroom.models.prompts import with_examples
 from stackroom.planner.searcher import Searcher
-from stackroom.reader.survey import Survey
+from stackroom.reader.each_document import ForEach
 from stackroom.retrieval.related_documents import are_alike, opening
 from stackroom.retrieval.view import View
+from stackroom.text.names import find_names
+from stackroom.text.terms import holds_phrase
 
 _MOST_RANKED = 80  # Documents.
 _PASSAGES = 400
@@ -22,25 +22,27 @@ _POSSIBLE = 0.2
 _LONGEST_TITLE = 80
 
 
-def candidates(question: str, survey: Survey, searcher: Searcher) -> Iterator[int]:
+def candidates(question: str, for_each: ForEach, searcher: Searcher) -> Iterator[int]:
     """Likeliest first. One too many costs a reading, but one too few makes the answer wrong."""
     view, best = searcher.view, dict[int, Passage]()
-    for hit in searcher.each_document(f"{survey.kind}: {survey.question} {question}", _PASSAGES):
+    for hit in searcher.each_document(
+        f"{for_each.kind}: {for_each.question} {question}", _PASSAGES
+    ):
         if len(best) < _MOST_RANKED and hit.text:
             best.setdefault(hit.content, hit)
     heads = {content: _head(content, view) for content in best}
     scores = {
         content: max(
-            searcher.relevance(survey.kind, heads[content]),
+            searcher.relevance(for_each.kind, heads[content]),
             searcher.relevance(question, passage.indexed),
-            searcher.relevance(survey.question, passage.indexed),  # Spelt out, if typed in haste.
+            searcher.relevance(for_each.question, passage.indexed),  # Spelt out, if typed in haste.
         )
         for content, passage in best.items()
     }
     misses, found = 0, list(best)
     reranked = sorted(best, key=lambda each: -scores[each])
     for content in sorted(best, key=lambda each: found.index(each) + reranked.index(each)):
-        if scores[content] > 0 or _is_of_kind(survey.kind, heads[content], searcher):
+        if scores[content] > 0 or _is_of_kind(for_each.kind, heads[content], searcher):
             misses = 0
             yield content
         elif (misses := misses + 1) == _PATIENCE:

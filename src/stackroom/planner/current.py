@@ -8,10 +8,8 @@ import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
-from stackroom.core.terms import agree, key_terms, words
-from stackroom.index.lexical import LexicalQuery
+from stackroom.index.lexical.backend import LexicalQuery
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
 from stackroom.planner.chain import Action
@@ -27,6 +25,8 @@ from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.related_documents import cites
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
+from stackroom.text.names import find_names
+from stackroom.text.terms import agree, key_terms, words
 
 _ECHOES = 12
 _CANDIDATES = 2

@@ -10,10 +10,10 @@ import re
 from collections.abc import Iterator
 from itertools import accumulate
 
-from stackroom.core.names import find_names, names_within
-from stackroom.core.terms import key_terms
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import ScoringChat
+from stackroom.text.names import find_names, names_within
+from stackroom.text.terms import key_terms
 
 _TOKENS = 64
 _MOST_WORDS = 80

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from stackroom.core.names import find_names
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.planner.inquiry import Inquiry
 from stackroom.planner.searcher import Searcher
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.subject import is_headed
+from stackroom.text.names import find_names
 
 _LEAST_EVIDENCE, _EVIDENCE = 5, 10
 _IN_THE_BEST_CHAIN = 2.0  # Beside 1 for a search's first hit.

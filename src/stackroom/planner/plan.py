@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from stackroom.core.names import names_within
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Effort, Outcome, Planner, Step
-from stackroom.core.terms import key_terms, related
 from stackroom.planner.across import across, is_spread
 from stackroom.planner.evidence import evidence_of
 from stackroom.planner.inquiry import Inquiry
@@ -24,6 +22,8 @@ from stackroom.reader.intent import BLANK, Intent, Parts, interpret
 from stackroom.reader.reading import Fact
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.subject import with_uncapitalised
+from stackroom.text.names import names_within
+from stackroom.text.terms import key_terms, related
 
 # In units of work; and the certainty at which a search stops early.
 BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 24, "deep": 80}

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from stackroom.checks.grounding import copied, ungrounded
-from stackroom.core.terms import holds_phrase
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
 from stackroom.planner.chain import Action
@@ -13,6 +12,7 @@ from stackroom.reader.intent import Intent
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.languages import conventions_in, languages_in
 from stackroom.text.languages import language_of, script_of
+from stackroom.text.terms import holds_phrase
 
 _TOKENS = 96
 _HARDLY_COVERED, _WELL_COVERED = 0.2, 0.6

@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from stackroom.core.names import names_in
 from stackroom.core.passages import Passage
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Kind
-from stackroom.core.terms import agree, key_terms, words
 from stackroom.models.roles import Models, ScoringChat
 from stackroom.planner.bridges import is_about
 from stackroom.planner.chain import Action, Attempt, Hop
@@ -35,8 +33,11 @@ from stackroom.retrieval.scope import Scope
 from stackroom.retrieval.subject import Subject, find_subject, respelt
 from stackroom.tables.table import Table, tables_in
 from stackroom.text.languages import language_of
+from stackroom.text.names import names_in
+from stackroom.text.terms import agree, key_terms, words
 
 _HITS = 8
+_FIRST_HITS = 3
 _LOOK_UP_TOKENS = 260
 _LEAST_HOP = 0.2
 _CONFIDENT = 0.9
@@ -98,10 +99,11 @@ class Searcher:
         depth: int = _HITS,
     ) -> list[Ranked]:
         if depth > _HITS or (query, within, kind) not in self.results:
-            self.on_progress(Progress(f"Searching{f' {kind}s' if kind else ''}: {query}"))
             self.work += 1
             found = self._retriever.passages(parse_query(query), depth, kind, within, named)
             self.results[query, within, kind] = found
+            stage = f"Searching{f' {kind}s' if kind else ''}: {query}"
+            self.on_progress(Progress(stage, hits=tuple(map(self.view.hit, found[:_FIRST_HITS]))))
         return self.results[query, within, kind]
 
     def closest(self, query: str, count: int) -> list[Ranked]:

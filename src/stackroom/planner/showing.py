@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import holds_phrase
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.evidence import size
 from stackroom.reader.selection import select
 from stackroom.retrieval.compression import coverage, quotes_of
 from stackroom.retrieval.references import is_on_named_page
+from stackroom.text.terms import holds_phrase
 
 MOSTLY_COVERED = 0.6  # Of a question's weight.
 _LED_TO = 0.55  # Of a name's weight: a passage may have "Fenn" for "Oda Fenn".

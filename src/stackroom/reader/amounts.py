@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import STOP_WORDS, stem
 from stackroom.text.conventions import Conventions
 from stackroom.text.dates import Day, find_dates
 from stackroom.text.numbers import Number, find_numbers, parse_number
+from stackroom.text.terms import STOP_WORDS, stem
 from stackroom.text.units import Amount, is_money, noted_scale, setting_of
 
 _UNIT = re.compile(

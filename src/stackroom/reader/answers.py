@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from stackroom.core.terms import key_terms, related, words
+from stackroom.text.terms import key_terms, related, words
 
 _NUMBER_WORD = re.compile(
     r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|half"

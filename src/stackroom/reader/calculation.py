@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import Literal
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms, terms
 from stackroom.reader.amounts import Stated, read_amount, read_day, with_scale
 from stackroom.text.numbers import parse_number, plain
+from stackroom.text.terms import key_terms, terms
 from stackroom.text.units import SCALES, Amount, in_one_unit
 
 Comparison = Literal["earliest", "latest", "least", "greatest", "same"]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from stackroom.checks.grounding import copied
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import holds_phrase
 from stackroom.reader.calculation import Calculation
 from stackroom.reader.reading import Fact
+from stackroom.text.terms import holds_phrase
 
 # Whether the user has rejected this answer from these quotes.
 IsRejected = Callable[[str, Sequence[Quote]], bool]

@@ -6,12 +6,12 @@ from stackroom.checks.grounding import copied, ungrounded
 from stackroom.checks.mismatch import answers_another_question
 from stackroom.checks.orders import is_planted
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import holds_phrase, key_terms
 from stackroom.reader.answers import is_usable, is_verdict
 from stackroom.reader.checked import Checked, IsRejected, deciding
 from stackroom.reader.faults import is_unticked, reads_a_blank
 from stackroom.reader.reading import Fact, Reply
 from stackroom.reader.weighing import Weighing
+from stackroom.text.terms import holds_phrase, key_terms
 
 _TERMS_WORTH_A_QUOTE = 2
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from stackroom.core.names import names_within
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import holds_phrase, key_terms, related, terms, words
-from stackroom.index.lexical import LexicalQuery
+from stackroom.index.lexical.backend import LexicalQuery
 from stackroom.reader.evidence import BLANK_CELL, cells, options
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import is_headed
 from stackroom.retrieval.view import View
+from stackroom.text.names import names_within
+from stackroom.text.terms import holds_phrase, key_terms, related, terms, words
 
 _COMMON = 0.2  # A name in more of the passages links nothing, unless they are few.
 _FEW = 3

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from typing import Literal, cast, get_args
 
-from stackroom.core.names import names_within
-from stackroom.core.terms import holds_phrase, key_terms, words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
 from stackroom.reader.calculation import Comparison
 from stackroom.text.languages import corrected
+from stackroom.text.names import names_within
+from stackroom.text.terms import holds_phrase, key_terms, words
 
 # "many" counts, totals or picks among rows or documents, and "contents" asks what the library has.
 Form = Literal["value", "list", "yes/no", "explain", "summary", "calculate", "many", "contents"]

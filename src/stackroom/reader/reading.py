@@ -10,7 +10,6 @@ from typing import get_args
 
 from stackroom.checks.grounding import copied
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import holds_phrase
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Message, Reader, ScoringChat
 from stackroom.reader.answers import is_grounded, is_verdict
@@ -24,6 +23,7 @@ from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 from stackroom.text.dates import find_dates
 from stackroom.text.numbers import DecimalMark, find_numbers, parse_number
+from stackroom.text.terms import holds_phrase
 from stackroom.text.units import is_money
 
 

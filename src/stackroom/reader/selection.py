@@ -5,10 +5,10 @@ from itertools import chain, count, takewhile, zip_longest
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms
 from stackroom.reader.evidence import size
 from stackroom.retrieval.compression import compress, quotes_of, term_weights
 from stackroom.retrieval.view import View
+from stackroom.text.terms import key_terms
 
 _CORE_WORDS = 45
 _WIDENED = 2  # Hits.

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms
 from stackroom.reader.evidence import size
 from stackroom.reader.selection import statements_of
 from stackroom.retrieval.view import View
+from stackroom.text.terms import key_terms
 
 _TOKENS_A_PART = 750
 _STRETCHES = 4  # Of a part. Each has its share, so that no stretch of the document goes unseen.

@@ -7,9 +7,9 @@ import json
 from collections.abc import Mapping, Sequence
 from textwrap import shorten
 
-from stackroom.core.terms import key_terms, related, words
 from stackroom.tables.columns import Column
 from stackroom.tables.table import Table
+from stackroom.text.terms import key_terms, related, words
 
 NEIGHBOUR = 'root ::= "Row"'  # How the reply starts that wants a neighbouring row.
 _MOST_COLUMNS = 24

@@ -10,7 +10,6 @@ from sqlglot import exp
 from stackroom.checks.grounding import copied
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms, related
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Message, ScoringChat
 from stackroom.reader.calculation import Calculation
@@ -29,6 +28,7 @@ from stackroom.tables.result import Result, run
 from stackroom.tables.table import Row, Table
 from stackroom.text.dates import find_dates
 from stackroom.text.numbers import find_numbers, plain
+from stackroom.text.terms import key_terms, related
 
 _TOKENS = 112
 _LABEL_TOKENS = 4  # "Row before: SELECT", which the grammar forces.

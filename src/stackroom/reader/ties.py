@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import holds_phrase
 from stackroom.reader.checked import deciding
 from stackroom.reader.faults import are_linked
 from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Fact
 from stackroom.retrieval.subject import Subject, respelt
 from stackroom.retrieval.view import View
+from stackroom.text.terms import holds_phrase
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

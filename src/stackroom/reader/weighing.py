@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from stackroom.checks.figures_and_names import missing_quantities
 from stackroom.checks.grounding import copied, ungrounded
-from stackroom.checks.particulars import missing_quantities
 from stackroom.checks.rows import as_prose, misreads_cell
 from stackroom.checks.support import SUPPORTED, support
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import agree, holds_phrase, key_terms
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Models, ScoringChat
 from stackroom.reader.answers import is_verdict
@@ -28,6 +27,7 @@ from stackroom.reader.reading import Fact, Reply, plain
 from stackroom.reader.ties import Ties, has_name
 from stackroom.retrieval.compression import coverage
 from stackroom.text.languages import language_of
+from stackroom.text.terms import agree, holds_phrase, key_terms
 
 _POSSIBLE = 0.05
 _SHORT = ("value", "calculate", "many")  # The forms whose answer is a span.

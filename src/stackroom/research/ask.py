@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.results import Answer, Step
-from stackroom.memory.keeper import Memory
 from stackroom.memory.recall import Conclusion, Consultation, Recalled
 from stackroom.memory.rejections import rejections_for
+from stackroom.memory.store import Memory
 from stackroom.models.roles import Models
 from stackroom.planner.plan import Plan, plan
 from stackroom.reader.answers import is_verdict

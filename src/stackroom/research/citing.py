@@ -9,11 +9,11 @@ from stackroom.core.results import Citation, Conflict, Exhibit, Operand, Sentenc
 from stackroom.planner.plan import Plan
 from stackroom.reader.calculation import Calculation
 from stackroom.retrieval.view import View
-from stackroom.writer.cells import narrowed
 from stackroom.writer.claims import Claim, Given, quoted, written
 from stackroom.writer.conflicts import Dispute
 from stackroom.writer.exhibits import Display
 from stackroom.writer.made_tables import MadeTable
+from stackroom.writer.table_quotes import narrowed
 
 
 class Citer:

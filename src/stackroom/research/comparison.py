@@ -9,9 +9,9 @@ from stackroom.reader.calculation import calculate
 from stackroom.reader.checked import Checked
 from stackroom.research.citing import computed
 from stackroom.research.sections import Research
-from stackroom.writer.cells import narrowed
 from stackroom.writer.claims import Claim
 from stackroom.writer.made_tables import Entry
+from stackroom.writer.table_quotes import narrowed
 
 _UNSTATED = Entry("–")
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from stackroom.core.errors import InputError
-from stackroom.core.terms import words
 from stackroom.research.typed_lists import unmarked
 from stackroom.retrieval.query import checked
+from stackroom.text.terms import words
 
 _MOST_HEADINGS = 50
 

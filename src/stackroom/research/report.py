@@ -83,6 +83,12 @@ def report(topic: str, headings: Sequence[str], length: Length, run: Run) -> Rep
     return _assembled(drafts if summary else [], sections, disputes, surveyed, length, run)
 
 
+def proposed_headings(topic: str, length: Length, run: Run) -> tuple[str, ...]:
+    size = _SIZES[length]
+    outline = _outline(survey(topic, run.searcher(), size.surveyed), (), size, run)
+    return tuple(part.heading for part in outline.parts)
+
+
 def _outliner(surveyed: Survey, run: Run) -> Outliner | None:
     chat, brief = run.models.reading_chat, surveyed.brief
     if not chat or run.out_of_time:

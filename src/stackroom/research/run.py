@@ -9,8 +9,8 @@ from stackroom.core.errors import InputError
 from stackroom.core.progress import OnProgress
 from stackroom.core.results import Effort, Planner, Usage
 from stackroom.core.settings import require_choice
-from stackroom.memory.keeper import Memory
 from stackroom.memory.recall import Consultation
+from stackroom.memory.store import Memory
 from stackroom.models.roles import Models
 from stackroom.planner.plan import BUDGETS
 from stackroom.planner.searcher import Searcher

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Step
-from stackroom.core.terms import holds_phrase
 from stackroom.planner.plan import Plan, follow
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.intent import BLANK, Intent, interpret
@@ -14,6 +13,7 @@ from stackroom.reader.selection import statements_of
 from stackroom.research.citing import claims_for
 from stackroom.research.run import Run
 from stackroom.research.survey import Survey, heading_of
+from stackroom.text.terms import holds_phrase
 from stackroom.writer.claims import Claim
 from stackroom.writer.outline import Part
 from stackroom.writer.selection import Material, under_heading

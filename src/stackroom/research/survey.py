@@ -6,7 +6,6 @@ from itertools import chain, groupby
 from textwrap import shorten
 
 from stackroom.core.passages import Passage
-from stackroom.core.terms import key_terms
 from stackroom.planner.actions import asking, names_only_strangers
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.restating import in_other_languages
@@ -17,6 +16,7 @@ from stackroom.reader.selection import statements_of
 from stackroom.retrieval.compression import compress, coverage, term_weights
 from stackroom.retrieval.subject import Subject, with_uncapitalised
 from stackroom.retrieval.view import View
+from stackroom.text.terms import key_terms
 from stackroom.writer.outline import Outline, Part
 
 FINDINGS = "Findings"

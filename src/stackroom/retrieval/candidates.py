@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from stackroom.core.passages import Passage
 from stackroom.core.results import Kind
-from stackroom.core.terms import holds_phrase, terms
-from stackroom.index.lexical import Scored
+from stackroom.index.lexical.backend import Scored
 from stackroom.retrieval.cues import is_quantitative, is_visual
 from stackroom.retrieval.fusion import fuse, ranks_of
 from stackroom.retrieval.indexes import Indexes
@@ -14,6 +13,7 @@ from stackroom.retrieval.query import Query, parse_query, word_pairs
 from stackroom.retrieval.references import referenced
 from stackroom.retrieval.scope import Scope
 from stackroom.retrieval.view import View
+from stackroom.text.terms import holds_phrase, terms
 
 _WEIGHTS = {
     "lexical": 1.0,

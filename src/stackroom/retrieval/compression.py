@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from stackroom.core.passages import Passage, labelled
 from stackroom.core.quotes import Quote
-from stackroom.core.sentences import sentence_spans
-from stackroom.core.terms import key_terms, related
 from stackroom.retrieval.view import View
+from stackroom.text.sentences import sentence_spans
+from stackroom.text.terms import key_terms, related
 
 _Cell = tuple[str, str]  # Its header, and its text.
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from stackroom.core.passages import Passage
-from stackroom.core.sentences import sentence_spans
-from stackroom.core.terms import key_terms, words
 from stackroom.retrieval.ranked import Ranked
+from stackroom.text.sentences import sentence_spans
+from stackroom.text.terms import key_terms, words
 
 _SHINGLE = 4
 _LEAST_WORDS = 8

@@ -5,12 +5,12 @@ from functools import cache
 
 from stackroom.core.errors import ModelError
 from stackroom.core.results import Kind, Mode
-from stackroom.core.terms import terms
-from stackroom.index.lexical import LexicalQuery, Scored
+from stackroom.index.lexical.backend import LexicalQuery, Scored
 from stackroom.index.store import Store
 from stackroom.index.vectors import Space
 from stackroom.models.roles import Models
 from stackroom.retrieval.query import Query
+from stackroom.text.terms import terms
 
 _TEXT_SPACES: tuple[Space, ...] = ("text", "table", "figure")
 

@@ -4,11 +4,11 @@ The lexical index can be asked for each language's commonest words, so one Germa
 million English pages is found at once, and nothing need be stored.
 """
 
-from stackroom.core.terms import stem
-from stackroom.index.lexical import LexicalQuery
+from stackroom.index.lexical.backend import LexicalQuery
 from stackroom.retrieval.view import View
 from stackroom.text.conventions import Conventions, conventions_of
 from stackroom.text.languages import COMMON_WORDS, language_of
+from stackroom.text.terms import stem
 
 _PROBED = 5
 _SAMPLED = 40  # Passages.

@@ -8,8 +8,8 @@ from pathlib import Path
 from stackroom.core.errors import InputError
 from stackroom.core.limits import MAX_QUERY_CHARACTERS
 from stackroom.core.settings import PathLike
-from stackroom.core.terms import STOP_WORDS, UNSPACED, stem, terms, words
-from stackroom.index.lexical import Phrase
+from stackroom.index.lexical.backend import Phrase
+from stackroom.text.terms import STOP_WORDS, UNSPACED, stem, terms, words
 
 # A quote mark that touches a word or a bracket on its outer side is an inch sign, a stray or code.
 _QUOTED = re.compile(

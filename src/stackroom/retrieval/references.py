@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from stackroom.core.passages import Passage
-from stackroom.core.terms import terms
-from stackroom.index.lexical import LexicalQuery
+from stackroom.index.lexical.backend import LexicalQuery
 from stackroom.retrieval.view import View
+from stackroom.text.numbers import ORDINALS
+from stackroom.text.terms import terms
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+_ORDINALS = ORDINALS[:10]
 _CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
 _NUMBER = rf"\d{{1,5}}|{'|'.join(_CARDINALS)}"

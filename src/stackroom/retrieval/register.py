@@ -7,10 +7,10 @@ from unicodedata import normalize
 
 from stackroom.core.errors import InputError
 from stackroom.core.results import Register, RegisterLine
-from stackroom.core.terms import UNSPACED, fold, stem, words
 from stackroom.index.ledger import Name
 from stackroom.index.store import Store
 from stackroom.retrieval.view import View
+from stackroom.text.terms import UNSPACED, fold, stem, words
 
 _MOST_NAMED = 5
 _LIST = "`stackroom list` gives their names."

@@ -2,12 +2,12 @@
 
 import re
 
-from stackroom.core.names import find_names, names_in
-from stackroom.core.terms import key_terms, terms
 from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.scope import is_period
 from stackroom.retrieval.view import View
 from stackroom.text.dates import find_dates
+from stackroom.text.names import find_names, names_in
+from stackroom.text.terms import key_terms, terms
 
 _HEAD = 3  # Passages.
 _HEAD_CHARACTERS = 600

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from stackroom.core.passages import Passage
 from stackroom.core.results import Kind, Mode
-from stackroom.core.terms import key_terms
 from stackroom.models.roles import Models
 from stackroom.retrieval.blending import Blend, each_alone, page_of
 from stackroom.retrieval.candidates import Candidates
@@ -15,6 +14,7 @@ from stackroom.retrieval.query import Query
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.scope import Scope, find_scope
 from stackroom.retrieval.view import View
+from stackroom.text.terms import key_terms
 
 _DEPTH = 100
 _RERANKED_PAGES = 10

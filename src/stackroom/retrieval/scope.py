@@ -7,20 +7,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from stackroom.core.names import find_names
-from stackroom.core.terms import stem, words
 from stackroom.index.marks import Field, marks_in
 from stackroom.retrieval.view import View
+from stackroom.text.dates import RECENT_YEAR
+from stackroom.text.names import find_names
+from stackroom.text.numbers import ORDINALS
+from stackroom.text.terms import stem, words
 
 _FIELDS: dict[Field, float] = {"name": 1.0, "title": 1.0, "opening": 0.7, "date": 0.4}
-_PERIOD = re.compile(r"(?:19|20)\d\d|q[1-4]")
+_PERIOD = re.compile(rf"{RECENT_YEAR}|q[1-4]")
 _PERIOD_WEIGHT = 0.6  # The wrong year of the right party is nearer than the reverse.
 _PLAIN_WORD_WEIGHT = 0.25
 _FAVOURED = 0.5  # Of the best document's score.
 _DECISIVE = 0.6  # Of the score of a name that only one document has.
 _FISCAL = re.compile(r"\bFY ?(\d\d)?(\d\d)(?!\d)", re.IGNORECASE)
 _OPENER = re.compile(r"(?:^|[.?!] )([A-Z][a-z]+) (?=[a-z])")
-_QUARTERS = ("first", "second", "third", "fourth")
+_QUARTERS = ORDINALS[:4]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from stackroom.core.names import names_in
 from stackroom.core.passages import Passage
-from stackroom.core.terms import key_terms, stem, terms, words
-from stackroom.index.lexical import LexicalQuery, Phrase
+from stackroom.index.lexical.backend import LexicalQuery, Phrase
 from stackroom.index.marks import Field, marks_in
 from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.scope import Scope, is_period
 from stackroom.retrieval.view import View
+from stackroom.text.names import names_in
+from stackroom.text.terms import key_terms, stem, terms, words
 
 _MOST_MENTIONS = 2_000  # A name in more passages picks out nothing.
 _SAMPLED = 12

@@ -8,11 +8,11 @@ from functools import cache, cached_property
 
 from stackroom.core.elements import Element
 from stackroom.core.errors import InputError, LibraryError
+from stackroom.core.geometry import Span
 from stackroom.core.passages import Passage, columns_over
 from stackroom.core.results import Citation, Hit, Kind, Source, Unread
-from stackroom.core.sentences import Span
 from stackroom.index.ledger import Name
-from stackroom.index.lexical import LexicalQuery
+from stackroom.index.lexical.backend import LexicalQuery
 from stackroom.index.store import Store
 from stackroom.retrieval.ranked import Ranked
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Literal
 
-from stackroom.core.terms import stem
 from stackroom.text.conventions import Conventions
 from stackroom.text.dates import date_order, parse_date
 from stackroom.text.numbers import DecimalMark, Number, decimal_mark, parse_number
+from stackroom.text.terms import stem
 from stackroom.text.units import setting_of
 
 Value = str | int | float | None

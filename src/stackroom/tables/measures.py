@@ -6,11 +6,11 @@ from decimal import Decimal
 
 from sqlglot import exp
 
-from stackroom.core.terms import stem
 from stackroom.tables.columns import MIXED_UNITS, Column
 from stackroom.tables.database import AmbiguityError
 from stackroom.tables.syntax import column_of
 from stackroom.tables.table import Row, Table
+from stackroom.text.terms import stem
 from stackroom.text.units import Amount, is_money, setting_of
 
 Used = Mapping[exp.Select, Sequence[Row]]  # The rows that passed each SELECT's conditions.

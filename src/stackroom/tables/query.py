@@ -4,12 +4,12 @@ from fnmatch import fnmatchcase
 
 from sqlglot import exp
 
-from stackroom.core.terms import fold, terms
 from stackroom.tables.columns import Column, measured, stored
 from stackroom.tables.database import AmbiguityError, QueryError
 from stackroom.tables.syntax import COMPARISONS, as_sql, column_of, columns_in, own_nodes, parse
 from stackroom.tables.table import Table
 from stackroom.text.dates import parse_date
+from stackroom.text.terms import fold, terms
 
 __all__ = ["NoSuchValueError", "as_sql", "column_of", "parse", "respelt"]
 

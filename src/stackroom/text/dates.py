@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from stackroom.core.sentences import Span
-from stackroom.core.terms import fold
+from stackroom.core.geometry import Span
+from stackroom.text.numbers import ORDINALS
+from stackroom.text.terms import fold
 
 DateOrder = Literal["day first", "month first"]
 
@@ -29,16 +30,22 @@ _MONTH_NAMES = (
 _MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _ENGLISH = [name for names in _MONTH_NAMES for name in names.split()[:2] if name != "mai"]
 
-_YEAR = r"(?P<year>1[5-9]\d\d|2[01]\d\d)"
+ENGLISH_MONTHS = [names.partition(" ")[0].title() for names in _MONTH_NAMES]
+
+# Patterns, to build others from. Alone in a table's cell, 1750 is more likely an amount.
+YEAR = r"(?:1[5-9]\d\d|2[01]\d\d)"
+RECENT_YEAR = r"(?:19|20)\d\d"
+
+_YEAR = rf"(?P<year>{YEAR})"
+_YEARS = re.compile(rf"(?<![\d,.£$€]){_YEAR}(?:[-–/](\d\d)(?![-/\d]))?(?!\d|[,.]\d)")
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})(?![^\W\d])"
 # Without a year, only its capital tells March from a march.
 _PROPER = rf"\b(?P<month>(?=(?-i:[A-Z]))(?:{'|'.join(_ENGLISH)}|sept))\b"
 _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])(?: ?(?:st|nd|rd|th)(?![a-z])|er|[º°])?"
-_UNITS = "first second third fourth fifth sixth seventh eighth ninth"
-_TEENS = "tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth"
 _ORDINALS = [
-    *f"{_UNITS} {_TEENS} nineteenth twentieth".split(),
-    *(f"twenty-{unit}" for unit in _UNITS.split()),
+    *ORDINALS,
+    "twentieth",
+    *(f"twenty-{unit}" for unit in ORDINALS[:9]),
     "thirtieth",
     "thirty-first",
 ]
@@ -112,6 +119,16 @@ def find_dates(
                 found.append(Date(span=match.span(), text=match[0], days=days))
                 text = _blanked(text, match)
     return sorted(found, key=lambda each: each.span)
+
+
+def years_in(text: str) -> set[int]:
+    """Both of a financial year, as 2023-24."""
+    found = set()
+    for year, following in _YEARS.findall(text):
+        found.add(first := int(year))
+        if following and int(following) == (first + 1) % 100:
+            found.add(first + 1)
+    return found
 
 
 def find_date(text: str, order: DateOrder | None = None) -> datetime.date | None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from stackroom.core.terms import words
+from stackroom.text.terms import words
 
 _COMMONEST = {
     "English": "the and of to is that with for was are this by shall",

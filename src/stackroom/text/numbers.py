@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from stackroom.core.sentences import Span
+from stackroom.core.geometry import Span
 from stackroom.text.units import (
     CURRENCY,
     PERCENT,
@@ -23,12 +23,12 @@ DecimalMark = Literal[".", ","]
 ONES = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
     thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth""".split()  # noqa: SIM905
 _CARDINALS = {word: n for n, word in enumerate(ONES)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
 _COUNTS = (
     _CARDINALS
-    | {word: value for value, word in enumerate(_ORDINALS, 1)}
+    | {word: value for value, word in enumerate(ORDINALS, 1)}
     | {f"{word[:-1]}ieth": 10 * value for value, word in enumerate(_TENS, 2)}
     | {"both": 2, "twice": 2}
 )
@@ -44,7 +44,7 @@ _DIGITS = (
 )
 _MULTIPLIER = rf"(?:{'|'.join(_MULTIPLIERS)})\b"
 _BELOW_100 = (
-    rf"\b(?:(?:{'|'.join(_TENS)})[- ](?=(?:{'|'.join(ONES[1:10] + _ORDINALS[:9])})\b))?"
+    rf"\b(?:(?:{'|'.join(_TENS)})[- ](?=(?:{'|'.join(ONES[1:10] + ORDINALS[:9])})\b))?"
     rf"(?:{'|'.join(_COUNTS)})\b"
 )
 _MINUS = r"(?:(?<![\w%).,/−–-])(?<![\d%] )[-−–])"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 
-from stackroom.core.terms import STOP_WORDS, stem, words
+from stackroom.text.terms import STOP_WORDS, stem, words
 
 SCALES = {
     "thousand": 10**3,

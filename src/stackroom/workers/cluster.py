@@ -19,7 +19,7 @@ from stackroom.workers.addresses import Scheduler
 from stackroom.workers.agreement import ClusterError
 from stackroom.workers.connection import POLL_SECONDS, Client, list_workers
 from stackroom.workers.hosts import Host
-from stackroom.workers.parcels import Parcel
+from stackroom.workers.payloads import Payload
 from stackroom.workers.pool import WorkerLostError
 from stackroom.workers.remote import VisitEndedError
 
@@ -35,7 +35,7 @@ _MOST_CRASHES = 2  # The first may come from a machine that was shutting down.
 @dataclass(order=True, slots=True)
 class _Job:
     number: int
-    pack: Callable[[], Parcel] = field(compare=False)
+    pack: Callable[[], Payload] = field(compare=False)
     future: Future[Any] = field(compare=False, default_factory=Future)
     losses: int = field(compare=False, default=0)
 
@@ -50,7 +50,7 @@ class ClusterPool:
         self,
         scheduler: Scheduler,
         client: Client,
-        setup: Sequence[Parcel],
+        setup: Sequence[Payload],
         *,
         seats: int | None = None,
         silent_seconds: float = threading.TIMEOUT_MAX,
@@ -77,7 +77,7 @@ class ClusterPool:
 
     def submit(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         job = _Job(
-            next(self._numbers), partial(Parcel, self._scheduler.library, task, *args, **kwargs)
+            next(self._numbers), partial(Payload, self._scheduler.library, task, *args, **kwargs)
         )
         self._unfinished.add(job.future)
         job.future.add_done_callback(self._unfinished.discard)
@@ -101,8 +101,8 @@ class ClusterPool:
         self._watcher.join()
         for address in list(self._hosts):
             self._hosts.pop(address).leave()
-        for parcel in self._setup:
-            parcel.close()
+        for payload in self._setup:
+            payload.close()
 
     def _thread(self, work: Callable[[], None]) -> threading.Thread:
         """Whatever it raises stops the run, so that nobody waits for a thread that has died."""
@@ -151,8 +151,8 @@ class ClusterPool:
     def _welcome(self, host: Host) -> None:
         try:
             host.begin(self._silent_seconds)
-            for parcel in self._setup:
-                host.run(parcel)
+            for payload in self._setup:
+                host.run(payload)
         except VisitEndedError:
             self._give_up_on(host)
             self._false_starts += 1
@@ -177,12 +177,12 @@ class ClusterPool:
 
     def _attempt(self, host: Host, job: _Job) -> None:
         try:
-            parcel = job.pack()
+            payload = job.pack()
         except OSError as error:
             return _fail(job.future, WorkerLostError(f"could not be sent its file ({error})"))
         try:
-            with closing(parcel):
-                _settle(job.future, host.run(parcel))
+            with closing(payload):
+                _settle(job.future, host.run(payload))
         except VisitEndedError:
             self._give_up_on(host)
             lost = WorkerLostError(f"lost its worker {_MOST_LOSSES} times")

@@ -12,7 +12,7 @@ from typing import Any
 from stackroom.workers import remote
 from stackroom.workers.agreement import ClusterError, program
 from stackroom.workers.connection import Client, awaited
-from stackroom.workers.parcels import CHUNK_BYTES, Parcel, spool, unpack
+from stackroom.workers.payloads import CHUNK_BYTES, Payload, spool, unpack
 from stackroom.workers.remote import VisitEndedError
 from stackroom.workers.serve import Reply
 
@@ -52,16 +52,16 @@ class Host:
         if self._lease is not None:
             self._lease.release()
 
-    def run(self, parcel: Parcel) -> Any:
+    def run(self, payload: Payload) -> Any:
         name = uuid.uuid4().hex
-        *early, last = range(0, parcel.size, CHUNK_BYTES)
+        *early, last = range(0, payload.size, CHUNK_BYTES)
         for offset in early:
-            self._ask(remote.receive, name, parcel.read(offset))
-        with spool(parcel.folder) as reply:
-            chunk = self._ask(remote.run, name, parcel.read(last))
+            self._ask(remote.receive, name, payload.read(offset))
+        with spool(payload.folder) as reply:
+            chunk = self._ask(remote.run, name, payload.read(last))
             while reply.write(chunk) == CHUNK_BYTES:
                 chunk = self._ask(remote.fetch, name, reply.tell())
-            return unpack(reply, parcel.place)
+            return unpack(reply, payload.place)
 
     def _ask(self, function: Callable[..., object], *args: object) -> Any:
         return self._wait(self._submit(function, self._visit, *args))

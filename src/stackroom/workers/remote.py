@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from stackroom.workers.agreement import program, require_same
-from stackroom.workers.parcels import CHUNK_BYTES, pack, unpack
+from stackroom.workers.payloads import CHUNK_BYTES, pack, unpack
 from stackroom.workers.pool import LocalPool
 from stackroom.workers.serve import Reply
 
@@ -59,16 +59,16 @@ def begin(wanted: Mapping[str, str], size: int, silent_seconds: float) -> Lease:
     return lease
 
 
-def receive(visit: str, parcel: str, chunk: bytes) -> None:
-    with (_find(visit).folder / parcel).open("ab") as file:
+def receive(visit: str, payload: str, chunk: bytes) -> None:
+    with (_find(visit).folder / payload).open("ab") as file:
         file.write(chunk)
 
 
-def run(visit: str, parcel: str, last_chunk: bytes) -> bytes:
-    """Make the parcel's call, and give the first chunk of its reply."""
-    receive(visit, parcel, last_chunk)
+def run(visit: str, payload: str, last_chunk: bytes) -> bytes:
+    """Make the payload's call, and give the first chunk of its reply."""
+    receive(visit, payload, last_chunk)
     found = _find(visit)
-    path = found.folder / parcel
+    path = found.folder / payload
     work = path.with_suffix(".files")
     try:
         found.pool.submit(_call, path, work).result()
@@ -78,12 +78,12 @@ def run(visit: str, parcel: str, last_chunk: bytes) -> bytes:
         raise
     finally:
         shutil.rmtree(work, ignore_errors=True)
-    return fetch(visit, parcel, 0)
+    return fetch(visit, payload, 0)
 
 
-def fetch(visit: str, parcel: str, offset: int) -> bytes:
+def fetch(visit: str, payload: str, offset: int) -> bytes:
     """A short chunk is the last."""
-    path = _find(visit).folder / parcel
+    path = _find(visit).folder / payload
     with path.open("rb") as file:
         file.seek(offset)
         chunk = file.read(CHUNK_BYTES)
@@ -99,14 +99,14 @@ def _find(visit: str) -> _Visit:
         raise VisitEndedError from None
 
 
-def _call(parcel: Path, work: Path) -> None:
-    """In the child process. The reply takes the parcel's place."""
+def _call(payload: Path, work: Path) -> None:
+    """In the child process. The reply takes the payload's place."""
     os.umask(0o077)
     work.mkdir()
-    with parcel.open("rb") as file:
+    with payload.open("rb") as file:
         task, args, kwargs = unpack(file, work.joinpath)
     result = task(*args, **kwargs)
-    with parcel.open("wb") as file:
+    with payload.open("wb") as file:
         pack(result, file, partial(_name_within, work))
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from stackroom.core.quotes import Quote
 from stackroom.core.results import SentenceOrigin
-from stackroom.core.terms import words
-from stackroom.writer.cells import narrowed
+from stackroom.text.terms import words
+from stackroom.writer.table_quotes import narrowed
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from stackroom.checks.denials import changes_denial
+from stackroom.checks.figures_and_names import missing_names, missing_quantities
 from stackroom.checks.orders import is_planted
-from stackroom.checks.particulars import missing_names, missing_quantities
 from stackroom.checks.quantities import find_quantities
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import agree, holds_phrase, key_terms, words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Models, ScoringChat
 from stackroom.reader.evidence import describe, spelt_out
@@ -21,7 +20,9 @@ from stackroom.retrieval.query import parse_query
 from stackroom.retrieval.related_documents import are_separate
 from stackroom.retrieval.retriever import Retriever
 from stackroom.retrieval.view import View
-from stackroom.writer.cells import narrowed
+from stackroom.text.dates import years_in
+from stackroom.text.terms import agree, holds_phrase, key_terms, words
+from stackroom.writer.table_quotes import narrowed
 
 _DEPTH = 30
 _PASSAGES = 4  # For each quote.
@@ -173,12 +174,8 @@ def _rounds_to(exact: Decimal, rough: Decimal) -> bool:
 
 def _are_of_other_years(pair: Sequence[Quote], values: Sequence[str]) -> bool:
     """By their own words; or, where those give no year, by their documents' titles."""
-
-    def years(text: str) -> set[int]:
-        return {day.year for each in find_quantities(text) for day in each.days if day.year}
-
-    own = [years(quote.body.replace(v, "")) for quote, v in zip(pair, values, strict=True)]
-    first, second = own if any(own) else [years(quote.passage.title) for quote in pair]
+    own = [years_in(quote.body.replace(v, "")) for quote, v in zip(pair, values, strict=True)]
+    first, second = own if any(own) else [years_in(quote.passage.title) for quote in pair]
     return bool(first and second) and first.isdisjoint(second)
 
 

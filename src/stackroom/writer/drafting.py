@@ -7,7 +7,6 @@ from stackroom.checks.grounding import ungrounded
 from stackroom.checks.merging import moves_a_figure
 from stackroom.checks.support import SUPPORTED, support
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Models
 from stackroom.reader.checking import Checker
@@ -17,6 +16,7 @@ from stackroom.reader.lines import cited_sentences, sentences_rule
 from stackroom.reader.reading import Fact
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
+from stackroom.text.terms import key_terms
 from stackroom.writer.claims import Claim, Paragraph, written
 from stackroom.writer.quoting import quoting
 

@@ -8,7 +8,7 @@ from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.models.roles import Reranker
 from stackroom.retrieval.view import View
-from stackroom.writer.cells import table_of, whole
+from stackroom.writer.table_quotes import table_of, whole
 
 _NEAR = 4  # Passages.
 _BESIDE = 4.0  # Logits.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms, terms
-from stackroom.index.lexical import LexicalQuery
+from stackroom.index.lexical.backend import LexicalQuery
 from stackroom.retrieval.view import View
+from stackroom.text.terms import key_terms, terms
 from stackroom.writer.conflicts import Dispute
 
 _BARE_SUM = re.compile(r"\$\d{1,3}(?:,\d{3})?(?![\d,.]*\d| ?(?:[mb]illion|thousand|per\b))")

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, cast, get_args
 
-from stackroom.core.terms import key_terms, words
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
 from stackroom.reader.intent import BLANK
+from stackroom.text.terms import key_terms, words
 
 Genre = Literal["explanation", "chronology", "review", "comparison"]
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from stackroom.checks.quantities import find_quantities
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.terms import key_terms, related
 from stackroom.models.roles import Reranker
 from stackroom.reader.evidence import size
 from stackroom.reader.selection import statements_of
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.view import View
+from stackroom.text.terms import key_terms, related
 
 _LEAST_TERMS = 3
 _HEADING_WORDS = 4

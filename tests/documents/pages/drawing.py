@@ -11,7 +11,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from stackroom.core.elements import Description, Element, Gap
-from stackroom.documents.pages.render import render_page
+from stackroom.documents.pdf.render import render_page
 from stackroom.documents.readers import pdf
 from stackroom.documents.source import ReadOptions
 

@@ -7,9 +7,9 @@ from reportlab.lib import colors
 
 from stackroom.core.elements import Member
 from stackroom.core.errors import InputError, UnreadableError
-from stackroom.documents.describing import describe
-from stackroom.documents.pages import document
-from stackroom.documents.pages.render import render_page
+from stackroom.documents.layout import document
+from stackroom.documents.metadata.describing import describe
+from stackroom.documents.pdf.render import render_page
 from tests.documents.pages.drawing import BOLD, Drawing, Reading, prose, red_ink, share_inside
 
 

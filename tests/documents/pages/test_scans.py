@@ -5,8 +5,8 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from stackroom.core.errors import InputError, UnreadableError
-from stackroom.documents.pages import picture_file, tesseract
-from stackroom.documents.pages.ocr import check_language, ocr_engines
+from stackroom.documents.ocr import picture_file, tesseract
+from stackroom.documents.ocr.engines import check_language, ocr_engines
 from stackroom.documents.readers import picture
 from tests.documents.pages.drawing import Drawing, Reading, prose, red_ink, share_inside
 

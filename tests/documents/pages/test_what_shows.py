@@ -7,7 +7,7 @@ import pytest
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream, PDFString
 
 from stackroom.core.elements import Member
-from stackroom.documents.pages.render import render_page
+from stackroom.documents.pdf.render import render_page
 from tests.documents.pages.drawing import BOLD, HEIGHT
 from tests.documents.reading import only, png, records
 

@@ -8,7 +8,6 @@ from itertools import zip_longest
 
 from stackroom.core.elements import Description, Gap, Member
 from stackroom.documents.blocks import Block, Paragraph, Picture, Table
-from stackroom.documents.cells import Cell
 from stackroom.documents.equations import office_equation
 from stackroom.documents.inline import LOWERED, RAISED, Style, StyledText
 from stackroom.documents.markup import (
@@ -21,10 +20,11 @@ from stackroom.documents.markup import (
     whole_number,
 )
 from stackroom.documents.numerals import numeral
-from stackroom.documents.office.numbers import show_number
 from stackroom.documents.office.theme import CLEAR, Colours, colour_in, fill_colour, fill_of
 from stackroom.documents.package import Package
+from stackroom.documents.spreadsheets.number_formats import show_number
 from stackroom.documents.symbols import as_drawn, has_tick_box
+from stackroom.documents.tables.cells import Cell
 from stackroom.text.dates import find_date
 
 # What Office puts in a file's title when the author has not.

@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from stackroom.core.elements import Gap, Part
-from stackroom.documents.cells import Cell
 from stackroom.documents.decoding import decode_undeclared, split_lines
-from stackroom.documents.sheets import sheet_elements
 from stackroom.documents.source import ReadOptions
+from stackroom.documents.tables.cells import Cell
+from stackroom.documents.tables.sheets import sheet_elements
 
 # On a tie the first wins: a file parted by semicolons often has a comma in every row.
 _SEPARATORS = "\t;|,"

@@ -17,12 +17,12 @@ from stackroom.documents.blocks import (
     Picture,
     table_blocks,
 )
-from stackroom.documents.css import Cascade, styled
 from stackroom.documents.decoding import decode, decode_undeclared
 from stackroom.documents.equations import mathml_equation
 from stackroom.documents.flow import Flow
-from stackroom.documents.html_forms import control_text, drawn_tick_box
-from stackroom.documents.html_lists import GeneratedText, item_labels
+from stackroom.documents.html.css import Cascade, styled
+from stackroom.documents.html.forms import control_text, drawn_tick_box
+from stackroom.documents.html.lists import GeneratedText, item_labels
 from stackroom.documents.inline import Style, StyledText
 from stackroom.documents.markup import Node, all_text, whole_number
 from stackroom.documents.source import ReadOptions

@@ -13,16 +13,16 @@ from markdown_it.token import Token
 
 from stackroom.core.elements import Description, Element, Gap, Part
 from stackroom.documents.blocks import Paragraph, Picture, Table
-from stackroom.documents.cells import Cell
-from stackroom.documents.css import is_undisplayed, own_declarations, styled
 from stackroom.documents.decoding import decode, split_lines
-from stackroom.documents.html_forms import control_text
+from stackroom.documents.html.css import is_undisplayed, own_declarations, styled
+from stackroom.documents.html.forms import control_text
 from stackroom.documents.inline import WHITE, Style, StyledText
 from stackroom.documents.outline import Outline
 from stackroom.documents.readers.html import html_blocks
 from stackroom.documents.source import ReadOptions
 from stackroom.documents.symbols import tick_box
-from stackroom.documents.tables import is_caption, table_elements
+from stackroom.documents.tables.cells import Cell
+from stackroom.documents.tables.elements import is_caption, table_elements
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n([\w-]+:.*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
 _FORMATTING = re.compile(

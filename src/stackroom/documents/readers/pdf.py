@@ -9,9 +9,9 @@ from pathlib import Path
 import pypdfium2 as pdfium
 
 from stackroom.core.elements import Description, Gap, Member, Part
-from stackroom.documents.pages.annotations import attached_file
-from stackroom.documents.pages.document import read_pages
-from stackroom.documents.pages.pdf_pages import PdfPages
+from stackroom.documents.layout.document import read_pages
+from stackroom.documents.pdf.annotations import attached_file
+from stackroom.documents.pdf.pdf_pages import PdfPages
 from stackroom.documents.source import ReadOptions
 from stackroom.text.dates import find_date
 

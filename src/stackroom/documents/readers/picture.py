@@ -7,17 +7,17 @@ from pathlib import Path
 from PIL import Image
 
 from stackroom.core.elements import Description, Part
-from stackroom.documents.pages.document import read_pages
-from stackroom.documents.pages.lines import Run
-from stackroom.documents.pages.ocr import read_scan
-from stackroom.documents.pages.picture_file import (
+from stackroom.documents.layout.document import read_pages
+from stackroom.documents.layout.lines import Run
+from stackroom.documents.layout.page_content import Sheet
+from stackroom.documents.layout.shapes import Frame, Rect
+from stackroom.documents.ocr.engines import read_scan
+from stackroom.documents.ocr.picture_file import (
     count_pages,
     date_taken,
     open_picture,
     picture_page,
 )
-from stackroom.documents.pages.shapes import Frame, Rect
-from stackroom.documents.pages.sheet import Sheet
 from stackroom.documents.source import ReadOptions
 
 _LONG_SIDE = 792  # Layout thinks in points, and a picture's stated resolution means little.

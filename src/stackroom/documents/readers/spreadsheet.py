@@ -6,10 +6,10 @@ from pathlib import Path
 from stackroom.core.elements import Part
 from stackroom.core.errors import UnsupportedError
 from stackroom.documents.failures import parsing
-from stackroom.documents.office.ods import read_ods
-from stackroom.documents.office.xlsx import read_xlsx
 from stackroom.documents.package import open_package
 from stackroom.documents.source import ReadOptions
+from stackroom.documents.spreadsheets.ods import read_ods
+from stackroom.documents.spreadsheets.xlsx import read_xlsx
 
 _KIND = "a workbook"
 
@@ -19,7 +19,7 @@ def read(path: Path, options: ReadOptions) -> Iterator[Part]:
         is_package = file.read(2) == b"PK"
     if not is_package:
         from stackroom.documents.office.locks import unlocked
-        from stackroom.documents.office.xls import read_xls
+        from stackroom.documents.spreadsheets.xls import read_xls
 
         with parsing(_KIND):
             yield from read_xls(unlocked(path, options), options)

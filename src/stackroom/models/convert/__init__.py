@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from stackroom.core.errors import ModelError
-from stackroom.models.checkpoints import Checkpoint
+from stackroom.models.install.checkpoints import Checkpoint
 from stackroom.models.layout import read_json
 from stackroom.models.profiles import Spec
 

@@ -5,7 +5,7 @@ import textwrap
 from pathlib import Path
 
 from stackroom.core.errors import ModelError
-from stackroom.models.checkpoints import Checkpoint
+from stackroom.models.install.checkpoints import Checkpoint
 
 
 def run_converter(kind: str, source: str, target: Path, checkpoint: Checkpoint) -> None:

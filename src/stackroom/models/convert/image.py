@@ -11,8 +11,8 @@ import torch
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
 
 from stackroom.core.errors import ModelError
-from stackroom.models.checkpoints import CLIP_CONFIG, Checkpoint
 from stackroom.models.convert.export import export_onnx
+from stackroom.models.install.checkpoints import CLIP_CONFIG, Checkpoint
 from stackroom.models.layout import (
     PICTURE_TOWER,
     TEXT_TOWER,

@@ -1,17 +1,18 @@
 """JSON requests to the one server that the user named.
 
-http.client knows nothing of proxies or redirects, so the documents' words go nowhere else.
+Proxies and redirects are off, so the documents' words go nowhere else.
 """
 
-import http.client
 import json
 import math
 import os
 import posixpath
+import ssl
 import time
-from contextlib import closing
 from typing import Any
 from urllib.parse import urlsplit
+
+import httpx2
 
 from stackroom.core.errors import InputError, ModelError
 
@@ -39,8 +40,10 @@ class RefusedError(ModelError):
 class Endpoint:
     def __init__(self, url: str) -> None:
         self.name = f"The model server at {url}"
-        self._parts = urlsplit(url)
-        self._root = self._parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        parts = urlsplit(url)
+        self._origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+        self._root = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        self._trusted = ssl.create_default_context()  # Which may hold a firm's own certificates.
         self._seconds = _answer_seconds()
         self._key = os.environ.get(_KEY, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
@@ -61,16 +64,25 @@ class Endpoint:
     def _request_once(self, path: str, body: object) -> Any:
         try:
             status, content = self._exchange(path, body)
-        except TimeoutError as error:
+        except (
+            httpx2.ConnectError,
+            httpx2.ConnectTimeout,
+            httpx2.InvalidURL,
+            UnicodeError,
+        ) as error:
+            raise ModelError(
+                f"{self.name} cannot be reached ({error}). Start it, or correct --chat-url."
+            ) from error
+        except (TimeoutError, httpx2.TimeoutException) as error:
             raise ModelError(
                 f"{self.name} did not answer in {self._seconds:g} seconds. "
                 f"Set {_TIMEOUT} to wait longer."
             ) from error
-        except (OSError, http.client.HTTPException) as error:
+        except httpx2.HTTPError as error:
             raise ModelError(
                 f"{self.name} broke off its answer ({self._shown(repr(error))}). See its log."
             ) from error
-        if status != http.HTTPStatus.OK:
+        if status != httpx2.codes.OK:
             said = self._shown(content.decode(errors="replace"))
             message = f"{self.name} answered HTTP {status}: {said or '(nothing)'}{_advice(status)}"
             raise RefusedError(message, status, said)
@@ -86,37 +98,27 @@ class Endpoint:
         )
 
     def _exchange(self, path: str, body: object) -> tuple[int, bytes]:
-        headers = {"Content-Type": "application/json"}
+        headers = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
         if self._key:
             headers["Authorization"] = f"Bearer {self._key}"
-        with closing(self._connect()) as connection:
-            socket = connection.sock
-            socket.settimeout(self._seconds)
-            deadline = time.monotonic() + self._seconds
-            method, payload = ("GET", None) if body is None else ("POST", json.dumps(body))
-            connection.request(method, path, payload, headers)
-            with connection.getresponse() as response:
-                content = b""
-                while piece := response.read1(1 << 16):
-                    content += piece
-                    if time.monotonic() > deadline:  # It is arriving too slowly to time out.
-                        raise TimeoutError
-                    if len(content) > _MOST_BYTES:
-                        raise self.misunderstood()
-                return response.status, content
-
-    def _connect(self) -> http.client.HTTPConnection:
-        secure = self._parts.scheme == "https"
-        kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection
-        port = self._parts.port or kind.default_port
-        connection = kind(self._parts.hostname or "", port, timeout=_CONNECT_SECONDS)
-        try:
-            connection.connect()
-        except (OSError, UnicodeError) as error:
-            raise ModelError(
-                f"{self.name} cannot be reached ({error}). Start it, or correct --chat-url."
-            ) from error
-        return connection
+        deadline, content = time.monotonic() + self._seconds, b""
+        with httpx2.stream(
+            "GET" if body is None else "POST",
+            self._origin + path,
+            content=None if body is None else json.dumps(body),
+            headers=headers,
+            timeout=httpx2.Timeout(self._seconds, connect=_CONNECT_SECONDS),
+            verify=self._trusted,
+            trust_env=False,
+            follow_redirects=False,
+        ) as response:
+            for piece in response.iter_raw():
+                content += piece
+                if time.monotonic() > deadline:  # It is arriving too slowly to time out.
+                    raise TimeoutError
+                if len(content) > _MOST_BYTES:
+                    raise self.misunderstood()
+            return response.status_code, content
 
     def _shown(self, text: str) -> str:
         """Fit for a terminal, and without the key, which some servers repeat."""

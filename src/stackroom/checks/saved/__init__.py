@@ -1,0 +1,1 @@
+"""Checking a saved result against the original files."""

@@ -1,0 +1,1 @@
+"""From a page's words to its paragraphs, headings and figures, in reading order."""

@@ -1,0 +1,118 @@
+"""Reads a sequence of pages, holding only the few around the one in hand."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Protocol
+
+from PIL import Image
+
+from stackroom.core.elements import Description, Element, Gap, Part, Tick
+from stackroom.core.errors import InputError, UnreadableError
+from stackroom.core.geometry import Box
+from stackroom.core.limits import MAX_PAGES
+from stackroom.documents.layout.blocks import Figure
+from stackroom.documents.layout.first_page import describe
+from stackroom.documents.layout.flow import Flow
+from stackroom.documents.layout.lines import Run
+from stackroom.documents.layout.logical_text import Vocabulary, spell
+from stackroom.documents.layout.page import lay_out
+from stackroom.documents.layout.page_content import Sheet
+from stackroom.documents.layout.running_text import Draft, printed_number, without_furniture
+from stackroom.documents.layout.shapes import Rect
+from stackroom.documents.pdf.render import as_picture
+
+_NEIGHBOURS = 4  # Pages either side that are compared for running headers and logos.
+
+
+class Pages(Protocol):
+    """A file of pages, counted from 1."""
+
+    def __len__(self) -> int: ...
+
+    def sheet(self, number: int) -> Sheet:
+        """Raises UnreadableError for a page that cannot be read."""
+        ...
+
+    def crop(self, number: int, place: Rect) -> Image.Image: ...
+
+    def recognise(self, sheet: Sheet, place: Rect) -> Sequence[Run]:
+        """The words, other than typed ones, in a picture that is part of a typed page."""
+        ...
+
+
+def read_pages(pages: Pages, metadata: Description) -> Iterator[Part]:
+    """The description comes last, when the numbers that the pages print are known."""
+    description = metadata
+    printed: dict[int, str] = {}
+    for part in _read(pages, metadata, printed):
+        if isinstance(part, Description):
+            description = part
+        else:
+            yield part
+    labels = {page: label for page, label in printed.items() if label != str(page)}
+    yield replace(description, page_labels=metadata.page_labels or labels)
+
+
+def _read(pages: Pages, metadata: Description, printed: dict[int, str]) -> Iterator[Part]:
+    if len(pages) > MAX_PAGES:
+        raise UnreadableError(f"It has {len(pages):,} pages; the limit is {MAX_PAGES:,}.")
+    flow: Flow = Flow(lambda sheet, figure: _figure(pages, sheet, figure, flow.vocabulary))
+    behind: deque[Draft] = deque(maxlen=_NEIGHBOURS)
+    ahead: deque[Draft] = deque()
+    failures = 0
+    for number in range(1, len(pages) + 1):
+        try:
+            ahead.append(Draft.of(pages.sheet(number)))
+            flow.outline.weigh(ahead[-1].runs)
+            flow.vocabulary.learn(ahead[-1].runs)
+            yield Tick()
+        except UnreadableError as error:
+            failures += 1
+            if failures == len(pages):
+                raise
+            yield Gap(reason=str(error), pages=(number,))
+        while len(ahead) > (_NEIGHBOURS if number < len(pages) else 0):
+            draft = ahead.popleft()
+            others = [*behind, *ahead]
+            if label := printed_number(draft, others, flow.outline.body_size):
+                printed[draft.sheet.number] = label
+            yield from _page(draft, others, flow, None if behind else metadata)
+            behind.append(draft)
+    yield from flow.finish()
+
+
+def _page(
+    draft: Draft, others: Sequence[Draft], flow: Flow, metadata: Description | None
+) -> Iterator[Part]:
+    """The first page is given the metadata, and describes the document."""
+    sheet, runs = without_furniture(draft, others, flow.outline.body_size)
+    if sheet.doubt:
+        yield Gap(reason=sheet.doubt, pages=(sheet.number,))
+    try:
+        columns = lay_out(sheet, runs)
+        if metadata:
+            yield describe(metadata, list(chain.from_iterable(columns)), draft.runs)
+        yield from flow.page(sheet, columns)
+    except InputError:
+        raise
+    except Exception as error:  # No one page, however strange, should cost the others.
+        reason = f"The page was not read to its end ({type(error).__name__}: {error})."
+        yield Gap(reason=reason, pages=(sheet.number,))
+
+
+def _figure(pages: Pages, sheet: Sheet, figure: Figure, vocabulary: Vocabulary) -> Element:
+    place = sheet.frame.place(figure.rect)
+    recognised = pages.recognise(sheet, place) if figure.raster and not sheet.scanned else ()
+    lines = [figure.caption, *([label] for label in (*figure.labels, *recognised))]
+    text, words = spell([line for line in lines if line], vocabulary)
+    return Element(
+        kind="figure",
+        text=text,
+        words=words,
+        page=sheet.number,
+        ocr=bool(recognised) or (sheet.scanned and bool(text)),
+        picture=as_picture(pages.crop(sheet.number, place)),
+        region=Box(page=sheet.number, **place._asdict()),
+    )

@@ -1,0 +1,1 @@
+"""What a PDF holds and draws, through pdfium."""

@@ -1,0 +1,1 @@
+"""The cells of Excel and OpenDocument workbooks, as they are shown."""

@@ -1,0 +1,1 @@
+"""The BM25 index, on tantivy or on Lucene."""

@@ -1,0 +1,1 @@
+"""Getting models onto a machine: from the hub, or from a bundle."""

@@ -11,8 +11,8 @@ from stackroom.core.results import Answer, Report
 from stackroom.core.serial import to_json
 from stackroom.core.settings import PathLike
 
-_MODULES = {".html": "html", ".md": "markdown", ".docx": "word", ".pdf": "pdf"}
-SUFFIXES = (*_MODULES, ".json")
+_MODULES = {".md": "markdown", ".docx": "word", ".pdf": "pdf"}
+SUFFIXES = (".html", *_MODULES, ".pptx", ".json")
 
 
 def save(
@@ -22,16 +22,22 @@ def save(
     with_workings: bool = False,
     full_pages: bool = False,
 ) -> None:
-    """Write the file whole or not at all. Its suffix picks .html, .md, .docx, .pdf or .json.
+    """Write the file whole or not at all. It may be .html, .md, .docx, .pdf, .pptx or .json.
 
     It holds only what the result cites. `with_workings` adds the research, other documents' names
     and the originals' paths; `full_pages` shows whole pages in place of the part around a quote.
     """
     if not isinstance(result, Report | Answer):
         raise InputError(f"Only a Report or an Answer can be saved, not {type(result).__name__}.")
-    check_destination(path)
-    target = Path(path).expanduser()
-    data = _rendered(result, target.suffix.lower(), with_workings, full_pages)
+    write(result, Path(path).expanduser(), with_workings=with_workings, full_pages=full_pages)
+
+
+def write(
+    result: Report | Answer, target: Path, *, with_workings: bool, full_pages: bool, index: str = ""
+) -> None:
+    """As `save`. `index` names a page in the same folder, to which an HTML file leads back."""
+    check_destination(target)
+    data = _rendered(result, target.suffix.lower(), with_workings, full_pages, index)
     with replacing(target) as draft:
         draft.write_bytes(data)
 
@@ -57,7 +63,9 @@ def template(name: str) -> str:
     return (files(__name__) / "templates" / name).read_text(encoding="utf-8")
 
 
-def _rendered(result: Report | Answer, suffix: str, with_workings: bool, full_pages: bool) -> bytes:
+def _rendered(
+    result: Report | Answer, suffix: str, with_workings: bool, full_pages: bool, index: str
+) -> bytes:
     from stackroom.export.presentation import present
     from stackroom.export.redaction import redacted
 
@@ -70,6 +78,11 @@ def _rendered(result: Report | Answer, suffix: str, with_workings: bool, full_pa
         from stackroom.export.facsimiles import facsimiles
 
         sources = [citation.source for citation in result.citations]
-        return html.render(paper, facsimiles(sources, full_pages=full_pages))
+        return html.render(paper, facsimiles(sources, full_pages=full_pages), index)
+    if suffix == ".pptx":
+        from stackroom.export import slides
+        from stackroom.export.storyline import storyline
+
+        return slides.render(storyline(shown, paper))
     data: bytes = import_module(f"{__name__}.{_MODULES[suffix]}").render(paper)
     return data

@@ -24,6 +24,7 @@ _ORIGINS = {
 _METHOD = (
     "Text in quotation marks is a source's own words. Other sentences were written by a model "
     "and checked by a model against the passages they cite, or computed by the formula shown. "
+    "One marked as an inference is a conclusion drawn from what it cites: no source states it. "
     "The check can err: follow the citation before relying on a statement."
 )
 
@@ -44,7 +45,11 @@ def unread_blocks(unread: Sequence[Unread]) -> Iterator[Block]:
         yield Items(tuple(_entry(each.doc, without_folders(each.reason)) for each in named))
 
 
-def research_blocks(trees: Iterable[tuple[str, Sequence[Step]]]) -> Iterator[Block]:
+def research_blocks(result: Report | Answer) -> Iterator[Block]:
+    if isinstance(result, Report):
+        trees = [(section.heading, section.tree) for section in result.sections]
+    else:
+        trees = [("The search", result.tree)]
     lists = [
         Items(_branches(steps, None), f"{title} ({counted(len(steps), 'step')})")
         for title, steps in trees

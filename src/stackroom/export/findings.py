@@ -1,50 +1,56 @@
-"""Sentences as paragraphs, with whose words they are and where another source differs."""
+"""Sentences as a reader sees them: what kind each is, and where another source differs."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from stackroom.core.results import Answer, Report, Sentence
 from stackroom.export.exhibits import conflict_anchor
-from stackroom.export.paper import Note, Paragraph, Run
-from stackroom.export.wording import counted, documents_of, quotation
-
-_MOST_NAMED = 2
+from stackroom.export.paper import Line, Note, Paragraph, Run
+from stackroom.export.wording import documents_of, quotation, short_name
 
 
 def paragraphs(
     sentences: Sequence[Sentence], result: Report | Answer, notes: Mapping[int, Note]
 ) -> Iterator[Paragraph]:
-    """Any document may say "we" or "the company", so each change of document is announced."""
-    several = len(documents_of(notes.values())) > 1  # The byline names an only one.
-    current: list[str] = []
     for _, group in groupby(sentences, key=lambda sentence: sentence.paragraph):
-        line: list[Run] = []
-        for sentence in group:
-            documents = documents_of(notes[id] for id in sentence.citations)
-            if several and documents and set(documents) != set(current):
-                line.append(_lead_in(documents))
-                current = documents
-            line += _statement(sentence, result, notes)
-            line += _doubts(sentence, result)
-        yield Paragraph(tuple(line))
+        yield Paragraph(tuple(chain.from_iterable(statements(list(group), result, notes))))
 
 
-def _lead_in(documents: Sequence[str]) -> Run:
-    too_many = len(documents) > _MOST_NAMED
-    named = counted(len(documents), "document") if too_many else " and ".join(documents)
-    return Run(f"From {named}:", "aside")
+def statements(
+    sentences: Sequence[Sentence], result: Report | Answer, notes: Mapping[int, Note]
+) -> Iterator[Line]:
+    """A line for each sentence. Of quotes in a row from one document, the last names it."""
+    speakers = [_speaker(sentence, notes) for sentence in sentences]
+    for at, sentence in enumerate(sentences):
+        speaker = "" if speakers[at] in speakers[at + 1 : at + 2] else speakers[at]
+        yield (
+            _words(sentence, result, notes),
+            *_remarks(sentence, speaker),
+            *_doubts(sentence, result),
+        )
 
 
-def _statement(
-    sentence: Sentence, result: Report | Answer, notes: Mapping[int, Note]
-) -> Iterator[Run]:
-    if sentence.origin == "quoted":
-        cited = (each for each in result.citations if each.id in sentence.citations)
-        whole = (notes[each.id].quote for each in cited if each.quote == sentence.text)
-        yield Run(next(whole, quotation(sentence.text)), "quote", sentence.citations)
-    else:
-        yield Run(sentence.text, "plain", sentence.citations)
-    remarks = [f"computed as {sentence.formula}"] if sentence.formula else []
+def _speaker(sentence: Sentence, notes: Mapping[int, Note]) -> str:
+    """Any document may say "we" or "the company". The byline names an only one."""
+    if sentence.origin != "quoted" or len(documents_of(notes.values())) < 2:
+        return ""
+    names = (short_name(notes[id], notes.values()) for id in sentence.citations)
+    return ", ".join(dict.fromkeys(names))
+
+
+def _words(sentence: Sentence, result: Report | Answer, notes: Mapping[int, Note]) -> Run:
+    if sentence.origin != "quoted":
+        return Run(sentence.text, "plain", sentence.citations)
+    cited = (each for each in result.citations if each.id in sentence.citations)
+    whole = (notes[each.id].quote for each in cited if each.quote == sentence.text)
+    return Run(next(whole, quotation(sentence.text)), "quote", sentence.citations)
+
+
+def _remarks(sentence: Sentence, speaker: str) -> Iterator[Run]:
+    if sentence.origin == "inferred":
+        yield Run("(inference)", "inference")
+    remarks = [speaker] if speaker else []
+    remarks += [f"computed as {sentence.formula}"] if sentence.formula else []
     remarks += ["number read by OCR"] * sentence.ocr
     if remarks:
         yield Run(f"({'; '.join(remarks)})", "aside")

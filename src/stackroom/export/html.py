@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import jinja2
 
 from stackroom.export import template
+from stackroom.export.direction import is_rtl
 from stackroom.export.facsimiles import Facsimiles
 from stackroom.export.paper import Paper
 
@@ -17,14 +18,16 @@ def page_template(source: str) -> jinja2.Template:
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["base64"] = _base64
+    environment.filters["direction"] = lambda text: "rtl" if is_rtl(text) else "ltr"
     return environment.from_string(source)
 
 
-def render(paper: Paper, facsimiles: Mapping[str, Facsimiles]) -> bytes:
+def render(paper: Paper, facsimiles: Mapping[str, Facsimiles], index: str) -> bytes:
     style, script = template("base.css") + template("report.css"), template("report.js")
     page = page_template(template("report.html")).render(
         paper=paper,
         facsimiles=facsimiles,
+        index=index,
         style=style,
         script=script,
         policy=(

@@ -23,7 +23,7 @@ from stackroom.export.paper import (
 _MARKUP = re.compile(r"[\\`*_\[\]{}#|~^$@]|:(?=//)|(?<=www)\.|^[-+=:]|!$", re.IGNORECASE)
 _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
-_EMPHASIS = {"strong": "**", "aside": "*", "warning": "*"}
+_EMPHASIS = {"strong": "**", "aside": "*", "inference": "**", "warning": "*"}
 
 
 def render(paper: Paper) -> bytes:

@@ -2,11 +2,12 @@
 
 import dataclasses
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, TypeVar
 
 from stackroom.core.results import Source
+from stackroom.export.direction import is_rtl
 
 T = TypeVar("T")
 
@@ -17,18 +18,31 @@ _CONTROL = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 @dataclass(frozen=True, slots=True)
 class Run:
     text: str
-    style: Literal["plain", "strong", "quote", "aside", "warning", "code"] = "plain"
+    style: Literal["plain", "strong", "quote", "aside", "inference", "warning", "code"] = "plain"
     cites: tuple[int, ...] = ()  # Marked after the text.
     link: str = ""  # The anchor of the paragraph that it leads to.
 
+    @property
+    def rtl(self) -> bool:
+        return is_rtl(self.text)
+
 
 Line = tuple[Run, ...]  # A space parts each run from the next.
+
+
+def runs_rtl(runs: Iterable[Run]) -> bool:
+    """Remarks are in English whatever the language, so they have no say."""
+    return is_rtl(" ".join(run.text for run in runs if run.style in ("plain", "strong", "quote")))
 
 
 @dataclass(frozen=True, slots=True)
 class Heading:
     kind: ClassVar[str] = "heading"
     text: str
+
+    @property
+    def rtl(self) -> bool:
+        return is_rtl(self.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +51,10 @@ class Paragraph:
     line: Line
     role: Literal["body", "lead", "notice", "caption", "small"] = "body"
     anchor: str = ""
+
+    @property
+    def rtl(self) -> bool:
+        return runs_rtl(self.line)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +69,10 @@ class Items:
     items: tuple[Item, ...]
     title: str = ""  # With one, the list is detail that a format may fold away.
 
+    @property
+    def rtl(self) -> bool:
+        return runs_rtl(run for item in self.items for run in item.line)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Table:
@@ -60,7 +82,28 @@ class Table:
     header: tuple[str, ...]  # Empty where it has none.
     rows: tuple[tuple[Line, ...], ...]
     numeric: tuple[bool, ...]
-    even: bool = False  # Its columns stand side by side as equals.
+    form: Literal["quoted", "comparison", "timeline", "sides"] = "quoted"  # Sides of a conflict.
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for row in self.rows for cell in row for run in cell]
+
+    @property
+    def rtl(self) -> bool:
+        return runs_rtl([*map(Run, self.header), *self.runs])
+
+    @property
+    def shares(self) -> tuple[float, ...]:
+        """Of its width: by each column's longest cell, within limits that keep all readable."""
+        texts = ([" ".join(run.text for run in cell) for cell in row] for row in self.rows)
+        columns = zip(self.header or [""] * len(self.numeric), *texts, strict=True)
+        most = 56 if self.form == "timeline" else 30
+        wants = [min(max(*map(len, column), 8), most) + 4 for column in columns]
+        if self.form == "sides":
+            wants = [1] * len(wants)
+        elif self.form == "comparison":  # No option is to look the weightier.
+            wants = [min(wants[0], 22), *[max(wants[1:], default=0)] * (len(wants) - 1)]
+        return tuple(want / sum(wants) for want in wants)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -104,6 +147,10 @@ class Note:
     def captioned(self) -> str:
         return f"{self.caption}: {self.quote}" if self.caption else self.quote
 
+    @property
+    def rtl(self) -> bool:
+        return is_rtl(self.quote)
+
 
 Block = Heading | Paragraph | Items | Table | Picture | Contents
 
@@ -114,6 +161,11 @@ class Paper:
     byline: str
     blocks: tuple[Block, ...]  # Where there are notes, the last is their heading.
     notes: tuple[Note, ...]
+
+    @property
+    def rtl(self) -> bool:
+        """Of its title."""
+        return is_rtl(self.title)
 
     @property
     def headings(self) -> dict[int, str]:

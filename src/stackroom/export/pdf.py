@@ -8,13 +8,14 @@ import typst
 
 from stackroom.core.errors import StackroomError
 from stackroom.export import template
-from stackroom.export.paper import Note, Paper, Paragraph, Run, with_text
+from stackroom.export.paper import Paper, Paragraph, Run, with_text
 
 _PROBE = b"#for character in json(bytes(sys.inputs.characters)) [#box(character) ]"
 _UNDRAWN = re.compile(r'the text `"(.+?)"` could not be displayed')
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
 _LONG_WORD = re.compile(r"(?<!\S)(?![0-9a-f]{64}(?!\S))[!-~]{30,}")  # But not a checksum.
 _PIECE = re.compile(r"[^/_-]{1,12}[/_-]?|.")
+_DERIVED = ("kind", "reference", "rtl", "shares")  # What the template needs besides the fields.
 
 
 def render(paper: Paper) -> bytes:
@@ -66,5 +67,5 @@ def _plain(value: object) -> object:
     if not dataclasses.is_dataclass(value):
         return list(value) if isinstance(value, bytes) else None
     names = [field.name for field in dataclasses.fields(value) if field.name != "source"]
-    names += ["reference"] if isinstance(value, Note) else ["kind"] * hasattr(value, "kind")
+    names += [name for name in _DERIVED if hasattr(value, name)]
     return {name: getattr(value, name) for name in names}

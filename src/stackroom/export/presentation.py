@@ -1,19 +1,20 @@
 """What a reader is shown of a report or an answer, decided once for all formats."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import shorten
 
 from stackroom.core.errors import InputError
-from stackroom.core.results import Answer, Citation, Hit, Report
+from stackroom.core.results import Answer, Hit, Report
 from stackroom.export import appendix
-from stackroom.export.exhibits import conflict_blocks, exhibit_blocks
+from stackroom.export.exhibits import Display, conflict_display, exhibit_display
 from stackroom.export.findings import paragraphs
 from stackroom.export.paper import (
     Block,
     Contents,
     Heading,
     Item,
-    Items,
+    Line,
     Note,
     Paper,
     Paragraph,
@@ -31,6 +32,9 @@ from stackroom.export.wording import (
     without_folders,
 )
 
+CONFLICTS = "Where the sources disagree"
+UNSUPPORTED = "No support was found for"
+CLOSEST = "The closest passages"
 _CLOSEST = 3
 _CLOSEST_CHARACTERS = 300
 _STATUS = {
@@ -41,9 +45,7 @@ _STATUS = {
 
 
 def present(result: Report | Answer) -> Paper:
-    notes = _notes(result.citations)
-    if lost := _cited(result) - notes.keys():
-        raise InputError(f"The result cites [{min(lost)}], which is not among its citations.")
+    notes = _notes(result)
     documents = documents_of(notes.values())
     drawn_on = documents[0] if len(documents) == 1 else counted(len(documents), "document")
     byline = [f"{counted(len(notes), 'citation')} from {drawn_on}"] if notes else []
@@ -54,13 +56,11 @@ def present(result: Report | Answer) -> Paper:
         title = result.title
         byline.insert(0, dated(result.created))
         blocks += _report(result, notes)
-        trees = [(section.heading, section.tree) for section in result.sections]
     else:
         title = result.question
         blocks += _answer(result, notes)
-        trees = [("The search", result.tree)]
     blocks += appendix.unread_blocks(result.unread)
-    blocks += appendix.research_blocks(trees)
+    blocks += appendix.research_blocks(result)
     blocks += appendix.method_blocks(result)
     blocks += appendix.document_blocks(notes.values())
     blocks += [Heading("Sources")] if notes else []
@@ -73,33 +73,68 @@ def present(result: Report | Answer) -> Paper:
     return with_text(paper, legible)
 
 
-def _cited(result: Report | Answer) -> set[int]:
-    if isinstance(result, Answer):
-        citing = [part.citations for part in result.sentences]
-    else:
-        citing = [part.citations for s in result.sections for part in s.sentences]
-        citing += [exhibit.citations for s in result.sections for exhibit in s.exhibits]
-    return set().union(*citing, *(conflict.citations for conflict in result.conflicts))
+def nothing_found(topic: str) -> str:
+    return f"Nothing was found in the documents on: {topic}"
 
 
-def _notes(citations: Sequence[Citation]) -> dict[int, Note]:
-    several_roots = len({citation.source.root for citation in citations}) > 1
+def short_answer(answer: Answer) -> str:
+    return "" if answer.status == "not_found" else answer.answer or ""
+
+
+def status(answer: Answer) -> Line:
+    said = Run(f"{_STATUS[answer.status]}.", "strong")
+    chance = Run(f"Estimated chance that this is right: {answer.certainty:.0%}.")
+    return (said, chance) if short_answer(answer) else (said,)
+
+
+def closest_passages(answer: Answer) -> list[Line]:
+    return list(map(_closest, answer.evidence[:_CLOSEST])) if answer.status == "not_found" else []
+
+
+def conflict_displays(result: Report | Answer, notes: Mapping[int, Note]) -> list[Display]:
+    return [conflict_display(at, each, notes) for at, each in enumerate(result.conflicts, 1)]
+
+
+def _notes(result: Report | Answer) -> dict[int, Note]:
+    statements: dict[int, str] = defaultdict(str)
+    for text, cites in _citing(result):
+        for id in cites:
+            statements[id] += f"{text}\n"
+    if lost := statements.keys() - {citation.id for citation in result.citations}:
+        raise InputError(f"The result cites [{min(lost)}], which is not among its citations.")
+    several_roots = len({citation.source.root for citation in result.citations}) > 1
     return {
-        each.id: note(each, f"{each.source.root}/" * several_roots + each.source.doc)
-        for each in sorted(citations, key=lambda citation: citation.id)
+        each.id: note(
+            each, f"{each.source.root}/" * several_roots + each.source.doc, statements[each.id]
+        )
+        for each in sorted(result.citations, key=lambda citation: citation.id)
     }
+
+
+def _citing(result: Report | Answer) -> Iterator[tuple[str, Sequence[int]]]:
+    """Everything that cites, with what it says."""
+    yield from ((" ".join(each.values), each.citations) for each in result.conflicts)
+    if isinstance(result, Answer):
+        yield from ((each.text, each.citations) for each in result.sentences)
+        return
+    for section in result.sections:
+        yield from ((each.text, each.citations) for each in section.sentences)
+        for exhibit in section.exhibits:
+            yield "", exhibit.citations
+            for row, cited in zip(exhibit.rows, exhibit.cell_citations, strict=False):
+                yield from ((" ".join(row), cites) for cites in cited)
 
 
 def _report(report: Report, notes: Mapping[int, Note]) -> Iterator[Block]:
     if not report.sections:
-        yield Paragraph((Run(f"Nothing was found in the documents on: {report.topic}"),), "lead")
+        yield Paragraph((Run(nothing_found(report.topic)),), "lead")
     for number, section in enumerate(report.sections):
         yield Heading(section.heading)
         yield from paragraphs(section.sentences, report, notes)
         if not section.sentences and not section.exhibits:
             yield Paragraph((Run("Nothing was found in the documents on this.", "aside"),))
         for exhibit in section.exhibits:
-            yield from exhibit_blocks(exhibit, notes)
+            yield from exhibit_display(exhibit, notes).blocks()
         if number == 0:
             yield Contents()
     yield from _conflicts(report, notes)
@@ -107,25 +142,21 @@ def _report(report: Report, notes: Mapping[int, Note]) -> Iterator[Block]:
 
 
 def _answer(answer: Answer, notes: Mapping[int, Note]) -> Iterator[Block]:
-    status = [Run(f"{_STATUS[answer.status]}.", "strong")]
-    if answer.answer and answer.status != "not_found":
-        yield Paragraph((Run(answer.answer),), "lead")
-        status.append(Run(f"Estimated chance that this is right: {answer.certainty:.0%}."))
-    yield Paragraph(tuple(status), "small" if answer.status == "answered" else "notice")
+    if short_answer(answer):
+        yield Paragraph((Run(short_answer(answer)),), "lead")
+    yield Paragraph(status(answer), "small" if answer.status == "answered" else "notice")
     if answer.sentences:
         yield Heading("Evidence")
         yield from paragraphs(answer.sentences, answer, notes)
     yield from _conflicts(answer, notes)
-    yield from appendix.listed("No support was found for", _plain(answer.missing))
-    if answer.status == "not_found" and answer.evidence:
-        yield Heading("The closest passages")
-        yield Items(tuple(map(_closest, answer.evidence[:_CLOSEST])))
+    yield from appendix.listed(UNSUPPORTED, _plain(answer.missing))
+    yield from appendix.listed(CLOSEST, map(Item, closest_passages(answer)))
 
 
-def _closest(hit: Hit) -> Item:
+def _closest(hit: Hit) -> Line:
     text = shorten(quotation(hit.text, hit.columns), _CLOSEST_CHARACTERS, placeholder=" …”")
     where = f"{hit.source.doc}, {place(hit.source)}".rstrip(", ")
-    return Item((Run(text, "quote"), Run(f"({where})", "aside")))
+    return Run(text, "quote"), Run(f"({where})", "aside")
 
 
 def _plain(texts: Sequence[str]) -> list[Item]:
@@ -134,6 +165,6 @@ def _plain(texts: Sequence[str]) -> list[Item]:
 
 def _conflicts(result: Report | Answer, notes: Mapping[int, Note]) -> Iterator[Block]:
     if result.conflicts:
-        yield Heading("Where the sources disagree")
-    for number, conflict in enumerate(result.conflicts, 1):
-        yield from conflict_blocks(number, conflict, notes)
+        yield Heading(CONFLICTS)
+    for display in conflict_displays(result, notes):
+        yield from display.blocks()

@@ -3,17 +3,20 @@
 import datetime
 import io
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 import docx
 from docx.document import Document
+from docx.enum.table import WD_TABLE_DIRECTION
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Pt
 from docx.text.paragraph import Paragraph as WordParagraph
+from docx.text.run import Run as WordRun
 from lxml import etree
 
+from stackroom.export.direction import stretches
 from stackroom.export.paper import (
     Block,
     Contents,
@@ -27,6 +30,7 @@ from stackroom.export.paper import (
     Picture,
     Run,
     Table,
+    runs_rtl,
 )
 from stackroom.export.word_styles import TEXT_WIDTH, set_up
 
@@ -37,7 +41,13 @@ _ROLES = {
     "caption": "Caption",
     "small": "Small",
 }
-_RUNS = {"strong": "Strong", "aside": "Aside", "warning": "Warning", "code": "Checksum"}
+_RUNS = {
+    "strong": "Strong",
+    "aside": "Aside",
+    "inference": "Inference",
+    "warning": "Warning",
+    "code": "Checksum",
+}
 _BULLETS = ("List Bullet", "List Bullet 2", "List Bullet 3")
 _INDENT_POINTS = 18
 _PICTURE_POINTS = 240  # At its tallest.
@@ -52,7 +62,7 @@ def render(paper: Paper) -> bytes:
     about.title = paper.title[:_PROPERTY_CHARACTERS]
     about.author, about.comments = "", ""
     about.created = about.modified = datetime.datetime.now(datetime.UTC)
-    document.add_paragraph(paper.title, "Title")
+    _write(document.add_paragraph(style="Title"), (Run(paper.title),))
     document.add_paragraph(paper.byline, "Subtitle")
     for at, block in enumerate(paper.blocks):
         _block(document, block, at, paper)
@@ -66,7 +76,9 @@ def render(paper: Paper) -> bytes:
 def _block(document: Document, block: Block, at: int, paper: Paper) -> None:
     match block:
         case Heading():
-            _bookmark(document.add_heading(block.text, 1), f"part_{at}", at)
+            heading = document.add_heading(level=1)
+            _write(heading, (Run(block.text),))
+            _bookmark(heading, f"part_{at}", at)
         case Paragraph():
             paragraph = document.add_paragraph(style=_ROLES[block.role])
             _write(paragraph, block.line)
@@ -102,7 +114,10 @@ def _table(document: Document, table: Table) -> None:
     rows = [*header, *table.rows]
     grid = document.add_table(len(rows), len(table.numeric), "Report Table")
     grid.autofit = False
-    widths = _widths(rows, even=table.even)
+    rtl = table.rtl
+    if rtl:
+        grid.table_direction = WD_TABLE_DIRECTION.RTL
+    widths = [Pt(TEXT_WIDTH.pt * share) for share in table.shares]
     for column, width in zip(grid.columns, widths, strict=True):
         column.width = width
     for row, lines in zip(grid.rows, rows, strict=True):
@@ -112,18 +127,9 @@ def _table(document: Document, table: Table) -> None:
             paragraph = cell.paragraphs[0]
             paragraph.style = "Table Text"
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else None
-            _write(paragraph, line)
+            _write(paragraph, line, rtl=rtl and not numeric)
     if header:
         grid.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
-
-
-def _widths(rows: Sequence[Sequence[Line]], *, even: bool) -> list[Pt]:
-    """By each column's longest cell, within limits that keep every column readable."""
-    longest = (
-        max(len(run.text) for cell in cells for run in cell) for cells in zip(*rows, strict=True)
-    )
-    shares = [1 if even else min(max(length, 8), 30) + 4 for length in longest]
-    return [Pt(TEXT_WIDTH.pt * share / sum(shares)) for share in shares]
 
 
 def _picture(document: Document, picture: Picture) -> None:
@@ -137,27 +143,43 @@ def _picture(document: Document, picture: Picture) -> None:
 def _note(document: Document, note: Note, number: int) -> None:
     paragraph = document.add_paragraph(f"[{note.id}]\t", "Source")
     paragraph.add_run(note.reference, "Strong").add_break()
-    paragraph.add_run(note.captioned)
+    _runs(paragraph, note.captioned, None)
     _bookmark(paragraph, f"source_{note.id}", number)
 
 
-def _write(paragraph: WordParagraph, line: Line) -> None:
+def _write(paragraph: WordParagraph, line: Line, *, rtl: bool | None = None) -> None:
+    """In the direction of its own words, unless one is given."""
+    rtl = runs_rtl(line) if rtl is None else rtl
+    if rtl:
+        properties: Any = paragraph._p.get_or_add_pPr()
+        properties.insert_element_before(OxmlElement("w:bidi"), "w:ind", "w:jc")
     for at, run in enumerate(line):
         if at and run.style == "code":
             paragraph.add_run().add_break()
         elif at:
-            paragraph.add_run(" ")
+            _run(paragraph, " ", None, rtl=rtl)
         if run.link:
             _link(paragraph, run.text, run.link, _RUNS.get(run.style))
         else:
-            paragraph.add_run(run.text, _RUNS.get(run.style))
+            _runs(paragraph, run.text, _RUNS.get(run.style))
         for id in run.cites:
             _link(paragraph, f"\N{WORD JOINER}[{id}]", f"source_{id}", "Citation")
 
 
+def _runs(paragraph: WordParagraph, text: str, style: str | None) -> list[WordRun]:
+    return [_run(paragraph, part, style, rtl=rtl) for part, rtl in stretches(text)]
+
+
+def _run(paragraph: WordParagraph, text: str, style: str | None, *, rtl: bool) -> WordRun:
+    run = paragraph.add_run(text, style)
+    if rtl:
+        run.font.rtl = True
+    return run
+
+
 def _link(paragraph: WordParagraph, text: str, bookmark: str, style: str | None) -> None:
     link = OxmlElement("w:hyperlink", {qn("w:anchor"): bookmark})
-    link.append(paragraph.add_run(text, style)._r)
+    link.extend(run._r for run in _runs(paragraph, text, style))
     _xml(paragraph).append(link)
 
 

@@ -68,6 +68,7 @@ def set_up(document: Document) -> None:
     styles.element.append(parse_xml(_TABLE))
     _character(document, "Citation", _SANS, None, _ACCENT).superscript = True
     _character(document, "Aside", _SANS, Pt(9.5), _MUTED)
+    _character(document, "Inference", _SANS, Pt(9.5), _ACCENT).bold = True
     _character(document, "Warning", _SANS, Pt(9.5), _WARNING)
     _character(document, "Checksum", _MONO, Pt(7.5), _MUTED)
     _page(document)
@@ -80,6 +81,10 @@ def _restyle(style: Any, look: _Look) -> None:
     font, spacing = style.font, style.paragraph_format
     font.name, font.size, font.bold = look.font, Pt(look.points), look.bold
     font.color.rgb = RGBColor.from_string(look.colour)
+    # Right-to-left scripts have a weight and a size of their own.
+    font.cs_bold = look.bold
+    size = style.element.rPr.sz
+    size.addnext(OxmlElement("w:szCs", dict(size.attrib)))
     spacing.space_before, spacing.space_after = Pt(look.before), Pt(look.after)
     spacing.line_spacing = 1.12
 

@@ -3,9 +3,11 @@
 import datetime
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from stackroom.core.passages import labelled
 from stackroom.core.results import Citation, Source
+from stackroom.export.figure_words import figure_words
 from stackroom.export.paper import Note
 
 _SLIDES = (".pptx", ".ppt", ".odp")
@@ -48,6 +50,13 @@ def documents_of(notes: Iterable[Note]) -> list[str]:
     )
 
 
+def short_name(note: Note, notes: Iterable[Note]) -> str:
+    """Its document without the folders, unless another that is cited has the same name."""
+    name = note.doc.rpartition("/")[2]
+    namesakes = {each.doc for each in notes if each.doc.rpartition("/")[2] == name}
+    return name if len(namesakes) == 1 else note.doc
+
+
 def quotation(text: str, columns: Sequence[str] = ()) -> str:
     return f"“{labelled(text, columns, ' | ').strip()}”" if text.strip() else "A picture."
 
@@ -58,10 +67,11 @@ def _cited_words(citation: Citation) -> str:
     return f"{row} – " * bool(row) + quotation(citation.quote, citation.columns)
 
 
-def note(citation: Citation, doc: str) -> Note:
+def note(citation: Citation, doc: str, statements: str) -> Note:
+    """`statements` is the text of whatever cites it."""
     source = citation.source
     remarks = [dated(source.date)] if source.date else []
-    return Note(
+    cited = Note(
         id=citation.id,
         doc=doc,
         place=place(source),
@@ -73,6 +83,11 @@ def note(citation: Citation, doc: str) -> Note:
         after=_in_a_line(citation.after),
         source=source,
     )
+    if citation.kind != "figure":
+        return cited
+    words = figure_words(citation, statements)
+    quote = f"A figure: “{words}”" if words else "A figure."
+    return replace(cited, quote=quote, before="", exact="", after="")
 
 
 def _in_a_line(text: str) -> str:

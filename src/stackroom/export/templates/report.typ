@@ -18,8 +18,14 @@
 #set par(leading: 0.68em, spacing: 1.05em)
 #set list(spacing: 0.7em, marker: text(muted)[•])
 #show heading.where(level: 1): set text(14.5pt, accent)
-#show heading.where(level: 1): set block(above: 1.6em, below: 0.8em)
+#show heading.where(level: 1): set block(width: 100%, above: 1.6em, below: 0.8em)
 #show heading.where(level: 2): set text(10.5pt)
+
+#let way(part) = if part.rtl { rtl } else { ltr }
+#let directed(part, body) = {
+  set text(dir: way(part))
+  body
+}
 
 #let marks(ids) = if ids != () {
   let linked = ids.map(id => link(label("source-" + str(id)), str(id)))
@@ -27,10 +33,11 @@
 }
 
 #let runs(line) = line.map(run => {
-  let body = shown(run.text)
+  let body = directed(run, shown(run.text))
   if run.link != "" { body = link(label(run.link), body) }
   if run.style == "strong" { strong(body) }
   else if run.style == "aside" { text(0.9em, muted, body) }
+  else if run.style == "inference" { text(0.9em, accent, weight: "bold", body) }
   else if run.style == "warning" { text(0.9em, rgb("#7a4b00"), body) }
   else if run.style == "code" { linebreak() + text(7pt, muted, font: "DejaVu Sans Mono", body) }
   else { [#body] }
@@ -43,27 +50,27 @@
 }))
 
 #let paragraph(part) = {
+  set text(dir: way(part))
   let body = runs(part.line)
   if part.anchor != "" { body = [#metadata(none)#label(part.anchor)#body] }
   if part.role == "lead" { par(text(16pt, body)) }
   else if part.role == "notice" { block(width: 100%, fill: rgb("#fdf6e7"), inset: 8pt, text(10pt, body)) }
-  else if part.role == "caption" { block(sticky: true, above: 1.5em, below: 0.9em, text(10pt, body)) }
-  else if part.role == "small" { block(above: 0.8em, below: 1.2em, text(9.5pt, muted, body)) }
+  else if part.role == "caption" { block(width: 100%, sticky: true, above: 1.5em, below: 0.9em, text(10pt, body)) }
+  else if part.role == "small" { block(width: 100%, above: 0.8em, below: 1.2em, text(9.5pt, muted, body)) }
   else { par(body) }
 }
 
-// A short table is kept on one page.
-#let together(body) = context {
-  block(sticky: true, breakable: measure(body, width: 160mm).height > 80mm, body)
+// A short table is kept on one page, and with the line under it if it has one.
+#let together(sticky, body) = context {
+  block(width: 100%, sticky: sticky, breakable: measure(body, width: 160mm).height > 80mm, body)
 }
 
-#let tabulated(part) = together({
+#let tabulated(part) = together(part.form in ("quoted", "sides"), {
   set text(9.5pt, number-width: "tabular")
   set par(leading: 0.5em)
-  let width = if part.even { 1fr } else { auto }
   table(
-    columns: (width,) * part.numeric.len(),
-    align: part.numeric.map(numeric => if numeric { right } else { left }),
+    columns: part.shares.map(share => if part.form == "quoted" { auto } else { share * 1fr }),
+    align: part.numeric.map(numeric => if numeric { right } else { start }),
     inset: (x: 6pt, y: 4.5pt),
     stroke: (x, y) => (top: 0.5pt + if y == 1 and part.header != () { muted } else { rule }),
     table.hline(stroke: 0.7pt + muted),
@@ -78,17 +85,17 @@
   block(sticky: true, image(bytes(part.data), width: part.width * scale * 1pt, alt: whole(part.description)))
 }
 
-#block(below: 0.9em, par(leading: 0.45em, text(23pt, weight: "bold", shown(paper.title))))
+#directed(paper, block(width: 100%, below: 0.9em, par(leading: 10pt, text(23pt, weight: "bold", shown(paper.title)))))
 #text(10pt, muted, paper.byline)
 #block(above: 0.9em, below: 1.4em, line(length: 100%, stroke: 0.7pt + accent))
 
 #for part in paper.blocks {
-  if part.kind == "heading" { heading(shown(part.text)) }
+  if part.kind == "heading" { directed(part, heading(shown(part.text))) }
   else if part.kind == "paragraph" { paragraph(part) }
-  else if part.kind == "table" { tabulated(part) }
+  else if part.kind == "table" { directed(part, tabulated(part)) }
   else if part.kind == "picture" { pictured(part) }
   else if part.kind == "contents" { outline(depth: 1) }
-  else if part.title == "" { text(10.5pt, items(part.items)) }
+  else if part.title == "" { text(10.5pt, dir: way(part), items(part.items)) }
   else { heading(level: 2, shown(part.title)); text(9.5pt, items(part.items)) }
 }
 
@@ -99,6 +106,6 @@
     strong(shown(note.reference))
     linebreak()
     if note.caption != "" { text(muted, shown(note.caption) + ": ") }
-    shown(note.quote)
+    directed(note, shown(note.quote))
   }))#label("source-" + str(note.id))
 ]

@@ -14,7 +14,7 @@ outputs = click.option(
     "outputs",
     multiple=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Save it as this .html, .md, .docx, .pdf or .json file. May be repeated.",
+    help="Save it as this .html, .md, .docx, .pdf, .pptx or .json file. May be repeated.",
 )
 
 

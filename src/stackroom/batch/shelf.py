@@ -12,7 +12,7 @@ from stackroom.batch.jobs import INDEX, Order
 from stackroom.batch.results import BatchJob, JobState
 from stackroom.core.files import replacing, sole_writer
 from stackroom.core.results import Report
-from stackroom.export import SUFFIXES, save, template
+from stackroom.export import SUFFIXES, template, write
 from stackroom.export.html import page_template
 from stackroom.export.redaction import redacted_warnings
 
@@ -72,7 +72,13 @@ class Shelf:
             for suffix in SUFFIXES if earlier != name else ():
                 (self._folder / f"{earlier}{suffix}").unlink(missing_ok=True)
         for path in self._paths(name):
-            save(report, path, with_workings=self._with_workings, full_pages=self._full_pages)
+            write(
+                report,
+                path,
+                with_workings=self._with_workings,
+                full_pages=self._full_pages,
+                index=self.index.name,
+            )
         receipt = {
             "checksum": order.checksum,
             "formats": self._suffixes,
@@ -93,6 +99,7 @@ class Shelf:
             tally=tally(jobs),
             states=STATES,
             path=Path,
+            to_read=_to_read,
             style=template("base.css"),
         )
         with replacing(self.index) as draft:
@@ -131,6 +138,12 @@ class Shelf:
 def _names(order: Order) -> list[str]:
     """Those that its files may have."""
     return [name for name in (order.job.name, order.unnamed) if name]
+
+
+def _to_read(paths: Sequence[str]) -> str:
+    """Of a report's files, the one that a browser shows best."""
+    ranks = {".html": 0, ".pdf": 1, ".json": 3}
+    return min(paths, key=lambda path: ranks.get(Path(path).suffix, 2))
 
 
 def tally(jobs: Sequence[BatchJob]) -> str:

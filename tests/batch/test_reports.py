@@ -189,7 +189,7 @@ def test_users_words_stay_words(stocked, batch, out, tmp_path):
     jobs.write_text(lines(*({"topic": topic, "name": name} for name in names)))
     assert {Path(file).parent for job in batch(jobs) for file in job.files} == {out}
     page = lxml.html.parse(out / "index.html")
-    assert page.xpath("//td[1]/bdi/text()") == [topic] * 3
+    assert page.xpath("//td[1]/a/bdi/text()") == [topic] * 3
     assert not page.xpath("//b")
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import docx
 import lxml.html
+import pptx
 import pypdfium2
 from markdown_it import MarkdownIt
 from PIL import Image
@@ -14,7 +15,8 @@ from PIL import Image
 from stackroom import Citation, Conflict, Exhibit, Report, Section, Sentence, Source, Step
 from stackroom.core.results import Unread, Usage
 
-READABLE = (".html", ".md", ".docx", ".pdf")
+PAPERS = (".html", ".md", ".docx", ".pdf")  # They show the same blocks in the same order.
+READABLE = (*PAPERS, ".pptx")
 
 
 def source(doc="notes.txt", **fields):
@@ -72,6 +74,24 @@ def citing(*hits):
     )
     sentences = tuple(sentence(each.quote, each.id, origin="quoted") for each in citations)
     return report(sections=(Section(heading="Summary", sentences=sentences),), citations=citations)
+
+
+def of_sections(*sections, **fields):
+    """With the citations of `full_report`."""
+    return report(sections=sections, citations=full_report().citations, **fields)
+
+
+def comparison(columns=("", "Timber", "Steel"), rows=(("Life", "20 years", "Not stated"),)):
+    """Each row's first option cites 1 and 2."""
+    return Exhibit(
+        kind="table",
+        origin="comparison",
+        caption="",
+        columns=columns,
+        rows=rows,
+        cell_citations=(((), (1, 2), *[()] * (len(columns) - 2)),) * len(rows),
+        citations=(1, 2),
+    )
 
 
 def full_report():
@@ -159,12 +179,31 @@ def tree_of(path):
     return lxml.html.fromstring(text)
 
 
+def words_of(shape):
+    """Of a slide's shape: a string for each paragraph or cell."""
+    texts = (
+        "".join(p.xpath(".//*[local-name()='t']/text()")) for p in shape.element.xpath(".//a:p")
+    )
+    return [text.replace("\N{WORD JOINER}", "") for text in texts]
+
+
+def notes_of(slide):
+    return slide.notes_slide.notes_text_frame.text if slide.has_notes_slide else ""
+
+
 def text_of(path):
     if path.suffix == ".pdf":
         with pypdfium2.PdfDocument(path) as document:
             text = " ".join(page.get_textpage().get_text_range() for page in document)
     elif path.suffix == ".docx":
         text = " ".join(p.text for p in docx.Document(path).element.xpath("//w:p"))
+    elif path.suffix == ".pptx":
+        text = " ".join(
+            " ".join(
+                [*(text for shape in slide.shapes for text in words_of(shape)), notes_of(slide)]
+            )
+            for slide in pptx.Presentation(path).slides
+        )
     else:
         tree = tree_of(path)
         text = next(tree.iter("main"), tree).text_content()

@@ -1,17 +1,19 @@
 import json
+import re
 import zipfile
 from dataclasses import replace
 
 import docx
 import pdfplumber
+import pptx
 import pytest
 import typst
 
-from stackroom import Conflict, Exhibit, InputError, Section, Unread, save
+from stackroom import Citation, Conflict, Exhibit, InputError, Section, Unread, save
 from stackroom.export import SUFFIXES, check_destination
 from stackroom.export.wording import without_folders
 from tests.export import reports
-from tests.export.reports import READABLE, full_report, saying, text_of, tree_of
+from tests.export.reports import PAPERS, READABLE, full_report, saying, text_of, tree_of
 
 each_format = pytest.mark.parametrize("suffix", READABLE)
 
@@ -25,16 +27,17 @@ def saved(tmp_path):
     return write
 
 
-@each_format
+@pytest.mark.parametrize("suffix", PAPERS)
 def test_a_report_shows_all_its_parts_in_order(saved, suffix):
     text = text_of(saved(full_report(), suffix))
     for part in (
         "The pier",
         "4 March 2025 · 3 citations from 3 documents",
         "Stopped early.",
-        "Summary From survey.txt (1 May 2019): “The pier is 90 m long.”",
+        "Summary “The pier is 90 m long.”",
+        "(survey.txt)",
         "(a later source differs: see conflict 1)",
-        "From scan.pdf (2 June 2021): A later survey",
+        "A later survey",
         "(number read by OCR)",
         "(computed as 95 - 90)",
         "Contents",
@@ -59,7 +62,7 @@ def test_a_report_shows_all_its_parts_in_order(saved, suffix):
         text = text.partition(part)[2]
 
 
-@each_format
+@pytest.mark.parametrize("suffix", PAPERS)
 def test_an_answer_shows_its_status_and_what_was_missing(stocked, models, saved, suffix):
     models.reader.knows("Ada Lund")
     library = stocked({"pier.txt": "The pier was built by Ada Lund in 1902."})
@@ -76,21 +79,130 @@ def test_an_answer_shows_its_status_and_what_was_missing(stocked, models, saved,
     assert "Ada Lund in 1902.” (pier.txt, line 1)" in text
 
 
-def test_a_document_is_named_where_it_changes_and_at_each_heading(saved):
-    said = [("One.", 1), ("Two.", 1), ("Three.", 3), ("Four.", 1, 2, 3)]
-    sentences = tuple(reports.sentence(*each, paragraph=at) for at, each in enumerate(said))
-    sections = (
-        Section(heading="A", sentences=sentences[:1]),
-        Section(heading="B", sentences=sentences),
+def unmarked(path):
+    """Its text, with citations as "[1][2]" whatever the format."""
+    return re.sub(r"(?<=\d), (?=\d\])", "][", text_of(path).replace("[^", "[")).replace(" [", "[")
+
+
+def test_only_quotes_name_their_document_and_only_among_several(saved):
+    said = [("One.", 1), ("Two.", 1), ("Three.", 3)]
+    quotes = tuple(reports.sentence(*each, origin="quoted") for each in said)
+    result = reports.of_sections(
+        Section(heading="A", sentences=(*quotes, reports.sentence("Four.", 2)))
     )
-    result = replace(full_report(), sections=sections, conflicts=())
     text = text_of(saved(result, ".html"))
-    assert "B From survey.txt (1 May 2019): One.[1] Two.[1] From costs.csv: Three.[3]" in text
-    assert "From 3 documents: Four." in text
-    alone = replace(result, sections=sections[:1], citations=result.citations[:1])
-    text = text_of(saved(alone, ".html"))
+    assert "A “One.”[1] “Two.”[1] (survey.txt) “Three.”[3] (costs.csv) Four.[2] Contents" in text
+    alone = (Section(heading="A", sentences=quotes[:1]),)
+    text = text_of(saved(replace(result, sections=alone, citations=result.citations[:1]), ".html"))
     assert "1 citation from survey.txt (1 May 2019)" in text
-    assert "From " not in text
+    assert "“One.”[1] Contents" in text
+
+
+def test_a_quote_gives_its_documents_folder_only_to_tell_namesakes_apart(saved):
+    docs = ["2023/lease.pdf", "2024/lease.pdf", "2024/deed.pdf"]
+    citations = tuple(
+        Citation(id=id, quote="We pay.", source=reports.source(doc))
+        for id, doc in enumerate(docs, 1)
+    )
+    quotes = tuple(reports.sentence("We pay.", id, origin="quoted") for id in (1, 2, 3))
+    result = reports.report(sections=(Section(heading="A", sentences=quotes),), citations=citations)
+    names = re.findall(r"”\[\d\] \((.*?)\)", text_of(saved(result, ".html")))
+    assert names == ["2023/lease.pdf", "2024/lease.pdf", "deed.pdf"]
+
+
+@each_format
+def test_an_inference_is_marked(saved, suffix):
+    sentences = (reports.sentence("It grew.", 1, 2, origin="inferred"), reports.sentence("Yes.", 1))
+    text = unmarked(saved(reports.of_sections(Section(heading="A", sentences=sentences)), suffix))
+    assert "It grew.[1][2] (inference)" in text
+    assert text.count("(inference)") == 1
+
+
+@each_format
+def test_a_table_that_was_put_together_cites_cell_by_cell(saved, suffix):
+    timeline = Exhibit(
+        kind="table",
+        origin="timeline",
+        caption="",
+        columns=("Date", "Event"),
+        rows=(("1902", "It was built."), ("1953", "It burnt down.")),
+        cell_citations=(((), (3,)), ((), (1,))),
+        citations=(1, 3),
+    )
+    section = Section(heading="A", sentences=(), exhibits=(reports.comparison(), timeline))
+    text = unmarked(saved(reports.of_sections(section), suffix))
+    for cells in (
+        "Timber Steel Life 20 years[1][2] Not stated",
+        "Date Event 1902 It was built.[3] 1953 It burnt down.[1]",
+    ):
+        assert re.search(re.escape(cells).replace(r"\ ", " ?"), text)
+    assert all(caption in text for caption in ("Comparison", "Timeline"))
+    assert "Source:" not in text
+    assert "Nothing was found" not in text
+
+
+def test_a_wide_comparison_keeps_each_mark_with_its_cell(saved):
+    ids = [1, 2, 3, 3, 2, 1]
+    wide = replace(
+        reports.comparison(("", *"ABCDEF"), (("Life", *"abcdef"),)),
+        cell_citations=(((), *((id,) for id in ids)),),
+    )
+    section = Section(heading="A", sentences=(), exhibits=(wide,))
+    text = text_of(saved(reports.of_sections(section), ".md"))
+    assert "Life a[^1] b[^2] c[^3] d[^3] E F Life e[^2] f[^1]" in text
+    with pytest.raises(InputError, match=r"cites \[3\]"):
+        saved(replace(reports.of_sections(section), citations=full_report().citations[:2]), ".md")
+
+
+def citing_a_figure(quote, said="It rose.", **fields):
+    cited = Citation(id=1, quote=quote, source=reports.source(), kind="figure", **fields)
+    section = Section(heading="A", sentences=(reports.sentence(said, 1),))
+    return reports.report(sections=(section,), citations=(cited,))
+
+
+@each_format
+def test_a_figures_citation_gives_its_caption_and_not_its_ticks(saved, suffix):
+    text = text_of(saved(citing_a_figure("Figure 2. Output.\n250\n750\nJan\nFeb"), suffix))
+    assert "A figure: “Figure 2. Output.”" in text
+    assert not any(tick in text for tick in ("250", "750", "Jan"))
+
+
+@pytest.mark.parametrize(
+    ("quote", "fields", "shown"),
+    [
+        ("Jan Feb Mar\n250\n750", {}, "A figure."),
+        ("", {}, "A figure."),
+        ("250\n750", {"before": "… some other labels\n"}, "A figure."),
+        ("Grants by purpose\n250\nNet loft 6", {}, "A figure: “Grants by purpose”"),
+        ("Fig. 1\n250\nNet loft 6", {"said": "The loft got 6."}, "A figure: “Fig. 1 … Net loft 6”"),
+        ("750", {"before": "Fig. 1\n250\n"}, "A figure: “Fig. 1 … 750”"),
+    ],
+)
+def test_a_figures_labels_are_quoted_where_they_are_the_evidence(saved, quote, fields, shown):
+    assert text_of(saved(citing_a_figure(quote, **fields), ".md")).endswith(shown)
+
+
+def test_right_to_left_text_is_set_from_the_right(saved):
+    said = "Sable Wren פגעה בכבל בשנת 2024."
+    table = reports.comparison(("", "עץ", "פלדה"), (("חיים", "20 שנה", "Not stated"),))
+    sentences = (reports.sentence(said, 1, origin="inferred"),)
+    result = reports.of_sections(Section(heading="תקציר", sentences=sentences, exhibits=(table,)))
+
+    page = tree_of(saved(result, ".html"))
+    assert [each.tag for each in page.xpath("//main/*[@dir='rtl']")] == ["h2", "p", "div"]
+
+    body = docx.Document(saved(result, ".docx")).element
+    assert len(body.xpath("//w:bidiVisual")) == 1
+    (paragraph,) = body.xpath("//w:p[w:pPr/w:bidi][contains(., 'Sable')]")
+    assert "".join(paragraph.xpath("w:r[not(w:rPr/w:rtl)]/w:t/text()")) == "Sable Wren(inference)"
+
+    slide = pptx.Presentation(saved(result, ".pptx")).slides[1]
+    assert slide.shapes.title.element.xpath(".//a:pPr/@rtl") == ["1"]
+    assert slide.element.xpath(".//a:tblPr/@rtl") == ["1"]
+
+    with pdfplumber.open(saved(result, ".pdf")) as document:
+        page = document.pages[0]
+        assert page.search("Wren")[0]["x0"] > page.search("inference")[0]["x0"] > page.width / 3
 
 
 @pytest.mark.parametrize("suffix", [".html", ".md"])
@@ -122,7 +234,10 @@ def test_an_empty_report_says_so(saved, suffix):
 def test_markup_stays_text(saved, suffix, text):
     plain = text_of(saved(saying("Zebra"), suffix))
     shown = text_of(saved(saying(text), suffix))
-    if suffix == ".pdf":  # Lines and cells break where they must.
+    if suffix == ".pptx":  # Longer text takes more slides, and a shorter line of sources.
+        assert shown.count(text) >= plain.count("Zebra") / 2
+        assert shown.count(text[:4]) == shown.count(text)
+    elif suffix == ".pdf":  # Lines and cells break where they must.
         assert shown.replace(" ", "").count(text.replace(" ", "")) >= plain.count("Zebra") - 2
     else:
         assert shown == plain.replace("Zebra", text)

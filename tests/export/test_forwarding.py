@@ -9,8 +9,8 @@ import pytest
 
 from stackroom import Answer, Unread, run_grid, save
 from stackroom.export import SUFFIXES
-from tests.files import pdf
 from tests.export.reports import citing, step, text_of
+from tests.files import pdf
 
 RENT = "The rent of the shop is 900 crowns."
 PRIVATE = ("lawsuit", "salaries", "Quixotz", "sealed-bid")

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from stackroom import save
-from tests.files import archive, pdf
 from tests.export.reports import citing, tree_of
+from tests.files import archive, pdf
 
 PAGES = (["The pier is ninety metres long."], ["The pier was repainted in green."])
 

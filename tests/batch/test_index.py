@@ -4,9 +4,9 @@ from types import SimpleNamespace
 from urllib.parse import unquote
 
 import pytest
+from stackroom.batch.shelf import Shelf
 
 from stackroom import BatchJob, save
-from stackroom.batch.shelf import Shelf
 from tests.export.reports import full_report, text_of, tree_of
 
 

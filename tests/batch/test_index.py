@@ -4,9 +4,9 @@ from types import SimpleNamespace
 from urllib.parse import unquote
 
 import pytest
-from stackroom.batch.shelf import Shelf
 
 from stackroom import BatchJob, save
+from stackroom.batch.output_folder import OutputFolder
 from tests.export.reports import full_report, text_of, tree_of
 
 
@@ -14,9 +14,9 @@ def shelved(folder, *suffixes):
     """The index of one finished job and one that is not."""
     jobs = [BatchJob(name=name, topic=name, doc=None, state="pending") for name in ("pier #1", "b")]
     orders = [SimpleNamespace(job=job, unnamed="", checksum="") for job in jobs]
-    shelf = Shelf(folder, suffixes)
-    shelf.write_index(orders, [shelf.put(orders[0], full_report()), jobs[1]], ())
-    return tree_of(shelf.index)
+    output = OutputFolder(folder, suffixes)
+    output.write_index(orders, [output.put(orders[0], full_report()), jobs[1]], ())
+    return tree_of(output.index)
 
 
 @pytest.mark.parametrize("suffixes", [(".json", ".md", ".html"), (".json", ".pptx"), (".json",)])

@@ -11,7 +11,7 @@ import typst
 
 from stackroom import Citation, Conflict, Exhibit, InputError, Section, Unread, save
 from stackroom.export import SUFFIXES, check_destination
-from stackroom.export.wording import without_folders
+from stackroom.export.references import without_folders
 from tests.export import reports
 from tests.export.reports import PAPERS, READABLE, full_report, saying, text_of, tree_of
 

@@ -1,11 +1,9 @@
 """The chat model's shortcuts: kept openings and guessed tokens."""
 
 from contextlib import closing
-from typing import get_args
 
 import numpy as np
 import pytest
-from stackroom.writer.compose import Task, compose
 
 from stackroom.conversation.followups import Turn, resolve
 from stackroom.grid import GridQuestion
@@ -19,6 +17,7 @@ from stackroom.models.runtimes.prepared import Prepared
 from stackroom.models.runtimes.prompt_lookup import guess
 from stackroom.planner.descriptions import find_description
 from stackroom.reader.intent import interpret
+from stackroom.writer.outline import Outliner
 
 
 def prompt(kind, text):
@@ -107,7 +106,9 @@ class Eavesdropper:
 
 SECRET = "Who sold Quillon?"
 CALLERS = [
-    *(lambda chat, task=task: compose(chat, task, [SECRET], SECRET) for task in get_args(Task)),
+    lambda chat: Outliner(brief=SECRET, language="English", extracts=SECRET, chat=chat).drafted(
+        2, 2
+    ),
     lambda chat: find_description(f"{SECRET} Was it the old firm?", chat),
     lambda chat: interpret(SECRET, chat),
     lambda chat: interpret_column(GridQuestion(SECRET), chat),

@@ -9,7 +9,7 @@ from stackroom.models.runtimes.network import Network
 from stackroom.models.runtimes.prepared import Prepared
 
 
-class Shelf:
+class OutputFolder:
     def __init__(self, folder):
         self.model = folder / "model"
         self.model.write_text("weights")
@@ -26,7 +26,7 @@ class Shelf:
 
 @pytest.fixture
 def shelf(tmp_path):
-    return Shelf(tmp_path)
+    return OutputFolder(tmp_path)
 
 
 def test_each_variant_of_each_version_of_a_model_is_made_once(shelf):

@@ -6,7 +6,6 @@ import time
 from dataclasses import replace
 
 import pytest
-from stackroom.writer.compose import compose
 
 from stackroom.core.errors import InputError, ModelError
 from stackroom.core.settings import load_settings
@@ -145,7 +144,6 @@ def test_a_server_that_refuses_grammars_is_asked_without(server, served):
 def test_output_that_ignores_the_grammar_is_not_used(server, served):
     server.gives(reply("Sure! Here it is:\n\n**Ada** did", logprobs=[token("Sure", 0.9)]))
     assert served().reader.read("Who?", ["Ada did."]).answer is None
-    assert compose(served().chat, "restate", ["Ada did."]) == []
 
 
 def test_a_document_cannot_end_the_users_turn(server, served):

@@ -81,7 +81,6 @@ def test_what_the_folder_holds_comes_from_the_register(stocked, llm):
 def test_a_table_that_is_beside_the_point_is_not_queried(ask, surveying):
     surveying.each_document = "each offer | count | Is it under the law of Ohio?"
     surveying.queries = ['SELECT "Signed" FROM t WHERE "Role" = \'Clerk\'']
-    signed = (
-        "Notes\n\nSigned in Ohio.\n\n| Role | Signed |\n|-|-|\n| Clerk | Ada |\n| Chair | Ben |"
-    )
+    table = "| Role | Signed |\n|-|-|\n| Clerk | Ada |\n| Chair | Ben |"
+    signed = f"# Notes\n\n## Signatures\n\n{table}\n\n## Place\n\nThey met in Ohio."
     assert ask(FILES | {"s.md": signed}, "How many are under Ohio?").answer == "2"

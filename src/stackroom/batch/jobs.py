@@ -15,7 +15,7 @@ from stackroom.core.errors import InputError
 from stackroom.core.results import Effort, Length, Planner
 from stackroom.core.settings import PathLike
 from stackroom.export import SUFFIXES
-from stackroom.export.wording import without_folders
+from stackroom.export.references import without_folders
 from stackroom.retrieval.view import Address, View
 
 INDEX = "index"

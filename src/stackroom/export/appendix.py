@@ -5,7 +5,7 @@ from textwrap import shorten
 
 from stackroom.core.results import Answer, Report, Step, Unread
 from stackroom.export.paper import Block, Heading, Item, Items, Line, Note, Paragraph, Run
-from stackroom.export.wording import counted, without_folders
+from stackroom.export.references import counted, without_folders
 
 _MOST_UNREAD = 50
 _FOUND_CHARACTERS = 120

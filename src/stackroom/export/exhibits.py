@@ -10,7 +10,7 @@ from PIL import Image
 
 from stackroom.core.results import Conflict, Exhibit
 from stackroom.export.paper import Block, Line, Note, Paragraph, Picture, Run, Table
-from stackroom.export.wording import counted, dated
+from stackroom.export.references import counted, dated
 
 _PAGE_CHARACTERS = 90  # Across a printed table.
 _GUTTER_CHARACTERS = 3

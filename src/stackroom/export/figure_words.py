@@ -3,8 +3,8 @@
 import re
 
 from stackroom.core.results import Citation
-from stackroom.core.terms import key_terms
-from stackroom.documents.pages.cells import FIGURE_CAPTION
+from stackroom.documents.tables.cell_kinds import FIGURE_CAPTION
+from stackroom.text.terms import key_terms
 
 _WORD = re.compile(r"[^\W\d_]{4,}|[\u3040-\u9fff]{2}")  # Longer than a month or a unit on an axis.
 _LEAST_WORDS = 2

@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from stackroom.core.results import Answer, Report, Sentence
 from stackroom.export.exhibits import conflict_anchor
 from stackroom.export.paper import Line, Note, Paragraph, Run
-from stackroom.export.wording import documents_of, quotation, short_name
+from stackroom.export.references import documents_of, quotation, short_name
 
 
 def paragraphs(

@@ -22,7 +22,7 @@ from stackroom.export.paper import (
     legible,
     with_text,
 )
-from stackroom.export.wording import (
+from stackroom.export.references import (
     counted,
     dated,
     documents_of,

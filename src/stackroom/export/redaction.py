@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from stackroom.core.results import Answer, Citation, Hit, Report, Source, Step, Unread
-from stackroom.export.wording import without_folders
+from stackroom.export.references import without_folders
 from stackroom.text.terms import key_terms
 
 T = TypeVar("T")

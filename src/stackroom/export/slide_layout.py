@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from stackroom.export import slide_parts as at
 from stackroom.export.exhibits import Display
 from stackroom.export.paper import Line, Note, Picture, Run
+from stackroom.export.references import counted, short_name
 from stackroom.export.slide_fitting import bullets, fitted, grids, spread
 from stackroom.export.slide_parts import Area, Figure, Grid, Part, Slide, Text
 from stackroom.export.slide_text import height, pieces
 from stackroom.export.storyline import Storyline, Topic
-from stackroom.export.wording import counted, short_name
 
 _COVER_SIZES = (40, 34, 28, 24, 20, 16)
 _STATEMENT_SIZES = (32, 28, 24, 20)

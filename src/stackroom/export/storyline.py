@@ -22,7 +22,7 @@ from stackroom.export.paper import (
     legible,
     with_text,
 )
-from stackroom.export.wording import counted, dated, without_folders
+from stackroom.export.references import counted, dated, without_folders
 
 _GAPS = "Open questions and limits"
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from stackroom.export.redaction import redacted_values, redacted_warnings, without_workings
-from stackroom.export.wording import without_folders
+from stackroom.export.references import without_folders
 from stackroom.grid.values import Grid, GridCell, GridRow
 
 

@@ -82,5 +82,7 @@ def test_a_table_that_is_beside_the_point_is_not_queried(ask, surveying):
     surveying.each_document = "each offer | count | Is it under the law of Ohio?"
     surveying.queries = ['SELECT "Signed" FROM t WHERE "Role" = \'Clerk\'']
     table = "| Role | Signed |\n|-|-|\n| Clerk | Ada |\n| Chair | Ben |"
-    signed = f"# Notes\n\n## Signatures\n\n{table}\n\n## Place\n\nThey met in Ohio."
+    signed = (
+        f"# Notes\n\n## Signatures\n\n{table}\n\n## Place\n\n{'It rained. ' * 300}Ohio flooded."
+    )
     assert ask(FILES | {"s.md": signed}, "How many are under Ohio?").answer == "2"

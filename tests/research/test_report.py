@@ -89,7 +89,7 @@ def test_the_outline_can_be_had_first(archive, writer):
 def test_evidence_is_shown_before_the_model_reads(archive, writer):
     seen = []
     archive.ask("What will the repair of the Marl Bridge cost?", on_progress=seen.append)
-    assert any("£40,000" in hit.text for hit in seen[0].hits)
+    assert seen[0].hits[0].source.doc.endswith("bridge.md")
     assert seen[1].stage.startswith("Reading")
 
 

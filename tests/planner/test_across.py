@@ -85,4 +85,6 @@ def test_a_table_that_is_beside_the_point_is_not_queried(ask, surveying):
     signed = (
         f"# Notes\n\n## Signatures\n\n{table}\n\n## Place\n\n{'It rained. ' * 300}Ohio flooded."
     )
-    assert ask(FILES | {"s.md": signed}, "How many are under Ohio?").answer == "2"
+    answer = ask(FILES | {"s.md": signed}, "How many are under Ohio?")
+    assert {"0.txt", "2.txt"} <= set(cited_docs(answer))
+    assert not surveying.asked("query")

@@ -203,3 +203,26 @@ def test_no_prompt_overflows_a_small_window(insured, llm):
     for llm.window in range(0, 1500, 150):
         answers.add(insured(effort="deep").answer)
     assert answers == {None, "1888"}
+
+
+def test_the_name_found_on_the_way_is_no_sure_answer(ask, models, llm):
+    llm.descriptions = ["the firm that insures the mill"]
+    models.reader.knows("Wrenlow Mutual", "insures", asked="name of the firm")
+    llm.reads("Wrenlow Mutual")
+    answer = ask(INSURED, "Who owns the firm that insures the mill?")
+    assert (answer.status, answer.answer) == ("partial", "Wrenlow Mutual")
+
+
+def test_a_word_that_many_documents_share_is_no_bridge(ask, llm):
+    films = {f"{n}.txt": f"It is a French film, released on {n} May 2015." for n in range(1, 12)}
+    answer = ask(films | {"a.txt": "Salt Year is a French film."}, "When was Salt Year released?")
+    assert len(llm.shown()) >= 1
+    assert not [step for step in answer.tree if "French" in step.query]
+
+
+def test_the_two_small_models_together_outvote_the_chat_model(ask, models, llm, monkeypatch):
+    files = {"deed.txt": "Oda Fenn owns the mill, which Ivo Holt built."}
+    llm.reads("Ivo Holt", ("Ivo Holt", "Ivo Holt owns the mill."))
+    assert ask(files, "Who owns the mill?").status == "answered"
+    monkeypatch.setattr(models.verifier, "support", lambda claim, evidence: 0.005)
+    assert ask(files, "Who owns the mill?").status == "partial"

@@ -12,6 +12,7 @@ from stackroom.planner.querying import queries, query
 from stackroom.planner.restating import in_other_languages
 from stackroom.planner.searcher import Searcher
 from stackroom.planner.showing import MOSTLY_COVERED, quotes_to_show
+from stackroom.reader.certainty import DOUBTFUL, GUESS
 from stackroom.reader.intent import Intent
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import Subject, find_subject
@@ -51,6 +52,10 @@ def apply(chain: Chain, action: Action, searcher: Searcher) -> Chain | None:
     if not shown or any(map(set(shown).issubset, read)):
         return None
     attempt = searcher.attempt(chain.intent, action, shown, links, asking=chain.question)
+    if any(agree(hop.name, attempt.checked.answer) for hop in chain.hops):
+        # It has most likely answered an inner step again, so the search goes on.
+        certainty = min(attempt.checked.certainty, (GUESS + DOUBTFUL) / 2)
+        attempt = replace(attempt, checked=replace(attempt.checked, certainty=certainty))
     return replace(chain, attempts=(*chain.attempts, attempt))
 
 

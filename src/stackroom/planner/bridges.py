@@ -111,7 +111,10 @@ def _followed(
         + 0.5 * covered(missing, other.indexed)
         for other in others
     ]
-    reach = 0.0 if _is_ordinary(name, others) else max(offers, default=0.0)
+    # One word that many passages have and none is about, as "French", leads anywhere.
+    is_vague = name.isalpha() and len(others) + len(known) >= _OTHERS
+    is_vague = is_vague and not any(is_headed(other, name) for other in others)
+    reach = 0.0 if is_vague or _is_ordinary(name, others) else max(offers, default=0.0)
     documents = frozenset(other.content for other in others)
     own = [
         o for o in others if o.content not in seen and is_headed(replace(o, context=o.title), name)

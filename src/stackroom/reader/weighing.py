@@ -30,6 +30,7 @@ from stackroom.text.languages import language_of
 from stackroom.text.terms import agree, holds_phrase, key_terms
 
 _POSSIBLE = 0.05
+_DENIED = log_odds(0.02)
 _SHORT = ("value", "calculate", "many")  # The forms whose answer is a span.
 
 
@@ -71,9 +72,12 @@ class Weighing(Ties):
         missing = tuple(name for name in named if not has_name(name, quotes))
         chance = certainty(signals, by_chat=bool(self.chat))
         is_beyond = not self.chat and self._is_beyond_a_look_up(found, english)
+        # The chat model is lenient with its own reply, so the two small ones may outvote it.
+        is_opposed = signals.get("entailed", 0) < _DENIED and signals.get("seconded", 0) < 0
         if (
             missing
             or is_beyond
+            or is_opposed
             or (is_span and is_one_of_many(question, found.deciding, self.view))
         ):
             chance = min(chance, DOUBTFUL)

@@ -208,7 +208,7 @@ def test_no_prompt_overflows_a_small_window(insured, llm):
 def test_the_name_found_on_the_way_is_no_sure_answer(ask, models, llm):
     llm.descriptions = ["the firm that insures the mill"]
     models.reader.knows("Wrenlow Mutual", "insures", asked="name of the firm")
-    llm.reads("Wrenlow Mutual")
+    llm.reads("Wrenlow Mutual", asked="owns Wrenlow Mutual")
     answer = ask(INSURED, "Who owns the firm that insures the mill?")
     assert (answer.status, answer.answer) == ("partial", "Wrenlow Mutual")
 

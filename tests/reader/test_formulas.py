@@ -93,3 +93,17 @@ def test_the_grammar_admits_only_the_evidences_numbers():
 def test_facts_followed_by_a_refusal_are_no_answer(ask, llm):
     llm.reads("Not stated. Search: more", "Sales")
     assert ask({"a.txt": "Sales rose."}, "What were the sales?").status == "not_found"
+
+
+def test_one_figure_that_is_plainly_stated_is_not_made_into_a_formula(ask, llm):
+    llm.intents["cost"] = "English | calculate | cost of the repair"
+    llm.reads("£7,200")
+    answer = ask({"a.txt": "The repair cost £7,200."}, "What did the repair cost?")
+    assert (answer.status, answer.answer) == ("answered", "£7,200")
+    assert ["a formula" in request for request in llm.shown()] == [False]
+
+
+@pytest.mark.parametrize("formula", ["800 * 1", "800 / 1"])
+def test_a_figure_times_one_is_no_calculation(computed, formula):
+    answer = computed("Sales were £800, and costs £300.", formula)
+    assert not any(sentence.origin == "computed" for sentence in answer.sentences)

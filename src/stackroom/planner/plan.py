@@ -28,6 +28,7 @@ from stackroom.text.terms import key_terms, related
 # In units of work; and the certainty at which a search stops early.
 BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 24, "deep": 80}
 _ENOUGH: dict[Effort, float] = {"quick": GUESS, "standard": DOUBTFUL, "deep": 0.9}
+_PLAINLY_STATED = 0.7
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -83,6 +84,13 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
         elif planner != "none" and not searcher.found_no_rows and is_spread(intent, searcher):
             found = across(intent, searcher, effort)
             is_of_library = found is not None
+        elif intent.form == "calculate" and len(intent.operands) < 2 and searcher.chat:
+            # One figure is more often wanted as it stands than times a period, and a model that is
+            # asked for a formula makes one up.
+            stated = Inquiry(replace(intent, form="value", operands=()), searcher)
+            stated.pursue(planner, BUDGETS["quick"], enough)
+            if stated.current.holds.certainty >= _PLAINLY_STATED:
+                whole, found = stated, _read(stated, (), searcher)
         if found is None:
             whole.pursue(planner, BUDGETS["quick"] if parts else searcher.budget, enough)
         stopped = False

@@ -127,9 +127,10 @@ def _likeliest_first(choices: Sequence[Sequence[Operand]]) -> list[list[Operand]
 def _worked_out(code: str, used: Sequence[Operand], asked: Mapping[str, Amount]) -> Calculation:
     tree = ast.parse(code, mode="eval").body
     tree = _Signs(used).visit(tree) if _changes_sign(used) else tree
-    # A percentage that is only divided by 100 was stated, and needs no formula.
+    # A percentage that is only divided by 100 was stated, and so was any figure times 1.
     is_alone = len(used) == 1 and "q" not in code
     is_restated = is_alone and used[0].printed.amount.unit == "%" and "100" in code.split()
+    is_restated |= is_alone and code.split()[1:] in (["*", "1"], ["/", "1"])
     if not used or is_restated or not isinstance(tree, ast.BinOp):
         raise _UnsoundError
     amounts = {**asked, **{f"x{at}": _size(operand) for at, operand in enumerate(used)}}

@@ -1,5 +1,6 @@
 """The model writes from numbered lines. A sentence that fails its checks gives way to them."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,7 @@ from stackroom.writer.claims import Claim, Paragraph, written
 from stackroom.writer.quoting import quoting
 
 _SENTENCES = 6  # Of a paragraph.
+_SENTENCES_A_QUOTE = 0.6
 _CHARACTERS = 320
 _TOKENS_A_SENTENCE = 60
 _INFERENCE = "Inference:"
@@ -39,8 +41,14 @@ class Drafter:
     ) -> Paragraph:
         """`answers` has the research's own sentence for each quote that must not be left out."""
         evidence = lay_out(quotes, self.view, self.subject)
-        request = f"Section: {heading}\nWrite it, in {self.brief.language}."
-        drafts = self._draft("section", evidence.text, len(quotes), request, _SENTENCES)
+        # Allowed a sentence for each line, a small model copies them out.
+        most = min(math.ceil(_SENTENCES_A_QUOTE * len(quotes)), _SENTENCES)
+        request = (
+            f"Section: {heading}\nRetell the main facts in {self.brief.language}, in new words "
+            f"and at most {most} short sentences."
+        )
+        allowed = min(most + 1, _SENTENCES)
+        drafts = self._draft("section", evidence.text, len(quotes), request, allowed)
         passed: Paragraph = []
         owed = [] if drafts else list(quotes)
         order: list[Claim | Quote] = []

@@ -103,7 +103,8 @@ gap ::= ({known}) question{_RULES}"""
         return gaps[:most]
 
     def _request(self, headings: str = "") -> str:
-        return f"Brief: {self.brief}\nPlan it, in {self.language}{headings or '.'}"
+        asked = headings or ". Cover what happened or holds, why, and with what result."
+        return f"Brief: {self.brief}\nPlan it, in {self.language}{asked}"
 
     def _ask(self, task: str, request: str, grammar: str, lines: int, questions: int) -> list[str]:
         messages = with_examples(__package__, task, f"{self.extracts}\n\n{request}")

@@ -25,17 +25,18 @@ def consolidate(table: Table, new: Record, view: View, newest_cited: int) -> Non
     (asking,) = new.askings
     superseded = []
     for old in table.answering(asking.question):
-        rivals = [a for a in old.askings if _is_rival(a, asking, view)]
+        earlier = [a for a in old.askings if _asks_the_same(a, asking, view)]
         if words(old.answer or "") == words(new.answer or ""):
-            kept = [a for a in old.askings if a not in rivals or not asking.method.covers(a.method)]
+            outdone = [each for each in earlier if asking.method.covers(each.method)]
+            kept = [each for each in old.askings if each not in outdone]
             old = replace(old, askings=tuple(kept))
             if kept:
                 table.save(old)
             else:
                 new = _absorb(table, old, new)
-        elif any(newest_cited > rival.reach.horizon for rival in rivals):
+        elif any(newest_cited > each.reach.horizon for each in earlier):
             superseded.append(replace(old, invalid_at=new.used_at, reason=_NEWER))
-        elif any(asking.method.tries_as_hard_as(rival.method) for rival in rivals):
+        elif any(asking.method.tries_as_hard_as(each.method) for each in earlier):
             superseded.append(replace(old, invalid_at=new.used_at, reason=_BETTER))
     for old in table.citing(new.origins[0].sha256):
         if old.invalid_at is None and (old.answer, old.excerpts) == (new.answer, new.excerpts):
@@ -62,7 +63,7 @@ def reconcile(table: Table, originals: Originals, now: float) -> bool:
     return _drop_lent_questions(table, originals) or relabelled or bool(moves)
 
 
-def _is_rival(old: Asking, new: Asking, view: View) -> bool:
+def _asks_the_same(old: Asking, new: Asking, view: View) -> bool:
     """Under another filter the same question may rightly have another answer."""
     return gist(old.question) == gist(new.question) and is_same_reach(view, old.reach)
 

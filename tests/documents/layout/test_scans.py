@@ -8,7 +8,7 @@ from stackroom.core.errors import InputError, UnreadableError
 from stackroom.documents.ocr import picture_file, tesseract
 from stackroom.documents.ocr.engines import check_language, ocr_engines
 from stackroom.documents.readers import picture
-from tests.documents.pages.drawing import Drawing, Reading, prose, red_ink, share_inside
+from tests.documents.layout.drawing import Drawing, Reading, prose, red_ink, share_inside
 
 
 @pytest.fixture(params=["as installed", "without Tesseract"])

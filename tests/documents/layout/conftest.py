@@ -1,6 +1,6 @@
 import pytest
 
-from tests.documents.pages.drawing import Drawing
+from tests.documents.layout.drawing import Drawing
 
 
 @pytest.fixture

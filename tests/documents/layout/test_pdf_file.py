@@ -10,7 +10,7 @@ from stackroom.core.errors import InputError, UnreadableError
 from stackroom.documents.layout import document
 from stackroom.documents.metadata.describing import describe
 from stackroom.documents.pdf.render import render_page
-from tests.documents.pages.drawing import BOLD, Drawing, Reading, prose, red_ink, share_inside
+from tests.documents.layout.drawing import BOLD, Drawing, Reading, prose, red_ink, share_inside
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])

@@ -4,7 +4,7 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, ImageFont
 
-from tests.documents.pages.drawing import Reading, prose
+from tests.documents.layout.drawing import Reading, prose
 
 
 def test_a_picture_is_cropped_with_its_caption(page):

@@ -7,7 +7,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.platypus import Paragraph
 
-from tests.documents.pages.drawing import BOLD, prose
+from tests.documents.layout.drawing import BOLD, prose
 
 
 @pytest.mark.parametrize("row_by_row", [False, True])

@@ -8,7 +8,7 @@ from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream
 
 from stackroom.core.elements import Member
 from stackroom.documents.pdf.render import render_page
-from tests.documents.pages.drawing import BOLD, HEIGHT
+from tests.documents.layout.drawing import BOLD, HEIGHT
 from tests.documents.reading import only, png, records
 
 

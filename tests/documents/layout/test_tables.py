@@ -1,7 +1,7 @@
 import pytest
 from reportlab.platypus import Paragraph, Table
 
-from tests.documents.pages.drawing import BOLD, prose
+from tests.documents.layout.drawing import BOLD, prose
 
 GRID = [("GRID", (0, 0), (-1, -1), 0.5, "black")]
 ROW_RULES = [("LINEBELOW", (0, 0), (-1, -1), 0.5, "black")]

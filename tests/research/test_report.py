@@ -177,13 +177,10 @@ def test_a_comparison_has_a_cited_cell_for_each_option_and_criterion(stocked, ll
             "b.md": offer.format("Varga Tiles", "£7,500", ""),
         }
     )
-    llm.outline = (
-        "comparison | Holt Slaters; Varga Tiles\n"
-        "Price | What is the price of #?\nTime | How long does the work of # take?"
-    )
-    llm.reads("£9,000", asked="price")
-    llm.reads("£7,500", asked="price")
-    llm.reads("3 weeks", asked="long")
+    llm.outline = "comparison | Holt Slaters; Varga Tiles\nPrice\nTime"
+    llm.reads("£9,000", asked="Price")
+    llm.reads("£7,500", asked="Price")
+    llm.reads("3 weeks", asked="Time")
     report = library.report("the quotes for the roof")
     (table,) = report.sections[1].exhibits
     assert (table.origin, table.columns) == ("comparison", ("", "Holt Slaters", "Varga Tiles"))

@@ -8,7 +8,7 @@ from stackroom.core.quotes import Quote
 from stackroom.core.results import Step
 from stackroom.planner.plan import Plan, follow
 from stackroom.planner.searcher import Searcher
-from stackroom.reader.intent import BLANK, Intent, interpret
+from stackroom.reader.intent import Intent, interpret
 from stackroom.reader.selection import statements_of
 from stackroom.research.citing import claims_for
 from stackroom.research.run import Run
@@ -25,7 +25,6 @@ _HITS = 3  # Of each question, from which the section may take more than the ans
 class Task:
     question: str
     option: str = ""  # Of a comparison.
-    criterion: str = ""  # The question, with a blank for the option.
 
 
 @dataclass(slots=True)
@@ -70,11 +69,9 @@ class Research:
 
 
 def tasks_of(part: Part, options: tuple[str, ...]) -> list[Task]:
-    return [
-        Task(question.replace(BLANK, option), option, question) if option else Task(question)
-        for question in part.questions
-        for option in (options if options and BLANK in question else ("",))
-    ]
+    if part.questions:
+        return list(map(Task, part.questions))
+    return [Task(f"{option}: {part.heading}?", option) for option in options]
 
 
 def research(task: Task, survey: Survey, run: Run) -> Plan:

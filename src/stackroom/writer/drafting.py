@@ -72,7 +72,10 @@ class Drafter:
         return quoting(quotes, said, self.view, self.models)
 
     def summary(self, findings: Sequence[Claim], most: int) -> Paragraph:
-        lines = (f"[{n}] {' '.join(c.shown.split())}" for n, c in enumerate(findings, start=1))
+        # A quote's "we" means nothing without its source.
+        premise = self._checker(()).premise
+        said = (premise(c.quotes[0]) if c.origin == "quoted" else c.text for c in findings)
+        lines = (f"[{n}] {' '.join(text.split())}" for n, text in enumerate(said, start=1))
         request = f"Summarise it, in {self.brief.language}."
         claims: Paragraph = []
         for text, numbers in self._draft(

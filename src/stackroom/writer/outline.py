@@ -7,7 +7,6 @@ from typing import Literal, cast, get_args
 
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Chat
-from stackroom.reader.intent import BLANK
 from stackroom.text.terms import key_terms, words
 
 Genre = Literal["explanation", "chronology", "review", "comparison"]
@@ -18,9 +17,8 @@ _TOKENS_A_LINE, _TOKENS_A_QUESTION = 24, 28
 _NO_GAPS = "nothing more"
 _SUMMARIES = key_terms("summary executive abstract")
 _RULES = rf"""
-heading ::= [^\n|{BLANK} ] [^\n|{BLANK}]{{1,50}}
-question ::= " | " [^\n|{BLANK} ] [^\n|{BLANK}?]{{3,130}} [?？؟]
-criterion ::= " | " [^\n|{BLANK}?]{{0,100}} "{BLANK}" [^\n|{BLANK}?]{{0,100}} [?？؟]
+heading ::= [^\n|# ] [^\n|#?]{{1,50}}
+question ::= " | " [^\n|# ] [^\n|#?]{{3,130}} [?？؟]
 option ::= [^\n|; ] [^\n|;]{{0,60}}
 options ::= "comparison | " option ("; " option){{1,{_MOST_OPTIONS - 1}}}
 """
@@ -29,7 +27,7 @@ options ::= "comparison | " option ("; " option){{1,{_MOST_OPTIONS - 1}}}
 @dataclass(frozen=True, slots=True)
 class Part:
     heading: str
-    questions: tuple[str, ...] = ()  # In a comparison, with a blank for the option.
+    questions: tuple[str, ...] = ()  # In a comparison, a heading with none is a criterion.
     is_given: bool = False  # By the user.
 
 
@@ -59,7 +57,8 @@ class Outliner:
         """It has no parts if the model gave no usable reply."""
         count = f"{{1,{sections}}}"
         plain = rf'("\n" heading question{{1,{questions}}}){count}'
-        grammar = _grammar(plain, rf'("\n" heading criterion){count}')
+        # Asked for a question on each criterion, a small model asks which option is the best.
+        grammar = _grammar(plain, rf'("\n" heading){{2,{sections}}}')
         return _parsed(self._ask("outline", self._request(), grammar, sections, questions))
 
     def under(self, headings: Sequence[str], questions: int) -> Outline:
@@ -70,7 +69,7 @@ class Outliner:
             batch = [each.replace("|", "/") for each in wanted[start : start + _AT_ONCE]]
             lines = [json.dumps(f"\n{heading}", ensure_ascii=False) for heading in batch]
             plain = " ".join(f"{line} question{{1,{questions}}}" for line in lines)
-            compared = " ".join(f"{line} (criterion | question)" for line in lines)
+            compared = " ".join(f"{line} question?" for line in lines)
             request = self._request(f", under these headings: {'; '.join(batch)}")
             grammar = _grammar(plain, compared if not outlines or outlines[0].options else None)
             outlines.append(_parsed(self._ask("outline", request, grammar, len(batch), questions)))
@@ -125,6 +124,8 @@ def _parsed(lines: Sequence[str]) -> Outline:
     options = tuple(dict.fromkeys(filter(words, map(str.strip, listed.split(";")))))
     parts = tuple(_parts(lines[1:]))
     if genre == "comparison" and len(options) > 1:
+        criteria = dict.fromkeys(line.strip() for line in lines[1:] if "|" not in line)
+        parts = (*map(Part, filter(words, criteria)), *parts)
         return Outline(parts, "comparison", options[:_MOST_OPTIONS])
     is_known = genre in get_args(Genre) and genre != "comparison"
     return Outline(parts, cast(Genre, genre) if is_known else "explanation")

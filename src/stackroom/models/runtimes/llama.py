@@ -178,6 +178,8 @@ def _new_context(model: Any, capacity: int) -> Any:
     params.n_batch = params.n_ubatch = _BATCH_TOKENS
     params.n_threads = params.n_threads_batch = usable_cores()
     params.swa_full = True  # Or a model with sliding attention cannot go back on a wrong guess.
+    if not llama_cpp.llama_supports_gpu_offload():  # On a CPU it only slows writing down.
+        params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
     context = llama_cpp.llama_init_from_model(model, params)
     if not context:
         raise ValueError(_errors[0] if _errors else "there is not enough memory")

@@ -69,7 +69,7 @@ class PrefixCache:
 
         kept = self._prepared.load(
             self._llama.path,
-            f"{llama_cpp.__version__} {opening}",
+            f"{llama_cpp.__version__} gpu={llama_cpp.llama_supports_gpu_offload()} {opening}",
             write=lambda folder: (folder / _STATE).write_bytes(work_out()),
             read=lambda folder: (folder / _STATE).read_bytes(),
         )

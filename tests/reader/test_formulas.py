@@ -107,3 +107,15 @@ def test_one_figure_that_is_plainly_stated_is_not_made_into_a_formula(ask, llm):
 def test_a_figure_times_one_is_no_calculation(computed, formula):
     answer = computed("Sales were £800, and costs £300.", formula)
     assert not any(sentence.origin == "computed" for sentence in answer.sentences)
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        ("Sales were £800 when the till shut at 17:45.", "800 + 45"),
+        ("Sales were £800, on invoice INV-2024-0071.", "800 + 71"),
+        ("Sales were £1.35 million, as note 9 says.", "1.35 + 9"),
+    ],
+)
+def test_a_time_a_code_or_a_stray_number_is_not_added_to_a_sum(computed, text, formula):
+    assert not any(sentence.origin == "computed" for sentence in computed(text, formula).sentences)

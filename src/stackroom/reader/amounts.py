@@ -15,6 +15,7 @@ from stackroom.text.units import Amount, is_money, noted_scale, setting_of
 _UNIT = re.compile(
     r"\)?[ -]?((?:(?:business|working|calendar|square|cubic|nautical) )?[^\W\d_]+)", re.IGNORECASE
 )
+_TIME_OR_CODE = re.compile(r"\b\d\d?:[0-5]\d\b|\b[A-Z]+(?:-\d+)+\b(?![.,]\d)")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,7 +40,8 @@ def amounts_in(quote: Quote, conventions: Conventions) -> Iterator[Printed]:
     cells = quote.text.split("\t") if passage.kind == "table" else [quote.text]
     headers = dict(enumerate(passage.columns))
     for column, cell in enumerate(cells):
-        for number in find_numbers(_undated(cell), mark):
+        uncoded = _TIME_OR_CODE.sub(lambda found: " " * len(found[0]), _undated(cell))
+        for number in find_numbers(uncoded, mark):
             if not number.is_amount:
                 continue
             word = _unit_after(number, cell)

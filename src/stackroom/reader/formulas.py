@@ -200,6 +200,9 @@ def _sum(left: Amount, right: Amount, sign: int, has_constant: bool) -> Amount:
         each.unit or each.scale for each in (left, right)
     ):
         raise _UnsoundError
+    for bare, other in (left, right), (right, left):  # Such as a note's number, beside £1 million.
+        if other.scale and not (bare.scale or bare.unit) and 0 < abs(bare.figure) < 1000:
+            raise _UnsoundError
     both = in_one_unit([left, right])
     if both is None and (is_money(left.unit) or is_money(right.unit)):
         raise _UnsoundError

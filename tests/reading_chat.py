@@ -67,7 +67,7 @@ class ScriptedReadingChat(ScriptedChat):
 
     def chance_of_yes(self, messages):
         task, request = self._heard(messages)
-        if task == "topic":
+        if task in ("topic", "on_brief"):
             return 0.1 if any(cue in request for cue in self.off_topic) else 0.95
         if task == "order":
             return 0.9 if any(cue in request for cue in self.orders) else 0.01

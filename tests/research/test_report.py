@@ -134,15 +134,6 @@ def test_a_sentence_joins_facts_but_may_not_move_a_figure(stocked, llm, models, 
     assert (sentence.text, len(sentence.citations)) == (fair, 2)
 
 
-def test_a_quote_that_leans_on_the_sentence_before_brings_it(archive, llm):
-    llm.outline = "explanation\nWorst part | Where is it worst near the rivets?"
-    llm.reads("the south span", "rivets")
-    llm.writes("All of it is ruined.", "rivets")
-    assert texts(archive.report(TOPIC))[0].startswith("It is worst")
-    llm.leaning = ["It is worst"]
-    assert [text[:11] for text in texts(archive.report(TOPIC))] == ["The Marl Br", "It is worst"]
-
-
 def test_the_summary_is_written_last_from_the_findings(archive, writer):
     said = "The Marl Bridge has rust on nine girders, and its repair will cost £40,000."
     writer.writes(said, "nine", "£40,000", task="overview")
@@ -551,3 +542,35 @@ def test_ask_saves_its_answer_citing_the_cell(archive, cli, llm, tmp_path):
         "9,000",
         ["Cost (£)"],
     )
+
+
+def test_every_statement_is_retold_and_short_neighbours_together(archive, writer):
+    archive.report(TOPIC, outline=["What will the repair of the bridge cost?"])
+    request = writer.asked("section")[0]
+    assert "[1] The repair of the Marl Bridge will cost £40,000.\n[2] The county" in request
+    assert "[3]" not in request
+
+
+@pytest.mark.parametrize("belongs", [True, False])
+def test_an_answer_about_something_else_is_left_out(archive, writer, belongs):
+    writer.outline = "explanation\nAge | What does the oven date from? | Where is there rust?"
+    writer.reads("the war", asked="oven")
+    writer.off_topic = ["oven"] * (not belongs)
+    report = archive.report("rust on steel girders")
+    assert any("oven" in text for text in texts(report)) == belongs
+    assert any("oven" in question for question in report.open_questions) != belongs
+
+
+def test_a_statement_that_a_later_mail_replaces_is_not_told_as_a_fact(stocked, llm):
+    library = stocked(
+        {
+            "1.eml": mail("Mon, 06 Jan 2020", "Book fair", "The book fair will open on 9 June."),
+            "2.eml": mail("Mon, 03 Feb 2020", "Re: Book fair", "The fair now opens on 7 July."),
+        }
+    )
+    llm.outline = "explanation\nOpening | When does the book fair open?"
+    llm.reads("9 June")
+    llm.reads("7 July")
+    report = library.report("the book fair")
+    assert texts(report) == ["The fair now opens on 7 July."]
+    assert report.conflicts[0].values == ("9 June", "7 July")

@@ -83,6 +83,18 @@ def test_two_parties_contracts_are_no_conflict(disputes):
     assert not disputes(FEES, made.format("Norvik Ropes", 1), made.format("Calder Sails", 2))
 
 
+def test_a_report_made_for_a_firm_disagrees_with_its_accounts(disputes):
+    survey = (
+        "It was prepared for Tolmie Press by Varga Quill, near Marl Quay, after storms broke "
+        "slates, gutters, rafters, chimneys, flashing and skylights along both northern gables."
+    )
+    accounts = (
+        "The accounts for Tolmie Press, audited by Wrenlow Fenn, near Leith Row, show turnover, "
+        "wages, stock, debtors, creditors, reserves, dividends, goodwill, loans and taxation."
+    )
+    assert disputes(FEES, f"{survey}\n\n{FEE.format(1)}", f"{accounts}\n\n{FEE.format(2)}")
+
+
 def test_two_annual_reports_are_no_conflict(disputes):
     reports = (dated(f"202{n}-12-30", FEE.format(n), f"Annual Report 202{n}") for n in (1, 2))
     assert not disputes(FEES, *reports)

@@ -11,7 +11,7 @@ from stackroom.grid.silence import unless_silent
 from stackroom.models.roles import Models
 from stackroom.planner.actions import asking
 from stackroom.planner.chain import Chain
-from stackroom.planner.plan import BUDGETS, follow
+from stackroom.planner.plan import follow
 from stackroom.planner.searcher import Searcher
 from stackroom.planner.showing import MOSTLY_COVERED
 from stackroom.reader.certainty import DOUBTFUL, GUESS
@@ -58,7 +58,6 @@ class CellReader:
             retriever,
             models,
             models.reading_chat,
-            budget=BUDGETS["standard"],
             deadline=None,
             on_progress=ignore_progress,
             neighbours=lambda names: (),

@@ -22,7 +22,7 @@ from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Fact
 from stackroom.reader.selection import select
 from stackroom.retrieval.query import parse_query
-from stackroom.retrieval.related_documents import cites
+from stackroom.retrieval.related_documents import cites, share_a_subject
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 from stackroom.text.names import find_names
@@ -32,6 +32,7 @@ _ECHOES = 12
 _CANDIDATES = 2
 _LESS_RELEVANT = 5.0  # Than the answer's passage, in the reranker's logits.
 _LIKELY = 3.0
+_CLEARLY_SURER = 0.15
 _TOKENS = 220
 _GRAMMAR = 'root ::= "later" | "earlier" | "separate"'
 
@@ -64,6 +65,11 @@ def find_current(intent: Intent, action: Action, found: Checked, searcher: Searc
         chat = searcher.chat
         verdict = _compare(intent.question, earlier, later, view, chat) if chat else None
         is_tied = action.subject.holders or _are_of_one_matter(earlier, later, view)
+        is_outdone = not is_later and own.certainty - other.certainty >= _CLEARLY_SURER
+        if verdict == "later" and (is_tied or is_outdone):
+            searcher.outdated.add(earlier.deciding)
+        if verdict == "later" and is_outdone and not is_tied:
+            continue
         if verdict is None or (verdict == "later" and not is_tied):  # Either may be meant.
             facts = (*own.facts, Fact((other.deciding,)))
             return Current(replace(own, facts=facts, certainty=min(own.certainty, DOUBTFUL)))
@@ -124,6 +130,7 @@ def _are_of_one_matter(earlier: Checked, later: Checked, view: View) -> bool:
     return (
         (bool(title) and title <= key_terms(f"{setting(new, view)} {new.text}"))
         or cites(new.content, old.content, view)
+        or share_a_subject(old.content, new.content, view)
         or are_linked(earlier.deciding, new, view, strictly=False)
     )
 

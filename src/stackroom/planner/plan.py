@@ -28,7 +28,7 @@ from stackroom.text.terms import key_terms, related
 # In units of work; and the certainty at which a search stops early.
 BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 24, "deep": 80}
 _ENOUGH: dict[Effort, float] = {"quick": GUESS, "standard": DOUBTFUL, "deep": 0.9}
-_PLAINLY_STATED = 0.7
+_PLAINLY_STATED = 0.9
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,6 +43,7 @@ class Plan:
     evidence: tuple[Ranked, ...]
     steps: tuple[Step, ...]
     notes: tuple[str, ...] = ()
+    outdated: frozenset[Quote] = frozenset()
     interrupted: bool = False
     is_of_library: bool = False  # It rests on documents that it does not cite, too.
 
@@ -71,7 +72,7 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
     enough = _ENOUGH[effort] if searcher.chat or effort == "quick" else max(_ENOUGH[effort], SURE)
     with suppress(KeyboardInterrupt):
         if intent.form == "summary":
-            found = summarise(intent, searcher)
+            found = summarise(intent, searcher, BUDGETS[effort])
         elif intent.form == "contents":
             found, is_of_library = overview(searcher.view), True
         elif (intent.form == "many" or intent.parts) and whole.query():
@@ -79,7 +80,7 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
         elif intent.parts and planner != "none":
             parts = [Inquiry(part, searcher) for part in _parts(intent.parts, intent.language)]
             for part in parts:
-                part.pursue(planner, searcher.budget // 2, enough)
+                part.pursue(planner, BUDGETS[effort] // 2, enough)
             found = _compared(intent.parts, parts, searcher)
         elif planner != "none" and not searcher.found_no_rows and is_spread(intent, searcher):
             found = across(intent, searcher, effort)
@@ -89,10 +90,10 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
             # asked for a formula makes one up.
             stated = Inquiry(replace(intent, form="value", operands=()), searcher)
             stated.pursue(planner, BUDGETS["quick"], enough)
-            if stated.current.holds.certainty >= _PLAINLY_STATED:
+            if stated.best.state.checked.certainty >= _PLAINLY_STATED:
                 whole, found = stated, _read(stated, (), searcher)
         if found is None:
-            whole.pursue(planner, BUDGETS["quick"] if parts else searcher.budget, enough)
+            whole.pursue(planner, BUDGETS["quick" if parts else effort], enough)
         stopped = False
     checked = _read(whole, parts, searcher) if found is None else found
     planned = _plan(checked, whole, parts, searcher, stopped=stopped)
@@ -124,6 +125,7 @@ def _plan(
         evidence=evidence,
         steps=steps_of(whole, parts, used),
         notes=tuple(dict.fromkeys(notes)),
+        outdated=frozenset(searcher.outdated),
         interrupted=stopped,
     )
 

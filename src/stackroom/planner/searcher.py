@@ -57,7 +57,6 @@ class Searcher:
         models: Models,
         chat: ScoringChat | None,
         *,
-        budget: int,
         deadline: float | None,
         on_progress: OnProgress,
         neighbours: Callable[[Sequence[str]], Sequence[str]],
@@ -70,7 +69,7 @@ class Searcher:
         self.neighbours = neighbours  # Names that earlier research tied to these, best first.
         self.results: dict[_Search, list[Ranked]] = {}
         self.barred: set[Quote] = set()
-        self.budget = budget
+        self.outdated: set[Quote] = set()  # By a later document.
         self.work = 0
         self.proposals = 0
         self.has_an_answer = False  # Even a doubtful one.

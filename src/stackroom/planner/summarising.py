@@ -12,13 +12,13 @@ from stackroom.reader.summary import parts_to_read
 _WORK_A_PART = 11
 
 
-def summarise(intent: Intent, searcher: Searcher) -> Checked:
+def summarise(intent: Intent, searcher: Searcher, budget: int) -> Checked:
     asked = asking(Chain(intent=intent), searcher)
     hits = searcher.hits(asked)
     if not hits or (asked.subject.absent and not asked.subject.holders):
         return Checked(missing=asked.subject.absent)
     content, view = hits[0][0].passage.content, searcher.view
-    parts, share = parts_to_read(content, view, 1 + searcher.budget // _WORK_A_PART)
+    parts, share = parts_to_read(content, view, 1 + budget // _WORK_A_PART)
     action = Action(origin="question", query=intent.question, subject=asked.subject)
     read: list[Checked] = []
     for part in parts:

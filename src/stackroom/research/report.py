@@ -39,7 +39,7 @@ class _Size:
 
 _SIZES: dict[Length, _Size] = {
     "short": _Size(
-        surveyed=14, sections=3, questions=2, gaps=1, tokens=330, summary=3, exhibits=1, pairs=3
+        surveyed=14, sections=3, questions=2, gaps=1, tokens=280, summary=3, exhibits=1, pairs=3
     ),
     "medium": _Size(
         surveyed=28, sections=6, questions=2, gaps=3, tokens=450, summary=4, exhibits=3, pairs=8
@@ -49,7 +49,7 @@ _SIZES: dict[Length, _Size] = {
     ),
 }
 _ROUNDS: dict[Effort, int] = {"quick": 0, "standard": 1, "deep": 3}  # After the first.
-_MOST_FINDINGS = 24  # That the summary is written from.
+_FINDINGS_A_SENTENCE = 3  # Of the summary.
 _OUT_OF_TIME = (
     "Time ran out: some sections were researched less, and are quoted rather than written."
 )
@@ -126,14 +126,14 @@ def _research(
     """Each section's first question comes before any second one, in case time runs out."""
     sections = {part.heading: Research(part) for part in outline.parts}
 
-    def pursue(parts: Sequence[Part]) -> None:
+    def pursue(parts: Sequence[Part], effort: Effort) -> None:
         queues = [[(p.heading, task) for task in tasks_of(p, outline.options)] for p in parts]
         for heading, task in filter(None, chain.from_iterable(zip_longest(*queues))):
             if not run.out_of_time:
-                sections[heading].plans[task] = research(task, surveyed, run)
+                sections[heading].plans[task] = research(task, surveyed, run, effort)
             forecast.step()
 
-    pursue(outline.parts)
+    pursue(outline.parts, run.options.effort)
     for _ in range(_ROUNDS[run.options.effort] * (bool(sections) and not outline.options)):
         found = {
             heading: {task.question: plan.answer for task, plan in each.plans.items()}
@@ -143,7 +143,8 @@ def _research(
         if not outliner or not (gaps := outliner.gaps(found, size.gaps)):
             break
         run.on_progress(Progress(f"Still missing: {' '.join(p.questions[0] for p in gaps)}"))
-        pursue(gaps)
+        # Such a question is more often idle, and so is not worth a long search.
+        pursue(gaps, "standard" if run.options.effort == "deep" else "quick")
     return list(sections.values())
 
 
@@ -174,7 +175,7 @@ def _write(
         new = [quote for quote in quotes if section.part.is_given or quote not in told]
         told.update(quotes)
         body = [
-            drafter.paragraph(heading, each, answers) if run.may_write else drafter.quoted(each)
+            drafter.paragraph(each, answers) if run.may_write else drafter.quoted(each)
             for each in in_paragraphs(new)
         ]
         rows = [quoted(row) for display in displays for row in display.quotes]
@@ -209,12 +210,18 @@ def _summary(
     drafts: Sequence[_Draft], disputes: Sequence[Dispute], drafter: Drafter, size: _Size, run: Run
 ) -> Paragraph:
     """It passes over whatever another source contradicts, unless that is all there is."""
-    leading = zip_longest(*(_claims([draft]) for draft in drafts))
+    answering = [quote for draft in drafts if draft.research for quote in draft.research.quotes]
+
+    def answers_first(draft: _Draft) -> list[Claim]:
+        return sorted(_claims([draft]), key=lambda c: not any(map(c.rests_on, answering)))
+
+    leading = zip_longest(*map(answers_first, drafts))
     every = list(dict.fromkeys(filter(None, chain.from_iterable(leading))))
     sure = [c for c in every if not any(each.puts_in_doubt(c.shown) for each in disputes)]
     if every and not sure:
         return drafter.quoted([side.quote for side in disputes[0].sides])
-    findings = [claim for claim in dict.fromkeys(_claims(drafts)) if claim in sure[:_MOST_FINDINGS]]
+    best = sure[: _FINDINGS_A_SENTENCE * size.summary]
+    findings = [claim for claim in dict.fromkeys(_claims(drafts)) if claim in best]
     written = drafter.summary(findings, size.summary) if run.may_write else []
     rows = [
         q for draft in drafts for e in draft.exhibits if isinstance(e, Display) for q in e.quotes

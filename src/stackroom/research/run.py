@@ -12,7 +12,6 @@ from stackroom.core.settings import require_choice
 from stackroom.memory.recall import Consultation
 from stackroom.memory.store import Memory
 from stackroom.models.roles import Models
-from stackroom.planner.plan import BUDGETS
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.checked import IsRejected
 from stackroom.retrieval.retriever import Retriever
@@ -64,13 +63,11 @@ class Run:
         return self.options.write and not self.out_of_time
 
     def searcher(self, within: frozenset[int] | None = None) -> Searcher:
-        """With a whole budget of its own."""
         self._searchers.append(
             Searcher(
                 Retriever(self.view.within(within), self.models) if within else self.retriever,
                 self.models,
                 self.models.reading_chat,
-                budget=BUDGETS[self.options.effort],
                 deadline=self._deadline,
                 on_progress=self.on_progress,
                 neighbours=self._neighbours,

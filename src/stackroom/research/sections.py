@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.core.results import Step
+from stackroom.core.results import Effort, Step
 from stackroom.planner.plan import Plan, follow
 from stackroom.planner.searcher import Searcher
+from stackroom.reader.checked import deciding
+from stackroom.reader.evidence import setting
 from stackroom.reader.intent import Intent, interpret
 from stackroom.reader.selection import statements_of
 from stackroom.research.citing import claims_for
@@ -15,7 +17,7 @@ from stackroom.research.run import Run
 from stackroom.research.survey import Survey, heading_of
 from stackroom.text.terms import holds_phrase
 from stackroom.writer.claims import Claim
-from stackroom.writer.outline import Part
+from stackroom.writer.outline import Part, belongs
 from stackroom.writer.selection import Material, under_heading
 
 _HITS = 3  # Of each question, from which the section may take more than the answer.
@@ -37,6 +39,14 @@ class Research:
     @property
     def answers(self) -> dict[Task, Plan]:
         return {task: plan for task, plan in self.plans.items() if plan.answer}
+
+    @property
+    def quotes(self) -> list[Quote]:
+        return [quote for plan in self.answers.values() for quote in plan.quotes]
+
+    @property
+    def outdated(self) -> set[Quote]:
+        return {quote for plan in self.plans.values() for quote in plan.outdated}
 
     @property
     def tree(self) -> tuple[Step, ...]:
@@ -74,7 +84,7 @@ def tasks_of(part: Part, options: tuple[str, ...]) -> list[Task]:
     return [Task(f"{option}: {part.heading}?", option) for option in options]
 
 
-def research(task: Task, survey: Survey, run: Run) -> Plan:
+def research(task: Task, survey: Survey, run: Run, effort: Effort) -> Plan:
     """A question that names none of the brief's subjects is still about them."""
     brief, searcher = survey.brief, run.searcher()
     if task.option:
@@ -88,10 +98,24 @@ def research(task: Task, survey: Survey, run: Run) -> Plan:
             intent = replace(intent, form="explain")
         if intent.form == "many" and survey.action.within:
             searcher = run.searcher(survey.action.within)
-    found = follow(intent, searcher, run.options.effort, run.options.planner)
+    found = follow(intent, searcher, effort, run.options.planner)
     if found.interrupted:  # An answer stops at its best so far; a report is resumed.
         raise KeyboardInterrupt
-    return found
+    if task.option or _is_on_brief(found, survey, searcher):
+        return found
+    return replace(found, status="not_found", answer=None, facts=(), calculation=None, evidence=())
+
+
+def _is_on_brief(found: Plan, survey: Survey, searcher: Searcher) -> bool:
+    """A question such as "What was the total cost?" may be answered of something else."""
+    if not (found.quotes and searcher.chat):
+        return True
+    quote = deciding(found.answer or "", found.quotes)
+    if quote.passage in survey.passages and not found.calculation:
+        return True
+    said = found.calculation.sentence if found.calculation else quote.body
+    finding = f"{setting(quote.passage, searcher.view)}: {said}"
+    return belongs(finding, survey.brief.question, searcher.chat)
 
 
 def materials(sections: list[Research], survey: Survey, searcher: Searcher) -> list[Material]:
@@ -102,7 +126,7 @@ def materials(sections: list[Research], survey: Survey, searcher: Searcher) -> l
         at = max(is_open, key=lambda at: _fit(sections[at], passage, searcher))
         found[at].setdefault(survey.action.query, []).append(passage)
     return [
-        Material(_cited(each), own, _headed(each, survey, searcher))
+        Material(_cited(each), own, _headed(each, survey, searcher), each.outdated)
         for each, own in zip(sections, found, strict=True)
     ]
 

@@ -14,6 +14,8 @@ _HEAD_CHARACTERS = 600
 _SERIAL = re.compile(r"\d{3}")  # Which a form's or an exhibit's number, shared by many, lacks.
 _ALIKE = 0.35  # The share of two texts' terms that both have.
 _MOSTLY = 0.5
+_BODY = 20  # Passages.
+_OF_ONE_KIND = 0.18  # As _ALIKE. Contracts of one kind share more, however they are drafted.
 
 
 def opening(content: int, view: View, passages: int = _HEAD) -> str:
@@ -29,9 +31,17 @@ def cites(content: int, original: int, view: View) -> bool:
     return any(not is_period(code) and view.holds(content, terms(code)) for code in codes)
 
 
-def are_alike(one: str, other: str) -> bool:
+def are_alike(one: str, other: str, share: float = _ALIKE) -> bool:
     first, second = key_terms(one), key_terms(other)
-    return len(first & second) >= _ALIKE * len(first | second)
+    return len(first & second) >= share * len(first | second)
+
+
+def share_a_subject(one: int, other: int, view: View) -> bool:
+    """As a firm's accounts and a report made for it do: of two kinds, they open with one name."""
+    heads = [opening(content, view)[:_HEAD_CHARACTERS] for content in (one, other)]
+    body, other_body = (opening(content, view, _BODY) for content in (one, other))
+    first, second = ({name for name in names_in(head) if " " in name} for head in heads)
+    return bool(first & second) and not are_alike(body, other_body, _OF_ONE_KIND)
 
 
 def are_separate(one: int, other: int, view: View) -> bool:
@@ -42,6 +52,8 @@ def are_separate(one: int, other: int, view: View) -> bool:
     # Mails on one matter have different senders.
     has_mail = any(view.store.contents.description(c).date_from == "header" for c in (one, other))
     if has_mail or cites(one, other, view) or cites(other, one, view):
+        return False
+    if share_a_subject(one, other, view):
         return False
     heads = [opening(content, view)[:_HEAD_CHARACTERS] for content in (one, other)]
     lacking = [_share_lacking(heads[0], other, view), _share_lacking(heads[1], one, view)]

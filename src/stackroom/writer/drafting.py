@@ -1,6 +1,5 @@
 """The model writes from numbered lines. A sentence that fails its checks gives way to them."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,9 +10,9 @@ from stackroom.core.quotes import Quote
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Models
 from stackroom.reader.checking import Checker
-from stackroom.reader.evidence import lay_out
+from stackroom.reader.evidence import lay_out, size
 from stackroom.reader.intent import Intent
-from stackroom.reader.lines import cited_sentences, sentences_rule
+from stackroom.reader.lines import cited_sentences, sentence_of_all, sentences_rule
 from stackroom.reader.reading import Fact
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
@@ -21,10 +20,9 @@ from stackroom.text.terms import key_terms
 from stackroom.writer.claims import Claim, Paragraph, written
 from stackroom.writer.quoting import quoting
 
-_SENTENCES = 6  # Of a paragraph.
-_SENTENCES_A_QUOTE = 0.6
+_JOINED_TOKENS = 60  # Of two statements that are told as one.
 _CHARACTERS = 320
-_TOKENS_A_SENTENCE = 60
+_TOKENS_A_SENTENCE = 80
 _INFERENCE = "Inference:"
 _SOUND = 0.7  # The model's own chance that an inference follows.
 
@@ -36,36 +34,20 @@ class Drafter:
     view: View
     models: Models
 
-    def paragraph(
-        self, heading: str, quotes: Sequence[Quote], answers: Mapping[Quote, Claim]
-    ) -> Paragraph:
-        """`answers` has the research's own sentence for each quote that must not be left out."""
-        evidence = lay_out(quotes, self.view, self.subject)
-        # Allowed a sentence for each line, a small model copies them out.
-        most = min(math.ceil(_SENTENCES_A_QUOTE * len(quotes)), _SENTENCES)
-        request = (
-            f"Section: {heading}\nRetell the main facts in {self.brief.language}, in new words "
-            f"and at most {most} short sentences."
-        )
-        allowed = min(most + 1, _SENTENCES)
-        drafts = self._draft("section", evidence.text, len(quotes), request, allowed)
-        passed: Paragraph = []
-        owed = [] if drafts else list(quotes)
-        order: list[Claim | Quote] = []
-        for text, lines in drafts:
-            cited = tuple(evidence.quotes[line] for line in lines)
-            if not _is_new(text, passed):
-                continue
-            claim = self._checked(text, cited, quotes)
-            passed += [claim] if claim else []
-            order += [claim] if claim else cited
+    def paragraph(self, quotes: Sequence[Quote], answers: Mapping[Quote, Claim]) -> Paragraph:
+        """`answers` has the research's own sentence for some of the quotes.
+
+        Shown them all at once, a small model copies a few, skips the main one and cites the wrong.
+        """
         claims: Paragraph = []
-        for each in dict.fromkeys([*order, *owed, *(q for q in quotes if q in answers)]):
-            if isinstance(each, Claim):
-                claims.append(each)
-            elif not any(claim.rests_on(each) for claim in (*passed, *claims)):
-                is_written = each in answers and answers[each].origin == "written"
-                claims += [answers[each]] if is_written else self.quoted([each], claims)
+        for group in _groups(quotes):
+            for text, cited in self._retold(group):
+                claim = self._checked(text, cited, group) if _is_new(text, claims) else None
+                claims += [claim] if claim and claim.origin != "quoted" else []
+            for quote in group:
+                if not any(claim.rests_on(quote) for claim in claims):
+                    is_written = quote in answers and answers[quote].origin == "written"
+                    claims += [answers[quote]] if is_written else self.quoted([quote], claims)
         return claims
 
     def quoted(self, quotes: Sequence[Quote], said: Sequence[Claim] = ()) -> Paragraph:
@@ -76,11 +58,11 @@ class Drafter:
         premise = self._checker(()).premise
         said = (premise(c.quotes[0]) if c.origin == "quoted" else c.text for c in findings)
         lines = (f"[{n}] {' '.join(text.split())}" for n, text in enumerate(said, start=1))
-        request = f"Summarise it, in {self.brief.language}."
+        request = f"Brief: {self.brief.question}\nSummarise it, in {self.brief.language}."
         claims: Paragraph = []
-        for text, numbers in self._draft(
-            "overview", "\n".join(lines), len(findings), request, most
-        ):
+        rule = sentences_rule(len(findings), most, _CHARACTERS)
+        drafts = self._draft("overview", "\n".join(lines), len(findings), request, rule, most)
+        for text, numbers in drafts:
             cited = [findings[number] for number in numbers]
             if text.startswith(_INFERENCE):
                 claims += self._inferred(text.removeprefix(_INFERENCE).strip(), cited)
@@ -89,16 +71,21 @@ class Drafter:
                 claims += [claim] if claim else [c for c in cited if _is_new(c.text, claims)]
         return claims[: most + 1]
 
+    def _retold(self, quotes: Sequence[Quote]) -> list[tuple[str, list[Quote]]]:
+        evidence = lay_out(quotes, self.view, self.subject)
+        request = f"Retell it in {self.brief.language}, in new words."
+        rule = sentence_of_all(len(quotes), _CHARACTERS)
+        drafts = self._draft("section", evidence.text, len(quotes), request, rule, 1)
+        return [(text, [evidence.quotes[line] for line in lines]) for text, lines in drafts]
+
     def _draft(
-        self, task: str, lines: str, count: int, request: str, most: int
+        self, task: str, lines: str, count: int, request: str, rule: str, most: int
     ) -> list[tuple[str, tuple[int, ...]]]:
         chat, tokens = self.models.reading_chat, most * _TOKENS_A_SENTENCE
-        asked = f"{lines}\n\nBrief: {self.brief.question}\n{request}"
-        messages = with_examples(__package__, task, asked)
+        messages = with_examples(__package__, task, f"{lines}\n\n{request}")
         if not (chat and count) or chat.room(messages) < tokens:
             return []
-        grammar = f"root ::= sentences{sentences_rule(count, most, _CHARACTERS)}"
-        reply = chat.complete(messages, max_tokens=tokens, grammar=grammar)
+        reply = chat.complete(messages, max_tokens=tokens, grammar=f"root ::= sentences{rule}")
         # Half a line could say something else than the whole.
         return cited_sentences(
             reply.text if reply.finished else reply.text.rpartition("\n")[0], count
@@ -135,7 +122,9 @@ class Drafter:
             return self._checked(text, quotes, quotes)
         stated = [self._checker(quotes).premise(quote) for quote in quotes]
         score = support(text, [*computed, *stated], self.models.verifier)
-        if score < SUPPORTED:
+        prose = [quote.text for quote in quotes if quote.passage.kind == "text"]
+        is_moved = len(cited) > 1 and moves_a_figure(text, prose, self.models.verifier)
+        if score < SUPPORTED or is_moved:
             return None
         return Claim(text=text, quotes=quotes, support=round(score, 3), origin="inferred")
 
@@ -152,6 +141,19 @@ class Drafter:
         if chat.room(messages) > 0 and (chance := chat.chance_of_yes(messages)) >= _SOUND:
             quotes = _quotes_of(cited)
             yield Claim(text=text, quotes=quotes, support=round(chance, 3), origin="inferred")
+
+
+def _groups(quotes: Sequence[Quote]) -> list[list[Quote]]:
+    """A short statement goes with the next one of its passage."""
+    groups: list[list[Quote]] = []
+    for quote in quotes:
+        last = groups[-1] if groups else []
+        is_near = len(last) == 1 and last[0].passage == quote.passage
+        if is_near and size(last[0]) + size(quote) <= _JOINED_TOKENS:
+            last.append(quote)
+        else:
+            groups.append([quote])
+    return groups
 
 
 def _quotes_of(claims: Sequence[Claim]) -> tuple[Quote, ...]:

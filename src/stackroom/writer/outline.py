@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, cast, get_args
 
 from stackroom.models.prompts import with_examples
-from stackroom.models.roles import Chat
+from stackroom.models.roles import Chat, ScoringChat
 from stackroom.text.terms import key_terms, words
 
 Genre = Literal["explanation", "chronology", "review", "comparison"]
@@ -14,6 +14,8 @@ Genre = Literal["explanation", "chronology", "review", "comparison"]
 _AT_ONCE = 6  # Of the user's headings.
 _MOST_OPTIONS = 6
 _TOKENS_A_LINE, _TOKENS_A_QUESTION = 24, 28
+_FINDING_CHARACTERS = 400
+_MAY_BELONG = 0.3
 _NO_GAPS = "nothing more"
 _SUMMARIES = key_terms("summary executive abstract")
 _RULES = rf"""
@@ -44,6 +46,12 @@ def is_summary(heading: str) -> bool:
 
 def is_question(heading: str) -> bool:
     return heading.endswith(("?", "？", "؟"))
+
+
+def belongs(finding: str, brief: str, chat: ScoringChat) -> bool:
+    request = f"Brief: {brief}\nFinding: {finding[:_FINDING_CHARACTERS]}\nDoes it belong?"
+    messages = with_examples(__package__, "on_brief", request)
+    return chat.room(messages) <= 0 or chat.chance_of_yes(messages) >= _MAY_BELONG
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,6 +1,6 @@
 """Choosing what each section is written from: its answers' quotes, and what else bears on it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from stackroom.checks.quantities import find_quantities
@@ -22,7 +22,7 @@ _PARAGRAPH_TOKENS = 450
 _WORTH_SAYING = -2.0
 _WITH_FIGURE = 2.0
 _HEADED = 20.0
-_WITH_ITS_PASSAGE = 0.5  # How far a statement's score is drawn toward its passage's.
+_WITH_ITS_PASSAGE = 0.5  # How far a statement beside an answer is drawn toward its score.
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,7 @@ class Material:
     cited: Sequence[Quote]  # By its answers.
     found: Mapping[str, Sequence[Passage]]  # For each query.
     headed: Sequence[Quote] = ()  # What a source itself has under the section's heading.
+    outdated: Collection[Quote] = ()  # Its research found that a later source replaces these.
 
 
 def select(
@@ -39,10 +40,12 @@ def select(
 ) -> list[list[Quote]]:
     """Up to about so many tokens a section. A statement goes where it fits best, and only once."""
     chosen = [list(dict.fromkeys(section.cited)) for section in sections]
+    outdated = {quote for section in sections for quote in section.outdated}
     ranked = [
         (worth, at, quote)
         for at, section in enumerate(sections)
         for worth, quote in _candidates(section, view, reranker)
+        if quote not in outdated
     ]
     for _, at, quote in sorted(ranked, key=lambda each: -each[0]):
         fits = not chosen[at] or sum(map(size, [*chosen[at], quote])) <= tokens
@@ -82,8 +85,9 @@ def _candidates(section: Material, view: View, reranker: Reranker) -> Iterator[t
         for passage in passages:
             quotes = [quote for quote in statements_of(view, passage) if _is_statement(quote)]
             scores = reranker.score(query, [quote.in_context for quote in quotes]) if quotes else []
+            pull = _WITH_ITS_PASSAGE * any(quote.passage == passage for quote in section.cited)
             for quote, own in zip(quotes, scores, strict=True):
-                score = own + _WITH_ITS_PASSAGE * (max(scores) - own)
+                score = own + pull * (max(scores) - own)
                 worth = score + _WITH_FIGURE * bool(find_quantities(quote.text[4:]))
                 if worth >= _WORTH_SAYING:
                     yield worth, quote

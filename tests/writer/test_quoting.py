@@ -1,0 +1,17 @@
+import pytest
+
+from stackroom.library import engine_of
+from stackroom.reader.selection import statements_of
+from stackroom.writer.quoting import quoting
+
+SENTENCES = ["The Marl Bridge has rust on nine girders.", "It is worst near the rivets."]
+
+
+@pytest.mark.parametrize(("leaning", "expected"), [([], SENTENCES[1:]), (["It is"], SENTENCES)])
+def test_a_quote_that_leans_on_the_one_before_brings_it(stocked, models, llm, leaning, expected):
+    llm.leaning = leaning
+    with engine_of(stocked({"a.txt": " ".join(SENTENCES)})).retriever() as retriever:
+        view = retriever.view
+        (passage,) = view.store.passages.after(0)
+        claims = quoting(statements_of(view, passage)[1:], [], view, models)
+    assert [claim.text for claim in claims] == expected

@@ -1,5 +1,6 @@
 """Which files the library follows, and what became of each document in them."""
 
+import glob
 import json
 import os
 import re
@@ -17,6 +18,7 @@ from stackroom.index.marks import Marks
 HIDDEN = "hidden"
 
 _NOT_PLAIN = re.compile(r"^\./|\[.*\]|[*?/\ud800-\udfff]", re.DOTALL)
+_ESCAPED = re.compile(r"\[([*?\[])\]")  # As glob.escape writes them.
 # SQLite folds the case of ASCII only, but far more quickly than a call to Python.
 _HOLDS_RUN = " OR ".join(
     f"instr(iif(length({path}) = length(CAST({path} AS BLOB)), lower({path}), folded({path})), ?1)"
@@ -68,7 +70,10 @@ class Name:
 
     def is_like(self, pattern: str) -> bool:
         """More loosely, for filters: in any letter case, and by its last name alone too."""
-        paths = (self.doc, self.file, self.doc.rpartition("/")[2])
+        paths = [self.doc, self.file]
+        # A whole path does not mean a namesake in a subfolder.
+        if not pattern.startswith((self.folder, glob.escape(self.folder))):
+            paths.append(self.doc.rpartition("/")[2])
         homes = (self.root, self.folder)
         return _matches(pattern.casefold(), map(str.casefold, paths), map(str.casefold, homes))
 
@@ -248,13 +253,14 @@ def _name(row: sqlite3.Row) -> Name:
 def _matches(pattern: str, paths: Iterable[str], homes: Iterable[str]) -> bool:
     """A home counts only when spelt out, or "*2019*" would match all of a root named "2019"."""
     pattern = normalize("NFC", pattern).removeprefix("./").rstrip("/")
+    spelt = (f"{pattern}/", _ESCAPED.sub(r"\1", f"{pattern}/"))
     starts = [""] + [
         f"{home}/"
         for home in (normalize("NFC", home) for home in homes)
-        if f"{pattern}/".startswith(f"{home}/")
+        if any(each.startswith(f"{home}/") for each in spelt)
     ]
     starts += ["/"] * pattern.startswith("**/")  # So that "**/a.pdf" matches at the top too.
     return bool(pattern) and any(
-        f"{path}/".startswith(f"{pattern}/") or fnmatchcase(path, pattern)
+        f"{path}/".startswith(spelt) or fnmatchcase(path, pattern)
         for path in (start + normalize("NFC", path) for path in paths for start in starts)
     )

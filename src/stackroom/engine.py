@@ -1,5 +1,6 @@
 """What a Library works with. The packages that build on one, as the grid does, use it too."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, get_args
@@ -16,6 +17,8 @@ from stackroom.workers.addresses import Scheduler
 if TYPE_CHECKING:
     from stackroom.models.roles import Models
 
+_STARTING = threading.Lock()  # Threads that share a Library share its models.
+
 
 class Engine:
     def __init__(
@@ -28,11 +31,12 @@ class Engine:
 
     @property
     def models(self) -> "Models":
-        if self._models is None:
-            from stackroom.models.installed import InstalledModels
+        with _STARTING:
+            if self._models is None:
+                from stackroom.models.installed import InstalledModels
 
-            self._models = InstalledModels(self.settings)
-        return self._models
+                self._models = InstalledModels(self.settings)
+            return self._models
 
     def using(self, models: "Models") -> "Engine":
         return Engine(self.settings, models, self._only)

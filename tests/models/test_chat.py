@@ -1,11 +1,14 @@
 import re
-from contextlib import closing
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 
 import numpy as np
 import pytest
 import torch
 import transformers
 
+from stackroom import Control
 from stackroom.core.errors import ModelError
 from stackroom.models.roles import Message
 from stackroom.models.runtimes.chat import GgufChat
@@ -159,3 +162,39 @@ def test_reasoning_is_stripped(text):
 def test_generated_reasoning_never_reaches_the_caller(models):
     grammar = 'root ::= "<think>hmm</think>Yes."'
     assert models.chat.complete(HELLO, max_tokens=40, grammar=grammar).text == "Yes."
+
+
+def test_a_reply_can_be_stopped_between_tokens_and_the_next_is_unharmed(models, monkeypatch):
+    options = {"max_tokens": 6, "grammar": "root ::= [0-9]{5}"}
+    expected, choose = models.chat.complete(HELLO, **options), Grammar.choose
+    with monkeypatch.context() as patch, Control() as control, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Grammar, "choose", lambda *args: control.stop() or choose(*args))
+        models.chat.complete(HELLO, **options)
+    assert models.chat.complete(HELLO, **options) == expected
+
+
+def test_a_paused_reply_gives_the_model_up_and_then_comes_out_the_same(models, monkeypatch):
+    def reply(text):
+        messages = [Message("user", text)]
+        return models.chat.complete(messages, max_tokens=6, grammar="root ::= [0-9]{5}").text
+
+    def in_background():
+        with control:
+            return reply("hello")
+
+    def choose_and_pause(*args):
+        if not has_paused.is_set():
+            pause.enter_context(control.paused())
+            has_paused.set()
+        return choose(*args)
+
+    expected, choose = [reply("hello"), reply("the tug")], Grammar.choose
+    control, has_paused = Control(), threading.Event()
+    monkeypatch.setattr(Grammar, "choose", choose_and_pause)
+    with ThreadPoolExecutor(1) as pool:
+        with ExitStack() as pause:
+            background = pool.submit(in_background)
+            assert has_paused.wait(60)
+            foreground = reply("the tug")
+            assert not background.done()
+        assert [background.result(), foreground] == expected

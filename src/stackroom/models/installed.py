@@ -1,5 +1,6 @@
 """The installed model for each role. A runtime is imported only when its role is first used."""
 
+import threading
 from contextlib import ExitStack, closing
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -49,6 +50,7 @@ class InstalledModels:
         self._chats: dict[Spec, GgufChat | ServedChat] = {}
         self._readers: dict[Spec, ChatReader | Seq2SeqReader] = {}
         self._open = ExitStack()
+        self._loading = threading.RLock()  # Two threads must not each load gigabytes.
 
     @cached_property
     def embedder(self) -> Embedder:
@@ -122,6 +124,14 @@ class InstalledModels:
             vars(self).pop(name, None)
 
     def _chat(self, role: Role) -> ScoringChat:
+        with self._loading:
+            return self._loaded_chat(role)
+
+    def _reader(self, role: Role) -> "ChatReader | Seq2SeqReader":
+        with self._loading:
+            return self._loaded_reader(role)
+
+    def _loaded_chat(self, role: Role) -> ScoringChat:
         spec = self._specs[role]
         if spec.url and spec not in self._chats:
             from stackroom.models.runtimes.served_chat import ServedChat
@@ -137,7 +147,7 @@ class InstalledModels:
             self._chats[spec] = self._open.enter_context(closing(chat))
         return self._chats[spec]
 
-    def _reader(self, role: Role) -> "ChatReader | Seq2SeqReader":
+    def _loaded_reader(self, role: Role) -> "ChatReader | Seq2SeqReader":
         spec = self._specs[role]
         if spec not in self._readers:
             if spec.kind == "chat":

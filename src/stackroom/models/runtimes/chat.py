@@ -5,7 +5,6 @@ last message may hold a question or the documents' words. What it holds before i
 is taken for evidence, and is not read again if the next such prompt has the same.
 """
 
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, nullcontext
 from functools import lru_cache
@@ -25,13 +24,15 @@ from stackroom.models.runtimes.prepared import Prepared
 from stackroom.models.runtimes.prompt_lookup import guess
 from stackroom.models.runtimes.reading import LEAST_VERDICT, chance_of_any, share_of_yes
 from stackroom.models.runtimes.replies import REASONING_TAG, strip_reasoning
+from stackroom.models.runtimes.sharing import ModelLock
 
 _HELD_CHANCES = 32
 
 
 class GgufChat:
     def __init__(self, path: Path, prepared: Prepared) -> None:
-        self._llama = Llama(path)
+        self._lock = ModelLock()
+        self._llama = Llama(path, self._lock.between_steps)
         if not self._llama.template:
             raise ModelError(
                 f"{path} has no chat template. Use a GGUF file of an Instruct or Chat model."
@@ -41,7 +42,6 @@ class GgufChat:
         self._cache = PrefixCache(self._llama, prepared)
         # Several answers may rest on one quote, and each has it checked.
         self._recent_chances = lru_cache(_HELD_CHANCES)(self._chance_of_yes)
-        self._lock = threading.Lock()
         self.tokens = Tokens()
 
     def room(self, messages: Sequence[Message]) -> int:
@@ -56,10 +56,12 @@ class GgufChat:
     def complete_scored(
         self, messages: Sequence[Message], *, max_tokens: int, grammar: str | None = None
     ) -> ScoredCompletion:
-        with self._lock:
+        def reply() -> ScoredCompletion:
             prompt = self._fitting_prompt(messages, max_tokens)
             with closing(Grammar(self._vocabulary, grammar)) if grammar else nullcontext() as rules:
                 return self._decode(prompt, max_tokens, rules)
+
+        return self._lock.run(reply)
 
     def chance_of_yes(self, messages: Sequence[Message]) -> float:
         return self._recent_chances(tuple(messages))
@@ -79,8 +81,7 @@ class GgufChat:
 
     def next_logits(self, messages: Sequence[Message]) -> NDArray[np.float32]:
         """The logits of the reply's first token."""
-        with self._lock:
-            return self._cache.read(self._fitting_prompt(messages, 1))
+        return self._lock.run(lambda: self._cache.read(self._fitting_prompt(messages, 1)))
 
     def first_tokens(self, *words: str) -> list[int]:
         with self._lock:

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 
+from stackroom.core.control import checkpoint
 from stackroom.core.errors import InputError, ModelError
 
 _KEY = "STACKROOM_CHAT_API_KEY"
@@ -53,6 +54,7 @@ class Endpoint:
         """GET, or POST where there is a body. Waits for a server that is loading its model."""
         deadline = time.monotonic() + self._seconds
         while True:
+            checkpoint()
             try:
                 return self._request_once(posixpath.normpath(f"{self._root}/{path}"), body)
             except RefusedError as error:

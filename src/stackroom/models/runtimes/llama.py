@@ -7,7 +7,7 @@ state only, hides the logits, and runs a grammar over the whole vocabulary for e
 import ctypes
 import weakref
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -78,8 +78,9 @@ class Vocabulary:
 
 
 class Llama:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, between_steps: Callable[[], None] = lambda: None) -> None:
         self.path = path
+        self._between_steps = between_steps
         llama_cpp.llama_log_set(_keep_errors, ctypes.c_void_p(0))
         llama_cpp.llama_backend_init()
         _errors.clear()
@@ -143,6 +144,7 @@ class Llama:
         return bool(llama_cpp.llama_state_seq_set_data(self._context, data, len(data), _SEQUENCE))
 
     def _decode(self, tokens: Sequence[int], *, every_logit: bool) -> None:
+        self._between_steps()
         array = (llama_cpp.llama_token * len(tokens))(*tokens)
         wanted = (ctypes.c_int8 * len(tokens))(*[1] * len(tokens))
         batch = llama_cpp.llama_batch_get_one(array, len(tokens))

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from stackroom.core.control import checkpoint_for_helpers
 from stackroom.core.settings import usable_cores
 from stackroom.models.roles import Vectors
 from stackroom.models.runtimes.loading import loading
@@ -34,8 +35,10 @@ class Network:
         """One row of output an item."""
         session = self._session
         names = [node.name for node in session.get_inputs()]
+        checkpoint = checkpoint_for_helpers()
 
         def run_one(item: Item) -> Any:
+            checkpoint()
             inputs = prepare(item)
             return session.run(None, {name: inputs[name][None] for name in names})[0][0]
 

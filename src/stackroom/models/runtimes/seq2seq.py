@@ -7,6 +7,7 @@ from pathlib import Path
 import ctranslate2
 import numpy as np
 
+from stackroom.core.control import checkpoint
 from stackroom.core.settings import usable_cores
 from stackroom.models.prompts import render
 from stackroom.models.roles import Reading
@@ -27,6 +28,7 @@ class Seq2SeqReader:
     def read(self, question: str, evidence: Sequence[str]) -> Reading:
         if not any(map(str.strip, evidence)):
             return Reading(None, 1.0)
+        checkpoint()
         prompt = self._prompt("t5_read", evidence, question=question)
         (result,) = self._model.translate_batch(
             [self._tokens(prompt)],
@@ -39,6 +41,7 @@ class Seq2SeqReader:
     def support(self, claim: str, evidence: Sequence[str]) -> float:
         if not any(map(str.strip, evidence)):
             return 0.0
+        checkpoint()
         (result,) = self._model.translate_batch(
             [self._tokens(self._prompt("t5_verify", evidence, claim=claim))],
             beam_size=1,

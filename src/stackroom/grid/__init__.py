@@ -1,6 +1,16 @@
 """The question grid: each question, asked of each document alone."""
 
-from stackroom.grid.run import run_grid
-from stackroom.grid.values import Grid, GridCell, GridQuestion, GridRow
+from stackroom.grid.corrections import correct_grid
+from stackroom.grid.run import run_grid, save_grid
+from stackroom.grid.values import Correction, Grid, GridCell, GridQuestion, GridRow
 
-__all__ = ["Grid", "GridCell", "GridQuestion", "GridRow", "run_grid"]
+__all__ = [
+    "Correction",
+    "Grid",
+    "GridCell",
+    "GridQuestion",
+    "GridRow",
+    "correct_grid",
+    "run_grid",
+    "save_grid",
+]

@@ -16,10 +16,10 @@ from stackroom.grid.work import Place, Worked
 
 
 class Checkpoint:
-    def __init__(self, output: Path | None, documents: Collection[str]) -> None:
-        """Cells of any but these documents (by hash) are erased. With no output, none is kept."""
+    def __init__(self, path: Path | None, documents: Collection[str]) -> None:
+        """Cells of any but these documents (by hash) are erased. With no path, none is kept."""
         self.cells: dict[str, Worked] = {}
-        self._path = output and output.with_name(f".{output.stem}.cells")
+        self._path = path
         if self._path is None:
             return
         with replacing(self._path) as draft, open(draft, "wb", opener=_private) as kept:

@@ -71,7 +71,7 @@ def in_full(cell: GridCell) -> Decimal | None:
 
 
 def status_in_words(cell: GridCell) -> str:
-    return cell.status.replace("_", " ")
+    return cell.review or cell.status.replace("_", " ")
 
 
 def _write_csv(grid: Grid, path: Path) -> None:
@@ -92,7 +92,7 @@ def _write_csv(grid: Grid, path: Path) -> None:
             remarks = (
                 f"{name}: {status_in_words(cell)}"
                 for name, cell in zip(names, row.cells, strict=True)
-                if cell.status != "answered"
+                if cell.review or cell.status != "answered"
             )
             notes = "; ".join(filter(None, [*remarks, row.unread]))
             rest = [*(row.cells[n].unit or "" for n in numbers), notes]

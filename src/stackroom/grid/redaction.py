@@ -20,7 +20,7 @@ def redacted(grid: Grid, *, chosen: bool) -> Grid:
 
 
 def is_blank(row: GridRow) -> bool:
-    return not any(cell.citations or cell.status == "answered" for cell in row.cells)
+    return not any(cell.citations or cell.review or cell.status == "answered" for cell in row.cells)
 
 
 def _named(row: GridRow) -> GridRow:

@@ -1,7 +1,8 @@
 """Working through a grid: only the cells that no earlier run has finished."""
 
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
@@ -40,18 +41,22 @@ def run_grid(
     with_workings: bool = False,
     full_pages: bool = False,
     scheduler: str | None = None,
+    checkpoint: PathLike | None = None,
+    on_rows: Callable[[Sequence[GridRow]], None] | None = None,
     on_progress: OnProgress = ignore_progress,
 ) -> Grid:
     """Ask each question of each document, and write the outputs: .xlsx, .csv or .json.
 
-    Cells are checkpointed beside the first output. `limit` takes only the first documents.
-    The files hold only what they cite, but for `with_workings` and `full_pages`.
+    Cells are kept in the file `checkpoint`, else beside the first output. `limit` takes only the
+    first documents. The files hold only what they cite, but for `with_workings` and `full_pages`.
+    `on_rows` first gets every row, with no cells where some are due, and then each as it is done.
     """
     started = time.monotonic()
     require_count("limit", limit)
     columns = load_questions(questions)
     paths = [Path(output).expanduser() for output in outputs]
     check_outputs(paths, questions)
+    beside = paths[0].with_name(f".{paths[0].stem}.cells") if paths else None
     with engine_of(library).retriever(doc, None, after, before) as retriever, claimed(paths):
         view = retriever.view
         models = {
@@ -60,20 +65,29 @@ def run_grid(
         everyone = list(row_sources(view, columns, models))
         chosen = everyone[:limit]
         held = {d.sha256 or "" for _, d in view.store.ledger.documents() if not d.left_out}
-        checkpoint = Checkpoint(paths[0] if paths else None, held)
+        kept = Checkpoint(Path(checkpoint).expanduser() if checkpoint else beside, held)
         keys = {key for origin in chosen for key in origin.keys}
-        missing = keys - checkpoint.cells.keys()
+        missing = keys - kept.cells.keys()
+        results: dict[str, Worked | Failed] = dict(kept.cells)
+        if on_rows:
+            on_rows([_row(view, origin, columns, results) for origin in chosen])
+        copies = defaultdict(list)
+        for origin in chosen:
+            copies[origin.document.sha256].append(origin)
         units = _units(library, chosen, columns, missing, on_progress)
-        failures = _fill(library, units, checkpoint, scheduler, on_progress)
-        results = checkpoint.cells | failures
+        for sha256, filled in _fill(library, units, kept, scheduler, on_progress):
+            results.update(filled)
+            if on_rows:
+                rows_due = (_row(view, origin, columns, results) for origin in copies[sha256])
+                on_rows([row for row in rows_due if row.cells])
         grid = Grid(
-            questions=_with_types(columns, chosen, checkpoint.cells),
+            questions=_with_types(columns, chosen, kept.cells),
             rows=tuple(_row(view, origin, columns, results) for origin in chosen),
             documents=len(everyone),
             computed=len(missing),
             reused=len(keys) - len(missing),
             seconds=round(time.monotonic() - started, 3),
-            forecast_seconds=None if limit is None else _forecast(everyone, checkpoint.cells),
+            forecast_seconds=None if limit is None else _forecast(everyone, kept.cells),
             models=models,
             warnings=view.warnings(),
         )
@@ -87,6 +101,15 @@ def run_grid(
         for path in paths:
             write_grid(saved, path, full_pages=full_pages)
     return grid
+
+
+def save_grid(
+    grid: Grid, path: PathLike, *, with_workings: bool = False, name_all: bool = False
+) -> None:
+    """Write a grid as `run_grid` would. `name_all` also names the documents with no answer."""
+    target = Path(path).expanduser()
+    check_outputs([target], ())
+    write_grid(grid if with_workings else redacted(grid, chosen=name_all), target)
 
 
 def _units(
@@ -123,20 +146,18 @@ def _fill(
     checkpoint: Checkpoint,
     scheduler: str | None,
     on_progress: OnProgress,
-) -> dict[str, Failed]:
-    """Gives the failures, which the checkpoint does not keep."""
-    failures, done, total = {}, 0, sum(len(unit.columns) for unit in units)
+) -> Iterator[tuple[str, Mapping[str, Worked | Failed]]]:
+    """Each unit's document and cells, as it ends. The checkpoint does not keep the failures."""
+    done, total = 0, sum(len(unit.columns) for unit in units)
     on_progress(Progress(_STAGE, done, total))
     for unit, results in run_units(library, work_out, units, scheduler=scheduler):
-        for key in unit.columns:
-            result = results if isinstance(results, Failed) else results[key]
-            if isinstance(result, Failed):
-                failures[key] = result
-            else:
-                checkpoint.add(key, unit.sha256, result)
+        cells = {k: results if isinstance(results, Failed) else results[k] for k in unit.columns}
+        for key, cell in cells.items():
+            if not isinstance(cell, Failed):
+                checkpoint.add(key, unit.sha256, cell)
+        yield unit.sha256, cells
         done += len(unit.columns)
         on_progress(Progress(_STAGE, done, total))
-    return failures
 
 
 def _with_types(
@@ -161,7 +182,9 @@ def _row(
     document = origin.document
     unread = document.reason if document.state != "read" else None
     cells: Iterable[GridCell]
-    if origin.keys:
+    if any(key not in results for key in origin.keys):
+        cells = ()
+    elif origin.keys:
         pairs = zip(columns, origin.keys, strict=True)
         cells = (_cell(view, origin, column, results[key]) for column, key in pairs)
     else:
@@ -172,6 +195,7 @@ def _row(
         root=document.root,
         path=document.path,
         file=origin.name.file,
+        sha256=document.sha256,
         unread=unread,
         cells=tuple(cells),
     )

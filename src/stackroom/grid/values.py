@@ -9,6 +9,7 @@ from stackroom.core.results import Citation
 
 AnswerType = Literal["text", "number", "date", "yes/no", "list"]
 CellStatus = Literal["answered", "doubtful", "not_found", "unreadable", "failed"]
+Review = Literal["confirmed", "corrected"]
 Value = str | int | float | bool | datetime.date | tuple[str, ...]
 
 
@@ -30,6 +31,8 @@ class GridCell:
     citations: tuple[Citation, ...] = ()
     reason: str | None = None  # Why it is blank or doubtful, or how it was computed.
     certainty: float | None = None  # Of an answer, from 0 to 1.
+    review: Review | None = None  # What a person made of it.
+    model_answer: str | None = None  # Under a review: the answer that the citations are for.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,6 +43,17 @@ class GridRow:
     unread: str | None  # What of the document was not read.
     cells: tuple[GridCell, ...]
     file: str = ""  # `path`, below the root's folder.
+    sha256: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Correction:
+    """A person's answer for one cell. If it is the model's too, that is confirmed."""
+
+    sha256: str  # Of the document.
+    question: str
+    answer: str | None  # None where the document has no answer.
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -17,10 +17,11 @@ from stackroom.core.errors import InputError
 from stackroom.core.passages import labelled
 from stackroom.core.results import Citation
 from stackroom.grid.outputs import in_full, row_names, status_in_words
-from stackroom.grid.values import CellStatus, Grid, GridCell
+from stackroom.grid.values import CellStatus, Grid, GridCell, Review
 from stackroom.text.units import SCALES, is_money
 
 _SHADES = {"doubtful": "#FFE8A3", "unreadable": "#D9D9D9", "failed": "#F8C9C4"}
+_SHADES |= {"confirmed": "#D8EFD9", "corrected": "#D6E6FA"}
 _WIDTHS = {"text": 36, "number": 22, "date": 16, "yes/no": 20, "list": 44}
 _FIRST_DAY = datetime.date(1900, 3, 1)  # Spreadsheets disagree on the days before it.
 _LINE_POINTS = 15
@@ -87,6 +88,8 @@ class _Writer:
 
     def counts(self) -> None:
         statuses = [status.replace("_", " ") for status in get_args(CellStatus)]
+        if any(cell.review for row in self._grid.rows for cell in row.cells):
+            statuses += get_args(Review)
         headings = dict.fromkeys(["type", *statuses, "yes", "no"], 12)
         questions = self._grid.questions
         sheet = self._sheet("Counts", {"name": 30, "question": 60, **headings}, len(questions))
@@ -135,7 +138,8 @@ class _Writer:
         sheet.write_string(line, column, _plain(text), shown)
 
     def _answer(self, sheet: Any, line: int, column: int, cell: GridCell) -> None:
-        shade = {"bg_color": _SHADES[cell.status]} if cell.status in _SHADES else {}
+        mark = cell.review or cell.status
+        shade = {"bg_color": _SHADES[mark]} if mark in _SHADES else {}
         if (number := in_full(cell)) is not None:
             style = self._format(num_format=_number_format(cell), **shade)
             sheet.write_number(line, column, number, style)

@@ -29,6 +29,7 @@ from stackroom.core.results import (
 )
 from stackroom.core.settings import PathLike, load_settings, require_choice
 from stackroom.engine import Engine
+from stackroom.index.revision import revision
 from stackroom.index.store import Store, open_store
 from stackroom.memory.results import Finding
 from stackroom.models.info import ModelInfo
@@ -37,7 +38,7 @@ from stackroom.retrieval.periods import When, first_day, last_day
 from stackroom.retrieval.query import checked, example_picture, parse_query
 from stackroom.retrieval.register import register
 from stackroom.retrieval.retriever import Retriever, Stages
-from stackroom.retrieval.stored_text import stored_text
+from stackroom.retrieval.stored_text import stored_picture, stored_text
 from stackroom.retrieval.view import View
 
 if TYPE_CHECKING:
@@ -79,6 +80,10 @@ class Library:
     def path(self) -> Path:
         return self._engine.settings.library
 
+    def revision(self) -> str:
+        """A value that changes whenever the library may have, whichever process changed it."""
+        return revision(self.path)
+
     def ingest(
         self,
         *paths: PathLike | Iterable[PathLike],
@@ -118,10 +123,11 @@ class Library:
             scheduler=self._engine.scheduler(scheduler),
         )
         _ = self._engine.models.embedder  # A missing model is reported before anything is created.
-        with self._changing(create=bool(named)) as store:
+        notes: list[str] = []
+        with self._changing(notes, create=bool(named)) as store:
             scopes = find_scopes(store.ledger, named, moved)
             result = synchronise(store, self._engine.models, scopes, options, on_progress)
-        return replace(result, warnings=result.warnings + self._memory.warnings())
+        return replace(result, warnings=(*result.warnings, *self._memory.warnings(), *notes))
 
     def remove(self, *docs: Patterns, roots: Patterns = ()) -> RemoveResult:
         """Erase documents and their copies, or whole roots.
@@ -131,10 +137,11 @@ class Library:
         from stackroom.ingest.removal import withdraw
 
         patterns = [doc for given in docs for doc in one_or_several(given)]
-        with self._changing() as store:
+        notes: list[str] = []
+        with self._changing(notes) as store:
             removed = withdraw(store, patterns, one_or_several(roots))
         with open_store(self.path) as store:
-            return RemoveResult(removed=removed, warnings=self._warnings(store))
+            return RemoveResult(removed=removed, warnings=(*self._warnings(store), *notes))
 
     def status(self) -> Status:
         """What was read and what was not."""
@@ -164,10 +171,24 @@ class Library:
         with open_store(self.path) as store:
             return register(View(store, filters, may_be_empty=True), wanted)
 
-    def show(self, doc: str, *, page: int | None = None, element: int | None = None) -> StoredText:
-        """One document's stored text: all of it, a page, or the part around an element."""
+    def show(
+        self, doc: str, *, page: int | None = None, element: int | None = None, around: int = 2
+    ) -> StoredText:
+        """One document's stored text: all of it, a page, or an element and `around` each side."""
         with open_store(self.path) as store:
-            return stored_text(store, doc, page, element)
+            return stored_text(store, doc, page, element, around)
+
+    def page_image(self, doc: str, page: int, *, pixels: int = 1600) -> bytes:
+        """A page of a PDF or a picture file as a JPEG, with `pixels` on its long side at most."""
+        from stackroom.export.page_images import page_image
+
+        with open_store(self.path) as store:
+            return page_image(store, doc, page, pixels)
+
+    def picture(self, doc: str, element: int) -> bytes:
+        """A figure as the library stores it: PNG or JPEG."""
+        with open_store(self.path) as store:
+            return stored_picture(store, doc, element)
 
     def edit(self, doc: str, *, title: str | None = None, date: When = None) -> RegisterLine:
         """Give a document a title or a date. "" brings back its own; the date "none" is none."""
@@ -213,6 +234,7 @@ class Library:
         question: str,
         *,
         doc: Patterns = (),
+        kind: Kind | None = None,
         after: When = None,
         before: When = None,
         effort: Effort = "standard",
@@ -225,15 +247,16 @@ class Library:
         """A cited answer. Without `write`, its sentences are quotations rather than prose.
 
         After `max_seconds`, or a KeyboardInterrupt, it returns the best answer so far.
-        Without `memory`, it neither uses earlier findings nor keeps this one.
+        Without `memory`, it neither uses earlier findings nor keeps this one. Nor does it with
+        a `kind`, which is all that its searches find.
         """
         from stackroom.research.ask import ask
         from stackroom.research.run import AskOptions
 
         question = checked(question, "question")
         options = AskOptions(effort=effort, planner=planner, write=write, max_seconds=max_seconds)
-        with self._engine.retriever(doc, None, after, before) as retriever:
-            models = self._engine.models
+        with self._engine.retriever(doc, kind, after, before) as retriever:
+            models, memory = self._engine.models, memory and kind is None
             return ask(
                 question, retriever, models, options, on_progress, self._memory, remember=memory
             )
@@ -389,12 +412,14 @@ class Library:
         return store.backlog() + (self._memory.warnings() or self._memory.backlog(store))
 
     @contextmanager
-    def _changing(self, *, create: bool = False) -> Iterator[Store]:
-        """Memory and drafts follow the library, also when the change stops half way."""
+    def _changing(self, warnings: list[str], *, create: bool = False) -> Iterator[Store]:
+        """Memory, history and drafts follow the library, also when the change stops half way."""
+        from stackroom.history.erasing import purge_history
         from stackroom.research.drafts import discard_drafts
 
         with ExitStack() as afterwards, open_store(self.path, write=True, create=create) as store:
             afterwards.callback(self._memory.purge)
+            afterwards.callback(lambda: warnings.extend(purge_history(self.path)))
             discard_drafts(self.path)
             yield store
 

@@ -252,6 +252,7 @@ class StoredText:
     document: RegisterLine
     passages: tuple[Hit, ...]  # In the document's order, with no scores or ranks.
     warnings: tuple[str, ...]
+    elements: int = 0  # In the whole document.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -15,6 +15,7 @@ from stackroom.core.geometry import Box
 from stackroom.core.results import Source
 from stackroom.documents.originals import find_original
 from stackroom.documents.source import ReadOptions
+from stackroom.export.page_images import PDFIUM
 
 _PIXELS = 1500  # The long side: sharp in the panel, on a dense screen too.
 _FEWER_PIXELS = 1100  # Still legible, at about half the bytes.
@@ -78,7 +79,7 @@ def _drawn(source: Source, strips: Mapping[int, Sequence[_Strip]], pixels: int) 
     from stackroom.documents.pdf.render import page_images  # pdfium is slow to import.
 
     path = Path(source.path)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with PDFIUM, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         try:
             options = ReadOptions(scratch=Path(scratch))
             original = find_original(path, source.doc, source.sha256, options)

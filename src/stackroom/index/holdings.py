@@ -27,6 +27,10 @@ class Holdings:
                 named.append((root, doc))
         return found
 
+    def hashes(self) -> set[str]:
+        query = "SELECT sha256 FROM contents WHERE sha256 IS NOT NULL AND NOT withdrawn"
+        return {row[0] for row in self._db.execute(query)}
+
     def hash_of(self, root: str, doc: str) -> str | None:
         row = self._db.execute(
             "SELECT sha256 FROM documents JOIN contents ON content = id"

@@ -41,10 +41,12 @@ def register(view: View, match: str | None) -> Register:
 
 
 def find_document(store: Store, doc: str) -> tuple[Name, RegisterLine]:
-    """The one that is meant: by its path, else by its last name, else by a glob."""
+    """The one that is meant: by its hash or path, else by its last name, else by a glob."""
     doc = doc.encode("utf-8", "replace").decode()
     wanted = normalize("NFC", doc).removeprefix("./")
-    names = store.ledger.names_like(glob.escape(doc)) or store.ledger.names_like(doc)
+    ledger, content = store.ledger, store.holdings.content_of(doc)
+    names = ledger.names(content) if content else ledger.names_like(glob.escape(doc))
+    names = names or ledger.names_like(doc)
     spellings: tuple[Callable[[Name], tuple[str, ...]], ...] = (
         lambda name: (name.doc, f"{name.root}/{name.doc}", f"{name.folder}/{name.doc}"),
         lambda name: (name.doc.rpartition("/")[2],),

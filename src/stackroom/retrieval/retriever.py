@@ -79,7 +79,7 @@ class Retriever:
         """
         view = self.view.within(within) if within else self.view
         scope = named or find_scope(query.text, view)
-        candidates = Candidates(view, self._indexes, query, kind, _DEPTH // 2)
+        candidates = Candidates(view, self._indexes, query, view.filters.kind or kind, _DEPTH // 2)
         asked = key_terms(query.text)
         rankings = [
             replace(each, passages=[hit for hit in each.passages if not _echoes(hit[0], asked)])
@@ -91,7 +91,7 @@ class Retriever:
 
     def unranked(self, query: Query, depth: int) -> list[Passage]:
         """Fused, but neither reranked nor cleared of repeats."""
-        candidates = Candidates(self.view, self._indexes, query, None, depth)
+        candidates = Candidates(self.view, self._indexes, query, self.view.filters.kind, depth)
         return [hit.passage for hit in Blend(candidates.every(Scope()), Scope(), each_alone).hits()]
 
 

@@ -1,0 +1,1 @@
+"""What the web reader keeps in a library: conversations, reports, grids and corrections."""

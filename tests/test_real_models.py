@@ -1,23 +1,30 @@
 """The whole path, through the installed command, with the compact models."""
 
 import json
+import os
 import shutil
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import anyio
 import pdfplumber
+import psutil
 import pytest
+from mcp import Client, StdioServerParameters
 
 from stackroom import Library
 from stackroom.text.terms import words
 from tests.files import words_inside
+from tests.web.client import Tab
 
 pytestmark = pytest.mark.real_models
 
 CORPUS = Path(__file__).parent.parent / "sample_corpus" / "corpus"
 QUESTION = "Who owns the vessel that damaged the export cable?"
+OWNER = "Who owns the Sable Wren?"
 STRACE = ["strace", "-f", "--seccomp-bpf", "-e", "trace=execve,connect,sendto,sendmsg,sendmmsg"]
 
 
@@ -117,6 +124,52 @@ def test_no_process_even_attempts_a_connection(runs, command):
     calls = [call for call in runs[command].calls if "(" in call]
     assert any("execve(" in call for call in calls)
     assert [call for call in calls if "execve" not in call] == []
+
+
+def outgoing(log):
+    """A server answers on sockets that it was given, so only a call with an address counts."""
+    calls = log.read_text().splitlines()
+    assert any("execve(" in call for call in calls)
+    return [call for call in calls if "connect(" in call or "sa_family=" in call]
+
+
+def server_command(home, name):
+    options = ["--profile", "compact", "-L", home / "library"]
+    watched = [*STRACE, "-o", home / name, sys.executable, "-m", "stackroom", name, *options]
+    return list(map(str, watched))
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_the_web_reader_listens_here_only_and_attempts_no_connection(runs, home):
+    command = [*server_command(home, "serve"), "--port", "0", "--no-browser", "--watch", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as tracer:
+        url = json.loads(tracer.stdout.readline())["url"]
+        (server,) = psutil.Process(tracer.pid).children()
+        try:
+            with Tab(url) as tab:
+                turn = tab.answered(OWNER, effort="quick")
+                source = turn["result"]["citations"][0]["source"]
+                assert tab.raw(f"/documents/{source['sha256']}/pages/{source['page']}").is_success
+                assert tab.raw(f"/jobs/{turn['id']}/download/pdf").content.startswith(b"%PDF")
+            listening = [c.laddr.ip for c in server.net_connections() if c.status == "LISTEN"]
+        finally:
+            server.send_signal(signal.SIGTERM)
+    assert listening == ["127.0.0.1"]
+    assert outgoing(home / "serve") == []
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_the_mcp_server_speaks_on_its_pipes_and_attempts_no_connection(runs, home):
+    command, *args = server_command(home, "mcp")
+
+    async def ask():
+        started = StdioServerParameters(command=command, args=args, env=dict(os.environ))
+        async with Client(started) as client:
+            asked = {"question": OWNER, "effort": "quick"}
+            return await client.call_tool("ask", asked)
+
+    assert "Ulverne Towage" in anyio.run(ask).structured_content["answer"]
+    assert outgoing(home / "mcp") == []
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")

@@ -6,6 +6,7 @@ from stackroom.core import offline as _offline  # noqa: F401
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
+from stackroom.core.control import Control
 from stackroom.core.errors import InputError, LibraryError, ModelError, StackroomError
 from stackroom.core.geometry import Box
 from stackroom.core.progress import Progress
@@ -44,14 +45,27 @@ if _TYPE_CHECKING:
     from stackroom.evaluation.results import Comparison, Difference, Evaluation, Scorecard
     from stackroom.evaluation.run import evaluate
     from stackroom.export import save
-    from stackroom.grid import Grid, GridCell, GridQuestion, GridRow, run_grid
+    from stackroom.grid import (
+        Correction,
+        Grid,
+        GridCell,
+        GridQuestion,
+        GridRow,
+        correct_grid,
+        run_grid,
+        save_grid,
+    )
     from stackroom.library import Library
+    from stackroom.mcp.server import serve_mcp
     from stackroom.memory.results import Finding
     from stackroom.models.info import ModelInfo
+    from stackroom.web.server import serve
 
 # Imported on first use, so that a search does not wait for the report formats.
 _LATER = {
-    "grid": ("Grid", "GridCell", "GridQuestion", "GridRow", "run_grid"),
+    "grid": ("Grid", "GridCell", "GridQuestion", "GridRow", "run_grid", "save_grid"),
+    "grid.corrections": ("correct_grid",),
+    "grid.values": ("Correction",),
     "batch.reports": ("run_batch",),
     "batch.results": ("Batch", "BatchJob"),
     "conversation": ("Conversation",),
@@ -64,6 +78,8 @@ _LATER = {
     "models.info": ("ModelInfo",),
     "checks.saved.verify": ("CitationCheck", "Verification", "verify"),
     "export": ("save",),
+    "web.server": ("serve",),
+    "mcp.server": ("serve_mcp",),
 }
 
 __all__ = [
@@ -77,7 +93,9 @@ __all__ = [
     "CitationCheck",
     "Comparison",
     "Conflict",
+    "Control",
     "Conversation",
+    "Correction",
     "Difference",
     "Document",
     "Evaluation",
@@ -113,10 +131,14 @@ __all__ = [
     "Usage",
     "Verification",
     "compare",
+    "correct_grid",
     "evaluate",
     "run_batch",
     "run_grid",
     "save",
+    "save_grid",
+    "serve",
+    "serve_mcp",
     "to_json",
     "verify",
 ]

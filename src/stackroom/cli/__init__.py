@@ -32,6 +32,8 @@ _COMMANDS = {
     "memory": "memory:memory",
     "batch": "batch:batch",
     "grid": "grid:grid",
+    "serve": "serving:serve",
+    "mcp": "serving:mcp",
     "eval": "evaluation:eval_command",
     "compare": "evaluation:compare_command",
 }

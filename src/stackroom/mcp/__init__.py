@@ -1,0 +1,1 @@
+"""A read-only MCP server on the public API."""

@@ -182,7 +182,9 @@ def test_a_comparison_has_a_cited_cell_for_each_option_and_criterion(stocked, ll
     ]
     assert docs == [[[], ["a.md"], ["b.md"]], [[], ["a.md"], []]]
     (ranking,) = (sentence for sentence in body(report) if sentence.origin == "computed")
-    assert "Varga Tiles has the lowest" in ranking.text
+    assert "Varga Tiles has the lowest figure, £7,500" in ranking.text
+    assert {s.origin for s in body(report) if "3 weeks" in s.text} == {"quoted"}
+    assert not llm.asked("section")
     assert ranking.formula == "7500 < 9000"
     assert re.search(
         r"Price +£9,000 \[\d\] +£7,500", cli("report", "the quotes for the roof").stdout

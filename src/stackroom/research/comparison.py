@@ -7,9 +7,10 @@ from stackroom.planner.plan import Plan
 from stackroom.planner.searcher import Searcher
 from stackroom.reader.calculation import calculate
 from stackroom.reader.checked import Checked
-from stackroom.research.citing import computed
+from stackroom.research.citing import claims_for, computed
 from stackroom.research.sections import Research
-from stackroom.writer.claims import Claim
+from stackroom.text.terms import holds_phrase
+from stackroom.writer.claims import Claim, quoted
 from stackroom.writer.made_tables import Entry
 from stackroom.writer.table_quotes import narrowed
 
@@ -33,11 +34,21 @@ def ranking(section: Research, searcher: Searcher) -> Iterator[Claim]:
         stated = [searcher.stated(_checked(plan)) for plan in cells.values()]
         least, greatest = (calculate(how, list(cells), stated) for how in ("least", "greatest"))
         if least and greatest and least.answer != greatest.answer:
+            low, high = (cells[each.answer].answer for each in (least, greatest))
             sentence = (
-                f"{section.part.heading}: {least.answer} has the lowest figure, "
-                f"and {greatest.answer} the highest."
+                f"{section.part.heading}: {least.answer} has the lowest figure, {low}, "
+                f"and {greatest.answer} the highest, {high}."
             )
             yield computed(replace(least, sentence=sentence))
+
+
+def statements(section: Research, *, write: bool) -> Iterator[Claim]:
+    """Retold, "It takes a week" would not say whose it is. A quote is shown with its source."""
+    for option, plan in _cells(section).items():
+        claims = claims_for(plan, write=write)
+        named = [c for c in claims if c.origin == "written" and holds_phrase(c.text, option)]
+        worked = [claim for claim in claims if claim.origin == "computed"]
+        yield from worked or named[:1] or [quoted(_checked(plan).deciding)]
 
 
 def _cells(section: Research) -> dict[str, Plan]:

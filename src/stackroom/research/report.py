@@ -166,24 +166,33 @@ def _write(
     for section, quotes, displays in zip(sections, chosen, shown, strict=True):
         heading = section.part.heading
         run.on_progress(Progress(f"Writing: {heading}"))
-        claims = list(section.claims(write=run.options.write))
-        worked = [claim for claim in claims if claim.origin == "computed"]
-        answers = {
-            q: c for c in reversed(claims) for q in quotes if c.rests_on(q) and c not in worked
-        }
         # Under a heading that the user chose, its facts are expected in full.
         new = [quote for quote in quotes if section.part.is_given or quote not in told]
         told.update(quotes)
-        body = [
-            drafter.paragraph(each, answers) if run.may_write else drafter.quoted(each)
-            for each in in_paragraphs(new)
-        ]
+        if section.is_comparison:
+            statements = comparison.statements(section, write=run.options.write)
+            body = [[*comparison.ranking(section, searcher), *statements]]
+        else:
+            body = _prose(section, new, drafter, run)
         rows = [quoted(row) for display in displays for row in display.quotes]
         body = [[claim for claim in paragraph if claim not in rows] for paragraph in body]
-        body = [[*comparison.ranking(section, searcher), *worked, *chain(*body[:1])], *body[1:]]
         drafts.append(_Draft(heading, list(filter(None, body)), displays, section))
         forecast.step()
     return drafts
+
+
+def _prose(
+    section: Research, quotes: Sequence[Quote], drafter: Drafter, run: Run
+) -> list[Paragraph]:
+    """What code computed comes first."""
+    claims = list(section.claims(write=run.options.write))
+    worked = [claim for claim in claims if claim.origin == "computed"]
+    answers = {q: c for c in reversed(claims) for q in quotes if c.rests_on(q) and c not in worked}
+    body = [
+        drafter.paragraph(each, answers) if run.may_write else drafter.quoted(each)
+        for each in in_paragraphs(quotes)
+    ]
+    return [[*worked, *chain(*body[:1])], *body[1:]]
 
 
 def _claims(drafts: Sequence[_Draft]) -> list[Claim]:
@@ -213,7 +222,11 @@ def _summary(
     answering = [quote for draft in drafts if draft.research for quote in draft.research.quotes]
 
     def answers_first(draft: _Draft) -> list[Claim]:
-        return sorted(_claims([draft]), key=lambda c: not any(map(c.rests_on, answering)))
+        claims = _claims([draft])
+        is_compared = draft.research and draft.research.is_comparison
+        if is_compared and claims and claims[0].origin == "computed":  # The ranking says it all.
+            return [claim for claim in claims if claim.origin == "computed"]
+        return sorted(claims, key=lambda claim: not any(map(claim.rests_on, answering)))
 
     leading = zip_longest(*map(answers_first, drafts))
     every = list(dict.fromkeys(filter(None, chain.from_iterable(leading))))

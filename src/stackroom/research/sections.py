@@ -41,6 +41,10 @@ class Research:
         return {task: plan for task, plan in self.plans.items() if plan.answer}
 
     @property
+    def is_comparison(self) -> bool:
+        return any(task.option for task in self.plans)
+
+    @property
     def quotes(self) -> list[Quote]:
         return [quote for plan in self.answers.values() for quote in plan.quotes]
 
@@ -133,7 +137,7 @@ def materials(sections: list[Research], survey: Survey, searcher: Searcher) -> l
 
 def _takes_more(section: Research) -> bool:
     is_drafted = bool(section.plans) and not section.part.is_given
-    return is_drafted and not any(task.option for task in section.plans)
+    return is_drafted and not section.is_comparison
 
 
 def _fit(section: Research, passage: Passage, searcher: Searcher) -> tuple[bool, float]:
@@ -142,11 +146,15 @@ def _fit(section: Research, passage: Passage, searcher: Searcher) -> tuple[bool,
 
 
 def _found(section: Research, survey: Survey) -> Iterator[tuple[str, list[Passage]]]:
-    within = survey.action.within
+    """A question's other hits count only where they are on the brief's topic too."""
+    within, known = survey.action.within, {*survey.passages, *(q.passage for q in section.quotes)}
     for task, plan in section.plans.items():
         if not task.option and not (plan.calculation and not plan.calculation.is_revision):
             hits = (hit.passage for hit in plan.evidence[:_HITS])
-            yield task.question, [hit for hit in hits if not within or hit.content in within]
+            yield (
+                task.question,
+                [hit for hit in hits if (hit.content in within if within else hit in known)],
+            )
     if section.part.is_given and not section.plans:
         yield section.part.heading, list(survey.passages)
 

@@ -17,6 +17,7 @@ _LEAST_TERMS = 3
 _HEADING_WORDS = 4
 _MOST_TOKENS = 220  # Of one statement.
 _REPEATED = 0.8  # Of a statement's weight, that a chosen one has.
+_REPEATED_WITH_FIGURES = 0.3
 _PARAGRAPH_TOKENS = 450
 # In the reranker's logits.
 _WORTH_SAYING = -2.0
@@ -108,9 +109,10 @@ def _is_statement(quote: Quote) -> bool:
 
 
 def _repeats(quote: Quote, said: Quote, view: View) -> bool:
-    """Never with a figure of its own."""
+    """Never with a figure of its own; and with the same figures, even in other words."""
     figures = {term for term in key_terms(quote.body) if term[0].isdigit()}
-    return figures <= key_terms(said.body) and coverage(view, quote.body, said.body) >= _REPEATED
+    least = _REPEATED_WITH_FIGURES if figures else _REPEATED
+    return figures <= key_terms(said.body) and coverage(view, quote.body, said.body) >= least
 
 
 def _in_reading_order(quotes: Sequence[Quote]) -> list[Quote]:

@@ -576,3 +576,17 @@ def test_a_statement_that_a_later_mail_replaces_is_not_told_as_a_fact(stocked, l
     report = library.report("the book fair")
     assert texts(report) == ["The fair now opens on 7 July."]
     assert report.conflicts[0].values == ("9 June", "7 July")
+
+
+def test_the_summary_opens_with_the_first_finding_though_the_model_passes_over_it(archive, writer):
+    writer.writes("The repair of the Marl Bridge costs £40,000.", "£40,000", task="overview")
+    first, second = archive.report(TOPIC).sections[0].sentences
+    assert ("nine" in first.text, "£40,000" in second.text) == (True, True)
+
+
+def test_a_review_of_one_contract_is_planned_from_all_of_its_clauses(stocked, llm):
+    matters = ["Fees", "Insurance", "Notices", "Remedies", "Waiver", "Audit", "Law", "Taxes"]
+    clauses = "".join(f"## {m}\n\n{m} shall be dealt with in good faith.\n\n" for m in matters)
+    library = stocked({"a.md": f"# Agreement with Tessel Labs\n\n{clauses}", "b.txt": BAKERY})
+    library.outline("Key terms of the Tessel Labs agreement", length="short")
+    assert all(f"- {matter}" in llm.asked("outline")[0] for matter in matters)

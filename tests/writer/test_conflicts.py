@@ -95,6 +95,21 @@ def test_a_report_made_for_a_firm_disagrees_with_its_accounts(disputes):
     assert disputes(FEES, f"{survey}\n\n{FEE.format(1)}", f"{accounts}\n\n{FEE.format(2)}")
 
 
+def test_a_conflict_between_a_value_and_itself_is_none(stocked, models, llm, monkeypatch):
+    monkeypatch.setattr(
+        "tests.reading_chat._judged", lambda *_: "yes | Day | 4 May 2019 | 4 May 2019"
+    )
+    library = stocked(
+        {
+            "a.txt": "The Marl Bridge reopened to traffic on 4 May 2019, with 2 lanes.",
+            "b.txt": "The Marl Bridge reopened to traffic on 4 May, for 300 cars.",
+        }
+    )
+    llm.reads("4 May 2019")
+    assert not library.report("The Marl Bridge reopened to traffic").conflicts
+    assert llm.asked("conflict")
+
+
 def test_two_annual_reports_are_no_conflict(disputes):
     reports = (dated(f"202{n}-12-30", FEE.format(n), f"Annual Report 202{n}") for n in (1, 2))
     assert not disputes(FEES, *reports)

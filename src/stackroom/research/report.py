@@ -49,7 +49,7 @@ _SIZES: dict[Length, _Size] = {
     ),
 }
 _ROUNDS: dict[Effort, int] = {"quick": 0, "standard": 1, "deep": 3}  # After the first.
-_FINDINGS_A_SENTENCE = 3  # Of the summary.
+_FINDINGS_A_SENTENCE = 2  # Of the summary.
 _OUT_OF_TIME = (
     "Time ran out: some sections were researched less, and are quoted rather than written."
 )
@@ -221,14 +221,14 @@ def _summary(
     """It passes over whatever another source contradicts, unless that is all there is."""
     answering = [quote for draft in drafts if draft.research for quote in draft.research.quotes]
 
-    def answers_first(draft: _Draft) -> list[Claim]:
+    def answers(draft: _Draft) -> list[Claim]:
         claims = _claims([draft])
         is_compared = draft.research and draft.research.is_comparison
         if is_compared and claims and claims[0].origin == "computed":  # The ranking says it all.
             return [claim for claim in claims if claim.origin == "computed"]
-        return sorted(claims, key=lambda claim: not any(map(claim.rests_on, answering)))
+        return [claim for claim in claims if any(map(claim.rests_on, answering))] or claims
 
-    leading = zip_longest(*map(answers_first, drafts))
+    leading = zip_longest(*map(answers, drafts))
     every = list(dict.fromkeys(filter(None, chain.from_iterable(leading))))
     sure = [c for c in every if not any(each.puts_in_doubt(c.shown) for each in disputes)]
     if every and not sure:
@@ -247,10 +247,11 @@ def _with_tables(
 ) -> list[_Draft]:
     """The comparison or the timeline leads the first section."""
     sections = [draft.research for draft in drafts if draft.research]
+    claims = _claims(drafts)
     if outline.options and (cells := comparison.rows(sections, outline.options)):
         caption, columns = _label("Comparison", surveyed, run), ("", *outline.options)
         table = MadeTable(origin="comparison", caption=caption, columns=columns, rows=cells)
-    elif outline.genre == "chronology" and (events := timeline(_claims(drafts), run.view)):
+    elif outline.genre == "chronology" and (events := timeline(claims, run.view, run.models)):
         caption, date, event = (_label(w, surveyed, run) for w in ("Timeline", "Date", "Event"))
         table = MadeTable(origin="timeline", caption=caption, columns=(date, event), rows=events)
     else:

@@ -25,7 +25,9 @@ FINDINGS = "Findings"
 _REACH = 10.0  # How far below the best passage another is still on the topic.
 _HOPELESS = -8.0
 _COVERED = 0.6
+_LEAST_PASSAGES = 4  # A search finds all of a shorter document, with its tables.
 _EXTRACT_CHARACTERS = 150
+_START_CHARACTERS = 45
 _MOST_EXTRACTS = 36
 
 
@@ -34,6 +36,7 @@ class Survey:
     brief: Intent
     action: Action  # The search that found the passages.
     passages: tuple[Passage, ...]  # On the topic, best first.
+    is_whole: bool = False  # They are all the prose of one document, in order.
 
     @property
     def subject(self) -> Subject:
@@ -60,6 +63,9 @@ class Survey:
 
     def _extract(self, passage: Passage, view: View) -> str:
         quotes = statements_of(view, passage)
+        if self.is_whole:  # The start of each sentence, since a passage may hold several clauses.
+            starts = (shorten(quote.body, _START_CHARACTERS, placeholder="…") for quote in quotes)
+            return shorten(" ".join(starts), 2 * _EXTRACT_CHARACTERS, placeholder="…")
         best = compress(quotes, term_weights(view, key_terms(self.action.query)), 25)
         heading = " ".join(view.element(passage.content, passage.element).section[-1:])
         said = " ".join(quote.body for quote in best)
@@ -73,11 +79,26 @@ def survey(topic: str, searcher: Searcher, depth: int) -> Survey:
     names = with_uncapitalised(named, topic, searcher.view)
     brief = Intent(question=topic, language=asked.language, form="explain", names=names)
     first = asking(Chain(intent=brief), searcher)
+    if passages := _whole_document(first, searcher.view, depth):
+        return Survey(brief=brief, action=first, passages=passages, is_whole=True)
     if not names_only_strangers(brief, first, searcher):
         for action in chain([first], in_other_languages(brief, searcher)):
             if passages := on_topic(action, searcher, depth):
                 return Survey(brief=brief, action=replace(action, language=None), passages=passages)
     return Survey(brief=brief, action=first, passages=())
+
+
+def _whole_document(action: Action, view: View, most: int) -> tuple[Passage, ...]:
+    """A search for a contract's parties finds its signatures, and none of its clauses."""
+    headed = frozenset().union(*list(action.subject.headed.values())[:1])
+    if len(within := action.within or frozenset()) != 1 or not within <= headed:
+        return ()
+    ((first, last),) = view.store.passages.ranges_in(list(within))
+    if last - first > 3 * most:
+        return ()
+    found = sorted(view.store.passages.get(range(first, last + 1)).values(), key=lambda p: p.id)
+    prose = tuple(passage for passage in found if passage.kind == "text")
+    return prose if _LEAST_PASSAGES <= len(prose) <= most else ()
 
 
 def on_topic(action: Action, searcher: Searcher, depth: int) -> tuple[Passage, ...]:

@@ -40,8 +40,8 @@ def share_a_subject(one: int, other: int, view: View) -> bool:
     """As a firm's accounts and a report made for it do: of two kinds, they open with one name."""
     heads = [opening(content, view)[:_HEAD_CHARACTERS] for content in (one, other)]
     body, other_body = (opening(content, view, _BODY) for content in (one, other))
-    first, second = ({name for name in names_in(head) if " " in name} for head in heads)
-    return bool(first & second) and not are_alike(body, other_body, _OF_ONE_KIND)
+    names = [{name for name in names_in(head) if " " in name} for head in heads]
+    return bool(names[0] & names[1]) and not are_alike(body, other_body, _OF_ONE_KIND)
 
 
 def are_separate(one: int, other: int, view: View) -> bool:

@@ -69,6 +69,9 @@ class Drafter:
             elif _is_new(text, claims):
                 claim = self._summarised(text, cited)
                 claims += [claim] if claim else [c for c in cited if _is_new(c.text, claims)]
+        # The outline puts the main thing first, and a small model may pass over it.
+        if claims and not any(c.rests_on(q) for c in claims for q in findings[0].quotes):
+            claims.insert(0, findings[0])
         return claims[: most + 1]
 
     def _retold(self, quotes: Sequence[Quote]) -> list[tuple[str, list[Quote]]]:

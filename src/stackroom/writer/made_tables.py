@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from stackroom.core.quotes import Quote
 from stackroom.core.results import ExhibitOrigin
+from stackroom.models.roles import Models
 from stackroom.retrieval.languages import conventions_in
 from stackroom.retrieval.view import View
 from stackroom.text.dates import find_dates
 from stackroom.writer.claims import Claim
+from stackroom.writer.quoting import stands_alone
 
 _LEAST_EVENTS = 3
 
@@ -29,9 +31,15 @@ class MadeTable:
     rows: tuple[tuple[Entry, ...], ...]
 
 
-def timeline(claims: Sequence[Claim], view: View) -> tuple[tuple[Entry, Entry], ...]:
+def timeline(
+    claims: Sequence[Claim], view: View, models: Models
+) -> tuple[tuple[Entry, Entry], ...]:
     """A row for each sentence that gives a sure month and year, in order of time."""
-    events = {day: (Entry(text), Entry(c.shown, c.quotes)) for c, day, text in _dated(claims, view)}
+    events = {
+        day: (Entry(text), Entry(claim.shown, claim.quotes))
+        for claim, day, text in _dated(claims, view)
+        if claim.origin != "quoted" or stands_alone(claim.quotes[0], models)
+    }
     return tuple(events[day] for day in sorted(events)) if len(events) >= _LEAST_EVENTS else ()
 
 

@@ -27,7 +27,7 @@ def quoting(
     for quote in quotes:
         needed = [quote]
         while len(needed) <= _MOST_BROUGHT and (before := _before(needed[0], view)):
-            if is_said(before) or _stands_alone(needed[0], models):
+            if is_said(before) or stands_alone(needed[0], models):
                 break
             needed.insert(0, before)
         judges = models.reading_chat, models.verifier
@@ -47,7 +47,7 @@ def _before(quote: Quote, view: View) -> Quote | None:
     return earlier[-1] if len(earlier[-1].text.split()) >= _LEAST_WORDS else None
 
 
-def _stands_alone(quote: Quote, models: Models) -> bool:
+def stands_alone(quote: Quote, models: Models) -> bool:
     """With no model to tell, any sentence may lean."""
     chat = models.reading_chat
     messages = with_examples(__package__, "stands_alone", quote.text[:_MOST_CHARACTERS])

@@ -1,5 +1,7 @@
 PYTHON ?= python3
 EXTRAS ?= dev
+# Converting needs no GPU, and on Linux PyPI's torch brings gigabytes of CUDA. Empty skips this index.
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 QUESTION := Who owns the vessel that damaged the export cable?
@@ -30,5 +32,10 @@ standard compact: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --editable ".[$(EXTRAS)]"
+	@# Whoever has told pip where packages come from is not sent elsewhere.
+	if [ -n "$(TORCH_INDEX)" ] && ! $(BIN)/pip config list | grep -q -e index-url -e no-index; then \
+		$(BIN)/pip install --no-deps --retries 1 --index-url "$(TORCH_INDEX)" "torch>=2.9" torchvision || \
+		echo "Going on with PyPI's torch, as its CPU build cannot be had."; \
+	fi
+	$(BIN)/pip install --editable ".[$(EXTRAS:%=%,)convert]"
 	touch $@

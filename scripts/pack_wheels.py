@@ -1,7 +1,9 @@
 """Gather Stackroom's wheel, and all that it needs to run, for a machine with no network."""
 
 import argparse
-import re
+import hashlib
+import os
+import platform
 import subprocess
 import sys
 import tempfile
@@ -9,31 +11,64 @@ import tomllib
 from importlib.metadata import distributions, version
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 ROOT = Path(__file__).resolve().parent.parent
-# Only `models pull` imports these, to convert a checkpoint. A bundle's models need no converting.
-CONVERTERS = {"gguf", "onnx", "open-clip-torch", "safetensors", "torch", "transformers"}
+LLAMA = "llama-cpp-python"
+
+
+def cmake_arguments(machine):
+    """By default llama.cpp is compiled for the processor that builds it, and no older one."""
+    arguments = ["-DGGML_NATIVE=OFF"]
+    # On Arm these kernels need a newer compiler than stable distributions have.
+    if machine.lower() in ("x86_64", "amd64"):
+        arguments += [
+            "-DGGML_BACKEND_DL=ON",
+            "-DGGML_CPU_ALL_VARIANTS=ON",
+            "-DCMAKE_INSTALL_BINDIR=llama_cpp/lib",  # Where `start_backends` looks for them.
+        ]
+    return " ".join([*arguments, os.environ.get("CMAKE_ARGS", "")]).strip()
+
+
+def build_llama(pip, folder):
+    arguments = cmake_arguments(platform.machine())
+    # pip would take a cached wheel whatever it was compiled for, so each build has its own cache.
+    cache = user_cache_path("stackroom") / "pip" / hashlib.sha256(arguments.encode()).hexdigest()
+    subprocess.run(
+        [*pip, "--no-deps", "--no-binary", LLAMA, "--cache-dir", cache, LLAMA],
+        env=os.environ | {"CMAKE_ARGS": arguments},
+        check=True,
+    )
+    (wheel,) = folder.glob("llama_cpp_python-*.whl")
+    return wheel
 
 
 def main():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    extras = project["optional-dependencies"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the wheels go: a new or empty folder")
-    parser.add_argument("--extra", action="append", default=[], choices=extras)
+    parser.add_argument(
+        "--extra", action="append", default=[], choices=project["optional-dependencies"]
+    )
     arguments = parser.parse_args()
-    if any(arguments.folder.glob("*.whl")):
-        parser.error(f"{arguments.folder} holds wheels already, whose versions could clash")
+    folder = arguments.folder.resolve()
+    if any(folder.glob("*.whl")):
+        parser.error(f"{folder} holds wheels already, whose versions could clash")
 
-    listed = project["dependencies"] + [each for name in arguments.extra for each in extras[name]]
-    needed = [each for each in listed if re.split(r"[^\w.-]", each)[0] not in CONVERTERS]
-    pip = [sys.executable, "-m", "pip", "wheel", "--wheel-dir", arguments.folder]
     with tempfile.TemporaryDirectory() as scratch:
         # A newer release that breaks something would show only behind the gap.
         installed = Path(scratch, "installed.txt")
-        versions = {each.name: version(each.name) for each in distributions()}
-        installed.write_text("".join(f"{name}=={number}\n" for name, number in versions.items()))
-        failed = subprocess.call([*pip, "--constraint", installed, *needed])
-    return failed or subprocess.call([*pip, "--no-deps", ROOT])
+        names = {each.name for each in distributions()} - {project["name"]}
+        # Without a local part, such as torch's "+cpu", which only its maker's index has.
+        pins = (f"{name}=={version(name).partition('+')[0]}\n" for name in names)
+        installed.write_text("".join(pins))
+        pip = [sys.executable, "-m", "pip", "wheel", "--wheel-dir", folder, "-c", installed]
+        wanted = f"{ROOT}[{','.join(arguments.extra)}]" if arguments.extra else ROOT
+        try:
+            subprocess.run([*pip, build_llama(pip, folder), wanted], check=True)
+        except subprocess.CalledProcessError as error:
+            return error.returncode
+    return 0
 
 
 if __name__ == "__main__":

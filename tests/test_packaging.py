@@ -11,11 +11,14 @@ from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from stackroom.models.convert.extra import MODULES
+
 ROOT = Path(__file__).resolve().parent.parent
 SOURCE = ROOT / "src"
 # The only modules that may import what an extra brings.
 OPTIONAL = {
     "cluster": ("workers/remote.py", "workers/hosts.py"),
+    "convert": ("models/convert/",),
     "lucene": ("index/lexical/jvm.py",),
 }
 PROVIDERS = {"jnius": ["pyjnius"], "jnius_config": ["pyjnius"]} | packages_distributions()
@@ -42,11 +45,19 @@ def test_every_import_is_a_declared_dependency():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     undeclared = set()
     for path in SOURCE.rglob("*.py"):
+        inside = path.relative_to(SOURCE / "stackroom").as_posix()
         listed = list(project["dependencies"])
         for extra, users in OPTIONAL.items():
-            listed += project["optional-dependencies"][extra] * path.as_posix().endswith(users)
+            listed += project["optional-dependencies"][extra] * inside.startswith(users)
         declared = {canonicalize_name(Requirement(each).name) for each in listed}
         for module in set(imports(path)) - {"stackroom", *sys.stdlib_module_names}:
             if declared.isdisjoint(map(canonicalize_name, PROVIDERS.get(module, [module]))):
                 undeclared.add(f"{path.relative_to(SOURCE)}: {module}")
     assert undeclared == set()
+
+
+def test_pull_looks_for_each_package_of_the_convert_extra_and_none_is_a_dependency():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extra = {Requirement(each).name for each in project["optional-dependencies"]["convert"]}
+    assert {canonicalize_name(PROVIDERS[module][0]) for module in MODULES} == extra
+    assert extra.isdisjoint(Requirement(each).name for each in project["dependencies"])

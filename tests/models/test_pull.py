@@ -231,3 +231,26 @@ def test_an_unusable_model_folder_is_named(hub, empty):
     empty.models_dir.write_text("a file")
     with pytest.raises(ModelError, match="STACKROOM_MODELS"):
         pull_models(empty)
+
+
+@pytest.fixture
+def no_extra(monkeypatch):
+    monkeypatch.setattr("stackroom.models.convert.extra.find_spec", lambda name: name != "torch")
+
+
+def test_without_the_extra_the_command_is_named_before_any_download(hub, empty, no_extra):
+    with pytest.raises(ModelError, match=r"-m pip install .?stackroom\[convert\].?`, then pull"):
+        pull_models(empty)
+    assert hub.requests == []
+
+
+def test_without_the_extra_a_ready_made_model_is_pulled(hub, pulled, no_extra):
+    settings = replace(pulled, models={"chat": f"{CHAT_REPO}/other-Q8_0.gguf"})
+    assert states(pull_models(settings))["chat"] == "ready"
+
+
+def test_without_the_extra_no_checkpoint_is_fetched(hub, pulled, no_extra):
+    hub.repos["someone/chat"] = hub.repos[PROFILES["compact"]["chat"]]
+    with pytest.raises(ModelError, match=r"someone/chat must be converted.*stackroom\[convert\]"):
+        pull_models(replace(pulled, models={"chat": "someone/chat"}))
+    assert hub.downloads() == []

@@ -15,6 +15,7 @@ from safetensors import safe_open
 from stackroom.core.errors import ModelError
 from stackroom.core.settings import usable_cores
 from stackroom.models.layout import TOKENIZER, read_json
+from stackroom.models.runtimes.llama_backends import start_backends
 
 _FILE_TYPES = {
     "llama": gguf.LlamaFileType.MOSTLY_Q8_0,
@@ -127,7 +128,7 @@ def _keys(folder: Path) -> Iterator[tuple[str, Any]]:
 def _quantise(source: Path, target: Path, file_type: gguf.LlamaFileType) -> None:
     params = llama_cpp.llama_model_quantize_default_params()
     params.ftype, params.nthread = file_type, usable_cores()
-    llama_cpp.llama_backend_init()
+    start_backends()
     paths = os.fsencode(source), os.fsencode(target)
     if llama_cpp.llama_model_quantize(*paths, ctypes.byref(params)):
         raise ModelError("llama.cpp could not quantise it. Check the free space on the disk")

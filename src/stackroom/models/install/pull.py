@@ -3,12 +3,15 @@
 from stackroom.core.errors import ModelError
 from stackroom.core.progress import OnProgress, Progress, ignore_progress
 from stackroom.core.settings import Role, Settings
+from stackroom.models.convert.extra import require_converters
 from stackroom.models.folder import ModelFolder
 from stackroom.models.info import ModelInfo
 from stackroom.models.install.steps import install
 from stackroom.models.install.trials import prepare
 from stackroom.models.installed import list_models
 from stackroom.models.profiles import DEFAULT_PROFILE, PROFILES, Spec, choose_models
+
+_ALWAYS_CONVERTED = ("seq2seq", "embedder", "verifier", "reranker", "image")
 
 
 def pull_models(
@@ -24,6 +27,12 @@ def pull_models(
     for role, spec in choose_models(profile, settings).items():
         if not spec.url:
             roles.setdefault(spec, role)
+    # Before any download. A chat model may turn out to be ready-made.
+    for spec in roles:
+        if spec.kind in _ALWAYS_CONVERTED and not spec.optional:
+            status = folder.inspect(spec)
+            if status.state != "ready" and status.pullable:
+                require_converters(spec.source)
     # Local models first: they need no network, so a hub that is down does not hold them up.
     for spec in sorted(roles, key=lambda spec: spec.repo is not None):
         try:

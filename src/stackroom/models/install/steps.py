@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from stackroom.core.errors import ModelError
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.models.convert import check_architecture, convert
+from stackroom.models.convert.extra import require_converters
 from stackroom.models.folder import ModelFolder
 from stackroom.models.install.checkpoints import Checkpoint, local_checkpoint, select_files
 from stackroom.models.manifest import Manifest, combined_checksum, record_files
@@ -113,6 +114,8 @@ def _download(spec: Spec, target: Path, on_progress: OnProgress) -> Checkpoint:
     names = select_files(spec.kind, remote, spec.file, source=spec.source)
     if any(name.startswith("/") or ".." in name or "\\" in name or ":" in name for name in names):
         raise ModelError(f"{spec.repo} lists a file whose name leads out of its folder.")
+    if not Checkpoint(target, names).is_gguf:
+        require_converters(spec.source)
     total = sum(remote[name].bytes for name in names)
 
     def report(before: int, received: int) -> None:

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from stackroom.core.errors import ModelError
 from stackroom.core.settings import usable_cores
+from stackroom.models.runtimes.llama_backends import start_backends
 from stackroom.models.runtimes.loading import loading
 
 MOST_TOKENS = 4096
@@ -81,7 +82,7 @@ class Llama:
     def __init__(self, path: Path) -> None:
         self.path = path
         llama_cpp.llama_log_set(_keep_errors, ctypes.c_void_p(0))
-        llama_cpp.llama_backend_init()
+        start_backends()
         _errors.clear()
         with loading(path):
             model = self._model = _load_model(path)

@@ -132,9 +132,16 @@ def changing(home, size):
             file.write_text("\n\n".join(element.text for element in paragraphs))
         added = [command(copy, "ingest", file)[0] for file in files]
         yield "Add one document, s", statistics.median(added)
-        files[-1].write_text("A new text.")
-        yield "Edit a recent document, s", command(copy, "ingest", files[-1])[0]
-        yield "Remove an old document, s", command(copy, "remove", Document(1).file)[0]
+        for file in files:
+            file.write_text(f"A new text of {file.name}.")
+        edited = [command(copy, "ingest", file)[0] for file in files]
+        yield "Edit a recent document, s", statistics.median(edited)
+        yield "  the first since it was built", edited[0]
+        # Each lies in other segments, whose sizes differ.
+        old = [Document(1 + run * size // PASSAGES // RUNS) for run in range(RUNS)]
+        removed = [command(copy, "remove", document.file)[0] for document in old]
+        yield "Remove an old document, s", statistics.median(removed)
+        yield "  the slowest", max(removed)
     finally:
         shutil.rmtree(copy)
 

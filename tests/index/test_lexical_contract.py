@@ -56,7 +56,7 @@ def purge(index, passages, *removed):
 
 
 def size(folder):
-    return sum(file.stat().st_size for file in folder.iterdir())
+    return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
 
 
 def test_a_missing_folder_reads_as_an_empty_index_and_is_not_created(opened, tmp_path):

@@ -13,6 +13,7 @@ from stackroom import verify
 from stackroom.batch.snapshot import snapshot
 from stackroom.doctor.library import check_library
 from stackroom.index import migration
+from stackroom.index.database import FORMAT
 from stackroom.index.store import open_store
 from stackroom.library import engine_of
 from tests.files import docs
@@ -65,7 +66,7 @@ def test_the_first_command_migrates_it_and_touches_nothing_else(old, models):
         return {p: p.read_bytes() for p in files if not p.name.startswith("library.sqlite")}
 
     before = others()
-    assert old.status().format == 2
+    assert old.status().format == FORMAT
     assert others() == before
     assert_corrected(old)
     assert (faults(old), models.embedder.embedded) == (set(), [])

@@ -47,7 +47,8 @@ def _copy(library: Path, indexes: list[Path], copy: Path) -> bool:
 
 
 def _files(indexes: list[Path]) -> set[Path]:
-    return {path for folder in indexes for path in folder.glob("*") if path.suffix != ".lock"}
+    paths = (path for folder in indexes for path in folder.glob("*"))
+    return {path for path in paths if path.suffix != ".lock" and not path.is_dir()}
 
 
 @contextmanager

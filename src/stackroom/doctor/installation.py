@@ -86,7 +86,7 @@ def _check_ocr(language: str | None) -> Check:
 def check_disk(library: Path) -> Iterator[Check]:
     place = next(folder for folder in (library, *library.parents) if os.access(folder, os.F_OK))
     free = shutil.disk_usage(place).free
-    # Erasing a document rewrites the database, through a copy and a log.
+    # Removing most of the documents rewrites the database, through a copy and a log.
     stored = (library / DATABASE).stat().st_size if os.access(library / DATABASE, os.F_OK) else 0
     wanted = max(_AMPLE_FREE_BYTES, 2 * stored)
     detail = f"{free / 1e9:,.1f} GB free at {place}."

@@ -133,7 +133,7 @@ class Contents:
         self, content: int, number: int, element: Element, cuts: Iterable[Cut]
     ) -> None:
         self._db.executemany(
-            "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
             (
                 (
                     content,
@@ -149,6 +149,10 @@ class Contents:
                 for position, cut in enumerate(cuts)
             ),
         )
+
+    def mark_repeats(self, passages: Sequence[int]) -> None:
+        query = "UPDATE passages SET repeats = 1 WHERE id IN (SELECT value FROM json_each(?))"
+        self._db.execute(query, (_dump(passages),))
 
     def add_children(self, parent: int, children: Sequence[Child]) -> None:
         self._db.executemany(

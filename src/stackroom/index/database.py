@@ -3,6 +3,8 @@
 import os
 import shutil
 import sqlite3
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib.resources import files
@@ -11,11 +13,12 @@ from typing import get_args
 
 from stackroom.core.errors import LibraryError
 from stackroom.core.results import Backend
+from stackroom.index import free_space
 from stackroom.index.failures import NO_ROOM, RETRY, DamagedLibraryError, explained
 from stackroom.index.file_systems import is_networked
 from stackroom.index.privacy import PRIVATE_FILE, create_private, restrict
 
-FORMAT = 2
+FORMAT = 3
 DATABASE = "library.sqlite"
 _LOG = f"{DATABASE}-wal"
 _LOCK = "writer.lock"
@@ -52,7 +55,7 @@ def reading(folder: Path, *, migrate: bool = False) -> Iterator[sqlite3.Connecti
         if found < FORMAT:
             from stackroom.index.migration import overlay
 
-            overlay(db)
+            overlay(db, found)
         db.execute("PRAGMA query_only = ON")
         yield db
 
@@ -89,7 +92,7 @@ def writing(folder: Path, *, create: bool) -> Iterator[sqlite3.Connection]:
             if 0 < found < FORMAT:
                 from stackroom.index.migration import migrate
 
-                migrate(db)
+                migrate(db, found)
             try:
                 yield db
             finally:
@@ -111,11 +114,34 @@ def is_being_written(folder: Path) -> bool:
         return isinstance(error, Timeout)
 
 
-def scrub(db: sqlite3.Connection, scratch: Path) -> bool:
+def scrub(db: sqlite3.Connection, folder: Path, scratch: Path) -> bool:
     """Leave no deleted bytes in the file or its log. False if a reader still holds them."""
     db.commit()
-    # secure_delete misses copies of a row that moved between pages before it was deleted. A plain
-    # VACUUM would make its copy of the whole library in the temporary folder, or in memory.
+    pages, free, has_pointer_maps = (
+        db.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("page_count", "freelist_count", "auto_vacuum")
+    )
+    # When most of it has gone, a new file costs no more than the deleting did, and frees the room.
+    in_place = 2 * free <= pages < free_space.MOST_PAGES and not has_pointer_maps
+    if not in_place:
+        _rewrite(db, scratch)
+    busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not busy and (not in_place or _zero_unused(db, folder))
+
+
+def _zero_unused(db: sqlite3.Connection, folder: Path) -> bool:
+    command = [sys.executable, "-I", "-S", free_space.__file__, str(folder / DATABASE)]
+    status = subprocess.run(command, capture_output=True, check=False).returncode
+    db.execute("PRAGMA shrink_memory")  # Or a cached page would bring its old bytes back.
+    if status == free_space.DAMAGED:
+        raise DamagedLibraryError(folder, f"a page of {DATABASE} makes no sense")
+    if 0 < status < free_space.BUSY:
+        raise OSError(status, os.strerror(status))
+    return status == 0
+
+
+def _rewrite(db: sqlite3.Connection, scratch: Path) -> None:
+    """A plain VACUUM would make its copy of the library in the temporary folder, or in memory."""
     scratch.mkdir(exist_ok=True)
     try:
         create_private(compact := scratch / DATABASE)
@@ -124,8 +150,6 @@ def scrub(db: sqlite3.Connection, scratch: Path) -> bool:
             copy.backup(db, progress=_unless_busy)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
-    busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    return not busy
 
 
 def _unless_busy(status: int, remaining: int, total: int) -> None:

@@ -163,11 +163,22 @@ class Ledger:
         return self._names("1") if content is None else self._names("content = ?", content)
 
     def names_like(self, pattern: str) -> list[Name]:
-        """Only those that hold the pattern's longest plain run are matched in full."""
+        return [name for name in self.candidates(pattern) if name.is_like(pattern)]
+
+    def names_around(self, contents: Iterable[int], roots: Iterable[str]) -> list[Name]:
+        """All in these roots, and in the files that hold these contents."""
+        return self._names(
+            "root IN (SELECT value FROM json_each(?)) OR (root, file) IN ("
+            " SELECT root, file FROM documents WHERE content IN (SELECT value FROM json_each(?)))",
+            json.dumps(list(roots)),
+            json.dumps(list(contents)),
+        )
+
+    def candidates(self, pattern: str) -> list[Name]:
+        """Those that hold the pattern's longest plain run. No other can match it."""
         homes = _folded("/".join(f"{root.name}/{root.path}" for root in self.roots().values()))
         runs = [run for run in _NOT_PLAIN.split(_folded(pattern)) if run not in homes]
-        holding = self._names(_HOLDS_RUN, max(runs, key=len)) if runs else self.names()
-        return [name for name in holding if name.is_like(pattern)]
+        return self._names(_HOLDS_RUN, max(runs, key=len)) if runs else self.names()
 
     def documents(self, *, unread_only: bool = False) -> Iterator[tuple[Name, Document]]:
         if unread_only and not self.outdated():

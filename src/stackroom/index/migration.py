@@ -1,7 +1,9 @@
-"""Format 1 to 2: each document's title and date are found again, in its stored text.
+"""Bringing a library to the present format. Its indexes, vectors and memory are not touched.
 
-Format 1 took a date from a file's properties, or one that the text only mentions, for a document's
-own. Passages, indexes, vectors and memory are not touched.
+Format 2 finds each document's title and date again, in its stored text: format 1 took a date from
+a file's properties, or one that the text only mentions, for a document's own.
+
+Format 3 can mark the rows that get no vector. Those already stored keep theirs.
 """
 
 import datetime
@@ -31,9 +33,29 @@ _EDITS = """edits (
 _OPENING_ELEMENTS = 40
 
 
-def migrate(db: sqlite3.Connection) -> None:
-    """In one transaction, so that an interrupted run leaves format 1 as it was."""
+def migrate(db: sqlite3.Connection, format: int) -> None:
+    """In one transaction, so that an interrupted run leaves the library as it was."""
     db.execute("BEGIN IMMEDIATE")
+    if format < 2:
+        _describe_again(db)
+    db.execute("ALTER TABLE passages ADD COLUMN repeats INTEGER NOT NULL DEFAULT 0")
+    db.execute("DROP INDEX passages_by_kind")
+    db.execute("CREATE INDEX passages_by_kind ON passages (kind, repeats)")
+    db.execute("PRAGMA user_version = 3")
+    db.commit()
+
+
+def overlay(db: sqlite3.Connection, format: int) -> None:
+    """Show a library that cannot be written as if it were migrated.
+
+    A temporary view hides the table of the same name.
+    """
+    if format < 2:
+        _overlay_descriptions(db)
+    db.execute("CREATE TEMP VIEW passages AS SELECT *, 0 AS repeats FROM main.passages")
+
+
+def _describe_again(db: sqlite3.Connection) -> None:
     for column, kind in _ADDED.items():
         db.execute(f"ALTER TABLE contents ADD COLUMN {column} {kind}")
     db.execute(f"CREATE TABLE {_EDITS}")
@@ -43,15 +65,10 @@ def migrate(db: sqlite3.Connection) -> None:
         values = described_columns(about) | {"id": content}
         db.execute(f"UPDATE contents SET {settings} WHERE id = :id", values)
         Marks(db).date(content, about.date)
-    db.execute("PRAGMA user_version = 2")
-    db.commit()
 
 
-def overlay(db: sqlite3.Connection) -> None:
-    """Show a library that cannot be written as if it were migrated.
-
-    A temporary view hides the table of the same name, and describes only the rows that are read.
-    """
+def _overlay_descriptions(db: sqlite3.Connection) -> None:
+    """Only the rows that are read are described."""
     found = cache(lambda content: described_columns(_described(db, content)))
     db.create_function("described", 2, lambda content, column: found(content)[column])
     kept = (row["name"] for row in db.execute("PRAGMA main.table_info(contents)"))

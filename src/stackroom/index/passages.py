@@ -56,6 +56,11 @@ class Passages:
         query = f"{_SELECT} WHERE content = ? AND element = ? ORDER BY passages.id LIMIT 1"
         return _passage(self._db.execute(query, (content, element)).fetchone())
 
+    def rows_of(self, content: int) -> Iterator[tuple[int, str, str]]:
+        """Its tables' rows in order: the id, the context and headers together, and the text."""
+        query = "SELECT id, context || columns, text FROM passages WHERE content = ?"
+        return map(tuple, self._db.execute(f"{query} AND +kind = 'table' ORDER BY id", (content,)))
+
     def ids_in(self, contents: Collection[int]) -> list[int]:
         query = f"SELECT id FROM passages WHERE content IN {_LISTED} ORDER BY content, page, id"
         return [row[0] for row in self._db.execute(query, (_listed(contents),))]

@@ -93,6 +93,7 @@ CREATE TABLE elements (
 );
 
 -- Ids only grow, so each derived index is complete up to the highest id it holds.
+-- A row of a long table `repeats` if earlier rows have all its wordings. It then gets no vector.
 CREATE TABLE passages (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     content INTEGER NOT NULL,
@@ -104,11 +105,12 @@ CREATE TABLE passages (
     stop INTEGER NOT NULL,
     context TEXT NOT NULL,
     columns TEXT NOT NULL,
-    text TEXT NOT NULL
+    text TEXT NOT NULL,
+    repeats INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX passages_by_content ON passages (content);
 CREATE INDEX passages_by_page ON passages (content, page);
-CREATE INDEX passages_by_kind ON passages (kind);
+CREATE INDEX passages_by_kind ON passages (kind, repeats);
 
 -- The terms that a document goes by. Those of its name belong to one file of one root.
 CREATE TABLE marks (

@@ -136,7 +136,7 @@ class Store:
         if removed := self.removals():
             self.lexical.purge(removed, self.passages.get)
             vectors_gone = self.vectors.purge(removed)
-            if database.scrub(self._db, self.scratch) and vectors_gone:
+            if database.scrub(self._db, self.folder, self.scratch) and vectors_gone:
                 self._db.execute("DELETE FROM removals")
                 self._db.commit()
 

@@ -128,7 +128,7 @@ class VectorIndex:
         yield start, _HIGHEST_ID
 
     def _members(self, column: str, space: Space, ids: IdRange) -> list[int]:
-        where = f"{_MEMBERS[space]} AND id BETWEEN ? AND ? ORDER BY id"
+        where = f"{_MEMBERS[space]} AND repeats = 0 AND id BETWEEN ? AND ? ORDER BY id"
         rows = self._db.execute(f"SELECT {column} FROM passages WHERE {where}", ids)
         return [row[0] for row in rows]
 

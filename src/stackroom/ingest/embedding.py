@@ -9,6 +9,7 @@ from stackroom.core.progress import OnProgress, Progress
 from stackroom.index.store import Store
 from stackroom.index.vectors import Space
 from stackroom.ingest.cutting import Cutter
+from stackroom.ingest.wordings import mark_repeats
 from stackroom.models.roles import Models, Vectors
 
 _STEP = 32  # Passages between reports of progress.
@@ -34,8 +35,12 @@ def adopt_models(store: Store, models: Models, cutter: Cutter) -> None:
     """Record what makes the vectors. Another embedder needs new passages, but no new parse."""
     if store.record("embedder", models.embedder.identity):
         store.contents.drop_passages()
+        recut = set()
         for content, number, title, element in store.contents.all_elements():
             store.contents.add_passages(content, number, element, cutter.cut(element, title))
+            recut.add(content)
+        for content in recut:
+            mark_repeats(store, content)
     if models.image is not None:
         store.record("image", models.image.identity)
     store.vectors.keep_only(store.vector_models())

@@ -21,6 +21,7 @@ from stackroom.ingest.cutting import Cutter
 from stackroom.ingest.identity import identify
 from stackroom.ingest.parse import EMPTY, TOO_EXPANSIVE, Parsed, parse
 from stackroom.ingest.walk import cannot_open, file_hash, signature
+from stackroom.ingest.wordings import mark_repeats
 from stackroom.workers.pool import Executor, WorkerLostError
 
 _IDLE_SECONDS = 0.5
@@ -66,6 +67,7 @@ class _Job:
 
 class Intake:
     def __init__(self, store: Store, cutter: Cutter, pool: Executor, options: ReadOptions) -> None:
+        self._library = store
         self._contents = store.contents
         self._marks = store.marks
         self._exclusions = store.exclusions
@@ -226,6 +228,7 @@ class Intake:
                 children.append(Child(name=part.id, content=record, is_record=True))
             else:
                 self._add(content, number, part, title)
+        mark_repeats(self._library, content)
         self._marks.describe(content, replace(about, title=title), parsed.opening)
         self._contents.add_children(content, children)
         return content

@@ -10,12 +10,11 @@ from stackroom.index.store import Store
 def withdraw(store: Store, patterns: Sequence[str], roots: Sequence[str]) -> tuple[str, ...]:
     """Withdraw matching documents with their copies, forget these roots, and list what went."""
     store.reconcile_lexical()
-    names = store.ledger.names()
     for root in roots:
         store.ledger.require_root(root)
     contents = set()
     for pattern in patterns:
-        named = [name for name in names if name.is_named_by(pattern)]
+        named = [name for name in store.ledger.candidates(pattern) if name.is_named_by(pattern)]
         # "scan [1].pdf" is also a glob for "scan 1.pdf".
         exactly = [name for name in named if name.is_named_by(glob.escape(pattern))]
         matched = {name.content for name in exactly or named}
@@ -30,6 +29,7 @@ def withdraw(store: Store, patterns: Sequence[str], roots: Sequence[str]) -> tup
     contents |= {
         twin for each in contents for twin in exclusions.holders(exclusions.identity(each))
     }
+    names = store.ledger.names_around(contents, roots)
     taken = {each: (exclusions.identity(each), exclusions.inside(each)) for each in contents}
     for content, (identity, _) in taken.items():
         store.contents.withdraw(content)
@@ -44,5 +44,6 @@ def withdraw(store: Store, patterns: Sequence[str], roots: Sequence[str]) -> tup
     for identity, members in taken.values():
         exclusions.note_members(identity, members)
     store.purge()
-    kept = {name for name in store.ledger.names() if name.content not in contents}
+    left = store.ledger.names_around(contents, roots)
+    kept = {name for name in left if name.content not in contents}
     return tuple(name.doc for name in names if name not in kept)

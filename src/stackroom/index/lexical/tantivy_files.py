@@ -9,19 +9,26 @@ from typing import Any
 from stackroom.index.checksums import seems_intact
 from stackroom.index.lexical.backend import DamagedIndexError
 
+META = "meta.json"
+_QUICK_BYTES = 64 * 1024**2  # In all. Reading more would delay every command; `doctor` does it.
 _PARTS = ("fast", "fieldnorm", "idx", "pos", "store", "term")
 _ENDING = struct.Struct("<II")  # The length of the JSON footer before it, and a magic number.
 
 
 def verify_files(folder: Path, *, thoroughly: bool) -> bool:
-    """Whether all were checked: unless `thoroughly`, large ones are taken on trust."""
+    """Whether all were checked: unless `thoroughly`, large ones may be taken on trust."""
     try:
-        segments = json.loads((folder / "meta.json").read_bytes())["segments"]
-        names = [name for segment in segments for name in _files_of(segment)]
+        segments = json.loads((folder / META).read_bytes())["segments"]
+        segments.sort(key=lambda segment: segment["max_doc"])
+        names = [name for segment in segments for name in files_of(segment)]
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise DamagedIndexError("meta.json cannot be read") from error
+    left = _QUICK_BYTES
     for name in names:
         path = folder / name
+        left -= path.stat().st_size if path.is_file() else 0
+        if left < 0 and not thoroughly:
+            return False
         if thoroughly and not path.is_file():
             raise DamagedIndexError(f"{name} is missing")
         if not (_is_intact(path) if thoroughly else seems_intact(path, _is_intact)):
@@ -34,7 +41,7 @@ def _distrusted(path: Path) -> bool:
     return False
 
 
-def _files_of(segment: Any) -> list[str]:
+def files_of(segment: Any) -> list[str]:
     deletions = [f"{segment['deletes']['opstamp']}.del"] if segment["deletes"] else []
     return [f"{segment['segment_id'].replace('-', '')}.{part}" for part in (*_PARTS, *deletions)]
 

@@ -2,8 +2,9 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
+from itertools import chain, islice
 from pathlib import Path
 from typing import cast
 
@@ -19,11 +20,11 @@ from stackroom.index.lexical.backend import (
     Phrase,
     Scored,
 )
-from stackroom.index.lexical.tantivy_files import verify_files
+from stackroom.index.lexical.tantivy_files import META, verify_files
 from stackroom.index.lexical.tantivy_panics import panics_unprinted
+from stackroom.index.lexical.tantivy_segments import MOST_PASSAGES, Segment, Segments
 from stackroom.text.terms import terms
 
-_HEAP_BYTES = 32_000_000
 _FETCH_BATCH = 5_000
 
 
@@ -43,7 +44,7 @@ class TantivyIndex:
         self._cleanup = ExitStack()
         if write:
             folder.mkdir(exist_ok=True)
-        built = (folder / "meta.json").exists()
+        built = (folder / META).exists()
         is_checked = not built or verify_files(folder, thoroughly=verify)
         self._quietly = nullcontext if is_checked else panics_unprinted
         with self._reading():
@@ -63,23 +64,17 @@ class TantivyIndex:
         return self._searcher.num_docs
 
     def add(self, passages: Iterable[Passage]) -> None:
-        with self._writer() as writer:
-            for passage in passages:
-                writer.add_document(_document(passage))
+        self._replace((), passages)
 
     def purge(self, removed: Sequence[IdRange], fetch: Fetch) -> None:
-        # Tantivy cannot be made to merge, but it drops a segment whose documents are all deleted.
-        # So each segment concerned is emptied, and its survivors are added again.
+        # Deleting only marks a document, so each segment concerned is made again of its survivors.
         with self._reading():
             concerned = {address.segment_ord for ids in removed for address in self._find(ids)}
-            everything = self._find((0, self.last_id()))
-            held = self._ids([a for a in everything if a.segment_ord in concerned])
-        with self._writer() as writer:
-            for ids in _ranges(held):
-                writer.delete_documents_by_query(self._within(ids))
-            for start in range(0, len(held), _FETCH_BATCH):
-                for passage in fetch(held[start : start + _FETCH_BATCH]).values():
-                    writer.add_document(_document(passage))
+            published = Segments(self._folder).published
+            concerned |= {place for place, segment in enumerate(published) if segment["deletes"]}
+            held = sorted(id for at in concerned for id in self._ids_in(at, published[at]))
+        batches = (held[at : at + _FETCH_BATCH] for at in range(0, len(held), _FETCH_BATCH))
+        self._replace(concerned, (passage for ids in batches for passage in fetch(ids).values()))
 
     def search(self, query: LexicalQuery, limit: int) -> Scored:
         optional = [(Occur.Should, self._phrase(phrase)) for phrase in query.optional]
@@ -112,24 +107,25 @@ class TantivyIndex:
                 (links / file.name).symlink_to(file)
         return links
 
-    @contextmanager
-    def _writer(self) -> Iterator[tantivy.IndexWriter]:
+    def _replace(self, dropped: Collection[int], passages: Iterable[Passage]) -> None:
+        """Drop the segments at these places, and add these passages."""
+        with self._explained():  # It may take minutes, so progress must not be held back.
+            segments = Segments(self._folder)
+            kept = [each for at, each in enumerate(segments.published) if at not in dropped]
+            documents = map(_document, passages)
+            for first in documents:
+                kept += segments.build(chain([first], islice(documents, MOST_PASSAGES - 1)))
         with self._reading():
-            writer = self._index.writer(_HEAP_BYTES, num_threads=1)
-        with self._explained():
-            try:
-                yield writer  # It may take minutes, so progress must not be held back.
-            except BaseException:
-                writer.wait_merging_threads()
-                raise
-        with self._reading():
-            try:
-                writer.commit()
-                writer.garbage_collect_files()
-            finally:
-                writer.wait_merging_threads()
+            segments.publish(kept)
             self._index.reload()
             self._searcher = self._index.searcher()
+
+    def _ids_in(self, place: int, segment: Segment) -> list[int]:
+        addresses = [tantivy.DocAddress(place, doc) for doc in range(segment["max_doc"])]
+        if segment["deletes"]:  # Only the first release made such. Their ids may live elsewhere.
+            ids = self._ids(addresses)
+            addresses = [a for a in self._find((min(ids), max(ids))) if a.segment_ord == place]
+        return self._ids(addresses)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -173,11 +169,3 @@ def _document(passage: Passage) -> tantivy.Document:
     document.add_text("kind", passage.kind)
     document.add_text("terms", " ".join(terms(passage.indexed)))
     return document
-
-
-def _ranges(ids: Iterable[int]) -> list[IdRange]:
-    ranges: list[IdRange] = []
-    for id in sorted(ids):
-        first = ranges.pop()[0] if ranges and ranges[-1][1] == id - 1 else id
-        ranges.append((first, id))
-    return ranges

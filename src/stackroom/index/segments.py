@@ -102,7 +102,9 @@ def _crc(data: memoryview) -> bytes:
 def _sketched(vectors: Vectors) -> faiss.Index:
     dimensions = vectors.shape[1]
     parts = dimensions if dimensions % 2 else dimensions // 2
-    index = faiss.index_factory(dimensions, f"PQ{parts}x4fs", faiss.METRIC_INNER_PRODUCT)
+    index = faiss.IndexPQFastScan(dimensions, parts, 4, faiss.METRIC_INNER_PRODUCT)
+    # A third of the time of faiss's defaults, which were most of a removal, for 3% more error.
+    index.pq.cp.niter, index.pq.cp.max_points_per_centroid = 10, 128
     index.train(vectors)  # Afresh each time, so that nothing is kept of a removed vector.
     index.add(vectors)
     return index

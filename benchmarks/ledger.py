@@ -65,12 +65,14 @@ def main():
         print(f"{vectors:,} vectors for {arguments.rows:,} rows")
         sample = [row[1] for row in random.Random(1).sample(rows[1:], SAMPLED)]
         with Library(Path(scratch, "full"), profile="compact") as library:
-            for label, options, asked in (
-                ("--mode lexical", {"mode": "lexical"}, sample),
-                ("the default search", {}, sample[: SAMPLED // 10]),
+            for mode, query, asked in (
+                ("lexical", "{}", sample),
+                ("hybrid", "{}", sample[:10]),
+                ("hybrid", "What was the amount of invoice {}?", sample[10:20]),
             ):
-                first = sum(id in library.search(id, k=1, **options).hits[0].text for id in asked)
-                print(f"A row comes first for its invoice, by {label}: {first} of {len(asked)}")
+                hits = (library.search(query.format(id), k=1, mode=mode).hits[0] for id in asked)
+                first = sum(id in hit.text for id, hit in zip(asked, hits, strict=True))
+                print(f"Its row is first, {mode}, for {query.format('ID')!r}: {first}/{len(asked)}")
 
 
 if __name__ == "__main__":

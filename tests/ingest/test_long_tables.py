@@ -4,6 +4,7 @@ import pytest
 
 from stackroom.index.store import open_store
 from stackroom.ingest.wordings import LONG_ROWS
+from stackroom.retrieval.fusion import fuse, ranks_of
 from tests.stand_ins import HashEmbedder
 
 ROWS = 3 * LONG_ROWS
@@ -29,8 +30,10 @@ def test_only_new_wordings_are_embedded_and_every_row_is_found(stocked, models):
     assert "Dinghy" in library.search("boat", mode="dense").hits[0].text
     with open_store(library.path) as store:
         assert (store.pending_vectors(), store.vectors.faults([])) == (0, {})
-    for n in range(0, ROWS, 7):
-        assert f"f{1000 + n}\t" in library.search(f"INV-{n:x}f{1000 + n}", k=1).hits[0].text
+    for n in range(3, ROWS, 37):
+        for rerank in True, False:
+            (hit,) = library.search(f"invoice {1000 + n}", k=1, rerank=rerank).hits
+            assert f"f{1000 + n}\t" in hit.text
 
 
 @pytest.mark.parametrize(
@@ -61,3 +64,10 @@ def test_the_same_rows_are_pending_later_and_for_another_embedder(stocked, model
     assert library.status().pending_vectors == library.ingest().embedded == 4
     models.embedder = HashEmbedder("hash@2")
     assert library.ingest().embedded == 4
+
+
+def test_rows_that_tie_on_the_headers_do_not_outvote_the_one_that_is_named():
+    by_words = ranks_of([("named", 9.0), *((row, 0.1) for row in range(99))])
+    by_sense = ranks_of([*((row, 0.9 - row / 100) for row in range(9)), ("named", 0.7)])
+    fused = fuse([(1.0, by_words), (1.0, by_sense)])
+    assert max(fused, key=fused.get) == "named"

@@ -34,6 +34,14 @@ class Passages:
         rows = self._db.execute(f"{_SELECT} WHERE passages.id IN {_LISTED}", (_listed(ids),))
         return {row["id"]: _passage(row) for row in rows}
 
+    def any_repeats(self) -> bool:
+        query = "SELECT 1 FROM passages WHERE kind = 'table' AND repeats = 1 LIMIT 1"
+        return bool(self._db.execute(query).fetchone())
+
+    def repeats_among(self, ids: Iterable[int]) -> list[Passage]:
+        query = f"{_SELECT} WHERE passages.id IN {_LISTED} AND repeats"
+        return [_passage(row) for row in self._db.execute(query, (_listed(ids),))]
+
     def after(self, last: int) -> Iterator[Passage]:
         rows = self._db.execute(f"{_SELECT} WHERE passages.id > ? ORDER BY passages.id", (last,))
         return map(_passage, rows)

@@ -10,6 +10,7 @@ from stackroom.index.store import Store
 from stackroom.index.vectors import Space
 from stackroom.models.roles import Models
 from stackroom.retrieval.query import Query
+from stackroom.retrieval.repeated_rows import RepeatedRows
 from stackroom.text.terms import terms
 
 _TEXT_SPACES: tuple[Space, ...] = ("text", "table", "figure")
@@ -21,6 +22,7 @@ class Indexes:
         self._models = models
         self._vector = cache(lambda text: models.embedder.embed_query(text))
         self._ranges_in = cache(store.passages.ranges_in)
+        self._repeated = RepeatedRows(store, models)
 
     def require(self, mode: Mode) -> None:
         """One index alone must not answer "nothing found" when it has nothing to look in."""
@@ -59,6 +61,8 @@ class Indexes:
             for space in spaces
             for hit in self._store.vectors.search(space, model, self._vector(text), limit, among)
         ]
+        if "table" in spaces:
+            found += self._repeated.scored(text, self._vector(text), contents)
         return sorted(found, key=lambda hit: -hit[1])[:limit]
 
     def image(self, wanted: str | bytes, contents: frozenset[int] | None, limit: int) -> Scored:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+import zipfile
 from importlib.metadata import distributions, version
 from pathlib import Path
 
@@ -40,7 +41,22 @@ def build_llama(pip, folder):
         check=True,
     )
     (wheel,) = folder.glob("llama_cpp_python-*.whl")
+    trim(wheel)
     return wheel
+
+
+def trim(wheel):
+    """Outside its package it has headers, and a second copy of the libraries that nothing loads."""
+    own = ("llama_cpp/", "llama_cpp_python-")
+    with zipfile.ZipFile(wheel) as whole:
+        members = (each for each in whole.infolist() if each.filename.startswith(own))
+        kept = {member: whole.read(member) for member in members}
+    with zipfile.ZipFile(wheel, "w") as trimmed:
+        for member, data in kept.items():
+            if member.filename.endswith(".dist-info/RECORD"):
+                lines = data.decode().splitlines(keepends=True)
+                data = "".join(line for line in lines if line.startswith(own))
+            trimmed.writestr(member, data)
 
 
 def main():

@@ -10,7 +10,6 @@ import sys
 from pathlib import Path
 
 from stackroom.core.errors import ModelError
-from stackroom.models.convert.extra import require_converters
 from stackroom.models.install.checkpoints import Checkpoint
 from stackroom.models.layout import read_json
 from stackroom.models.profiles import Spec
@@ -36,7 +35,6 @@ def check_architecture(spec: Spec, folder: Path) -> None:
 
 
 def convert(spec: Spec, checkpoint: Checkpoint, target: Path) -> None:
-    require_converters(spec.source)
     arguments = [spec.kind, spec.source, str(target), str(checkpoint.folder), *checkpoint.names]
     child = subprocess.run(
         [sys.executable, "-P", "-m", __name__, *arguments],  # -P: import nothing from the cwd.

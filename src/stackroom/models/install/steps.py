@@ -75,6 +75,7 @@ def _build(spec: Spec, staging: Path, home: Path, on_progress: OnProgress) -> No
         # A fresh name, because the converter of a pull that was killed may still be writing.
         built = staging / f"build-{uuid.uuid4().hex}"
         built.mkdir(parents=True)
+        require_converters(spec.source)
         convert(spec, checkpoint, built)
         files = record_files(built, (path.name for path in built.iterdir()))
 

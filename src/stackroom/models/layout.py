@@ -27,6 +27,8 @@ class ClipOptions:
     resampling: str  # The name of a Pillow filter.
     mean: list[float]
     std: list[float]
+    padding: int = 0  # The token that fills a short text up.
+    match: float = 0.25  # The cosine from which a picture likely shows what a text describes.
 
 
 def write_options(folder: Path, options: EncoderOptions | ClipOptions) -> None:

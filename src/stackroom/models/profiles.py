@@ -18,11 +18,12 @@ _COMPACT: dict[Role, str] = {
     "verifier": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     "embedder": "intfloat/e5-small-v2",
     "reranker": "cross-encoder/ms-marco-MiniLM-L6-v2",
-    "image": "laion/CLIP-ViT-B-32-laion2B-s34B-b79K",
+    "image": "google/siglip-base-patch16-224",
 }
 _STANDARD_CHAT = "ggml-org/SmolLM3-3B-GGUF/SmolLM3-Q4_K_M.gguf"
 # What `standard` means in a model folder or a bundle of format 1.
 FORMER_STANDARD_CHAT = "unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf"
+FORMER_IMAGE = "laion/CLIP-ViT-B-32-laion2B-s34B-b79K"  # And what both profiles had for pictures.
 # The checkpoint that a ready-made file came from, for hubs that lack the file.
 _CHECKPOINTS = {_STANDARD_CHAT: "HuggingFaceTB/SmolLM3-3B"}
 
@@ -39,6 +40,7 @@ _REVISIONS = {
     "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     "ggml-org/SmolLM3-3B-GGUF": "4965cb60b150737b68a0408c36aeefb65078f894",
     "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    "google/siglip-base-patch16-224": "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
     "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 }
@@ -78,6 +80,10 @@ class Spec:
 
 def former_standard_chat() -> Spec:
     return _from_hub("chat", FORMER_STANDARD_CHAT, optional=False)
+
+
+def former_image() -> Spec:
+    return _from_hub("image", FORMER_IMAGE, optional=True)
 
 
 def choose_models(profile: str, settings: Settings) -> dict[Role, Spec]:

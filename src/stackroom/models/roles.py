@@ -31,6 +31,10 @@ class ImageEmbedder(Protocol):
     @property
     def identity(self) -> str: ...
 
+    @property
+    def match(self) -> float:
+        """The cosine from which a picture likely shows what a query describes."""
+
     def embed_query(self, query: str) -> Vectors: ...
 
     def embed_pictures(self, pictures: Sequence[bytes]) -> Vectors: ...

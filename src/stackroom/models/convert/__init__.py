@@ -10,24 +10,26 @@ import sys
 from pathlib import Path
 
 from stackroom.core.errors import ModelError
-from stackroom.models.install.checkpoints import Checkpoint
+from stackroom.models.install.checkpoints import PREPROCESSOR, Checkpoint
 from stackroom.models.layout import read_json
 from stackroom.models.profiles import Spec
 
 SEQ2SEQ_FAMILIES = ["t5", "mt5"]
 
 
-def check_architecture(spec: Spec, folder: Path) -> None:
+def check_architecture(spec: Spec, checkpoint: Checkpoint) -> None:
     """Needs only config.json, so that a model can be refused before its weights are fetched."""
     if spec.kind == "chat":
         supported = ["llama", "smollm3"]
         advice = "Use a GGUF file of it: --model chat=owner/name/file.gguf"
     elif spec.kind == "seq2seq":
         supported, advice = SEQ2SEQ_FAMILIES, "A reader must be a T5 model, a .gguf file or `chat`."
+    elif spec.kind == "image" and PREPROCESSOR in checkpoint.names:
+        supported, advice = ["siglip"], "An image model must be SigLIP, or in open_clip's format."
     else:
         return
     try:
-        family = read_json(folder / "config.json")["model_type"]
+        family = read_json(checkpoint.folder / "config.json")["model_type"]
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError(f"The config.json of {spec.source} names no model_type.") from error
     if family not in supported:

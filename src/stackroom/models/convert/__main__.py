@@ -5,7 +5,7 @@ import textwrap
 from pathlib import Path
 
 from stackroom.core.errors import ModelError
-from stackroom.models.install.checkpoints import Checkpoint
+from stackroom.models.install.checkpoints import PREPROCESSOR, Checkpoint
 
 
 def run_converter(kind: str, source: str, target: Path, checkpoint: Checkpoint) -> None:
@@ -30,8 +30,12 @@ def run_converter(kind: str, source: str, target: Path, checkpoint: Checkpoint) 
             from stackroom.models.convert.verifier import convert_verifier
 
             convert_verifier(checkpoint.folder, target)
+        case "image" if PREPROCESSOR in checkpoint.names:
+            from stackroom.models.convert.siglip import convert_siglip
+
+            convert_siglip(checkpoint.folder, target)
         case "image":
-            from stackroom.models.convert.image import convert_clip
+            from stackroom.models.convert.clip import convert_clip
 
             convert_clip(checkpoint, target)
 

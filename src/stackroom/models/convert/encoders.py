@@ -7,11 +7,10 @@ from typing import Any
 
 import torch
 import transformers
-from onnxruntime.quantization import quantize_dynamic
 from safetensors.torch import load_file
 
 from stackroom.core.errors import ModelError
-from stackroom.models.convert.export import export_onnx, load_tokenizer
+from stackroom.models.convert.export import export_quantised, load_model, load_tokenizer, scale_by_token
 from stackroom.models.layout import NETWORK, TOKENIZER, EncoderOptions, read_json, write_options
 
 _MOST_TOKENS = 512  # Attention's cost grows with the square of the length.
@@ -63,56 +62,26 @@ class _Probability(torch.nn.Module):
         return logits.softmax(dim=1)[:, self.label : self.label + 1]
 
 
-class _ScaledByToken(torch.nn.Module):
-    """The same linear layer, given each token's activations scaled to the same range.
-
-    Dynamic quantisation has one scale for the whole text. A few tokens of DeBERTa's are so large
-    that the others would round to nothing, which moves its probabilities by up to 0.7.
-    """
-
-    def __init__(self, linear: torch.nn.Linear) -> None:
-        super().__init__()
-        self.weight, self.bias = linear.weight, linear.bias
-
-    def forward(self, states: torch.Tensor) -> torch.Tensor:
-        scale = states.abs().amax(dim=-1, keepdim=True) + 1e-6
-        scaled = torch.nn.functional.linear(states / scale, self.weight) * scale
-        return scaled if self.bias is None else scaled + self.bias
-
-
 def convert_embedder(folder: Path, target: Path, source: str) -> None:
-    model = _load(transformers.AutoModel, folder)
+    model = load_model(transformers.AutoModel, folder)
     _export(_Network(model, _embedding_head(folder)), folder, target, _prefixes(folder, source))
 
 
 def convert_reranker(folder: Path, target: Path) -> None:
-    model = _load(transformers.AutoModelForSequenceClassification, folder)
+    model = load_model(transformers.AutoModelForSequenceClassification, folder)
     if model.config.num_labels != 1:
         raise ModelError("a reranker must be a cross-encoder with a single output")
     _export(_Network(model, torch.nn.Identity()), folder, target, {})
 
 
 def convert_entailment(folder: Path, target: Path) -> None:
-    model = _load(transformers.AutoModelForSequenceClassification, folder)
+    model = load_model(transformers.AutoModelForSequenceClassification, folder)
     labels = model.config.id2label
     entailed = [index for index, label in labels.items() if label.lower().startswith("entail")]
     if len(labels) < 2 or len(entailed) != 1:
         raise ModelError('a verifier must be a T5 model or a classifier with an "entailment" label')
-    for name, module in list(model.named_modules()):
-        if isinstance(module, torch.nn.Linear):
-            model.set_submodule(name, _ScaledByToken(module))
+    scale_by_token(model)
     _export(_Network(model, _Probability(entailed[0])), folder, target, {})
-
-
-def _load(auto_class: Any, folder: Path) -> Any:
-    model, report = auto_class.from_pretrained(
-        folder, dtype=torch.float32, attn_implementation="eager", output_loading_info=True
-    )
-    # transformers fills missing weights with random ones. An embedder never uses its pooler.
-    missing = sorted(key for key in report["missing_keys"] if not key.startswith("pooler."))
-    if missing:
-        raise ModelError(f"it is not made for this role, as it has no weights for {missing[0]}")
-    return model
 
 
 def _embedding_head(folder: Path) -> torch.nn.Module:
@@ -172,12 +141,8 @@ def _export(network: _Network, folder: Path, target: Path, prefixes: dict[str, s
     write_options(target, options)
 
     ids = torch.tensor([tokenizer("An example to trace the network with.")["input_ids"]])
-    exact = target / "float32.onnx"
-    export_onnx(network, {"ids": ids, "types": torch.zeros_like(ids)}, exact, any_length=True)
-    # reduce_range keeps weights to 7 bits. With 8, sums of products saturate on CPUs that have
-    # AVX2 but not VNNI, and a converted model may be carried to such a machine.
-    quantize_dynamic(exact, target / NETWORK, per_channel=True, reduce_range=True)
-    exact.unlink()
+    example = {"ids": ids, "types": torch.zeros_like(ids)}
+    export_quantised(network, example, target / NETWORK, any_length=True)
 
 
 def _optional_json(path: Path) -> Any:

@@ -28,10 +28,12 @@ from stackroom.models.installed import list_models
 from stackroom.models.layout import read_json
 from stackroom.models.manifest import MANIFEST
 from stackroom.models.profiles import (
+    FORMER_IMAGE,
     FORMER_STANDARD_CHAT,
     PROFILES,
     Spec,
     choose_models,
+    former_image,
     pull_command,
 )
 
@@ -147,7 +149,7 @@ def _home(model: Model, unpacked: ModelFolder) -> Path:
 
 def _read_index(root: Path) -> _Index:
     try:
-        index = _migrated(_Index(**read_json(root / INDEX)))
+        index = _migrated(_Index(**read_json(root / INDEX)), ModelFolder(root))
         known = index.format == FORMAT and index.profile in PROFILES
         if not known or not set(index.overrides).issubset(ROLES):
             raise ValueError(index)
@@ -158,12 +160,14 @@ def _read_index(root: Path) -> _Index:
     return index
 
 
-def _migrated(index: _Index) -> _Index:
-    """In format 1, `standard` had another chat model. It becomes the bundle's own choice."""
+def _migrated(index: _Index, unpacked: ModelFolder) -> _Index:
+    """In format 1, the profiles had other models. They become the bundle's own choice."""
     if index.format != 1:
         return index
     implied = index.profile == "standard" and not index.served
     overrides: dict[Role, str] = {"chat": FORMER_STANDARD_CHAT} if implied else {}
+    if unpacked.home(former_image()).exists():
+        overrides["image"] = FORMER_IMAGE
     return replace(index, format=FORMAT, overrides=overrides | index.overrides)
 
 

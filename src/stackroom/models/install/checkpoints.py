@@ -10,6 +10,7 @@ from stackroom.core.errors import ModelError
 from stackroom.models.profiles import Kind
 
 CLIP_CONFIG = "open_clip_config.json"
+PREPROCESSOR = "preprocessor_config.json"
 _CLIP_WEIGHTS = (
     r"open_clip\w*\.safetensors",
     r"open_clip\w*\.(bin|pth?)",
@@ -59,7 +60,11 @@ def select_files(
     kind: Kind, names: Collection[str], file: str | None, *, source: str
 ) -> tuple[str, ...]:
     """Repositories hold the same weights in several formats; this takes one of them."""
-    if kind == "image":
+    # LAION's repositories hold both formats.
+    is_open_clip = file or PREPROCESSOR not in names or _first_matching(_CLIP_WEIGHTS[:2], names)
+    if kind == "image" and not is_open_clip:
+        chosen = [*_select_transformers(names, source), PREPROCESSOR]
+    elif kind == "image":
         chosen = _select_clip(names, file, source)
     elif kind == "chat" and (file or ("config.json" not in names and any(map(is_gguf, names)))):
         chosen = _select_gguf(names, file, source)

@@ -69,7 +69,7 @@ def _build(spec: Spec, staging: Path, home: Path, on_progress: OnProgress) -> No
     if checkpoint.is_gguf:
         built, files = checkpoint.folder, originals
     else:
-        check_architecture(spec, checkpoint.folder)
+        check_architecture(spec, checkpoint)
         on_progress(Progress(f"Converting {spec.name}"))
         # A fresh name, because the converter of a pull that was killed may still be writing.
         built = staging / f"build-{uuid.uuid4().hex}"
@@ -123,7 +123,7 @@ def _download(spec: Spec, target: Path, on_progress: OnProgress) -> Checkpoint:
         repository.download(remote[name], target / name, partial(report, done))
         done += remote[name].bytes
         if name == "config.json":
-            check_architecture(spec, target)
+            check_architecture(spec, Checkpoint(target, names))
     return Checkpoint(target, names)
 
 

@@ -1,4 +1,4 @@
-"""CLIP on onnxruntime. Each tower is loaded only when it is needed."""
+"""CLIP or SigLIP on onnxruntime. Each tower is loaded only when it is needed."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -27,6 +27,7 @@ class OnnxClip:
         self._picture = Network(model.folder / PICTURE_TOWER, prepared)
         with loading(model.folder / OPTIONS):
             self._options = ClipOptions(**read_json(model.folder / OPTIONS))
+        self.match = self._options.match
 
     def embed_query(self, query: str) -> Vectors:
         return self._text.embed([query], self._ids)
@@ -40,7 +41,8 @@ class OnnxClip:
 
     def _ids(self, text: str) -> Inputs:
         ids = np.array(self._tokenizer.encode(encodable(text)).ids, np.int64)
-        return {"ids": np.pad(ids, (0, self._options.max_tokens - len(ids)))}
+        room = self._options.max_tokens - len(ids)
+        return {"ids": np.pad(ids, (0, room), constant_values=self._options.padding)}
 
     def _pixels(self, data: bytes) -> Inputs:
         options = self._options

@@ -20,6 +20,8 @@ from stackroom.text.units import (
 
 DecimalMark = Literal[".", ","]
 
+ABOUT = "about "  # Starts a cell whose value was measured on a chart, and not printed.
+
 ONES = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen""".split()  # noqa: SIM905
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]

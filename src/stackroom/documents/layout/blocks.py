@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from stackroom.documents.charts.chart import Chart
+from stackroom.documents.charts.drawing import Label
 from stackroom.documents.layout.lines import Run
 from stackroom.documents.layout.shapes import Rect
 
@@ -47,6 +49,7 @@ class Figure:
     caption: Sequence[Run] = ()
     labels: Sequence[Run] = ()  # The words inside it.
     raster: bool = False
+    charts: Sequence[tuple[Chart, Sequence[Label]]] = ()  # That the page draws, with their titles.
 
 
 Block = Paragraph | Table | Figure

@@ -6,12 +6,11 @@ from dataclasses import replace
 from itertools import chain
 from typing import Protocol
 
-from PIL import Image
-
-from stackroom.core.elements import Description, Element, Gap, Part, Tick
+from stackroom.core.elements import UNREAD_CHART, Description, Element, Gap, Part, Tick
 from stackroom.core.errors import InputError, UnreadableError
 from stackroom.core.geometry import Box
 from stackroom.core.limits import MAX_PAGES
+from stackroom.documents.charts.page import Drawn, charts_of, with_drawn_charts
 from stackroom.documents.layout.blocks import Figure
 from stackroom.documents.layout.first_page import describe
 from stackroom.documents.layout.flow import Flow
@@ -24,9 +23,10 @@ from stackroom.documents.layout.shapes import Rect
 from stackroom.documents.pdf.render import as_picture
 
 _NEIGHBOURS = 4  # Pages either side that are compared for running headers and logos.
+_UNREAD_CHART = "Not all the values of a chart could be read."
 
 
-class Pages(Protocol):
+class Pages(Drawn, Protocol):
     """A file of pages, counted from 1."""
 
     def __len__(self) -> int: ...
@@ -34,8 +34,6 @@ class Pages(Protocol):
     def sheet(self, number: int) -> Sheet:
         """Raises UnreadableError for a page that cannot be read."""
         ...
-
-    def crop(self, number: int, place: Rect) -> Image.Image: ...
 
     def recognise(self, sheet: Sheet, place: Rect) -> Sequence[Run]:
         """The words, other than typed ones, in a picture that is part of a typed page."""
@@ -51,6 +49,8 @@ def read_pages(pages: Pages, metadata: Description) -> Iterator[Part]:
             description = part
         else:
             yield part
+        if isinstance(part, Element) and part.caption == UNREAD_CHART and part.page:
+            yield Gap(reason=_UNREAD_CHART, pages=(part.page,))
     labels = {page: label for page, label in printed.items() if label != str(page)}
     yield replace(description, page_labels=metadata.page_labels or labels)
 
@@ -78,13 +78,13 @@ def _read(pages: Pages, metadata: Description, printed: dict[int, str]) -> Itera
             others = [*behind, *ahead]
             if label := printed_number(draft, others, flow.outline.body_size):
                 printed[draft.sheet.number] = label
-            yield from _page(draft, others, flow, None if behind else metadata)
+            yield from _page(pages, draft, others, flow, None if behind else metadata)
             behind.append(draft)
     yield from flow.finish()
 
 
 def _page(
-    draft: Draft, others: Sequence[Draft], flow: Flow, metadata: Description | None
+    pages: Pages, draft: Draft, others: Sequence[Draft], flow: Flow, metadata: Description | None
 ) -> Iterator[Part]:
     """The first page is given the metadata, and describes the document."""
     sheet, runs = without_furniture(draft, others, flow.outline.body_size)
@@ -94,7 +94,7 @@ def _page(
         columns = lay_out(sheet, runs)
         if metadata:
             yield describe(metadata, list(chain.from_iterable(columns)), draft.runs)
-        yield from flow.page(sheet, columns)
+        yield from flow.page(sheet, with_drawn_charts(pages, sheet, columns))
     except InputError:
         raise
     except Exception as error:  # No one page, however strange, should cost the others.
@@ -102,17 +102,20 @@ def _page(
         yield Gap(reason=reason, pages=(sheet.number,))
 
 
-def _figure(pages: Pages, sheet: Sheet, figure: Figure, vocabulary: Vocabulary) -> Element:
+def _figure(pages: Pages, sheet: Sheet, figure: Figure, vocabulary: Vocabulary) -> list[Element]:
     place = sheet.frame.place(figure.rect)
     recognised = pages.recognise(sheet, place) if figure.raster and not sheet.scanned else ()
     lines = [figure.caption, *([label] for label in (*figure.labels, *recognised))]
     text, words = spell([line for line in lines if line], vocabulary)
-    return Element(
+    charts = charts_of(pages, sheet, figure, recognised)
+    element = Element(
         kind="figure",
         text=text,
         words=words,
         page=sheet.number,
         ocr=bool(recognised) or (sheet.scanned and bool(text)),
+        caption="" if charts.is_whole else UNREAD_CHART,
         picture=as_picture(pages.crop(sheet.number, place)),
         region=Box(page=sheet.number, **place._asdict()),
     )
+    return [element, *charts.rows]

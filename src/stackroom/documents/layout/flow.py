@@ -21,7 +21,7 @@ from stackroom.documents.tables.captions import (
 from stackroom.documents.tables.cell_kinds import TABLE_CAPTION, starts_item
 from stackroom.documents.tables.first_rows import SCALE_NOTE
 
-FigureMaker = Callable[[Sheet, Figure], Element]
+FigureMaker = Callable[[Sheet, Figure], list[Element]]  # With the rows of its charts.
 _CONTINUED = re.compile(r"\bcont(?:inued|['’]?d|\.)", re.IGNORECASE)
 _MOST_ASIDES = 2  # Paragraphs, such as footnotes, between the parts of one table.
 
@@ -66,8 +66,8 @@ class Flow:
                     rows = self._table(block, sheet, blocks[:index], blocks[index + 1 :])
                     yield from self._aside(rows)
                 else:
-                    figure = self._make_figure(sheet, block)
-                    yield from self._aside([replace(figure, section=self.outline.path)])
+                    made = self._make_figure(sheet, block)
+                    yield from self._aside([replace(e, section=self.outline.path) for e in made])
             done += len(column)
 
     def finish(self) -> Iterator[Element]:

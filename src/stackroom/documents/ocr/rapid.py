@@ -39,6 +39,18 @@ def read(image: Image.Image, letter: float) -> Reading:
     return Reading([word for line in lines for word in _words(line, scale)])
 
 
+def find_lines(image: Image.Image) -> list[Any]:
+    """The four corners of each line of print, which may slant."""
+    boxes = getattr(_engine()(image, use_det=True, use_rec=False), "boxes", None)
+    return [] if boxes is None else list(np.asarray(boxes, np.float32))
+
+
+def read_line(image: Image.Image) -> tuple[str, int]:
+    """With its confidence."""
+    result = _engine().recognize_txt([np.asarray(image.convert("RGB"))])
+    return result.txts[0], _confidence(result.scores[0])
+
+
 def find_turns(image: Image.Image) -> int | None:
     """The clockwise quarter turns that set an image's text upright, or None if it has no text."""
     small = _shrunk(image, _GLANCE_PIXELS)
@@ -97,9 +109,13 @@ def _words(line: Any, scale: float) -> Iterator[Sighting]:
     rects = np.column_stack((lefts, tops + 0.1 * heights, rights, bottoms - 0.1 * heights))
     for (text, score, _), rect in zip(line, map(Rect._make, rects.tolist()), strict=True):
         if text.strip() and rect.height > 0:
-            # Its scores crowd near 1; the power spreads them like Tesseract's.
-            confidence = round(100 * score**3)
+            confidence = _confidence(score)
             yield Sighting(text=text.strip(), rect=rect, size=rect.height, confidence=confidence)
+
+
+def _confidence(score: float) -> int:
+    """Its scores crowd near 1; the power spreads them like Tesseract's."""
+    return round(100 * score**3)
 
 
 def _shrunk(image: Image.Image, pixels: float) -> Image.Image:

@@ -3,8 +3,8 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from ctypes import byref, c_float, c_int, c_ulong, c_void_p, create_string_buffer
-from itertools import compress, pairwise, repeat
+from ctypes import c_ulong, c_void_p, create_string_buffer
+from itertools import compress, pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -19,20 +19,16 @@ from stackroom.documents.pdf.page_objects import (
     fills,
     kind_of,
     own_matrix,
+    segments,
     top_objects,
 )
 from stackroom.documents.pdf.pdf_file import by_address, display_matrix
 
 _P = c_void_p
 _image_data = by_address(raw.FPDFImageObj_GetImageDataRaw, c_ulong, _P, _P, c_ulong)
-_segment_count = by_address(raw.FPDFPath_CountSegments, c_int, _P)
-_segment = by_address(raw.FPDFPath_GetPathSegment, _P, _P, c_int)
-_segment_type = by_address(raw.FPDFPathSegment_GetType, c_int, _P)
-_segment_point = by_address(raw.FPDFPathSegment_GetPoint, c_int, _P, _P, _P)
 
 _THICKEST_RULE = 2.3  # Points.
 _TICK_BOX = 6.5, 18  # The least and the greatest side, in points.
-_MOST_SEGMENTS = 4_000  # A longer path is an illustration, not a table's grid.
 _Mark = tuple[str, Rect]  # A kind of mark, and where it is.
 
 
@@ -107,16 +103,10 @@ def _path_marks(path: int, extent: Rect, *, is_white: bool) -> Iterator[_Mark]:
 
 def _straight_outlines(path: int) -> list[list[tuple[float, float]]] | None:
     """The corners of each part of a path, or None unless all its lines are level or plumb."""
-    count = _segment_count(path)
-    if count > _MOST_SEGMENTS:
-        return None
     a, b, c, d, e, f = own_matrix(path)
-    x, y = c_float(), c_float()
     outlines: list[list[tuple[float, float]]] = []
-    for segment in map(_segment, repeat(path), range(count)):
-        kind = _segment_type(segment)
-        _segment_point(segment, byref(x), byref(y))
-        point = (a * x.value + c * y.value + e, b * x.value + d * y.value + f)
+    for kind, (x, y) in segments(path):
+        point = (a * x + c * y + e, b * x + d * y + f)
         if kind == raw.FPDF_SEGMENT_MOVETO or not outlines:
             outlines.append([point])
             continue
@@ -125,7 +115,7 @@ def _straight_outlines(path: int) -> list[list[tuple[float, float]]] | None:
         if kind == raw.FPDF_SEGMENT_BEZIERTO or slant > 1:
             return None
         outlines[-1].append(point)
-    return [outline for outline in outlines if len(outline) > 1]
+    return [outline for outline in outlines if len(outline) > 1] if outlines else None
 
 
 def _around(points: list[tuple[float, float]]) -> Rect:

@@ -1,7 +1,7 @@
 """The things that a PDF page draws, by their addresses in pdfium."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from ctypes import byref, c_float, c_int, c_void_p
 from itertools import repeat
 from typing import Any
@@ -23,6 +23,12 @@ _bounds = by_address(raw.FPDFPageObj_GetBounds, c_int, _P, _P, _P, _P, _P)
 _matrix = by_address(raw.FPDFPageObj_GetMatrix, c_int, _P, _P)
 _fill_colour = by_address(raw.FPDFPageObj_GetFillColor, c_int, _P, _P, _P, _P, _P)
 _draw_mode = by_address(raw.FPDFPath_GetDrawMode, c_int, _P, _P, _P)
+_segment_count = by_address(raw.FPDFPath_CountSegments, c_int, _P)
+_segment = by_address(raw.FPDFPath_GetPathSegment, _P, _P, c_int)
+_segment_type = by_address(raw.FPDFPathSegment_GetType, c_int, _P)
+segment_point = by_address(raw.FPDFPathSegment_GetPoint, c_int, _P, _P, _P)
+
+_MOST_SEGMENTS = 4_000  # A longer path is an illustration, not a table's grid or a chart's mark.
 
 
 def top_objects(page: pdfium.PdfPage) -> list[int]:
@@ -49,6 +55,15 @@ def draw_mode(path: int) -> tuple[bool, bool]:
     filled, stroked = c_int(), c_int()
     _draw_mode(path, byref(filled), byref(stroked))
     return bool(filled), bool(stroked)
+
+
+def segments(path: int) -> Iterator[tuple[int, tuple[float, float]]]:
+    """The kind and the end of each, before the path's matrix. None of a very long path."""
+    x, y = c_float(), c_float()
+    count = _segment_count(path)
+    for segment in map(_segment, repeat(path), range(count if count <= _MOST_SEGMENTS else 0)):
+        segment_point(segment, byref(x), byref(y))
+        yield _segment_type(segment), (x.value, y.value)
 
 
 def own_matrix(item: int) -> list[float]:

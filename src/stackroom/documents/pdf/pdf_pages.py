@@ -12,6 +12,7 @@ from PIL import Image
 
 from stackroom.core.elements import Element, Gap, Member
 from stackroom.core.errors import UnreadableError
+from stackroom.documents.charts.drawing import Drawing
 from stackroom.documents.layout.lines import Run, find_lines, find_runs, joined
 from stackroom.documents.layout.page_content import Sheet, Token
 from stackroom.documents.layout.shapes import Frame, Rect, affine
@@ -20,6 +21,7 @@ from stackroom.documents.pdf.annotations import read_annotations, strike_marks
 from stackroom.documents.pdf.artwork import read_artwork
 from stackroom.documents.pdf.drawn_equations import with_equations_joined
 from stackroom.documents.pdf.fields import Field, take_fields, with_fields
+from stackroom.documents.pdf.outlines import may_hold_a_chart, read_drawing
 from stackroom.documents.pdf.pdf_file import flattened, open_pdf
 from stackroom.documents.pdf.render import PICTURE_PIXELS, WHOLE_PAGE, render_part
 from stackroom.documents.pdf.struck_text import strike_bands
@@ -49,6 +51,7 @@ class PdfPages:
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self._path = path
         self._options = options
+        self.language = options.ocr_language
         self.document = open_pdf(path, options.passwords)
         self._page: tuple[int, pdfium.PdfPage] | None = None
         self.additions: dict[int, Additions] = {}  # To the pages loaded so far.
@@ -81,10 +84,14 @@ class PdfPages:
         scan = ocr.read_scan(image, shown, number, self._options.ocr_language)
         return _in_place_of_garble(typed, scan) if garbled else _combined(typed, scan)
 
-    def crop(self, number: int, place: Rect) -> Image.Image:
+    def drawing(self, sheet: Sheet) -> Drawing | None:
+        is_likely = may_hold_a_chart(sheet.artwork)
+        return read_drawing(self._load(sheet.number), sheet) if is_likely else None
+
+    def crop(self, number: int, place: Rect, pixels: int = PICTURE_PIXELS) -> Image.Image:
         page = self._load(number)
         long_side = max(place.width * page.get_width(), place.height * page.get_height())
-        return render_part(page, place, min(3, PICTURE_PIXELS / long_side))
+        return render_part(page, place, min(3 * pixels / PICTURE_PIXELS, pixels / long_side))
 
     def recognise(self, sheet: Sheet, place: Rect) -> Sequence[Run]:
         is_sizeable = place.area > _SIZEABLE_PICTURE or place.width > _BANNER_WIDTH

@@ -45,7 +45,11 @@ class _PicturePages:
         sheet = read_scan(image, frame, number, self.language)
         return replace(sheet, is_picture=True)
 
-    def crop(self, number: int, place: Rect) -> Image.Image:
+    def drawing(self, sheet: Sheet) -> None:
+        return None
+
+    def crop(self, number: int, place: Rect, pixels: int = 0) -> Image.Image:
+        """With all the pixels that it has."""
         image = picture_page(self.file, number)
         width, height = image.size
         return image.crop(

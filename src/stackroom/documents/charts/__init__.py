@@ -1,0 +1,1 @@
+"""Bar, line and pie charts as tables, from their shapes and the labels around them."""

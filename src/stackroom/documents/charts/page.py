@@ -1,0 +1,156 @@
+"""A page's charts as elements: each is a figure, followed by the rows of its table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+from PIL import Image
+
+from stackroom.core.elements import Element
+from stackroom.core.geometry import Word, WordBoxes
+from stackroom.documents.charts.chart import Cell, Chart
+from stackroom.documents.charts.drawing import Drawing, Label
+from stackroom.documents.charts.finding import find_charts, has_axis
+from stackroom.documents.charts.labels import number_of
+from stackroom.documents.charts.titles import caption_of, title_over
+from stackroom.documents.charts.typed import labels_of
+from stackroom.documents.layout.blocks import Block, Figure
+from stackroom.documents.layout.lines import Run
+from stackroom.documents.layout.logical_text import plain_text
+from stackroom.documents.layout.page_content import Sheet
+from stackroom.documents.layout.shapes import Frame, Rect, bounds, overlap_x, overlap_y
+
+_LEAST_NUMBERS = 2
+_LONGEST_CAPTION = 300
+
+
+class Drawn(Protocol):
+    """A file of pages, as far as its charts go."""
+
+    @property
+    def language(self) -> str: ...
+
+    def drawing(self, sheet: Sheet) -> Drawing | None:
+        """The page's own shapes and text, if any of the shapes could be a chart's."""
+
+    def crop(self, number: int, place: Rect, pixels: int = ...) -> Image.Image: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """What a figure's charts gave."""
+
+    rows: Sequence[Element] = ()
+    is_whole: bool = True
+
+
+def with_drawn_charts(
+    pages: Drawn, sheet: Sheet, columns: Sequence[Sequence[Block]]
+) -> list[list[Block]]:
+    """Gives each chart to its figure. One that layout took for a table or for prose gets its own."""
+    placed = [list(column) for column in columns]
+    drawing = None if sheet.scanned else pages.drawing(sheet)
+    for chart, title in _titled(drawing) if drawing else ():
+        spots = [(column, n, block) for column in placed for n, block in enumerate(column)]
+        over = [spot for spot in spots if _share(spot[2].rect, chart.rect) > 0]
+        column, n, block = max(
+            over,
+            key=lambda spot: (isinstance(spot[2], Figure), _share(spot[2].rect, chart.rect)),
+            default=(None, 0, None),
+        )
+        if column and isinstance(block, Figure) and _share(block.rect, chart.rect) > 0.4:
+            column[n] = replace(block, charts=(*block.charts, (chart, title)))
+            continue
+        rect = bounds([chart.rect, *(label.rect for label in title)]).grown(4)
+        figure = Figure(rect=rect, charts=((chart, title),))
+        column, n, _ = over[-1] if over else (None, 0, None)
+        if column:
+            column.insert(n + 1, figure)
+        else:
+            placed.append([figure])
+    return placed
+
+
+def charts_of(pages: Drawn, sheet: Sheet, figure: Figure, recognised: Sequence[Run]) -> Found:
+    frame, charts = sheet.frame, figure.charts
+    words = [token for run in (*figure.labels, *recognised) for token in run.tokens]
+    is_picture = figure.raster or sheet.scanned
+    if is_picture and not charts:
+        frame = _unskewed(sheet)
+        words += [t for t in sheet.tokens if sheet.scanned and figure.rect.holds(t) and t not in words]
+    inside = labels_of(words, frame)
+    if is_picture and not charts and inside:
+        known = labels_of(list({id(t): t for t in (*sheet.tokens, *words)}.values()), frame)
+        drawing = _traced(pages, sheet, sheet.frame.place(figure.rect), frame, inside, known)
+        charts = tuple(_titled(drawing)) if drawing else ()
+    if not charts:
+        return Found(is_whole=not has_axis(inside))
+    numbered = plain_text(figure.caption)[:_LONGEST_CAPTION] if figure.caption else ""
+    rows = [
+        row
+        for chart, title in charts
+        for row in _rows(chart, caption_of(title, numbered, chart.measure), sheet.number, frame)
+    ]
+    return Found(rows, all(chart.is_whole for chart, _ in charts))
+
+
+def _titled(drawing: Drawing) -> Iterator[tuple[Chart, Sequence[Label]]]:
+    charts = find_charts(drawing)
+    free = [label for label in drawing.labels if not any(label in c.used for c in charts)]
+    for chart in charts:
+        yield chart, title_over(chart.rect, free)
+
+
+def _traced(
+    pages: Drawn,
+    sheet: Sheet,
+    place: Rect,
+    frame: Frame,
+    inside: Sequence[Label],
+    known: Sequence[Label],
+) -> Drawing | None:
+    from stackroom.documents.charts import pictures  # OpenCV is slow to import.
+
+    has_numbers = sum(bool(number_of(label)) or "%" in label.text for label in inside) >= _LEAST_NUMBERS
+    if not (has_numbers or pictures.shows_a_pie(pages.crop(sheet.number, place))):
+        return None
+    image = pages.crop(sheet.number, place, pictures.PIXELS).rotate(-90 * _turns(sheet), expand=True)
+    rect = Rect(*frame.rects(np.array([place]))[0].tolist())
+    return pictures.drawing_in(image, rect, known, pages.language)
+
+
+def _turns(sheet: Sheet) -> int:
+    return sheet.tokens[0].turns if sheet.tokens else 0
+
+
+def _unskewed(sheet: Sheet) -> Frame:
+    """Upright, but not straightened: slanting labels can make a level picture seem askew."""
+    width, height = (1 / np.hypot(*sheet.frame.to_page[:2, :2])).tolist()
+    return Frame.displayed(width, height).turned(90 * _turns(sheet))
+
+
+def _share(block: Rect, chart: Rect) -> float:
+    area = max(0, overlap_x(block, chart)) * max(0, overlap_y(block, chart))
+    return area / max(1, chart.area)
+
+
+def _rows(chart: Chart, caption: str, page: int, frame: Frame) -> Iterator[Element]:
+    is_recognised = any(label.confidence < 100 for label in chart.used)
+    for category, values in chart.rows:
+        cells: list[Cell | None] = [category, *values]
+        words, start = [], 0
+        for n, cell in enumerate(cells):
+            end = start + len(cell.text if cell else "")
+            if cell:
+                words.append(Word(start, end, n, page, cell.confidence, *frame.place(cell.rect)))
+            start = end + 1
+        yield Element(
+            kind="table",
+            text="\t".join(cell.text if cell else "" for cell in cells),
+            words=WordBoxes.of(words),
+            page=page,
+            ocr=is_recognised,
+            caption=caption,
+            columns=("", *chart.series),
+        )

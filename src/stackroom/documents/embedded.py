@@ -2,11 +2,12 @@
 
 import re
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from stackroom.core.elements import Element, Gap
 from stackroom.core.errors import UnreadableError
+from stackroom.core.geometry import WordBoxes
 from stackroom.documents.source import ReadOptions
 
 _ICON_PIXELS = 48  # Bullets, rules and icons are thinner than this.
@@ -19,6 +20,8 @@ class Seen:
     picture: bytes | None = None
     words: str = ""
     problem: str = ""
+    caption: str = ""  # As a figure has it.
+    rows: tuple[Element, ...] = ()  # Of the charts in it.
 
 
 def look_at(data: bytes, options: ReadOptions) -> Seen:
@@ -47,6 +50,13 @@ def _look_at_file(path: Path, options: ReadOptions) -> Seen:
     from stackroom.documents.readers import picture
 
     parts = list(picture.read(path, options))
-    texts = (part.text for part in parts if isinstance(part, Element) and part.text)
+    elements = [part for part in parts if isinstance(part, Element)]
+    # The picture as a whole is its last figure, and only its charts' rows follow that.
+    end = max((n for n, each in enumerate(elements, 1) if each.kind == "figure"), default=0)
+    texts = (element.text for element in elements[: end or None] if element.text)
     problems = (part.reason for part in parts if isinstance(part, Gap))
-    return Seen(stored, "\n".join(dict.fromkeys(texts)), next(problems, ""))
+    seen = Seen(stored, "\n".join(dict.fromkeys(texts)), next(problems, ""))
+    if not end:
+        return seen
+    rows = (replace(row, page=None, words=WordBoxes()) for row in elements[end:])
+    return replace(seen, caption=elements[end - 1].caption, rows=tuple(rows))

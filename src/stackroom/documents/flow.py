@@ -134,8 +134,13 @@ class Flow:
                 section=self._outline.section,
                 anchors=((0, anchor),),
                 ocr=bool(seen.words),
+                caption=seen.caption,
                 picture=seen.picture,
             )
+            for row in seen.rows:
+                title = "; ".join(dict.fromkeys(filter(None, (caption, row.caption))))
+                section = self._outline.section
+                yield replace(row, section=section, anchors=((0, anchor),), caption=title)
             if seen.problem:
                 yield Gap(reason=f"The picture at {anchor} was not fully read. {seen.problem}")
 

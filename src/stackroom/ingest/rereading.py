@@ -8,7 +8,11 @@ from stackroom.index.store import Store
 _DEFAULT_LANGUAGE = "eng"
 # For each revision of the readers, the formats that it reads differently. The first, 0, kept no
 # record of itself. Add one whenever a change would give a stored document other text.
-_REVISIONS = (FORMATS, FORMATS - {"collection", "picture"})
+_REVISIONS = (
+    FORMATS,
+    FORMATS - {"collection", "picture"},
+    FORMATS - {"collection", "delimited", "text"},  # Whatever can hold a chart.
+)
 
 
 def expire(store: Store, language: str | None, *, retry: bool) -> str:

@@ -81,7 +81,7 @@ def axes_of(plot: Rect, axes: Sequence[Axis], others: Sequence[Rect]) -> list[Ax
     return [
         axis
         for axis in axes
-        if not plot.left < middle_x(axis.rect) < plot.right
+        if not plot.left - 0.4 * axis.size < middle_x(axis.rect) < plot.right + 0.4 * axis.size
         and (gap := distance(axis.rect, plot)) < 0.6 * plot.width + 4 * axis.size
         and overlap_y(axis.rect, plot) > 0
         and axis.reaches(plot)
@@ -125,10 +125,13 @@ def _scales_in(column: Sequence[tuple[Printed, Rect]]) -> Iterator[Axis]:
             continue
         steps = (values[upper] - values) / step
         allowed = _OFF_ITS_PLACE * size * (0.7 + 0.3 * abs(steps))
-        fits = (abs(ys - ys[upper] - steps * pitch) < allowed) & (abs(steps - steps.round()) < 0.05)
+        fits = (abs(ys - ys[upper] - steps * pitch) < allowed) & (abs(steps - steps.round()) < 0.02)
         own = np.flatnonzero(fits)
+        own = own[np.unique(steps[own].round(), return_index=True)[1]]
         if len(own) < _LEAST_TICKS or 0.6 * (np.ptp(steps[own]) + 1) > len(own):
             continue
+        if column[upper][0].label.confidence < 100 and abs(math.remainder(values[upper] / step, 0.5)) > 0.001:
+            continue  # OCR may add the same stray digit to each.
         slope, offset = np.polyfit(-ys[own], values[own], 1)
         if abs(offset - slope * ys[own] - values[own]).max() < _OFF_ITS_PLACE * size * slope:
             explained.update(own.tolist())

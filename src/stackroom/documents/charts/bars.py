@@ -7,8 +7,8 @@ from stackroom.documents.charts.axes import Axis, as_it_is, axes_of, find_axes, 
 from stackroom.documents.charts.categories import categories_of
 from stackroom.documents.charts.chart import UNNAMED, Cell, Chart, Point, tabulated, value_cells
 from stackroom.documents.charts.drawing import Colour, Drawing, Label, middle_x, middle_y, unified
-from stackroom.documents.charts.labels import Printed, printed_in, text_of
-from stackroom.documents.charts.legends import find_names
+from stackroom.documents.charts.labels import Printed, is_amount, printed_in, text_of
+from stackroom.documents.charts.legends import find_names, shades_of
 from stackroom.documents.charts.stacks import Bars, Stack, extent
 from stackroom.documents.charts.values import Mark, Scale, match_labels, unexplained
 from stackroom.documents.layout.shapes import Rect, bounds, overlap_y
@@ -44,7 +44,12 @@ def read_bars(bars: Bars, drawing: Drawing, others: Sequence[Rect], *, is_alone:
     used.update([title] if title else [])
     colours = {series for _, series in marks.values() if series}
     free = [label for label in free if label not in used]
-    legend = find_names(colours, bars.rect, drawing, free, {p.shape.rect for p in bars.parts})
+    outside = [
+        (series, printed.label)
+        for mark, printed in matched.items()
+        if (series := marks[mark][1]) and not any(m.rect.holds(printed.label.rect) for m in marks)
+    ]
+    legend = find_names(shades_of(colours, outside), bars.rect, drawing, free, {p.shape.rect for p in bars.parts})
     is_single = len(bars.parts) == len(slots)
     if is_single and not any(labels) and len(legend) == len(slots):  # A colour a category.
         labels, legend = [legend[marks[m][1] or ()] for m in marks], {}
@@ -59,7 +64,9 @@ def read_bars(bars: Bars, drawing: Drawing, others: Sequence[Rect], *, is_alone:
         for m, (n, series) in marks.items()
         if m in cells
     ]
-    lost = unexplained(list(marks), matched).keys() - cells.keys()
+    # A stack's printed sum says what its one unlabelled part comes to.
+    summed = {marks[mark][0] for mark in cells if mark.is_sum}
+    lost = [m for m, (n, _) in marks.items() if not (m in cells or m.is_sum or n in summed)]
     is_whole = not (lost or _skips_a_category(bars, labels, free))
     chart = tabulated(bars.rect, points, used, title.text if title else "", is_whole=is_whole)
     return chart if chart.rows or len(bars.stacks) > 2 else None
@@ -85,7 +92,7 @@ def _marks(
     shades = unified(part.colour for part in bars.parts)
     around = bars.plot
     near = (label for label in free if around.grown(6 * label.size).touches(bars.turn(label.rect)))
-    numbers = [(each, bars.turn(label.rect)) for label in near for each in printed_in(label)]
+    numbers = [(each, bars.turn(each.rect)) for label in near for each in printed_in(label)]
     for n, stack in enumerate(bars.stacks):
         whole = extent(stack)
         room = 0.6 * whole.width
@@ -107,11 +114,12 @@ def _marks(
                 foot, tip = (part.rect.bottom, part.rect.top)[::up]
                 is_stacked = abs(foot - bars.base) > 2.5 * slack
                 inside = [p for p, rect in own if part.rect.top <= middle_y(rect) <= part.rect.bottom]
+                over = [p for p, rect in own if 0 < (tip - middle_y(rect)) * up < p.label.size]
                 mark = Mark(
                     rect=part.shape.rect,
                     height=(start if is_stacked else bars.base) - tip,
                     is_stacked=is_stacked,
-                    near=inside + past[:1] * (part is parts[-1]),
+                    near=inside + (past[:1] if part is parts[-1] else over),
                     drops_sign=drops_sign,
                 )
                 yield mark, (n, shades[part.colour])
@@ -122,11 +130,11 @@ def _marks(
 
 
 def _slots(bars: Bars, free: Sequence[Label]) -> tuple[list[range], list[list[Label]]]:
-    """The stacks of each category, and its label. Each stack stands alone if it has its own."""
+    """The stacks of each category, and its label. They are grouped unless more have one alone."""
     stacks = bars.stacks
     reach = 0 if bars.turn is as_it_is else 8 * bars.plot.height  # Panels may share their labels.
     options = []
-    for slots in ([range(n, n + 1) for n in range(len(stacks))], _groups(stacks)):
+    for slots in (_groups(stacks), [range(n, n + 1) for n in range(len(stacks))]):
         rects = [bounds([extent(stacks[n]) for n in slot]) for slot in slots]
         labels = categories_of(rects, [f for f in free if _is_name(f, bars)], bars.turn, reach)
         options.append((sum(map(bool, labels)) / len(slots), slots, labels))
@@ -136,8 +144,7 @@ def _slots(bars: Bars, free: Sequence[Label]) -> tuple[list[range], list[list[La
 def _is_name(label: Label, bars: Bars) -> bool:
     """Far from level bars, a number is another panel's value."""
     is_far = -overlap_y(bars.turn(label.rect), bars.plot) > 3 * label.size
-    numbers = [each for each in printed_in(label) if not each.words]
-    return not (is_far and numbers and not numbers[0].number.may_be_a_year)
+    return not (is_far and is_amount(label))
 
 
 def _groups(stacks: Sequence[Stack]) -> list[range]:

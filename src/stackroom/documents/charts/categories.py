@@ -56,13 +56,14 @@ def with_wrapped_lines(found: Sequence[list[Label]], free: Sequence[Label]) -> l
     firsts = {label for labels in found for label in labels}
     rest = [label for label in free if label not in firsts]
     blocks = [block_of(labels[0], rest) if len(labels) == 1 else labels for labels in found]
-    # A line under just one or two of them may be the axis's title, or a legend's entry.
+    # A line under just one of them may be the axis's title.
+    is_usual = sum(len(block) > len(own) for own, block in zip(found, blocks, strict=True)) > 1
     return [
         own
         if len(own) < len(block)
         and (
-            overlap_y(block[0].rect, block[1].rect) < -_WRAP_GAP * own[0].size
-            or abs(middle_x(block[0].rect) - middle_x(block[1].rect)) > own[0].size
+            (overlap_y(block[0].rect, block[1].rect) < -_WRAP_GAP * own[0].size and not is_usual)
+            or abs(middle_x(block[0].rect) - middle_x(block[1].rect)) > 0.5 * own[0].size
             or sum(block[1] in other for other in blocks) > 1
         )
         else block
@@ -93,14 +94,14 @@ def _label_of(
     slot: Rect, pitch: float, beyond: Sequence[Label], turn: Turn, anchor: Anchor
 ) -> list[Label]:
     own = [each for each in beyond if abs(anchor(turn(each.rect)) - middle_x(slot)) < 0.45 * pitch]
-    if not own:
-        return []
-    nearest = turn(own[0].rect)
-    level = [each for each in own if overlap_y(turn(each.rect), nearest) > 0.5 * each.size]
-    level = own[:1] if own[0].is_turned else level or own[:1]
-    whole = bounds([turn(label.rect) for label in level])
-    is_centred = abs(anchor(whole) - middle_x(slot)) < _OFF_CENTRE * min(pitch, 2 * slot.width)
-    return in_order(level) if is_centred else []
+    for first in own:
+        nearest = turn(first.rect)
+        level = [each for each in own if overlap_y(turn(each.rect), nearest) > 0.5 * each.size]
+        for labels in ([first],) if first.is_turned else (level or [first], [first]):
+            whole = bounds([turn(label.rect) for label in labels])
+            if abs(anchor(whole) - middle_x(slot)) < _OFF_CENTRE * min(pitch, 2 * slot.width):
+                return in_order(labels)
+    return []
 
 
 def _in_one_row(found: list[list[Label]], turn: Turn) -> list[list[Label]]:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from stackroom.documents.charts.axes import Axis
-from stackroom.documents.charts.drawing import Label
+from stackroom.documents.charts.drawing import Label, distance
 from stackroom.documents.charts.labels import Printed, affixes, text_of
 from stackroom.documents.charts.values import Mark, Scale, unexplained
 from stackroom.documents.layout.shapes import Rect, bounds
 from stackroom.text.numbers import ABOUT
 
 UNNAMED = "Value"
+_BESIDE = 40  # Points. Categories further off are shared with another panel.
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,13 +55,13 @@ def tabulated(
         rows.setdefault(category, {})[name] = value
     if len(kept) < 2:
         return Chart(rect=plot)
-    labels = frozenset(used)
+    cells = [cell for category, _, value in kept for cell in (category, value)]
     return Chart(
-        rect=bounds([plot, *(label.rect for label in labels)]),
+        rect=bounds([plot, *(cell.rect for cell in cells if distance(cell.rect, plot) < _BESIDE)]),
         series=[measure or UNNAMED] if series == [UNNAMED] else series,
         rows=[(category, [row.get(name) for name in series]) for category, row in rows.items()],
         measure="" if series == [UNNAMED] else measure,
-        used=labels,
+        used=frozenset(used),
         is_whole=is_whole and len(kept) == len(points),
     )
 

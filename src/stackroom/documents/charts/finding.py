@@ -6,17 +6,42 @@ from stackroom.documents.charts.axes import find_axes
 from stackroom.documents.charts.bars import read_bars
 from stackroom.documents.charts.chart import Chart
 from stackroom.documents.charts.drawing import Drawing, Label, Shape
+from stackroom.documents.charts.labels import number_of
 from stackroom.documents.charts.lines import find_lines, group_lines, read_lines
-from stackroom.documents.charts.pies import find_pies, read_pie
-from stackroom.documents.charts.stacks import find_bars
-from stackroom.documents.layout.shapes import Rect, overlap_x, overlap_y
+from stackroom.documents.charts.pies import Pie, find_pies, read_pie
+from stackroom.documents.charts.stacks import Bars, find_bars
+from stackroom.documents.layout.shapes import Rect, clusters, overlap_x, overlap_y
 
 _SURE_TICKS = 4
+_LETTER = 14  # Points.
+_LEAST_LETTERS = 12
+_LEAST_PLOT = 900  # Square points.
 
 
-def has_marks(shapes: Sequence[Shape], slack: float) -> bool:
-    """Whether its labels are worth reading."""
-    return bool(find_lines(shapes) or find_bars(shapes, slack) or find_pies(shapes))
+def find_plots(shapes: Sequence[Shape], slack: float) -> list[Rect]:
+    """Where there may be a chart, so that labels are worth recognising."""
+    found: list[Shape | Bars | Pie] = [*find_lines(shapes), *find_bars(shapes, slack), *find_pies(shapes)]
+    return [each.rect for each in found]
+
+
+def outlined_regions(drawing: Drawing) -> list[Rect]:
+    """Around plots whose labels are not text, but the outlines of letters."""
+    letters = [
+        shape.rect
+        for shape in drawing.shapes
+        if shape.filled and len(shape.points) > 6 and max(shape.rect.width, shape.rect.height) < _LETTER
+    ]
+    # Markers are as small, but all alike.
+    if len({(round(rect.width, 1), round(rect.height, 1)) for rect in letters}) < _LEAST_LETTERS:
+        return []
+    plots = [plot for plot in find_plots(drawing.shapes, drawing.slack) if plot.area > _LEAST_PLOT]
+    return [
+        region.grown(_LETTER)
+        for region in (clusters([*plots, *letters], 2 * _LETTER) if plots else ())
+        if any(map(region.holds, plots))
+        and sum(map(region.holds, letters)) >= _LEAST_LETTERS
+        and sum(region.holds(label.rect) for label in drawing.labels if number_of(label)) < 2
+    ]
 
 
 def find_charts(drawing: Drawing) -> list[Chart]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from stackroom.documents.charts.drawing import SAME_COLOUR, Label, difference, middle_y
-from stackroom.documents.layout.shapes import bounds, overlap_x, overlap_y
+from stackroom.documents.layout.shapes import Rect, bounds, overlap_x, overlap_y
 from stackroom.text.numbers import Number, parse_number
 
 _LINE_GAP = 0.45  # Ems between the lines of one label.
@@ -25,6 +25,14 @@ class Printed:
     words: str  # The rest of the label.
     readings: tuple[tuple[float, float], ...]  # Each value it may mean, and its last digit's worth.
 
+    @property
+    def rect(self) -> Rect:
+        """Of the number alone, roughly."""
+        whole, text = self.label.rect, self.label.text
+        start = 0 if text.startswith(self.text) else text.rfind(self.text)
+        left, width = whole.left, whole.width / len(text)
+        return whole._replace(left=left + start * width, right=left + (start + len(self.text)) * width)
+
 
 def printed_in(label: Label) -> list[Printed]:
     """All of the label, or else its first or its last word."""
@@ -38,6 +46,12 @@ def printed_in(label: Label) -> list[Printed]:
 
 def number_of(label: Label) -> Printed | None:
     return _printed(label, label.text, "")
+
+
+def is_amount(label: Label) -> bool:
+    """A number, or two that have run together. A year may be a name."""
+    number = parse_number(label.text)
+    return bool(number and not number.may_be_a_year)
 
 
 def _printed(label: Label, text: str, words: str) -> Printed | None:

@@ -1,6 +1,6 @@
 """Which series each colour stands for."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from stackroom.documents.charts.drawing import (
     SAME_COLOUR,
@@ -12,7 +12,7 @@ from stackroom.documents.charts.drawing import (
     distance,
     middle_y,
 )
-from stackroom.documents.charts.labels import block_of, number_of
+from stackroom.documents.charts.labels import block_of, is_amount
 from stackroom.documents.layout.shapes import Rect
 
 _OFF_ITS_SHADE = 45  # Print in a series's colour is often a little darker, to be legible.
@@ -24,46 +24,63 @@ _Entry = tuple[Colour, list[Label]]
 
 
 def find_names(
-    colours: Collection[Colour],
+    shades: Mapping[Colour, Colour],
     plot: Rect,
     drawing: Drawing,
     free: Sequence[Label],
     marks: Collection[Rect] = (),
 ) -> dict[Colour, list[Label]]:
-    """By the label beside a swatch, or one in the colour itself: whichever is nearest the plot."""
+    """By the label beside a swatch, or one in the colour itself: whichever is nearest the plot.
+
+    `shades` gives the series's colour for itself, and for that of its printed values.
+    """
     reach = 0.5 * max(plot.width, plot.height)
     near = [
         label
         for label in free
         if distance(label.rect, plot) < reach + 4 * label.size
         and not label.is_turned
-        and (not (number := number_of(label)) or number.number.may_be_a_year)
+        and not is_amount(label)
+        and not any(mark.holds(label.rect) for mark in marks)
     ]
     shapes = [s for s in drawing.shapes if s.rect not in marks and distance(s.rect, plot) < 2 * reach]
-    keyed = list(_beside_swatches(shapes, near))
+    keyed = list(_beside_swatches(shapes, near, may_wrap=not drawing.is_traced))
     listed = {label for _, labels in keyed for label in labels}
-    tinted = [
-        label
-        for label in near
-        if label not in listed and max(label.colour) - min(label.colour) > _LEAST_CHROMA
-    ]
+    tinted = [label for label in near if label not in listed and _is_tinted(label)]
     entries = [(entry, SAME_COLOUR * (1 + drawing.is_traced)) for entry in keyed]
     entries += [((label.colour, block_of(label, tinted)), _OFF_ITS_SHADE) for label in tinted]
     entries.sort(key=lambda each: min(distance(label.rect, plot) for label in each[0][1]))
+    entries += [(entry, _OFF_ITS_SHADE) for entry in keyed]  # For colours that are left.
     names: dict[Colour, list[Label]] = {}
     for (shade, labels), allowed in entries:
-        colour = min(colours, key=lambda colour: difference(colour, shade))
-        if difference(colour, shade) <= allowed and not any(labels[0] in n for n in names.values()):
-            names.setdefault(colour, labels)
+        like = min(shades, key=lambda colour: difference(colour, shade))
+        if difference(like, shade) <= allowed and not any(labels[0] in n for n in names.values()):
+            names.setdefault(shades[like], labels)
     return names
 
 
-def _beside_swatches(shapes: Sequence[Shape], labels: Sequence[Label]) -> Iterator[_Entry]:
+def shades_of(colours: Iterable[Colour], printed: Iterable[tuple[Colour, Label]] = ()) -> dict[Colour, Colour]:
+    """A pale bar's values are printed darker, and so is its name."""
+    tints = [(label.colour, colour) for colour, label in printed if _is_tinted(label)]
+    own = {
+        tint: colour
+        for tint, colour in tints
+        if all(series == colour for other, series in tints if difference(other, tint) < SAME_COLOUR)
+    }
+    return own | {colour: colour for colour in colours}
+
+
+def _is_tinted(label: Label) -> bool:
+    return max(label.colour) - min(label.colour) > _LEAST_CHROMA
+
+
+def _beside_swatches(shapes: Sequence[Shape], labels: Sequence[Label], *, may_wrap: bool) -> Iterator[_Entry]:
+    """In a picture, a line with no swatch may be an entry whose swatch was missed."""
     keyed: dict[Label, list[Shape]] = {}
     for label in labels:
         if swatches := [shape for shape in shapes if _is_swatch(shape, label)]:
             keyed[label] = swatches
-    wrapped = [label for label in labels if label not in keyed]
+    wrapped = [label for label in labels if label not in keyed and may_wrap]
     for label, swatches in keyed.items():
         aligned = [each for each in wrapped if abs(each.rect.left - label.rect.left) < 2]
         below = [each for each in aligned if each.rect.top > label.rect.top]

@@ -6,6 +6,7 @@ parted at its own gaps, and each label recognised alone.
 """
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median
@@ -15,23 +16,28 @@ import numpy as np
 from PIL import Image
 
 from stackroom.documents.charts.drawing import Label, middle_y
-from stackroom.documents.charts.tracing import Pixels, Traced, greatest, square
+from stackroom.documents.charts.labels import is_amount
+from stackroom.documents.charts.tracing import Pixels, Traced, square
 from stackroom.documents.layout.shapes import Rect, bounds, overlap_x, overlap_y
 from stackroom.documents.ocr import rapid
 
 _INK = 45  # From the ground's colour.
 _SHORTEST_RULE = 45  # Pixels.
+_TICK = 6  # Its greatest thickness.
 _LABEL_GAP = 0.75  # Of a capital's height.
 _LEVEL = 12  # Degrees.
 _LEAST_CONFIDENCE = 50
 _MOST_LABELS = 250  # More is a page of print, and would take long.
+_CUT_NUMBER = re.compile(r"\d+[.,]|[.,]\d+")
 _EM = 1.35  # Times a capital's height.
 
 
 def read_labels(pixels: Pixels, traced: Traced) -> list[Label]:
     """In pixels."""
-    strength = _print_on(pixels, traced)
-    glyphs = _glyphs(strength > _INK)
+    ink = _without_rules((traced.print > _INK).astype(np.uint8))
+    strength = traced.print * cv2.dilate(ink, square(3))
+    boxes = cv2.connectedComponentsWithStats(ink)[2][1:, :4].tolist()
+    glyphs = [Rect(left, top, left + width, top + height) for left, top, width, height in boxes]
     labels, lines = [], []
     for corners in rapid.find_lines(Image.fromarray(pixels))[:_MOST_LABELS]:
         own = [g for g in glyphs if cv2.pointPolygonTest(corners, _middle(g), False) >= 0]
@@ -49,52 +55,53 @@ def read_labels(pixels: Pixels, traced: Traced) -> list[Label]:
     return [
         label
         for label in labels
-        if label.confidence >= _LEAST_CONFIDENCE and any(map(str.isalnum, label.text))
+        if label.confidence >= _LEAST_CONFIDENCE
+        and any(map(str.isalnum, label.text))
+        and not _CUT_NUMBER.fullmatch(label.text)
+        and not (is_amount(label) and any(_is_part_of(label, other) for other in labels))
     ]
+
+
+def _is_part_of(label: Label, other: Label) -> bool:
+    """A number that touches more print on its line may have lost digits to it."""
+    is_level = overlap_y(label.rect, other.rect) > 0.6 * label.size
+    return other is not label and is_level and overlap_x(label.rect, other.rect) > -0.25 * label.size
 
 
 def _middle(rect: Rect) -> tuple[float, float]:
     return (rect.left + rect.right) / 2, middle_y(rect)
 
 
-def _print_on(pixels: Pixels, traced: Traced) -> Pixels:
-    """How far each pixel is from the nearest ground. A blurred edge lies between two grounds."""
-    _, nearest = cv2.distanceTransformWithLabels(
-        (~traced.ground).astype(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL
-    )
-    ground = pixels[traced.ground][nearest - 1]
-    darker = cv2.subtract(cv2.erode(ground, square(5)), pixels)
-    lighter = cv2.subtract(pixels, cv2.dilate(ground, square(5)))
-    strength = greatest(np.maximum(darker, lighter))
-    return np.where(cv2.dilate(traced.strokes.astype(np.uint8), square(3)), 0, strength)
-
-
-def _glyphs(ink: Pixels) -> list[Rect]:
-    """Marks of ink, without rules and the ticks on them."""
-    ink = ink.astype(np.uint8)
+def _without_rules(ink: Pixels) -> Pixels:
+    """Nor the ticks on them, which would be read as a 1 or a minus."""
     level, plumb = (
-        cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        cv2.dilate(cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)), square(3))
         for shape in ((1, _SHORTEST_RULE), (_SHORTEST_RULE, 1))
     )
     rest = ink & ~(level | plumb)
-    # A rule that crosses a letter must not part it.
-    rest |= cv2.morphologyEx(rest, cv2.MORPH_CLOSE, square(5)) & ink
-    found = []
-    for left, top, width, height, area in cv2.connectedComponentsWithStats(rest)[2][1:].tolist():
+    _, numbers, boxes, _ = cv2.connectedComponentsWithStats(rest)
+    for n, (left, top, width, height, area) in enumerate(boxes.tolist()):
         around = np.s_[max(0, top - 1) : top + height + 1, max(0, left - 1) : left + width + 1]
-        is_tick = (height <= 4 and plumb[around].any()) or (
-            width <= 4 and height < 12 and level[around].any()
-        )
-        if area > 2 and height < len(ink) / 8 and not is_tick:
-            found.append(Rect(left, top, left + width, top + height))
-    return found
+        is_level_tick = height <= _TICK and width > height and plumb[around].any()
+        is_plumb_tick = width <= _TICK and level[around][:1].any() and _is_alone(rest, around)
+        if n and (area < 3 or height > len(ink) / 6 or is_level_tick or is_plumb_tick):
+            rest[around][numbers[around] == n] = 0
+    # A rule that crosses a letter must not part it.
+    return np.asarray(rest | cv2.morphologyEx(rest, cv2.MORPH_CLOSE, square(7)) & ink)
+
+
+def _is_alone(ink: Pixels, part: tuple[slice, slice]) -> bool:
+    """Whether it hangs from a rule with nothing over that, unlike the foot of a letter."""
+    rows, columns = part
+    return not ink[max(0, rows.start - 2 * _TICK) : rows.start, columns].any()
 
 
 def _is_level(corners: Pixels, glyphs: list[Rect]) -> bool:
     along, across = _sides(corners)
     slant = abs(math.degrees(math.atan2(along[1], along[0])))
     is_long = np.hypot(*along) > 1.4 * np.hypot(*across)
-    return not (is_long and _LEVEL < slant < 180 - _LEVEL and len(glyphs) > 1)
+    is_askew = _LEVEL < slant % 90 < 90 - _LEVEL
+    return not (_LEVEL < slant and (is_long or is_askew) and len(glyphs) > 1)
 
 
 def _sides(corners: Pixels) -> tuple[Pixels, Pixels]:

@@ -19,9 +19,9 @@ from stackroom.documents.charts.drawing import (
     unified,
 )
 from stackroom.documents.charts.labels import number_of, text_of
-from stackroom.documents.charts.legends import find_names
+from stackroom.documents.charts.legends import find_names, shades_of
 from stackroom.documents.charts.values import Mark, Scale, match_labels, unexplained
-from stackroom.documents.layout.shapes import Rect, bounds, overlap_x
+from stackroom.documents.layout.shapes import Array, Rect, bounds, overlap_x
 
 _NARROWEST = 50  # Points.
 _LABEL_REACH = 1.6  # Ems from a point.
@@ -78,6 +78,8 @@ def read_lines(lines: Lines, drawing: Drawing, others: Sequence[Rect], *, is_alo
     used = {label for each in axes for label in each.labels}
     row = [label for label in lines.row if label not in used]
     free = [label for label in drawing.labels if label not in used and label not in row]
+    if len(row) < 2:
+        return None
     labels = with_wrapped_lines([[label] for label in row], free)
     used.update(label for own in labels for label in own)
     free = [label for label in free if label not in used]
@@ -105,7 +107,7 @@ def read_lines(lines: Lines, drawing: Drawing, others: Sequence[Rect], *, is_alo
     ]
     # Between the labels of its axis, a line may have points of which nothing is kept.
     is_denser = not drawing.is_traced and any(len(s.points) > len(row) + 1 for s in lines.shapes)
-    is_whole = not (is_denser or unexplained(list(marks), matched).keys() - cells.keys())
+    is_whole = {line for _, line in marks.values()} == set(lines.shapes) and len(cells) == len(marks) and not is_denser
     return tabulated(plot, points, used, title.text if title else "", is_whole=is_whole)
 
 
@@ -136,20 +138,30 @@ def _marks(
     numbers = list(filter(None, map(number_of, near)))
     places = min(
         (np.array([anchor(label.rect) for label in row]) for anchor in anchors_for(row)),
-        key=lambda xs: abs(xs - plot.left).min(initial=1e9) + abs(xs - plot.right).min(initial=1e9),
+        key=lambda xs: abs(xs - plot.left).min() + abs(xs - plot.right).min(),
     )
+    leeway = row[0].size * (0.8 if drawing.is_traced or row[0].is_turned else 0.3)
+    in_step = [line for line in lines.shapes if _is_in_step(line, places, leeway)]
     for n, (label, place) in enumerate(zip(row, places.tolist(), strict=True)):
         for line in lines.shapes:
             xs, ys = line.points.T
             x = float(xs[abs(xs - place).argmin()])
-            if abs(x - place) > 0.7 * label.size:
+            if abs(x - place) > leeway or line not in in_step:
                 continue  # It has no point here, though it may pass by.
             y = float(np.interp(x, xs, ys))
             point = Rect(x, y, x, y)
             own = [p for p in numbers if distance(p.label.rect, point) < _LABEL_REACH * p.label.size]
             own = [p for p in own if abs(places - middle_x(p.label.rect)).argmin() == n]
             own.sort(key=lambda printed: distance(printed.label.rect, point))
-            yield Mark(rect=point.grown(label.size / 3), height=-y, near=own), (n, line)
+            yield Mark(rect=point.grown(label.size / 3), height=-y, near=own, is_crowded=drawing.is_traced), (n, line)
+
+
+def _is_in_step(line: Shape, places: Array, leeway: float) -> bool:
+    """On a time scale, a point may be at a year's label by chance, and belong to another year."""
+    xs = line.points[:, 0]
+    passed = places[(places > xs[0] - leeway) & (places < xs[-1] + leeway)]
+    met = abs(passed[:, None] - xs).min(1) <= leeway
+    return bool(met.sum() >= 0.75 * len(met) or np.ptp(np.diff(xs)) < leeway)
 
 
 def _legend(lines: Lines, drawing: Drawing, free: Sequence[Label]) -> dict[Shape, list[Label]]:
@@ -157,7 +169,7 @@ def _legend(lines: Lines, drawing: Drawing, free: Sequence[Label]) -> dict[Shape
     shades = unified(line.colour for line in lines.shapes)
     colours: list[Colour] = [shades[line.colour] for line in lines.shapes]
     markers = {s.rect for s in drawing.shapes if any(_lies_on(s.rect, n) for n in lines.shapes)}
-    names = find_names(set(colours), lines.rect, drawing, free, markers)
+    names = find_names(shades_of(colours), lines.rect, drawing, free, markers)
     found = {}
     for line, colour in zip(lines.shapes, colours, strict=True):
         x, y = line.points[-1].tolist()

@@ -11,7 +11,7 @@ from stackroom.core.elements import Element
 from stackroom.core.geometry import Word, WordBoxes
 from stackroom.documents.charts.chart import Cell, Chart
 from stackroom.documents.charts.drawing import Drawing, Label
-from stackroom.documents.charts.finding import find_charts, has_axis
+from stackroom.documents.charts.finding import find_charts, has_axis, outlined_regions
 from stackroom.documents.charts.labels import number_of
 from stackroom.documents.charts.titles import caption_of, title_over
 from stackroom.documents.charts.typed import labels_of
@@ -42,6 +42,7 @@ class Found:
     """What a figure's charts gave."""
 
     rows: Sequence[Element] = ()
+    titles: Sequence[Label] = ()
     is_whole: bool = True
 
 
@@ -50,7 +51,7 @@ def with_drawn_charts(
 ) -> list[list[Block]]:
     """Gives each chart to its figure. One that layout took for a table or for prose gets its own."""
     placed = [list(column) for column in columns]
-    drawing = None if sheet.scanned else pages.drawing(sheet)
+    drawing = None if sheet.scanned else _drawing(pages, sheet)
     for chart, title in _titled(drawing) if drawing else ():
         spots = [(column, n, block) for column in placed for n, block in enumerate(column)]
         over = [spot for spot in spots if _share(spot[2].rect, chart.rect) > 0]
@@ -62,7 +63,7 @@ def with_drawn_charts(
         if column and isinstance(block, Figure) and _share(block.rect, chart.rect) > 0.4:
             column[n] = replace(block, charts=(*block.charts, (chart, title)))
             continue
-        rect = bounds([chart.rect, *(label.rect for label in title)]).grown(4)
+        rect = bounds([chart.rect, *(label.rect for label in (*title, *chart.used))]).grown(4)
         figure = Figure(rect=rect, charts=((chart, title),))
         column, n, _ = over[-1] if over else (None, 0, None)
         if column:
@@ -92,14 +93,26 @@ def charts_of(pages: Drawn, sheet: Sheet, figure: Figure, recognised: Sequence[R
         for chart, title in charts
         for row in _rows(chart, caption_of(title, numbered, chart.measure), sheet.number, frame)
     ]
-    return Found(rows, all(chart.is_whole for chart, _ in charts))
+    titles = list(dict.fromkeys(label for _, title in charts for label in title))
+    return Found(rows, titles, all(chart.is_whole for chart, _ in charts))
+
+
+def _drawing(pages: Drawn, sheet: Sheet) -> Drawing | None:
+    if not (drawing := pages.drawing(sheet)):
+        return None
+    for region in outlined_regions(drawing):
+        from stackroom.documents.charts import pictures  # OpenCV is slow to import.
+
+        image, rect = _upright(pages, sheet, sheet.frame.place(region), sheet.frame, pictures.PIXELS)
+        drawing = pictures.with_labels_in(drawing, image, rect, pages.language)
+    return drawing
 
 
 def _titled(drawing: Drawing) -> Iterator[tuple[Chart, Sequence[Label]]]:
     charts = find_charts(drawing)
     free = [label for label in drawing.labels if not any(label in c.used for c in charts)]
     for chart in charts:
-        yield chart, title_over(chart.rect, free)
+        yield chart, title_over(chart, free)
 
 
 def _traced(
@@ -115,9 +128,15 @@ def _traced(
     has_numbers = sum(bool(number_of(label)) or "%" in label.text for label in inside) >= _LEAST_NUMBERS
     if not (has_numbers or pictures.shows_a_pie(pages.crop(sheet.number, place))):
         return None
-    image = pages.crop(sheet.number, place, pictures.PIXELS).rotate(-90 * _turns(sheet), expand=True)
-    rect = Rect(*frame.rects(np.array([place]))[0].tolist())
+    image, rect = _upright(pages, sheet, place, frame, pictures.PIXELS)
     return pictures.drawing_in(image, rect, known, pages.language)
+
+
+def _upright(
+    pages: Drawn, sheet: Sheet, place: Rect, frame: Frame, pixels: int
+) -> tuple[Image.Image, Rect]:
+    image = pages.crop(sheet.number, place, pixels).rotate(-90 * _turns(sheet), expand=True)
+    return image, Rect(*frame.rects(np.array([place]))[0].tolist())
 
 
 def _turns(sheet: Sheet) -> int:

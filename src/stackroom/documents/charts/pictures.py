@@ -1,4 +1,4 @@
-"""A picture of a chart as a drawing."""
+"""What OCR adds: a picture of a chart as a drawing, and labels that a PDF has only as outlines."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,16 +7,17 @@ import numpy as np
 from PIL import Image
 
 from stackroom.documents.charts.drawing import Drawing, Label, Shape
-from stackroom.documents.charts.finding import has_marks
+from stackroom.documents.charts.finding import find_plots
 from stackroom.documents.charts.lettering import read_labels
 from stackroom.documents.charts.pies import find_pies
-from stackroom.documents.charts.tracing import trace
+from stackroom.documents.charts.tracing import Pixels, Traced, trace
 from stackroom.documents.layout.shapes import Rect
 from stackroom.documents.ocr import rapid
 
 PIXELS = 1_200  # The long side at which a picture is traced.
 _GLANCE_PIXELS = 300
 _SLACK_PIXELS = 1.6
+_A_POINT = 3  # Pixels. Larger letters would be taken for fills.
 
 
 def shows_a_pie(image: Image.Image) -> bool:
@@ -28,27 +29,39 @@ def shows_a_pie(image: Image.Image) -> bool:
 def drawing_in(
     image: Image.Image, rect: Rect, known: Sequence[Label], language: str
 ) -> Drawing | None:
-    """`image` fills `rect`. Typed labels among the `known` are kept in place of their OCR."""
+    """`image` fills `rect`. The `known` labels are the page's, whether typed or recognised."""
     pixels = _resized(image, PIXELS)
     if not (traced := trace(pixels)):
         return None
     scale = rect.width / pixels.shape[1]
     shapes = [Shape(s.points * scale + rect[:2], s.colour, s.filled) for s in traced.shapes]
-    if not has_marks(shapes, slack := _SLACK_PIXELS * scale):
+    drawing = Drawing(shapes=shapes, labels=known, slack=_SLACK_PIXELS * scale, is_traced=True)
+    if not find_plots(shapes, drawing.slack):
         return None
-    labels = list(known)
-    if rapid.knows(language):
-        labels = [each for each in known if each.confidence == 100 or not rect.holds(each.rect)]
-        for label in read_labels(pixels, traced):
-            place = Rect(*(np.array(label.rect) * scale + 2 * rect[:2]).tolist())
-            if not any(other.confidence == 100 and other.rect.holds(place) for other in labels):
-                labels.append(replace(label, rect=place, size=label.size * scale))
-    # Heavy letters are fills too.
-    shapes = [s for s in shapes if not any(_covers(label.rect, s.rect) for label in labels)]
-    return Drawing(shapes=shapes, labels=labels, slack=slack, is_traced=True)
+    return _labelled(drawing, pixels, traced, rect) if rapid.knows(language) else drawing
 
 
-def _resized(image: Image.Image, side: int) -> np.ndarray:
+def with_labels_in(drawing: Drawing, image: Image.Image, rect: Rect, language: str) -> Drawing:
+    pixels = _resized(image, min(PIXELS, round(_A_POINT * max(rect.width, rect.height))))
+    traced = rapid.knows(language) and trace(pixels)
+    return _labelled(drawing, pixels, traced, rect) if traced else drawing
+
+
+def _labelled(drawing: Drawing, pixels: Pixels, traced: Traced, rect: Rect) -> Drawing:
+    """Typed labels are kept in place of their OCR."""
+    kept = [each for each in drawing.labels if each.confidence == 100 or not rect.holds(each.rect)]
+    scale = rect.width / pixels.shape[1]
+    found = []
+    for label in read_labels(pixels, traced):
+        place = Rect(*(np.array(label.rect) * scale + 2 * rect[:2]).tolist())
+        if not any(other.rect.holds(place) or place.holds(other.rect) for other in kept):
+            found.append(replace(label, rect=place, size=label.size * scale))
+    # Outlined letters are shapes too, and so are heavy ones in a picture.
+    shapes = [s for s in drawing.shapes if not any(_covers(label.rect, s.rect) for label in found)]
+    return replace(drawing, shapes=shapes, labels=[*kept, *found])
+
+
+def _resized(image: Image.Image, side: int) -> Pixels:
     scale = side / max(image.size)
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
     return np.asarray(image.convert("RGB").resize(size, Image.Resampling.BICUBIC, reducing_gap=2))

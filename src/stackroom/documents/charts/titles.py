@@ -3,35 +3,40 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from stackroom.documents.charts.chart import Chart
 from stackroom.documents.charts.drawing import Label
 from stackroom.documents.charts.labels import in_order, number_of, text_of
-from stackroom.documents.layout.shapes import Rect, overlap_x
+from stackroom.documents.layout.shapes import overlap_x
 
 _FIRST_GAP, _GAP = 5.0, 2.2  # Ems.
 _MOST_LINES = 7
 _LINE_OF_PROSE = 8  # Words.
 
 
-def title_over(rect: Rect, free: Sequence[Label]) -> list[Label]:
-    """From the chart upwards, as far as the end of a heading or the page's own prose."""
+def title_over(chart: Chart, free: Sequence[Label]) -> list[Label]:
+    """Upwards, past its ticks and legend, as far as the end of a heading or the page's prose."""
+    rect = chart.rect
     long = Counter(round(each.size) for each in free if len(each.text.split()) >= _LINE_OF_PROSE)
     body = next((size for size, lines in long.most_common(1) if lines > 2), None)
     above = [
         label
         for label in free
-        if label.rect.top < rect.top + 0.1 * rect.height
+        if label.rect.top < rect.top
         and overlap_x(label.rect, rect) > 0.3 * min(label.rect.width, rect.width)
         and not (label.is_turned or number_of(label))
     ]
     lines: list[Label] = []
-    for label in sorted(above, key=lambda label: -label.rect.bottom)[:_MOST_LINES]:
-        gap = (lines[-1].rect.top if lines else rect.top) - label.rect.bottom
-        is_prose = round(label.size) == body and not label.bold and not _is_alone(label, above)
-        is_past_heading = bool(lines) and lines[-1].bold and (gap > label.size or not label.bold)
-        if gap > (_GAP if lines else _FIRST_GAP) * label.size or is_prose or is_past_heading:
-            break
-        lines.append(label)
-    return in_order(lines)
+    top, ends_heading = rect.top, False
+    for label in sorted([*above, *chart.used], key=lambda label: (-label.rect.bottom, label.rect)):
+        gap = (top - label.rect.bottom) / label.size
+        is_prose = round(label.size) == body and not label.bold and _is_wrapped(label, above)
+        if label not in chart.used:
+            is_past = ends_heading and (gap > 1 or not label.bold)
+            if is_prose or is_past or gap > (_GAP if lines else _FIRST_GAP):
+                break
+            lines.append(label)
+        top, ends_heading = min(top, label.rect.top), label.bold and label not in chart.used
+    return in_order(lines[:_MOST_LINES])
 
 
 def caption_of(title: Sequence[Label], *notes: str) -> str:
@@ -39,11 +44,11 @@ def caption_of(title: Sequence[Label], *notes: str) -> str:
     return "; ".join(part for part in parts if not any(part in p and part != p for p in parts))
 
 
-def _is_alone(label: Label, others: Sequence[Label]) -> bool:
-    """Whether no line of its size comes just before it."""
-    return not any(
+def _is_wrapped(label: Label, others: Sequence[Label]) -> bool:
+    """Whether a line in the same type comes just before it."""
+    return any(
         abs(label.rect.top - other.rect.bottom) < 0.8 * label.size
         and other.rect.top < label.rect.top
-        and abs(other.size - label.size) < 0.5
+        and (round(other.size), other.bold) == (round(label.size), label.bold)
         for other in others
     )

@@ -4,6 +4,7 @@ A label near a mark may be a neighbour's, and OCR may have misread it. So a numb
 it is in proportion to its mark, on the scale that the axis or most of the other labels agree on.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -29,6 +30,7 @@ class Mark:
     is_stacked: bool = False
     near: Sequence[Printed] = ()  # Numbers that may be its label, the likeliest first.
     drops_sign: bool = False  # It points away from the others, and need not be negative for that.
+    is_crowded: bool = False  # It was traced, and others may lie on top of it.
     is_sum: bool = False  # Of a stack. It has a value only where one is printed.
 
 
@@ -50,7 +52,7 @@ def match_labels(
         return {}
     if axis:
         rough = pairs.matched(axis, _OFF_AN_AXIS * span)
-        return pairs.labels(pairs.refined(axis, rough, _OFF_AN_AXIS * span))
+        return pairs.labels(pairs.refined(axis, rough, _OFF_A_FIT * span))
     margin = _OFF_A_FIT * np.median(abs(pairs.values)) * 2
     best: list[int] = []
     for scale in pairs.proposals(has_base=has_base):
@@ -112,7 +114,11 @@ class _Pairs:
         """One label a mark and one mark a label, the best fits first."""
         allowed = self._steps / 2 + scale.slope * self._slack + margin
         errors = abs(self._errors(scale)) / allowed
-        found, taken = [], set[Mark | Label]()
+        # Where traced lines meet, nothing tells whose label is whose.
+        fitting = {(self.all[n][0], self.all[n][1].label) for n in np.flatnonzero(errors <= 1)}
+        shared = Counter(label for mark, label in fitting if mark.is_crowded)
+        found: list[int] = []
+        taken: set[Mark | Label] = {label for label, marks in shared.items() if marks > 1}
         for n in sorted(np.flatnonzero(errors <= 1), key=lambda n: errors[n] + self._ranks[n] / 2):
             mark, printed = self.all[n]
             if mark not in taken and printed.label not in taken:

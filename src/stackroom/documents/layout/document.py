@@ -10,6 +10,7 @@ from stackroom.core.elements import UNREAD_CHART, Description, Element, Gap, Par
 from stackroom.core.errors import InputError, UnreadableError
 from stackroom.core.geometry import Box
 from stackroom.core.limits import MAX_PAGES
+from stackroom.documents.charts.labels import text_of
 from stackroom.documents.charts.page import Drawn, charts_of, with_drawn_charts
 from stackroom.documents.layout.blocks import Figure
 from stackroom.documents.layout.first_page import describe
@@ -118,4 +119,7 @@ def _figure(pages: Pages, sheet: Sheet, figure: Figure, vocabulary: Vocabulary) 
         picture=as_picture(pages.crop(sheet.number, place)),
         region=Box(page=sheet.number, **place._asdict()),
     )
+    if charts.titles and not text:  # So that words find it, and not only its looks.
+        is_recognised = any(label.confidence < 100 for label in charts.titles)
+        element = replace(element, text=text_of(charts.titles), ocr=is_recognised)
     return [element, *charts.rows]

@@ -146,7 +146,7 @@ def _with_hollow_boxes(shapes: list[Shape]) -> list[Shape]:
     return [
         Shape.box(shape.rect, WHITE)
         if not shape.filled
-        and len(shape.points) in (4, 5)
+        and len(shape.points) <= 6
         and shape.area > 0.95 * shape.rect.area > 0
         and not (abs(edges - shape.rect) < 2 * _SLACK).all(1).any()
         else shape

@@ -8,18 +8,24 @@ from stackroom.core.results import Kind, Mode
 from stackroom.index.lexical.backend import LexicalQuery, Scored
 from stackroom.index.store import Store
 from stackroom.index.vectors import Space
-from stackroom.models.roles import Models
+from stackroom.models.roles import Models, Vectors
 from stackroom.retrieval.query import Query
 from stackroom.text.terms import terms
 
 _TEXT_SPACES: tuple[Space, ...] = ("text", "table", "figure")
+_OTHER_IMAGE_MODEL = (
+    "Figures were found by their words only, as the library's picture vectors were made by {}. "
+    "Run `stackroom models pull` and then `stackroom ingest`, or name it with --model image=..."
+)
 
 
 class Indexes:
     def __init__(self, store: Store, models: Models) -> None:
         self._store = store
         self._models = models
+        self.notes: dict[str, None] = {}  # For the user, each once.
         self._vector = cache(lambda text: models.embedder.embed_query(text))
+        self._picture_vector = cache(self._embed_for_pictures)
         self._ranges_in = cache(store.passages.ranges_in)
 
     def require(self, mode: Mode) -> None:
@@ -31,6 +37,8 @@ class Indexes:
             )
         if mode == "image" and self._store.model_of("image") is None:
             raise ModelError("The library has no picture vectors yet. Run `stackroom ingest`.")
+        if mode == "image" and (installed := self._models.image):
+            _require_same("image", self._store.model_of("image") or "", installed.identity)
 
     def lexical(
         self, query: Query, kind: Kind | None, contents: Collection[int] | None, limit: int
@@ -62,19 +70,21 @@ class Indexes:
         return sorted(found, key=lambda hit: -hit[1])[:limit]
 
     def image(self, wanted: str | bytes, contents: frozenset[int] | None, limit: int) -> Scored:
-        """Figures like a description, or like a picture."""
+        """Figures like a description, or like a picture. A score of 1 is a likely match."""
         model = self._store.model_of("image")
+        among = None if contents is None else self._ranges_in(contents)
         if not model or not self._store.vectors.has("image", model):
             return []
-        if (installed := self._models.image) is None:
+        if (installed := self._models.image) is None or installed.identity != model:
+            self.notes[_OTHER_IMAGE_MODEL.format(model.rpartition("@")[0])] = None
             return []
-        _require_same("image", model, installed.identity)
-        if isinstance(wanted, str):
-            vector = installed.embed_query(wanted)
-        else:
-            vector = installed.embed_pictures([wanted])
-        among = None if contents is None else self._ranges_in(contents)
-        return self._store.vectors.search("image", model, vector, limit, among)
+        found = self._store.vectors.search("image", model, self._picture_vector(wanted), limit, among)
+        return [(id, cosine / installed.match) for id, cosine in found]
+
+    def _embed_for_pictures(self, wanted: str | bytes) -> Vectors:
+        image = self._models.image
+        assert image is not None
+        return image.embed_query(wanted) if isinstance(wanted, str) else image.embed_pictures([wanted])
 
 
 def _require_same(role: str, recorded: str, installed: str) -> None:

@@ -67,7 +67,9 @@ def read_bars(bars: Bars, drawing: Drawing, others: Sequence[Rect], *, is_alone:
     # A stack's printed sum says what its one unlabelled part comes to.
     summed = {marks[mark][0] for mark in cells if mark.is_sum}
     lost = [m for m, (n, _) in marks.items() if not (m in cells or m.is_sum or n in summed)]
-    is_whole = not (lost or _skips_a_category(bars, labels, free))
+    # A part that tracing did not find looks the same as one that is not there.
+    is_full = not drawing.is_traced or is_single or len(bars.parts) == len(slots) * len(colours)
+    is_whole = is_full and not (lost or _skips_a_category(bars, labels, free))
     chart = tabulated(bars.rect, points, used, title.text if title else "", is_whole=is_whole)
     return chart if chart.rows or len(bars.stacks) > 2 else None
 

@@ -74,10 +74,7 @@ def _middle(rect: Rect) -> tuple[float, float]:
 
 def _without_rules(ink: Pixels) -> Pixels:
     """Nor the ticks on them, which would be read as a 1 or a minus."""
-    level, plumb = (
-        cv2.dilate(cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8)), square(3))
-        for shape in ((1, _SHORTEST_RULE), (_SHORTEST_RULE, 1))
-    )
+    level, plumb = _level_rules(ink), _level_rules(np.ascontiguousarray(ink.T)).T
     rest = ink & ~(level | plumb)
     _, numbers, boxes, _ = cv2.connectedComponentsWithStats(rest)
     for n, (left, top, width, height, area) in enumerate(boxes.tolist()):
@@ -88,6 +85,18 @@ def _without_rules(ink: Pixels) -> Pixels:
             rest[around][numbers[around] == n] = 0
     # A rule that crosses a letter must not part it.
     return np.asarray(rest | cv2.morphologyEx(rest, cv2.MORPH_CLOSE, square(7)) & ink)
+
+
+def _level_rules(ink: Pixels) -> Pixels:
+    """Long runs of ink. One that is mostly within taller ink runs through a word in heavy type."""
+    long, tall = (
+        cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        for shape in ((1, _SHORTEST_RULE), (2 * _TICK, 1))
+    )
+    count, numbers = cv2.connectedComponents(long)
+    own = numbers[long > 0]
+    is_rule = np.bincount(own, tall[long > 0], count) < 0.45 * np.bincount(own, minlength=count)
+    return cv2.dilate(is_rule[numbers].astype(np.uint8), square(3))
 
 
 def _is_alone(ink: Pixels, part: tuple[slice, slice]) -> bool:

@@ -13,7 +13,7 @@ from stackroom.documents.charts.chart import Cell, Chart
 from stackroom.documents.charts.drawing import Drawing, Label
 from stackroom.documents.charts.finding import find_charts, has_axis, outlined_regions
 from stackroom.documents.charts.labels import number_of
-from stackroom.documents.charts.titles import caption_of, title_over
+from stackroom.documents.charts.titles import caption_of, titles_of
 from stackroom.documents.charts.typed import labels_of
 from stackroom.documents.layout.blocks import Block, Figure
 from stackroom.documents.layout.lines import Run
@@ -108,11 +108,9 @@ def _drawing(pages: Drawn, sheet: Sheet) -> Drawing | None:
     return drawing
 
 
-def _titled(drawing: Drawing) -> Iterator[tuple[Chart, Sequence[Label]]]:
+def _titled(drawing: Drawing) -> list[tuple[Chart, list[Label]]]:
     charts = find_charts(drawing)
-    free = [label for label in drawing.labels if not any(label in c.used for c in charts)]
-    for chart in charts:
-        yield chart, title_over(chart, free)
+    return list(zip(charts, titles_of(charts, drawing.labels), strict=True))
 
 
 def _traced(

@@ -1,19 +1,34 @@
 """The title and notes that stand over a chart."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
 from stackroom.documents.charts.chart import Chart
 from stackroom.documents.charts.drawing import Label
 from stackroom.documents.charts.labels import in_order, number_of, text_of
-from stackroom.documents.layout.shapes import overlap_x
+from stackroom.documents.layout.shapes import overlap_x, overlap_y
 
 _FIRST_GAP, _GAP = 5.0, 2.2  # Ems.
 _MOST_LINES = 7
 _LINE_OF_PROSE = 8  # Words.
 
 
-def title_over(chart: Chart, free: Sequence[Label]) -> list[Label]:
+def titles_of(charts: Sequence[Chart], labels: Sequence[Label]) -> list[list[Label]]:
+    """A panel also has the title that stands over the first of its row."""
+    free = [label for label in labels if not any(label in chart.used for chart in charts)]
+    own = [_title_over(chart, free) for chart in charts]
+    found = []
+    for chart, title in zip(charts, own, strict=True):
+        row = [n for n, c in enumerate(charts) if overlap_y(c.rect, chart.rect) > chart.rect.height / 2]
+        first = own[min(row, key=lambda n: charts[n].rect.left)] if row else []
+        top = min((label.rect.top for label in title if label not in first), default=-math.inf)
+        over = [each for each in first if each.bold and each.rect.bottom < top - each.size / 2]
+        found.append(in_order(list(dict.fromkeys([*over, *title]))))
+    return found
+
+
+def _title_over(chart: Chart, free: Sequence[Label]) -> list[Label]:
     """Upwards, past its ticks and legend, as far as the end of a heading or the page's prose."""
     rect = chart.rect
     long = Counter(round(each.size) for each in free if len(each.text.split()) >= _LINE_OF_PROSE)

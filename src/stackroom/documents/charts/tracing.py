@@ -118,15 +118,15 @@ def _fills(mask: Pixels, bare: Pixels, colour: Colour) -> Iterator[Shape]:
         return
     # Grid lines and lines of data cross a bar. Bare paper parts one bar from the next.
     whole = _opened(core | cv2.morphologyEx(core, cv2.MORPH_CLOSE, square(7)) & ~bare, 5)
-    thick = cv2.erode(whole, square(_HEAVIEST_STROKE))
+    thick = cv2.erode(core, square(_HEAVIEST_STROKE))
     for outline in cv2.findContours(whole, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         left, top, width, height = cv2.boundingRect(outline)
         window = np.s_[top : top + height, left : left + width]
-        hull, filled = cv2.contourArea(cv2.convexHull(outline)), whole[window].mean()
+        hull, filled = cv2.contourArea(cv2.convexHull(outline)), core[window].mean()
         # A label that overlaps a bar's edge takes a bite out of it.
         is_box = hull > 0.93 * (width - 1) * (height - 1) and cv2.contourArea(outline) > 0.7 * hull
-        is_bar = is_box and max(width, height) > _WIDEST_MARKER and filled > 0.5
         is_convex = cv2.contourArea(outline) > 0.93 * hull
+        is_bar = is_box and max(width, height) > _WIDEST_MARKER and filled > 0.6 - 0.25 * is_convex
         is_swatch = is_convex and filled > 0.72 and width > 0.7 * height and height > 6
         if not (is_bar or is_swatch or thick[window].any()):
             continue

@@ -100,7 +100,7 @@ class ScriptedChat:
 class StandIns:
     def __init__(self):
         self.embedder = HashEmbedder()
-        self.image = None
+        self.image = self.vision = None
         self.reranker = OverlapReranker()
         self.reader = self.final_reader = ScriptedReader()
         self.reading_chat = None  # As in the compact profile, until a test asks for `llm`.

@@ -8,7 +8,6 @@ from dataclasses import replace
 import pytest
 
 from stackroom.core.errors import InputError, ModelError
-from stackroom.core.settings import ROLES
 from stackroom.models import folder
 from stackroom.models.install.pull import pull_models
 from stackroom.models.installed import InstalledModels, list_models
@@ -27,7 +26,7 @@ def test_an_empty_folder_lists_both_profiles_and_is_left_empty(empty):
     assert listed == [
         (profile, role, "missing", profile == "standard")
         for profile in ("standard", "compact")
-        for role in ROLES
+        for role in PROFILES[profile]
     ]
     assert InstalledModels(empty).image is None
     assert InstalledModels(empty).identities() == {}

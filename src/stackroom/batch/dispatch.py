@@ -102,4 +102,4 @@ def _attempt(library: Library, task: Callable[[Library, U], T], unit: U) -> T | 
 
 
 def _lacks_models(identities: Mapping[str, str]) -> bool:
-    return not set(ROLES) - {"image"} <= identities.keys()
+    return not set(ROLES) - {"image", "vision"} <= identities.keys()

@@ -79,7 +79,7 @@ settings = several(
         multiple=True,
         metavar="ROLE=SOURCE",
         callback=pairs,
-        help="Fill a role (chat, reader, verifier, embedder, reranker, image) from a hub id or a "
+        help="Fill a role (chat, reader, verifier, embedder, reranker, image, vision) from a hub id or a "
         "local path.",
     ),
 )

@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 
 from stackroom.core.errors import InputError
 
-Role = Literal["chat", "reader", "verifier", "embedder", "reranker", "image"]
+Role = Literal["chat", "reader", "verifier", "embedder", "reranker", "image", "vision"]
 ROLES: tuple[Role, ...] = get_args(Role)
 PROFILE_NAMES = ("standard", "compact")
 PathLike = str | os.PathLike[str]
@@ -31,11 +31,12 @@ class Settings:
     allow_unencrypted: bool = False  # Plain tcp:// to a cluster's other machines.
 
     def __post_init__(self) -> None:
-        if self.chat_url and not _is_on_this_machine(self.chat_url) and not self.allow_remote_chat:
-            raise InputError(
-                f"The model server {self.chat_url} is not at localhost or a loopback address, and "
-                "it would receive the documents' words. Add --allow-remote-chat to permit that."
-            )
+        for url in (self.chat_url, served(self.models.get("vision", ""))[1]):
+            if url and not _is_on_this_machine(url) and not self.allow_remote_chat:
+                raise InputError(
+                    f"The model server {url} is not at localhost or a loopback address, and it "
+                    "would receive the documents' words. Add --allow-remote-chat to permit that."
+                )
 
 
 def load_settings(
@@ -71,6 +72,12 @@ def load_settings(
         allow_remote_chat=allow_remote_chat or _switch("STACKROOM_ALLOW_REMOTE_CHAT"),
         allow_unencrypted=allow_unencrypted or _switch("STACKROOM_ALLOW_UNENCRYPTED"),
     )
+
+
+def served(source: str) -> tuple[str, str | None]:
+    """The name and the address in NAME@URL, where the name may be left out. Else no address."""
+    parts = re.fullmatch(r"(?:(.*?)@)??(https?://.*)", source, re.IGNORECASE | re.DOTALL)
+    return (parts[1] or "", parts[2]) if parts else (source, None)
 
 
 def library_folder(given: PathLike | None) -> Path:
@@ -134,8 +141,9 @@ def _read_file(path: Path) -> tuple[dict[str, str], dict[str, str]]:
     for key in stored.keys() - {"allow_remote_chat"}:
         require_choice(f"setting in {path}:", key, ("profile", "chat_url", "models"))
     # The file travels with a library, so whoever wrote it must not choose where questions go.
-    url = stored.get("chat_url")
-    if "allow_remote_chat" in stored or (isinstance(url, str) and not _is_on_this_machine(url)):
+    urls = stored.get("chat_url"), served(str(models.get("vision", "")))[1]
+    is_remote = any(isinstance(url, str) and not _is_on_this_machine(url) for url in urls)
+    if "allow_remote_chat" in stored or is_remote:
         raise InputError(
             f"{path} may name a model server on this machine only. Remove that setting, and for "
             "another machine use --chat-url with --allow-remote-chat."

@@ -24,6 +24,7 @@ from stackroom.models.roles import (
     ScoringChat,
     Tokens,
     Verifier,
+    Vision,
 )
 
 
@@ -89,6 +90,10 @@ class CachedModels:
     @property
     def image(self) -> ImageEmbedder | None:
         return self._models.image
+
+    @property
+    def vision(self) -> Vision | None:
+        return self._models.vision
 
     @property
     def reading_chat(self) -> ScoringChat | None:

@@ -119,17 +119,17 @@ class ModelFolder:
         except ModelError as error:
             return Status("damaged", str(error).removesuffix("."), pullable=False)
         if checkpoint.is_gguf:
-            return self._inspect_gguf(checkpoint, verify)
+            return self._inspect_gguf(spec, checkpoint, verify)
         return self._inspect_pulled(spec, checkpoint.stamp(), verify)
 
-    def _inspect_gguf(self, checkpoint: Checkpoint, verify: bool) -> Status:
+    def _inspect_gguf(self, spec: Spec, checkpoint: Checkpoint, verify: bool) -> Status:
         name = checkpoint.names[0]
         with (checkpoint.folder / name).open("rb") as file:
             if file.read(4) != b"GGUF":
                 return Status("damaged", f"{name} is not in the GGUF format", pullable=False)
         files = tuple(self._remember(checkpoint.folder / name) for name in checkpoint.names)
         checksum = combined_checksum(files)
-        manifest = Manifest(kind="chat", name=name, version=None, sha256=checksum, files=files)
+        manifest = Manifest(kind=spec.kind, name=name, version=None, sha256=checksum, files=files)
         damage = manifest.find_damage(checkpoint.folder, verify=verify)
         model = Model(checkpoint.folder, manifest)
         return Status("damaged" if damage else "ready", damage, model, pullable=False)

@@ -25,6 +25,7 @@ from stackroom.models.roles import (
     ScoringChat,
     Tokens,
     Verifier,
+    Vision,
 )
 from stackroom.models.runtimes.prepared import Prepared
 
@@ -64,6 +65,18 @@ class InstalledModels:
         from stackroom.models.runtimes.image import OnnxClip
 
         return OnnxClip(self._require("image"), self._prepared)
+
+    @cached_property
+    def vision(self) -> Vision | None:
+        if not (spec := self._specs.get("vision")):
+            return None
+        if spec.url:
+            from stackroom.models.runtimes.served_chat import ServedChat
+
+            return ServedChat(spec.url, spec.source, allow_remote=self._settings.allow_remote_chat)
+        from stackroom.models.runtimes.vision import GgufVision
+
+        return self._open.enter_context(closing(GgufVision(self._require("vision"))))
 
     @cached_property
     def reranker(self) -> Reranker:
@@ -118,7 +131,7 @@ class InstalledModels:
         self._open.close()
         self._chats.clear()
         self._readers.clear()
-        for name in ("embedder", "image", "reranker", "verifier"):
+        for name in ("embedder", "image", "reranker", "verifier", "vision"):
             vars(self).pop(name, None)
 
     def _chat(self, role: Role) -> ScoringChat:

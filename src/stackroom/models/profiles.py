@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Literal
 
 from stackroom.core.errors import InputError
-from stackroom.core.settings import ROLES, Role, Settings
+from stackroom.core.settings import ROLES, Role, Settings, served
 
 # A kind is one converter and one runtime. Several roles can share a kind, and so a model.
-Kind = Literal["chat", "seq2seq", "embedder", "verifier", "reranker", "image"]
+Kind = Literal["chat", "seq2seq", "embedder", "verifier", "reranker", "image", "vision"]
 
 _COMPACT: dict[Role, str] = {
     "chat": "HuggingFaceTB/SmolLM2-360M-Instruct",
@@ -92,6 +92,10 @@ def choose_models(profile: str, settings: Settings) -> dict[Role, Spec]:
         source = settings.models.get(role)
         if role == "chat" and settings.chat_url:
             specs[role] = Spec(kind="chat", source=(source or "").strip(), url=settings.chat_url)
+        elif role == "vision" and (on_server := served(source or ""))[1]:
+            specs[role] = Spec(kind="vision", source=on_server[0], url=on_server[1])
+        elif source is None and role not in PROFILES[profile]:
+            continue
         elif source is None:
             specs[role] = _from_hub(role, PROFILES[profile][role], optional=role == "image")
         elif source == "chat" and role in ("reader", "verifier"):
@@ -131,8 +135,10 @@ def _from_hub(role: Role, source: str, *, optional: bool) -> Spec:
 
 def _kind(role: Role, source: str) -> Kind:
     is_gguf = source.lower().endswith(".gguf")
+    if role == "vision":
+        return role
     if is_gguf and role not in ("chat", "reader", "verifier"):
-        raise InputError(f"A GGUF file can be the chat, reader or verifier model, not the {role}.")
+        raise InputError(f"A GGUF file can be the chat, reader, verifier or vision model, not the {role}.")
     if is_gguf:
         return "chat"
     return "seq2seq" if role == "reader" else role

@@ -40,6 +40,11 @@ class ImageEmbedder(Protocol):
     def embed_pictures(self, pictures: Sequence[bytes]) -> Vectors: ...
 
 
+class Vision(Protocol):
+    def read_picture(self, prompt: str, picture: bytes) -> str:
+        """A short reply about a PNG or JPEG, or nothing if it runs on."""
+
+
 class Reranker(Protocol):
     def score(self, query: str, texts: Sequence[str]) -> list[float]:
         """One logit a text, in order; above zero is likely relevant."""
@@ -128,6 +133,10 @@ class Models(Protocol):
     @property
     def image(self) -> ImageEmbedder | None:
         """None where the optional image model is not installed."""
+
+    @property
+    def vision(self) -> Vision | None:
+        """None unless the user has named one."""
 
     @property
     def reranker(self) -> Reranker: ...

@@ -10,6 +10,7 @@ from stackroom.planner.across import across, is_spread
 from stackroom.planner.evidence import evidence_of
 from stackroom.planner.inquiry import Inquiry
 from stackroom.planner.overview import overview
+from stackroom.planner.pictures import find_pictures
 from stackroom.planner.restating import in_the_questions_language
 from stackroom.planner.searcher import Searcher
 from stackroom.planner.summarising import summarise
@@ -18,6 +19,7 @@ from stackroom.reader.amounts import with_scale
 from stackroom.reader.calculation import Calculation, calculate, supersession
 from stackroom.reader.certainty import DOUBTFUL, GUESS, SURE
 from stackroom.reader.checked import Checked
+from stackroom.reader.estimates import hedged
 from stackroom.reader.intent import BLANK, Intent, Parts, interpret
 from stackroom.reader.reading import Fact
 from stackroom.retrieval.ranked import Ranked
@@ -73,6 +75,9 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
             found = summarise(intent, searcher)
         elif intent.form == "contents":
             found, is_of_library = overview(searcher.view), True
+        elif intent.form == "picture" and intent.operands:
+            found = find_pictures(" and ".join(intent.operands), searcher)
+            is_of_library = found is not None
         elif (intent.form == "many" or intent.parts) and whole.query():
             found = whole.best.state.checked
         elif intent.parts and planner != "none":
@@ -87,7 +92,7 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
             whole.pursue(planner, BUDGETS["quick"] if parts else searcher.budget, enough)
         stopped = False
     checked = _read(whole, parts, searcher) if found is None else found
-    planned = _plan(checked, whole, parts, searcher, stopped=stopped)
+    planned = _plan(hedged(checked), whole, parts, searcher, stopped=stopped)
     return replace(planned, is_of_library=is_of_library)
 
 

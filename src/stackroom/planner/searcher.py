@@ -76,6 +76,7 @@ class Searcher:
         self.has_an_answer = False  # Even a doubtful one.
         self.on_progress = on_progress
         self.relevance = cache(lambda query, text: models.reranker.score(query, [text])[0])
+        self.pictures = retriever.pictures
         self.description = cache(self._description)
         self.notes: list[str] = []  # For the user, on what the answer leaves out.
         self.found_no_rows = False  # A sound query did.

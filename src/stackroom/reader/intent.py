@@ -12,7 +12,7 @@ from stackroom.text.names import names_within
 from stackroom.text.terms import holds_phrase, key_terms, words
 
 # "many" counts, totals or picks among rows or documents, and "contents" asks what the library has.
-Form = Literal["value", "list", "yes/no", "explain", "summary", "calculate", "many", "contents"]
+Form = Literal["value", "list", "yes/no", "explain", "summary", "calculate", "many", "contents", "picture"]
 
 BLANK = "#"  # In the question for each subject.
 _TOKENS = 96
@@ -39,7 +39,7 @@ class Intent:
     form: Form = "value"
     names: tuple[str, ...] = ()
     parts: Parts | None = None
-    operands: tuple[str, ...] = ()  # What a calculation has to look up.
+    operands: tuple[str, ...] = ()  # What a calculation has to look up, or a picture shows.
 
 
 def interpret(question: str, chat: Chat | None) -> Intent:
@@ -59,7 +59,7 @@ def _parsed(question: str, language: str, form: str, listed: str, each: str = ""
     asked = set(words(question))
     names = tuple(dict.fromkeys(name for name in given if asked.issuperset(words(name))))
     language, parts, operands = corrected(language, question), None, list[str]()
-    if form == "calculate":
+    if form in ("calculate", "picture"):
         names, operands = (), [each for each in given if each != "none"]
     elif form in get_args(Comparison):
         if len(names) == 1:  # The model may join its two subjects as the question does.

@@ -14,6 +14,7 @@ from stackroom.planner.plan import Plan, plan
 from stackroom.reader.answers import is_verdict
 from stackroom.reader.checked import deciding
 from stackroom.research.citing import Citer, claims_for
+from stackroom.research.figures import with_figure
 from stackroom.research.run import LIMITED, AskOptions, Run
 from stackroom.retrieval.retriever import Retriever
 from stackroom.writer.claims import quoted
@@ -47,7 +48,8 @@ def ask(
 
 
 def _research(question: str, run: Run, consultation: Consultation | None) -> Answer:
-    found = plan(question, run.searcher(), run.options.effort, run.options.planner)
+    searcher = run.searcher()
+    found = with_figure(plan(question, searcher, run.options.effort, run.options.planner), searcher)
     cut_short = found.interrupted or run.out_of_time
     claims = claims_for(found, write=run.options.write)
     disputes: Sequence[Dispute] = ()
@@ -136,5 +138,5 @@ def _answer(question: str, conclusion: Conclusion, tree: tuple[Step, ...], run: 
         models=run.models.identities(),
         settings=run.settings(),
         pending_vectors=view.store.pending_vectors(),
-        warnings=view.warnings(),
+        warnings=(*view.warnings(), *run.retriever.notes),
     )

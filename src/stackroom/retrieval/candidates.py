@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from stackroom.core.passages import Passage
 from stackroom.core.results import Kind
 from stackroom.index.lexical.backend import Scored
-from stackroom.retrieval.cues import is_quantitative, is_visual
+from stackroom.retrieval.cues import is_quantitative
 from stackroom.retrieval.fusion import fuse, ranks_of
 from stackroom.retrieval.indexes import Indexes
 from stackroom.retrieval.query import Query, parse_query, word_pairs
@@ -26,7 +26,9 @@ _WEIGHTS = {
     "figure": 0.1,
     "image": 0.1,
 }
-_WEIGHTS_WHEN_ASKED_FOR = {"table": 0.3, "figure": 0.6, "image": 1.5}
+_FOR_A_QUANTITY = 0.3  # The weight of rows.
+CLEAR_MATCH = 1.3  # Of a picture to a text, where 1 is a likely one.
+_FOR_A_MATCH = 1.5
 _SEARCHED_ALONE = 0.6  # Of the highest preference: the documents that get lists of their own.
 _LIKELY_DOCUMENTS = 3
 _SHORTEST_PHRASE = 3
@@ -51,9 +53,7 @@ class Candidates:
         self._kind = kind
         self._depth = depth
         self._passages: dict[int, Passage] = {}
-        asked_for = ["table"] * is_quantitative(query.text)
-        asked_for += ["figure", "image"] * (kind == "figure" or is_visual(query.text))
-        self._weights = _WEIGHTS | {name: _WEIGHTS_WHEN_ASKED_FOR[name] for name in asked_for}
+        self._weights = _WEIGHTS | ({"table": _FOR_A_QUANTITY} if is_quantitative(query.text) else {})
 
     def lexical(self) -> Ranking:
         return self._ranking("lexical", self._by_words(self._query, self._view.contents))
@@ -69,9 +69,18 @@ class Candidates:
         return self._ranking("image", found)
 
     def every(self, scope: Scope) -> list[Ranking]:
-        rankings = [self.lexical(), self.dense(), self.image(), *self._narrower(scope)]
+        rankings = [self.lexical(), self.dense(), self._matching(), *self._narrower(scope)]
         rankings += [*self._phrase(), self._references(scope, rankings)]
         return [ranking for ranking in rankings if ranking.passages]
+
+    def _matching(self) -> Ranking:
+        """Some picture is always the nearest, so the list counts as far as its best is a match."""
+        found = self.image()
+        best = found.passages[0][1] if found.passages else 0
+        if best < 1:
+            return found
+        weight = found.weight + _FOR_A_MATCH * min(1, (best - 1) / (CLEAR_MATCH - 1))
+        return Ranking(found.name, weight, [hit for hit in found.passages if hit[1] >= 1])
 
     def _narrower(self, scope: Scope) -> Iterator[Ranking]:
         """Within the favoured documents, if any: all passages, word pairs, rows, and figures."""

@@ -20,10 +20,10 @@ _OTHER_IMAGE_MODEL = (
 
 
 class Indexes:
-    def __init__(self, store: Store, models: Models) -> None:
+    def __init__(self, store: Store, models: Models, notes: dict[str, None]) -> None:
         self._store = store
         self._models = models
-        self.notes: dict[str, None] = {}  # For the user, each once.
+        self._notes = notes
         self._vector = cache(lambda text: models.embedder.embed_query(text))
         self._picture_vector = cache(self._embed_for_pictures)
         self._ranges_in = cache(store.passages.ranges_in)
@@ -76,7 +76,7 @@ class Indexes:
         if not model or not self._store.vectors.has("image", model):
             return []
         if (installed := self._models.image) is None or installed.identity != model:
-            self.notes[_OTHER_IMAGE_MODEL.format(model.rpartition("@")[0])] = None
+            self._notes[_OTHER_IMAGE_MODEL.format(model.rpartition("@")[0])] = None
             return []
         found = self._store.vectors.search("image", model, self._picture_vector(wanted), limit, among)
         return [(id, cosine / installed.match) for id, cosine in found]

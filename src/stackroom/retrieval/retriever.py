@@ -31,9 +31,9 @@ class Stages:
 class Retriever:
     def __init__(self, view: View, models: Models) -> None:
         self.view = view
-        self.notes: list[str] = []
+        self.notes: dict[str, None] = {}  # For the user, each once.
         self._models = models
-        self._indexes = Indexes(view.store, models)
+        self._indexes = Indexes(view.store, models, self.notes)
 
     def search(
         self, query: Query, limit: int, stages: Stages, picture: bytes | None = None
@@ -58,10 +58,8 @@ class Retriever:
         loose = self.search(replace(query, exact=()), limit, stages)
         more = [hit for hit in loose if hit.passage not in exact][: limit - len(hits)]
         if more:
-            self.notes.append(
-                f"Passages with the quoted words exactly: {len(hits)}. "
-                "For the rest, they were taken loosely."
-            )
+            counted = f"Passages with the quoted words exactly: {len(hits)}."
+            self.notes[f"{counted} For the rest, they were taken loosely."] = None
         floor = hits[-1].score if hits else math.inf
         return hits + [replace(hit, score=min(hit.score, floor)) for hit in more]
 
@@ -88,6 +86,11 @@ class Retriever:
         blend = Blend(rankings, scope, each_alone)
         blend.rerank(named.rest if named else query.text, self._models.reranker, limit)
         return collapse(blend.hits()[: limit + _SPARE], query.text, limit)
+
+    def pictures(self, description: str) -> dict[Passage, float]:
+        """The figures that look most like it, best first. A score of 1 is a likely match."""
+        query = Query(text=description, phrases=())
+        return dict(Candidates(self.view, self._indexes, query, "figure", _SPARE).image().passages)
 
     def unranked(self, query: Query, depth: int) -> list[Passage]:
         """Fused, but neither reranked nor cleared of repeats."""

@@ -9,7 +9,7 @@ from typing import Literal
 
 from stackroom.text.conventions import Conventions
 from stackroom.text.dates import date_order, parse_date
-from stackroom.text.numbers import DecimalMark, Number, decimal_mark, parse_number
+from stackroom.text.numbers import ABOUT, DecimalMark, Number, decimal_mark, parse_number
 from stackroom.text.terms import stem
 from stackroom.text.units import setting_of
 
@@ -62,6 +62,7 @@ def stored(value: Decimal) -> int | float:
 
 def measured(cell: str, mark: DecimalMark | None) -> tuple[Number, str] | None:
     """A number with its unit, as "4.5 m" or "12 (est.)"."""
+    cell = cell.removeprefix(ABOUT)
     if number := parse_number(cell, mark) or parse_number(_REMARK.sub("", cell), mark):
         return number, number.unit or number.measure
     parts = _MEASURE.fullmatch(_REMARK.sub("", cell))

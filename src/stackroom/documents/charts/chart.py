@@ -87,10 +87,19 @@ def printed_cells(matched: Mapping[Mark, Printed], axis: Axis | None = None) -> 
     before, after = units.pop() if is_plain else ("", "")
     words = {each.words for each in matched.values()}
 
+    has_decimals = 2 * sum(map(_has_decimals, matched.values())) > len(matched)
+
     def spelt(printed: Printed) -> str:
         if len(words) == 1 and printed.words:  # As in "12 kg".
             return printed.label.text
         is_bare = affixes(printed.text) == ("", "")
-        return f"{before}{printed.text}{after}" if is_bare else printed.text
+        text = f"{before}{printed.text}{after}" if is_bare else printed.text
+        # Among decimals, a whole number may be one whose end OCR lost.
+        may_be_cut = printed.label.confidence < 100 and has_decimals and not _has_decimals(printed)
+        return ABOUT * may_be_cut + text
 
     return {mark: Cell.of([printed.label], spelt(printed)) for mark, printed in matched.items()}
+
+
+def _has_decimals(printed: Printed) -> bool:
+    return int(printed.number.figure.as_tuple().exponent) < 0

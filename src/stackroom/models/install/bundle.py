@@ -61,7 +61,7 @@ class _Index:
         return [
             spec
             for role, spec in specs.items()
-            if not (self.served and "chat" in (role, self.overrides.get(role)))
+            if not spec.url and not (self.served and "chat" in (role, self.overrides.get(role)))
         ]
 
 
@@ -87,7 +87,7 @@ def export_bundle(settings: Settings, path: Path, on_progress: OnProgress) -> tu
     overrides = {
         role: source if source == "chat" or specs[role].repo else f"./{homes[specs[role]]}"
         for role, source in settings.models.items()
-        if not (role == "chat" and settings.chat_url)
+        if not specs[role].url or source == "chat"
     }
     index = _Index(profile=profile, overrides=overrides, served=bool(settings.chat_url))
     members: dict[str, Path | bytes] = {INDEX: json.dumps(asdict(index)).encode()}

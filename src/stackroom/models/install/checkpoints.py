@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from pathlib import Path
 
 from stackroom.core.errors import ModelError
@@ -49,6 +50,11 @@ def is_gguf(name: str) -> bool:
     return name.lower().endswith(".gguf")
 
 
+def is_projector(name: str) -> bool:
+    """llama.cpp's converter gives a vision model's projector this name."""
+    return is_gguf(name) and "mmproj" in name.lower()
+
+
 def local_checkpoint(kind: Kind, path: Path) -> Checkpoint:
     folder, file = (path, None) if path.is_dir() else (path.parent, path.name)
     paths = [*folder.glob("*"), *folder.glob("[0-9]*_*/*")]
@@ -66,6 +72,10 @@ def select_files(
         chosen = [*_select_transformers(names, source), PREPROCESSOR]
     elif kind == "image":
         chosen = _select_clip(names, file, source)
+    elif kind == "vision":
+        weights = [name for name in names if not is_projector(name)]
+        chosen = _select_gguf(weights, file, source)
+        return (*chosen, _select_projector(names, chosen[0], source))
     elif kind == "chat" and (file or ("config.json" not in names and any(map(is_gguf, names)))):
         chosen = _select_gguf(names, file, source)
     else:
@@ -89,6 +99,14 @@ def _select_gguf(names: Collection[str], file: str | None, source: str) -> list[
         listed = ", ".join(ggufs) or "there are none"
         raise ModelError(f"{source} must name one of the GGUF files there: {listed}.")
     return chosen
+
+
+def _select_projector(names: Collection[str], weights: str, source: str) -> str:
+    """Of several, the one whose name is most like the model's."""
+    projectors = sorted(filter(is_projector, names))
+    if not projectors:
+        raise ModelError(f"{source} needs its projector beside it, in a file named *mmproj*.gguf.")
+    return max(projectors, key=lambda name: SequenceMatcher(None, name, weights).ratio())
 
 
 def _select_transformers(names: Collection[str], source: str) -> list[str]:

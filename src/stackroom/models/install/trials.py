@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from io import BytesIO
 
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.settings import Role, Settings
@@ -18,7 +19,16 @@ TRIALS: dict[Role, Callable[[Models], object]] = {
     "embedder": lambda models: models.embedder.embed_query(WORDS),
     "reranker": lambda models: models.reranker.score("When?", [WORDS]),
     "image": lambda models: models.image and models.image.embed_query(WORDS),
+    "vision": lambda models: models.vision and models.vision.read_picture(WORDS, _blank_picture()),
 }
+_PREPARED = ("embedder", "verifier", "reranker", "image")
+
+
+def _blank_picture() -> bytes:
+    from PIL import Image
+
+    Image.new("RGB", (64, 64), "white").save(data := BytesIO(), "PNG")
+    return data.getvalue()
 
 
 def prepare(settings: Settings, profile: str, on_progress: OnProgress) -> None:
@@ -26,7 +36,7 @@ def prepare(settings: Settings, profile: str, on_progress: OnProgress) -> None:
     specs = choose_models(profile, settings)
     on_progress(Progress("Preparing the models"))
     with closing(InstalledModels(replace(settings, profile=profile))) as models:
-        for role in (role for role, spec in specs.items() if spec.kind not in ("chat", "seq2seq")):
+        for role in (role for role, spec in specs.items() if spec.kind in _PREPARED):
             try:
                 TRIALS[role](models)
             except Exception as error:  # It is installed all the same, and may be carried on.

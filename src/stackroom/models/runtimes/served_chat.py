@@ -15,6 +15,7 @@ from stackroom.models.runtimes.endpoint import Endpoint, RefusedError
 from stackroom.models.runtimes.gbnf import follows
 from stackroom.models.runtimes.reading import LEAST_VERDICT
 from stackroom.models.runtimes.replies import strip_reasoning
+from stackroom.models.runtimes.vision import REPLY_TOKENS, picture_message
 
 _WINDOW = 4096  # As for a local model, and what Ollama gives by default.
 _TOKENS_A_MESSAGE = 8
@@ -26,6 +27,11 @@ _EXTENSIONS = {
     "structured_outputs": "structured_outputs|grammar",  # vLLM's.
     "chat_template_kwargs": "chat_template_kwargs",
     "reasoning_effort": r"reasoning|think\w* value",  # Ollama's.
+}
+_PLAIN: dict[str, object] = {
+    "temperature": 0,
+    "chat_template_kwargs": {"enable_thinking": False},
+    "reasoning_effort": "none",
 }
 _CLOUD = re.compile(r"[:-]cloud$", re.IGNORECASE)
 # No request counts tokens on every server. Each match is about one, or less.
@@ -87,6 +93,18 @@ class ServedChat:
         # A "no" that is not among the alternatives is not thereby impossible.
         return chances["yes"] / (chances["yes"] + (chances["no"] or max(1 - chances["yes"], 0)))
 
+    def read_picture(self, prompt: str, picture: bytes) -> str:
+        asked = Message("user", prompt)
+        reply = self._post(
+            model=self._model.name,
+            messages=[picture_message(_defused(asked), picture)],
+            max_tokens=REPLY_TOKENS,
+            **_PLAIN,
+        )
+        with self._reading():
+            completion = self._completion(reply["choices"][0], {}, [asked], None)
+        return completion.text if completion.finished else ""
+
     @cached_property
     def _model(self) -> _Offer:
         offer = self._chosen()
@@ -146,9 +164,7 @@ class ServedChat:
             model=self._model.name,
             messages=[{"role": message.role, "content": _defused(message)} for message in messages],
             max_tokens=max_tokens,
-            temperature=0,
-            chat_template_kwargs={"enable_thinking": False},
-            reasoning_effort="none",
+            **_PLAIN,
             grammar=grammar,
             structured_outputs=grammar and {"grammar": grammar},
             **options,

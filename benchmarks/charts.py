@@ -66,12 +66,16 @@ def main():
             wrong = [cell for cell, said in zip(cells, verdicts, strict=True) if said == "wrong"]
             got = f"{dict(Counter(verdicts))} of {counts['values']}{', unreported' * counts['silent']}"
             print(paths[spec.name].name, spec.style.sheet, labels, got, *wrong[:3], flush=True)
-    print("| Values | Form | Charts | Values | Exact | About, and close | Wrong | Unreported gaps |")
+    print(
+        "| Values | Form | Charts | Values | Exact | About, and close | Wrong | Unreported gaps |"
+    )
     print("|---" * 8 + "|")
     for (labels, form), n in sorted(totals.items()):
         shares = " | ".join(f"{n[each] / n['values']:.1%}" for each in ("right", "close", "wrong"))
         print(f"| {labels} | {form} | {n['charts']} | {n['values']} | {shares} | {n['silent']} |")
-    print(f"{sum(n['seconds'] for (_, form), n in totals.items() if form == 'all'):.0f} CPU-seconds")
+    print(
+        f"{sum(n['seconds'] for (_, form), n in totals.items() if form == 'all'):.0f} CPU-seconds"
+    )
 
 
 if __name__ == "__main__":

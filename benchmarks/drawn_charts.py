@@ -23,6 +23,9 @@ PALETTES = (
     ["#1b9e77", "#d95f02", "#7570b3", "#e7298a", "#66a61e", "#e6ab02"],
     ["#003f5c", "#bc5090", "#ffa600", "#58508d", "#ff6361", "#8ab17d"],
     ["#264653", "#e9c46a", "#e76f51", "#2a9d8f", "#f4a261", "#9c89b8"],
+    ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"],
+    ["#8dd3c7", "#bebada", "#fb8072", "#80b1d3", "#fdb462", "#b3de69"],
+    ["#004586", "#ff420e", "#ffd320", "#579d1c", "#7e0021", "#83caff"],
 )
 
 
@@ -46,12 +49,16 @@ STYLES = {
     "tuning": (
         Style("default", 0, "Helvetica", 10, "right", grid=False),
         Style("ggplot", 1, "Helvetica", 9, "bottom", grid=True, slant=45, dpi=100, jpeg=True),
-    ),
-    "held-out": (
         Style("fivethirtyeight", 2, "Times-Roman", 11, "top", grid=True, dpi=110),
         Style("seaborn-v0_8-whitegrid", 3, "Courier", 9, "bottom", True, inside=True, ring=True),
         Style("dark_background", 3, "Helvetica", 8, "right", False, outlined=True, dpi=150),
         Style("bmh", 2, "Times-Roman", 10, "right", grid=True, slant=30, dpi=120, jpeg=True),
+    ),
+    "held-out": (
+        Style("Solarize_Light2", 4, "Helvetica-Bold", 9, "top", grid=True, dpi=140),
+        Style("seaborn-v0_8-darkgrid", 5, "Times-Bold", 12, "bottom", True, inside=True, dpi=96),
+        Style("tableau-colorblind10", 6, "Courier", 10, "right", False, ring=True, jpeg=True),
+        Style("seaborn-v0_8-pastel", 5, "Helvetica", 8, "top", False, outlined=True, slant=60),
     ),
 }
 
@@ -207,8 +214,13 @@ def _reportlab(spec, path):
     drawing.add(chart)
     if len(spec.series) > 1:
         legend = Legend()
-        legend.colorNamePairs, legend.alignment = list(zip(colours, spec.series, strict=False)), "right"
-        legend.x, legend.y = {"right": (385, 220), "bottom": (100, 22), "top": (100, 295)}[style.legend]
+        legend.colorNamePairs, legend.alignment = (
+            list(zip(colours, spec.series, strict=False)),
+            "right",
+        )
+        legend.x, legend.y = {"right": (385, 220), "bottom": (100, 22), "top": (100, 295)}[
+            style.legend
+        ]
         legend.columnMaximum = 3 if style.legend == "right" else 1
         legend.setProperties(font)
         drawing.add(legend)
@@ -237,7 +249,9 @@ def _reportlab_plot(spec, colours, outline, font):
             chart.lines[n].strokeColor, chart.lines[n].strokeWidth = colour, 2
         else:
             chart.bars[n].fillColor, chart.bars[n].strokeColor = colour, outline
-    setattr(chart, "lineLabelFormat" if is_line else "barLabelFormat", "%g" if spec.is_printed else None)
+    setattr(
+        chart, "lineLabelFormat" if is_line else "barLabelFormat", "%g" if spec.is_printed else None
+    )
     if spec.kind == "stacked":
         chart.categoryAxis.style = "stacked"
     if not is_line and (style.inside or spec.kind == "stacked"):

@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from stackroom import Library
-from stackroom.documents.layout import document
+from stackroom.documents.charts import page
 from stackroom.evaluation.workspace import remembering
 from stackroom.models.runtimes.image import OnnxClip
 from stackroom.retrieval.indexes import Indexes
@@ -39,7 +39,7 @@ def timed(function, name, spent):
 def ingest(library, folder):
     """Parses in this process, so that its steps can be timed."""
     spent = Counter()
-    steps = [(document, "with_drawn_charts"), (document, "charts_of"), (OnnxClip, "embed_pictures")]
+    steps = [(page, "with_drawn_charts"), (page, "charts_of"), (OnnxClip, "embed_pictures")]
     with ExitStack() as stack:
         stack.enter_context(patch("stackroom.ingest.sync.LocalPool", InlinePool))
         for owner, name in steps:
@@ -62,7 +62,9 @@ def recall(library, questions):
         wanted = {place["page"] for place in each["evidence"]}
         group = "charts and figures" if each["kind"] in ("chart", "figure") else "the rest"
         scores[group].append(len(wanted.intersection(found)) / len(wanted))
-    return {group: f"{100 * sum(own) / len(own):.1f} of {len(own)}" for group, own in scores.items()}
+    return {
+        group: f"{100 * sum(own) / len(own):.1f} of {len(own)}" for group, own in scores.items()
+    }
 
 
 def first_docs(library, questions):
@@ -96,7 +98,9 @@ def main():
             without = patch.object(Indexes, "image", return_value=[])
             for name, index in {"without": without, "with": nullcontext()}.items():
                 with index:
-                    print(f"Page recall@{PAGES} {name} the picture index:", recall(library, questions))
+                    print(
+                        f"Page recall@{PAGES} {name} the picture index:", recall(library, questions)
+                    )
             if arguments.photos:
                 photos = questions_of(arguments.photos)
                 wanted = [each["evidence"][0]["doc"] for each in photos]

@@ -27,7 +27,9 @@ class Element:
     words: WordBoxes = field(default_factory=WordBoxes)
     ocr: bool = False
     continues: bool = False  # Carries on the previous paragraph, after a column or page break.
-    caption: str = ""  # A row's table caption and scale note. A figure's is UNREAD_CHART or nothing.
+    caption: str = (
+        ""  # A row's table caption and scale note. A figure's is UNREAD_CHART or nothing.
+    )
     columns: tuple[str, ...] = ()  # The header over each of a row's cells; none for a header row.
     picture: bytes | None = None  # A figure's crop, as PNG or JPEG.
     region: Box | None = None  # A figure's extent.

@@ -57,6 +57,8 @@ def _keeps(question: str, heading: str) -> bool:
 def _for_type(intent: Intent, type: AnswerType | None) -> Intent:
     if intent.form == "contents":  # A row's library is its one document.
         intent = replace(intent, form="summary")
+    elif intent.form == "picture":  # And naming that would tell nothing.
+        intent = replace(intent, form="value", operands=())
     match type:
         case "yes/no":  # In English, so that code can tell which of the two was said.
             return replace(intent, form=type, language="English")

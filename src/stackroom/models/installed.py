@@ -73,7 +73,8 @@ class InstalledModels:
         if spec.url:
             from stackroom.models.runtimes.served_chat import ServedChat
 
-            return ServedChat(spec.url, spec.source, allow_remote=self._settings.allow_remote_chat)
+            is_allowed = self._settings.allow_remote_chat
+            return ServedChat(spec.url, spec.source, allow_remote=is_allowed, role="vision")
         from stackroom.models.runtimes.vision import GgufVision
 
         return self._open.enter_context(closing(GgufVision(self._require("vision"))))

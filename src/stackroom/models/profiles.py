@@ -113,6 +113,7 @@ def pull_command(profile: str, settings: Settings) -> str:
         words += ["--model", f"{role}={source}"]
     if settings.chat_url:
         words += ["--chat-url", settings.chat_url]
+    if settings.chat_url or served(settings.models.get("vision", ""))[1]:
         words += ["--allow-remote-chat"] * settings.allow_remote_chat
     return shlex.join(words)
 
@@ -138,7 +139,9 @@ def _kind(role: Role, source: str) -> Kind:
     if role == "vision":
         return role
     if is_gguf and role not in ("chat", "reader", "verifier"):
-        raise InputError(f"A GGUF file can be the chat, reader, verifier or vision model, not the {role}.")
+        raise InputError(
+            f"A GGUF file can be the chat, reader, verifier or vision model, not the {role}."
+        )
     if is_gguf:
         return "chat"
     return "seq2seq" if role == "reader" else role

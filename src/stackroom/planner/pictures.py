@@ -30,7 +30,9 @@ def find_pictures(description: str, searcher: Searcher) -> Checked | None:
     cited = found[:_MOST_CITED]
     answer = ", ".join(dict.fromkeys(view.names(figure.content)[0].doc for figure in cited))
     places = "; ".join(dict.fromkeys(place_of(figure, view) for figure in cited))
-    sentence = f"A picture that {'matches' if sure else 'may match'} “{description}” is in {places}."
+    sentence = (
+        f"A picture that {'matches' if sure else 'may match'} “{description}” is in {places}."
+    )
     sentence += " There are more: `stackroom search --kind figure` lists them." * (found != cited)
     quotes = tuple(quotes_of(view, figure)[0] for figure in cited)
     return Checked(

@@ -164,6 +164,8 @@ def _read(whole: Inquiry, parts: Sequence[Inquiry], searcher: Searcher) -> Check
     # Code could not compute it, so this may be one operand, or a guess between several.
     if parts or (searcher.found_no_rows and checked.deciding.passage.kind == "table"):
         checked = replace(checked, certainty=min(checked.certainty, DOUBTFUL))
+    if whole.intent.form == "picture":  # None was found, and words that name a thing show none.
+        checked = replace(checked, certainty=min(checked.certainty, DOUBTFUL))
     if whole.intent.form == "explain" or checked.calculation:
         return checked
     checked = replace(checked, answer=with_scale(searcher.stated(checked)))

@@ -8,6 +8,7 @@ from stackroom.checks.orders import is_planted
 from stackroom.core.quotes import Quote
 from stackroom.reader.answers import is_usable, is_verdict
 from stackroom.reader.checked import Checked, IsRejected, deciding
+from stackroom.reader.estimates import is_too_exact
 from stackroom.reader.faults import is_unticked, reads_a_blank
 from stackroom.reader.reading import Fact, Reply
 from stackroom.reader.weighing import Weighing
@@ -50,7 +51,7 @@ class Checker(Weighing):
     def sentence(self, fact: Fact) -> Fact | None:
         """One that answers no question, from quotes that were chosen for being on the subject."""
         fact = self._completed(fact)
-        if self._planted([deciding(fact.text or "", fact.quotes)]):
+        if is_too_exact(fact) or self._planted([deciding(fact.text or "", fact.quotes)]):
             return None
         return self.supported(fact)
 

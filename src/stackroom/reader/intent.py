@@ -12,7 +12,9 @@ from stackroom.text.names import names_within
 from stackroom.text.terms import holds_phrase, key_terms, words
 
 # "many" counts, totals or picks among rows or documents, and "contents" asks what the library has.
-Form = Literal["value", "list", "yes/no", "explain", "summary", "calculate", "many", "contents", "picture"]
+Form = Literal[
+    "value", "list", "yes/no", "explain", "summary", "calculate", "many", "contents", "picture"
+]
 
 BLANK = "#"  # In the question for each subject.
 _TOKENS = 96

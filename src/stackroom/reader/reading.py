@@ -39,6 +39,7 @@ class _Task:
 _TASKS: dict[Form, _Task] = {
     "value": _Task("answer", "a short answer", 3, 240, 200),
     "many": _Task("answer", "a short answer", 3, 240, 200),
+    "picture": _Task("answer", "a short answer", 3, 240, 200),
     "calculate": _Task("answer", "a formula, unless a line states the result", 4, 240, 260),
     "yes/no": _Task("answer", "yes or no", 3, 240, 200),
     "list": _Task("answer", "a list", 6, 300, 380),

@@ -20,27 +20,42 @@ _BEST_HITS = 3
 _ON_THE_TOPIC = 0.5  # Of the question's weight.
 _FEW_WORDS = 12  # A figure with more has had them read.
 _NOT_SHOWN = "not shown"
-_PROMPT = f'{{}}\nAnswer in a few words, from the picture alone. If it does not tell, say "{_NOT_SHOWN}".'
+_PROMPT = (
+    f'{{}}\nAnswer in a few words, from the picture alone. If it does not tell, say "{_NOT_SHOWN}".'
+)
 _UNCHECKED = "read from a picture, unchecked"
 
 
 def with_figure(found: Plan, searcher: Searcher) -> Plan:
     if found.answer or found.quotes or found.interrupted or searcher.out_of_time:
         return found
+    try:
+        return _with_figure(found, searcher)
+    except KeyboardInterrupt:
+        return replace(found, interrupted=True)
+
+
+def _with_figure(found: Plan, searcher: Searcher) -> Plan:
     question, view = found.intent.question, searcher.view
     figures = dict(_candidates(question, found, searcher))
-    figures = {f: is_unread for f, is_unread in figures.items() if is_on_named_page(question, f, view)}
+    figures = {
+        f: is_unread for f, is_unread in figures.items() if is_on_named_page(question, f, view)
+    }
     unread = [figure for figure, is_unread in figures.items() if is_unread]
     for figure in [*unread, *figures][:1]:
         if answer := _seen_in(figure, question, searcher):
-            sentence = f"The vision model reads “{answer}” in a picture in {place_of(figure, view)}."
+            sentence = (
+                f"The vision model reads “{answer}” in a picture in {place_of(figure, view)}."
+            )
             shown = _showing(found, figure, f"{sentence} Nothing has checked that.", searcher)
             if not searcher.is_rejected(answer := f"{answer} ({_UNCHECKED})", shown.quotes):
                 return replace(shown, answer=answer, certainty=GUESS)
     if not unread:
         return found
     is_chart = view.element(unread[0].content, unread[0].element).caption == UNREAD_CHART
-    what = "a chart that could not be fully read" if is_chart else "a picture that fits the question"
+    what = (
+        "a chart that could not be fully read" if is_chart else "a picture that fits the question"
+    )
     sentence = f"The answer may be in {what}, in {place_of(unread[0], view)}."
     return _showing(found, unread[0], sentence, searcher)
 
@@ -70,7 +85,9 @@ def _seen_in(figure: Passage, question: str, searcher: Searcher) -> str:
         return ""
     searcher.on_progress(Progress(f"Looking at a figure in {place_of(figure, searcher.view)}"))
     reply = " ".join(vision.read_picture(_PROMPT.format(question), picture).split())
-    return "" if _NOT_SHOWN in reply.lower() else "".join(filter(str.isprintable, reply)).rstrip(".")
+    return (
+        "" if _NOT_SHOWN in reply.lower() else "".join(filter(str.isprintable, reply)).rstrip(".")
+    )
 
 
 def _showing(found: Plan, figure: Passage, sentence: str, searcher: Searcher) -> Plan:

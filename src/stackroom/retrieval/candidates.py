@@ -53,7 +53,9 @@ class Candidates:
         self._kind = kind
         self._depth = depth
         self._passages: dict[int, Passage] = {}
-        self._weights = _WEIGHTS | ({"table": _FOR_A_QUANTITY} if is_quantitative(query.text) else {})
+        self._weights = _WEIGHTS | (
+            {"table": _FOR_A_QUANTITY} if is_quantitative(query.text) else {}
+        )
 
     def lexical(self) -> Ranking:
         return self._ranking("lexical", self._by_words(self._query, self._view.contents))

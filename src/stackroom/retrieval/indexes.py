@@ -72,19 +72,23 @@ class Indexes:
     def image(self, wanted: str | bytes, contents: frozenset[int] | None, limit: int) -> Scored:
         """Figures like a description, or like a picture. A score of 1 is a likely match."""
         model = self._store.model_of("image")
-        among = None if contents is None else self._ranges_in(contents)
         if not model or not self._store.vectors.has("image", model):
             return []
         if (installed := self._models.image) is None or installed.identity != model:
             self._notes[_OTHER_IMAGE_MODEL.format(model.rpartition("@")[0])] = None
             return []
-        found = self._store.vectors.search("image", model, self._picture_vector(wanted), limit, among)
+        among = None if contents is None else self._ranges_in(contents)
+        found = self._store.vectors.search(
+            "image", model, self._picture_vector(wanted), limit, among
+        )
         return [(id, cosine / installed.match) for id, cosine in found]
 
     def _embed_for_pictures(self, wanted: str | bytes) -> Vectors:
         image = self._models.image
         assert image is not None
-        return image.embed_query(wanted) if isinstance(wanted, str) else image.embed_pictures([wanted])
+        return (
+            image.embed_query(wanted) if isinstance(wanted, str) else image.embed_pictures([wanted])
+        )
 
 
 def _require_same(role: str, recorded: str, installed: str) -> None:

@@ -130,7 +130,10 @@ def _scales_in(column: Sequence[tuple[Printed, Rect]]) -> Iterator[Axis]:
         own = own[np.unique(steps[own].round(), return_index=True)[1]]
         if len(own) < _LEAST_TICKS or 0.6 * (np.ptp(steps[own]) + 1) > len(own):
             continue
-        if column[upper][0].label.confidence < 100 and abs(math.remainder(values[upper] / step, 0.5)) > 0.001:
+        if (
+            column[upper][0].label.confidence < 100
+            and abs(math.remainder(values[upper] / step, 0.5)) > 0.001
+        ):
             continue  # OCR may add the same stray digit to each.
         slope, offset = np.polyfit(-ys[own], values[own], 1)
         if abs(offset - slope * ys[own] - values[own]).max() < _OFF_ITS_PLACE * size * slope:

@@ -20,7 +20,9 @@ _Series = Colour | None  # None for the sums of stacks.
 _Marks = dict[Mark, tuple[int, _Series]]  # With the number of its stack.
 
 
-def read_bars(bars: Bars, drawing: Drawing, others: Sequence[Rect], *, is_alone: bool) -> Chart | None:
+def read_bars(
+    bars: Bars, drawing: Drawing, others: Sequence[Rect], *, is_alone: bool
+) -> Chart | None:
     """None if they are no chart. Where other marks share the plot, a series must have a name."""
     plot, turn = bars.plot, bars.turn
     axes = axes_of(plot, find_axes(drawing.labels, turn), list(map(turn, others)))
@@ -49,7 +51,9 @@ def read_bars(bars: Bars, drawing: Drawing, others: Sequence[Rect], *, is_alone:
         for mark, printed in matched.items()
         if (series := marks[mark][1]) and not any(m.rect.holds(printed.label.rect) for m in marks)
     ]
-    legend = find_names(shades_of(colours, outside), bars.rect, drawing, free, {p.shape.rect for p in bars.parts})
+    legend = find_names(
+        shades_of(colours, outside), bars.rect, drawing, free, {p.shape.rect for p in bars.parts}
+    )
     is_single = len(bars.parts) == len(slots)
     if is_single and not any(labels) and len(legend) == len(slots):  # A colour a category.
         labels, legend = [legend[marks[m][1] or ()] for m in marks], {}
@@ -58,7 +62,9 @@ def read_bars(bars: Bars, drawing: Drawing, others: Sequence[Rect], *, is_alone:
     used.update(label for own in (*labels, *legend.values()) for label in own)
 
     names = _names(marks, matched, legend)
-    category = {n: Cell.of(own) for slot, own in zip(slots, labels, strict=True) if own for n in slot}
+    category = {
+        n: Cell.of(own) for slot, own in zip(slots, labels, strict=True) if own for n in slot
+    }
     points: list[Point] = [
         (category.get(n), names.get(series, UNNAMED if is_single and is_alone else None), cells[m])
         for m, (n, series) in marks.items()
@@ -100,7 +106,9 @@ def _marks(
         room = 0.6 * whole.width
         own = [each for each in numbers if abs(middle_x(each[1]) - middle_x(whole)) < room]
         for up in (1, -1):
-            parts = [p for p in stack[::-up] if (middle_y(p.rect) <= bars.base + slack / 2) == (up > 0)]
+            parts = [
+                p for p in stack[::-up] if (middle_y(p.rect) <= bars.base + slack / 2) == (up > 0)
+            ]
             end, start = whole.top if up > 0 else whole.bottom, bars.base
             past = [
                 printed
@@ -115,7 +123,9 @@ def _marks(
             for part in parts:
                 foot, tip = (part.rect.bottom, part.rect.top)[::up]
                 is_stacked = abs(foot - bars.base) > 2.5 * slack
-                inside = [p for p, rect in own if part.rect.top <= middle_y(rect) <= part.rect.bottom]
+                inside = [
+                    p for p, rect in own if part.rect.top <= middle_y(rect) <= part.rect.bottom
+                ]
                 over = [p for p, rect in own if 0 < (tip - middle_y(rect)) * up < p.label.size]
                 mark = Mark(
                     rect=part.shape.rect,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from stackroom.core.elements import Element
 from stackroom.documents.charts.axes import Axis
 from stackroom.documents.charts.drawing import Label, distance
 from stackroom.documents.charts.labels import Printed, affixes, text_of
@@ -36,7 +37,24 @@ class Chart:
     rows: Sequence[tuple[Cell, Sequence[Cell | None]]] = ()  # A category, and each series's value.
     measure: str = ""  # The title of its value axis.
     used: frozenset[Label] = field(default_factory=frozenset)
+    ticks: Sequence[Rect] = ()  # Of its value axes.
     is_whole: bool = False
+
+    @property
+    def numbers(self) -> list[Rect]:
+        """Where its ticks, and the values that are in its rows, are printed."""
+        cells = {cell.rect for _, values in self.rows for cell in values if cell}
+        return [*self.ticks, *(label.rect for label in self.used if label.rect in cells)]
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """What a figure's charts gave."""
+
+    rows: Sequence[Element] = ()
+    titles: Sequence[Label] = ()
+    numbers: Sequence[Rect] = ()  # As in Chart, in fractions of the page.
+    is_whole: bool = True
 
 
 Point = tuple[Cell | None, str | None, Cell]  # Category, series and value. None is not known.

@@ -1,8 +1,9 @@
 """Every chart in a drawing, read or not."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from stackroom.documents.charts.axes import find_axes
+from stackroom.documents.charts.axes import Turn, as_it_is, axes_of, find_axes
 from stackroom.documents.charts.bars import read_bars
 from stackroom.documents.charts.chart import Chart
 from stackroom.documents.charts.drawing import Drawing, Label, Shape
@@ -20,7 +21,11 @@ _LEAST_PLOT = 900  # Square points.
 
 def find_plots(shapes: Sequence[Shape], slack: float) -> list[Rect]:
     """Where there may be a chart, so that labels are worth recognising."""
-    found: list[Shape | Bars | Pie] = [*find_lines(shapes), *find_bars(shapes, slack), *find_pies(shapes)]
+    found: list[Shape | Bars | Pie] = [
+        *find_lines(shapes),
+        *find_bars(shapes, slack),
+        *find_pies(shapes),
+    ]
     return [each.rect for each in found]
 
 
@@ -29,7 +34,9 @@ def outlined_regions(drawing: Drawing) -> list[Rect]:
     letters = [
         shape.rect
         for shape in drawing.shapes
-        if shape.filled and len(shape.points) > 6 and max(shape.rect.width, shape.rect.height) < _LETTER
+        if shape.filled
+        and len(shape.points) > 6
+        and max(shape.rect.width, shape.rect.height) < _LETTER
     ]
     # Markers are as small, but all alike.
     if len({(round(rect.width, 1), round(rect.height, 1)) for rect in letters}) < _LEAST_LETTERS:
@@ -57,9 +64,18 @@ def find_charts(drawing: Drawing) -> list[Chart]:
     def is_alone(rect: Rect) -> bool:
         return not any(_shared(rect, other) > 0.3 for other in others(rect))
 
+    def with_ticks(chart: Chart | None, plot: Rect, turn: Turn) -> Chart | None:
+        axes = chart and axes_of(turn(plot), find_axes(drawing.labels, turn), ())
+        ticks = [label.rect for axis in axes or () for label in axis.labels]
+        return chart and replace(chart, ticks=ticks)
+
     found = [read_pie(pie, drawing, others(pie.rect)) for pie in pies]
-    found += [read_bars(b, drawing, others(b.rect), is_alone=is_alone(b.rect)) for b in bars]
-    found += [read_lines(n, drawing, others(n.rect), is_alone=is_alone(n.rect)) for n in lines]
+    for each in bars:
+        chart = read_bars(each, drawing, others(each.rect), is_alone=is_alone(each.rect))
+        found.append(with_ticks(chart, each.rect, each.turn))
+    for group in lines:
+        chart = read_lines(group, drawing, others(group.rect), is_alone=is_alone(group.rect))
+        found.append(with_ticks(chart, group.rect, as_it_is))
     return sorted(filter(None, found), key=lambda chart: (chart.rect.top, chart.rect.left))
 
 

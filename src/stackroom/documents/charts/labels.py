@@ -31,7 +31,9 @@ class Printed:
         whole, text = self.label.rect, self.label.text
         start = 0 if text.startswith(self.text) else text.rfind(self.text)
         left, width = whole.left, whole.width / len(text)
-        return whole._replace(left=left + start * width, right=left + (start + len(self.text)) * width)
+        return whole._replace(
+            left=left + start * width, right=left + (start + len(self.text)) * width
+        )
 
 
 def printed_in(label: Label) -> list[Printed]:

@@ -43,7 +43,9 @@ def find_names(
         and not is_amount(label)
         and not any(mark.holds(label.rect) for mark in marks)
     ]
-    shapes = [s for s in drawing.shapes if s.rect not in marks and distance(s.rect, plot) < 2 * reach]
+    shapes = [
+        s for s in drawing.shapes if s.rect not in marks and distance(s.rect, plot) < 2 * reach
+    ]
     keyed = list(_beside_swatches(shapes, near, may_wrap=not drawing.is_traced))
     listed = {label for _, labels in keyed for label in labels}
     tinted = [label for label in near if label not in listed and _is_tinted(label)]
@@ -59,7 +61,9 @@ def find_names(
     return names
 
 
-def shades_of(colours: Iterable[Colour], printed: Iterable[tuple[Colour, Label]] = ()) -> dict[Colour, Colour]:
+def shades_of(
+    colours: Iterable[Colour], printed: Iterable[tuple[Colour, Label]] = ()
+) -> dict[Colour, Colour]:
     """A pale bar's values are printed darker, and so is its name."""
     tints = [(label.colour, colour) for colour, label in printed if _is_tinted(label)]
     own = {
@@ -74,7 +78,9 @@ def _is_tinted(label: Label) -> bool:
     return max(label.colour) - min(label.colour) > _LEAST_CHROMA
 
 
-def _beside_swatches(shapes: Sequence[Shape], labels: Sequence[Label], *, may_wrap: bool) -> Iterator[_Entry]:
+def _beside_swatches(
+    shapes: Sequence[Shape], labels: Sequence[Label], *, may_wrap: bool
+) -> Iterator[_Entry]:
     """In a picture, a line with no swatch may be an entry whose swatch was missed."""
     keyed: dict[Label, list[Shape]] = {}
     for label in labels:

@@ -65,7 +65,9 @@ def read_labels(pixels: Pixels, traced: Traced) -> list[Label]:
 def _is_part_of(label: Label, other: Label) -> bool:
     """A number that touches more print on its line may have lost digits to it."""
     is_level = overlap_y(label.rect, other.rect) > 0.6 * label.size
-    return other is not label and is_level and overlap_x(label.rect, other.rect) > -0.25 * label.size
+    return (
+        other is not label and is_level and overlap_x(label.rect, other.rect) > -0.25 * label.size
+    )
 
 
 def _middle(rect: Rect) -> tuple[float, float]:

@@ -67,7 +67,9 @@ def group_lines(lines: Sequence[Shape], labels: Sequence[Label]) -> list[Lines]:
     return groups
 
 
-def read_lines(lines: Lines, drawing: Drawing, others: Sequence[Rect], *, is_alone: bool) -> Chart | None:
+def read_lines(
+    lines: Lines, drawing: Drawing, others: Sequence[Rect], *, is_alone: bool
+) -> Chart | None:
     plot = lines.rect
     axes = axes_of(plot, find_axes(drawing.labels), others)
     axis = axes[0] if len(axes) == 1 else None
@@ -107,7 +109,11 @@ def read_lines(lines: Lines, drawing: Drawing, others: Sequence[Rect], *, is_alo
     ]
     # Between the labels of its axis, a line may have points of which nothing is kept.
     is_denser = not drawing.is_traced and any(len(s.points) > len(row) + 1 for s in lines.shapes)
-    is_whole = {line for _, line in marks.values()} == set(lines.shapes) and len(cells) == len(marks) and not is_denser
+    is_whole = (
+        {line for _, line in marks.values()} == set(lines.shapes)
+        and len(cells) == len(marks)
+        and not is_denser
+    )
     return tabulated(plot, points, used, title.text if title else "", is_whole=is_whole)
 
 
@@ -150,10 +156,20 @@ def _marks(
                 continue  # It has no point here, though it may pass by.
             y = float(np.interp(x, xs, ys))
             point = Rect(x, y, x, y)
-            own = [p for p in numbers if distance(p.label.rect, point) < _LABEL_REACH * p.label.size]
+            own = [
+                p for p in numbers if distance(p.label.rect, point) < _LABEL_REACH * p.label.size
+            ]
             own = [p for p in own if abs(places - middle_x(p.label.rect)).argmin() == n]
             own.sort(key=lambda printed: distance(printed.label.rect, point))
-            yield Mark(rect=point.grown(label.size / 3), height=-y, near=own, is_crowded=drawing.is_traced), (n, line)
+            yield (
+                Mark(
+                    rect=point.grown(label.size / 3),
+                    height=-y,
+                    near=own,
+                    is_crowded=drawing.is_traced,
+                ),
+                (n, line),
+            )
 
 
 def _is_in_step(line: Shape, places: Array, leeway: float) -> bool:

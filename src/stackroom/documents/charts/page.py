@@ -1,7 +1,7 @@
 """A page's charts as elements: each is a figure, followed by the rows of its table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -9,10 +9,11 @@ from PIL import Image
 
 from stackroom.core.elements import Element
 from stackroom.core.geometry import Word, WordBoxes
-from stackroom.documents.charts.chart import Cell, Chart
+from stackroom.documents.charts.chart import Cell, Chart, Found
 from stackroom.documents.charts.drawing import Drawing, Label
 from stackroom.documents.charts.finding import find_charts, has_axis, outlined_regions
 from stackroom.documents.charts.labels import number_of
+from stackroom.documents.charts.loose_numbers import without_numbers
 from stackroom.documents.charts.titles import caption_of, titles_of
 from stackroom.documents.charts.typed import labels_of
 from stackroom.documents.layout.blocks import Block, Figure
@@ -36,14 +37,29 @@ class Drawn(Protocol):
 
     def crop(self, number: int, place: Rect, pixels: int = ...) -> Image.Image: ...
 
+    def recognise(self, sheet: Sheet, place: Rect) -> Sequence[Run]:
+        """The words, other than typed ones, in a picture that is part of a typed page."""
 
-@dataclass(frozen=True, slots=True)
-class Found:
-    """What a figure's charts gave."""
 
-    rows: Sequence[Element] = ()
-    titles: Sequence[Label] = ()
-    is_whole: bool = True
+def with_charts(
+    pages: Drawn, sheet: Sheet, columns: Sequence[Sequence[Block]]
+) -> list[list[Block]]:
+    """Each figure gains the words in its pixels, and what its charts give."""
+
+    def read(figure: Figure) -> Figure:
+        is_unseen = figure.raster and not sheet.scanned
+        recognised = pages.recognise(sheet, sheet.frame.place(figure.rect)) if is_unseen else ()
+        figure = replace(figure, labels=[*figure.labels, *recognised])
+        return replace(figure, found=charts_of(pages, sheet, figure))
+
+    placed = [
+        [read(block) if isinstance(block, Figure) else block for block in column]
+        for column in with_drawn_charts(pages, sheet, columns)
+    ]
+    figures = (block for column in placed for block in column if isinstance(block, Figure))
+    if not (numbers := [place for figure in figures for place in figure.found.numbers]):
+        return placed
+    return [[b for block in column for b in without_numbers(block, numbers)] for column in placed]
 
 
 def with_drawn_charts(
@@ -73,13 +89,15 @@ def with_drawn_charts(
     return placed
 
 
-def charts_of(pages: Drawn, sheet: Sheet, figure: Figure, recognised: Sequence[Run]) -> Found:
+def charts_of(pages: Drawn, sheet: Sheet, figure: Figure) -> Found:
     frame, charts = sheet.frame, figure.charts
-    words = [token for run in (*figure.labels, *recognised) for token in run.tokens]
+    words = [token for run in figure.labels for token in run.tokens]
     is_picture = figure.raster or sheet.scanned
     if is_picture and not charts:
         frame = _unskewed(sheet)
-        words += [t for t in sheet.tokens if sheet.scanned and figure.rect.holds(t) and t not in words]
+        words += [
+            t for t in sheet.tokens if sheet.scanned and figure.rect.holds(t) and t not in words
+        ]
     inside = labels_of(words, frame)
     if is_picture and not charts and inside:
         known = labels_of(list({id(t): t for t in (*sheet.tokens, *words)}.values()), frame)
@@ -94,7 +112,8 @@ def charts_of(pages: Drawn, sheet: Sheet, figure: Figure, recognised: Sequence[R
         for row in _rows(chart, caption_of(title, numbered, chart.measure), sheet.number, frame)
     ]
     titles = list(dict.fromkeys(label for _, title in charts for label in title))
-    return Found(rows, titles, all(chart.is_whole for chart, _ in charts))
+    numbers = [frame.place(rect) for chart, _ in charts for rect in chart.numbers]
+    return Found(rows, titles, numbers, all(chart.is_whole for chart, _ in charts))
 
 
 def _drawing(pages: Drawn, sheet: Sheet) -> Drawing | None:
@@ -103,7 +122,9 @@ def _drawing(pages: Drawn, sheet: Sheet) -> Drawing | None:
     for region in outlined_regions(drawing):
         from stackroom.documents.charts import pictures  # OpenCV is slow to import.
 
-        image, rect = _upright(pages, sheet, sheet.frame.place(region), sheet.frame, pictures.PIXELS)
+        image, rect = _upright(
+            pages, sheet, sheet.frame.place(region), sheet.frame, pictures.PIXELS
+        )
         drawing = pictures.with_labels_in(drawing, image, rect, pages.language)
     return drawing
 
@@ -123,7 +144,9 @@ def _traced(
 ) -> Drawing | None:
     from stackroom.documents.charts import pictures  # OpenCV is slow to import.
 
-    has_numbers = sum(bool(number_of(label)) or "%" in label.text for label in inside) >= _LEAST_NUMBERS
+    has_numbers = (
+        sum(bool(number_of(label)) or "%" in label.text for label in inside) >= _LEAST_NUMBERS
+    )
     if not (has_numbers or pictures.shows_a_pie(pages.crop(sheet.number, place))):
         return None
     image, rect = _upright(pages, sheet, place, frame, pictures.PIXELS)

@@ -76,7 +76,9 @@ def read_pie(pie: Pie, drawing: Drawing, others: Sequence[Rect]) -> Chart | None
     ]
     numbers = [printed for label in free for printed in printed_in(label)]
     marks = {
-        Mark(rect=shape.rect, height=pie.share(shape), near=_numbers_for(shape, pie, numbers)): shape
+        Mark(
+            rect=shape.rect, height=pie.share(shape), near=_numbers_for(shape, pie, numbers)
+        ): shape
         for shape in pie.slices
     }
     error = _SHARE_ERROR[drawing.is_traced]

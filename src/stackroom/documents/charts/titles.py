@@ -20,7 +20,9 @@ def titles_of(charts: Sequence[Chart], labels: Sequence[Label]) -> list[list[Lab
     own = [_title_over(chart, free) for chart in charts]
     found = []
     for chart, title in zip(charts, own, strict=True):
-        row = [n for n, c in enumerate(charts) if overlap_y(c.rect, chart.rect) > chart.rect.height / 2]
+        row = [
+            n for n, c in enumerate(charts) if overlap_y(c.rect, chart.rect) > chart.rect.height / 2
+        ]
         first = own[min(row, key=lambda n: charts[n].rect.left)] if row else []
         top = min((label.rect.top for label in title if label not in first), default=-math.inf)
         over = [each for each in first if each.bold and each.rect.bottom < top - each.size / 2]

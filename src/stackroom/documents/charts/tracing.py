@@ -47,10 +47,14 @@ def trace(pixels: Pixels) -> Traced | None:
         return None
     errors = np.stack([greatest(cv2.absdiff(pixels, _plain(pixels, c))) for c, _ in palette])
     least = errors.min(0)
-    masks = {c: (own == least) & (own <= _NEAR_FILL) for (c, _), own in zip(palette, errors, strict=True)}
+    masks = {
+        c: (own == least) & (own <= _NEAR_FILL) for (c, _), own in zip(palette, errors, strict=True)
+    }
     paper = palette[0][0]
     backdrops = [c for c, n in palette if n > _BACKDROP[0] and difference(c, paper) < _BACKDROP[1]]
-    bare = np.logical_or.reduce([masks.pop(c) for c in backdrops or [paper]]) & (least <= _NEAR_PAPER)
+    bare = np.logical_or.reduce([masks.pop(c) for c in backdrops or [paper]]) & (
+        least <= _NEAR_PAPER
+    )
     fills = [shape for colour, mask in masks.items() for shape in _fills(mask, bare, colour)]
 
     ground, known, broad = pixels.copy(), _opened(bare, 7), np.zeros(flat.shape, np.uint8)
@@ -68,7 +72,10 @@ def trace(pixels: Pixels) -> Traced | None:
         courses, inked = _courses(mask)
         lines += [Shape(course, colour, False) for course in courses]
         on = cv2.dilate(inked, square(5)) > 0
-        darkest[on], lightest[on] = np.minimum(darkest[on], colour), np.maximum(lightest[on], colour)
+        darkest[on], lightest[on] = (
+            np.minimum(darkest[on], colour),
+            np.maximum(lightest[on], colour),
+        )
     # A blurred edge lies between the colours on its two sides, and so is no print.
     beyond = np.maximum(cv2.subtract(darkest, pixels), cv2.subtract(pixels, lightest))
     return Traced([*fills, *lines], greatest(beyond))

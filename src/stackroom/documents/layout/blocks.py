@@ -1,9 +1,9 @@
 """What layout finds on a page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from stackroom.documents.charts.chart import Chart
+from stackroom.documents.charts.chart import Chart, Found
 from stackroom.documents.charts.drawing import Label
 from stackroom.documents.layout.lines import Run
 from stackroom.documents.layout.shapes import Rect
@@ -50,6 +50,7 @@ class Figure:
     labels: Sequence[Run] = ()  # The words inside it.
     raster: bool = False
     charts: Sequence[tuple[Chart, Sequence[Label]]] = ()  # That the page draws, with their titles.
+    found: Found = field(default_factory=Found)
 
 
 Block = Paragraph | Table | Figure

@@ -11,7 +11,7 @@ from stackroom.core.errors import InputError, UnreadableError
 from stackroom.core.geometry import Box
 from stackroom.core.limits import MAX_PAGES
 from stackroom.documents.charts.labels import text_of
-from stackroom.documents.charts.page import Drawn, charts_of, with_drawn_charts
+from stackroom.documents.charts.page import Drawn, with_charts
 from stackroom.documents.layout.blocks import Figure
 from stackroom.documents.layout.first_page import describe
 from stackroom.documents.layout.flow import Flow
@@ -34,10 +34,6 @@ class Pages(Drawn, Protocol):
 
     def sheet(self, number: int) -> Sheet:
         """Raises UnreadableError for a page that cannot be read."""
-        ...
-
-    def recognise(self, sheet: Sheet, place: Rect) -> Sequence[Run]:
-        """The words, other than typed ones, in a picture that is part of a typed page."""
         ...
 
 
@@ -95,7 +91,7 @@ def _page(
         columns = lay_out(sheet, runs)
         if metadata:
             yield describe(metadata, list(chain.from_iterable(columns)), draft.runs)
-        yield from flow.page(sheet, with_drawn_charts(pages, sheet, columns))
+        yield from flow.page(sheet, with_charts(pages, sheet, columns))
     except InputError:
         raise
     except Exception as error:  # No one page, however strange, should cost the others.
@@ -105,16 +101,17 @@ def _page(
 
 def _figure(pages: Pages, sheet: Sheet, figure: Figure, vocabulary: Vocabulary) -> list[Element]:
     place = sheet.frame.place(figure.rect)
-    recognised = pages.recognise(sheet, place) if figure.raster and not sheet.scanned else ()
-    lines = [figure.caption, *([label] for label in (*figure.labels, *recognised))]
+    labels = [run for run in figure.labels if not all(token.struck for token in run.tokens)]
+    lines = [figure.caption, *([label] for label in labels)]
     text, words = spell([line for line in lines if line], vocabulary)
-    charts = charts_of(pages, sheet, figure, recognised)
+    charts = figure.found
+    is_recognised = any(token.confidence < 100 for run in labels for token in run.tokens)
     element = Element(
         kind="figure",
         text=text,
         words=words,
         page=sheet.number,
-        ocr=bool(recognised) or (sheet.scanned and bool(text)),
+        ocr=is_recognised or (sheet.scanned and bool(text)),
         caption="" if charts.is_whole else UNREAD_CHART,
         picture=as_picture(pages.crop(sheet.number, place)),
         region=Box(page=sheet.number, **place._asdict()),

@@ -86,7 +86,9 @@ def _shapes(path: int, fill: Colour, matrix: Array, clip: Rect | None) -> Iterat
         if clip and filled:  # A bar on an axis that leaves zero out is drawn whole, and clipped.
             points = points.clip(clip[:2], clip[2:])
         elif clip:
-            points = points[((points > np.subtract(clip[:2], 1)) & (points < np.add(clip[2:], 1))).all(1)]
+            points = points[
+                ((points > np.subtract(clip[:2], 1)) & (points < np.add(clip[2:], 1))).all(1)
+            ]
         if len(points) > 1:
             yield Shape(points, colour, filled)
 

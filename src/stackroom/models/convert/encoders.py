@@ -10,7 +10,12 @@ import transformers
 from safetensors.torch import load_file
 
 from stackroom.core.errors import ModelError
-from stackroom.models.convert.export import export_quantised, load_model, load_tokenizer, scale_by_token
+from stackroom.models.convert.export import (
+    export_quantised,
+    load_model,
+    load_tokenizer,
+    scale_by_token,
+)
 from stackroom.models.layout import NETWORK, TOKENIZER, EncoderOptions, read_json, write_options
 
 _MOST_TOKENS = 512  # Attention's cost grows with the square of the length.

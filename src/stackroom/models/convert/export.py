@@ -56,7 +56,9 @@ def export_quantised(
     export_onnx(module, example, exact, any_length=any_length)
     # reduce_range keeps weights to 7 bits. With 8, sums of products saturate on CPUs that have
     # AVX2 but not VNNI, and a converted model may be carried to such a machine.
-    quantize_dynamic(exact, path, ["MatMul", "Gather", "Transpose"], per_channel=True, reduce_range=True)
+    quantize_dynamic(
+        exact, path, ["MatMul", "Gather", "Transpose"], per_channel=True, reduce_range=True
+    )
     exact.unlink()
 
 

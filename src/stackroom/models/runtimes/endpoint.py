@@ -15,8 +15,8 @@ from urllib.parse import urlsplit
 import httpx2
 
 from stackroom.core.errors import InputError, ModelError
+from stackroom.core.settings import Role
 
-_KEY = "STACKROOM_CHAT_API_KEY"
 _TIMEOUT = "STACKROOM_CHAT_TIMEOUT"
 _CONNECT_SECONDS = 8.0
 _ANSWER_SECONDS = 300.0  # A server may first have to load its model.
@@ -38,16 +38,20 @@ class RefusedError(ModelError):
 
 
 class Endpoint:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, role: Role) -> None:
+        # Each role has its own key, so that one server is not sent another's.
+        self._key_name = f"STACKROOM_{role.upper()}_API_KEY"
+        self._option = "--chat-url" if role == "chat" else f"--model {role}"
+        self.naming = f"--model {role}=NAME" + "@URL" * (role != "chat")
         self.name = f"The model server at {url}"
         parts = urlsplit(url)
         self._origin = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
         self._root = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
         self._trusted = ssl.create_default_context()  # Which may hold a firm's own certificates.
         self._seconds = _answer_seconds()
-        self._key = os.environ.get(_KEY, "").strip()
+        self._key = os.environ.get(self._key_name, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
-            raise InputError(f"{_KEY} must be one line of ASCII characters.")
+            raise InputError(f"{self._key_name} must be one line of ASCII characters.")
 
     def request(self, path: str, body: object = None) -> Any:
         """GET, or POST where there is a body. Waits for a server that is loading its model."""
@@ -71,7 +75,7 @@ class Endpoint:
             UnicodeError,
         ) as error:
             raise ModelError(
-                f"{self.name} cannot be reached ({error}). Start it, or correct --chat-url."
+                f"{self.name} cannot be reached ({error}). Start it, or correct {self._option}."
             ) from error
         except (TimeoutError, httpx2.TimeoutException) as error:
             raise ModelError(
@@ -84,8 +88,8 @@ class Endpoint:
             ) from error
         if status != httpx2.codes.OK:
             said = self._shown(content.decode(errors="replace"))
-            message = f"{self.name} answered HTTP {status}: {said or '(nothing)'}{_advice(status)}"
-            raise RefusedError(message, status, said)
+            message = f"{self.name} answered HTTP {status}: {said or '(nothing)'}"
+            raise RefusedError(message + self._advice(status), status, said)
         try:
             return json.loads(content)
         except ValueError as error:
@@ -120,6 +124,16 @@ class Endpoint:
                     raise self.misunderstood()
             return response.status_code, content
 
+    def _advice(self, status: int) -> str:
+        if 300 <= status < 400:
+            return f" Redirects are not followed: give {self._option} the final address."
+        return {
+            401: f" Set {self._key_name} to its key.",
+            403: f" Set {self._key_name} to its key.",
+            404: f" Check the address, and the name in {self.naming}.",
+            503: " It may still be loading its model.",
+        }.get(status, "")
+
     def _shown(self, text: str) -> str:
         """Fit for a terminal, and without the key, which some servers repeat."""
         text = text.replace(self._key, "(key)") if self._key else text
@@ -135,14 +149,3 @@ def _answer_seconds() -> float:
     if not 0 < seconds <= 86_400:
         raise InputError(f"{_TIMEOUT} must be a number of seconds, up to a day, not {given!r}.")
     return seconds
-
-
-def _advice(status: int) -> str:
-    if 300 <= status < 400:
-        return " Redirects are not followed: give --chat-url the final address."
-    return {
-        401: f" Set {_KEY} to its key.",
-        403: f" Set {_KEY} to its key.",
-        404: " Check the address, and the name in --model chat=NAME.",
-        503: " It may still be loading its model.",
-    }.get(status, "")

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from stackroom.core.errors import ModelError
+from stackroom.core.settings import Role
 from stackroom.models.roles import Completion, Message, ScoredCompletion, Tokens
 from stackroom.models.runtimes.endpoint import Endpoint, RefusedError
 from stackroom.models.runtimes.gbnf import follows
@@ -50,10 +51,12 @@ class _Offer:
 
 
 class ServedChat:
-    def __init__(self, url: str, name: str, *, allow_remote: bool = False) -> None:
+    def __init__(
+        self, url: str, name: str, *, allow_remote: bool = False, role: Role = "chat"
+    ) -> None:
         """With an empty `name`, the server's only model."""
         self._allow_remote = allow_remote
-        self._endpoint = Endpoint(url)
+        self._endpoint = Endpoint(url, role)
         self._name = name
         self._refused: set[str] = set()
         self._lock = threading.Lock()
@@ -111,8 +114,8 @@ class ServedChat:
         if not self._allow_remote and self._is_forwarded(offer.name):
             raise ModelError(
                 f"{self._endpoint.name} passes {offer.name!r} on to a cloud service, which would "
-                "receive the documents' words. Name a local model with --model chat=NAME, or add "
-                "--allow-remote-chat to permit that."
+                f"receive the documents' words. Name a local model with {self._endpoint.naming}, "
+                "or add --allow-remote-chat to permit that."
             )
         return offer
 
@@ -144,7 +147,8 @@ class ServedChat:
         if len(offers) != 1:
             names = ", ".join(repr(offer.name) for offer in offers[:20]) or "none"
             raise ModelError(
-                f"Say which model to use with --model chat=NAME. {self._endpoint.name} has {names}."
+                f"Say which model to use with {self._endpoint.naming}. "
+                f"{self._endpoint.name} has {names}."
             )
         return offers[0]
 

@@ -44,7 +44,9 @@ class GgufVision:
     def read_picture(self, prompt: str, picture: bytes) -> str:
         message = picture_message(encodable(prompt), picture)
         try:
-            reply = self._llama.create_chat_completion([message], max_tokens=REPLY_TOKENS, temperature=0)
+            reply = self._llama.create_chat_completion(
+                [message], max_tokens=REPLY_TOKENS, temperature=0
+            )
         except (ValueError, RuntimeError) as error:
             raise ModelError(
                 f"The vision model {self._path} failed: {error}. Check that the projector "

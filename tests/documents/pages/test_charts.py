@@ -1,0 +1,196 @@
+"""Charts become tables. A value that cannot be told for sure is left out, and reported."""
+
+import io
+import re
+
+import docx
+import matplotlib.patheffects
+import matplotlib.text
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+
+from stackroom.core.elements import UNREAD_CHART, Element, Gap
+from tests.documents.pages.charts import (
+    KINDS,
+    PORTS,
+    SERIES,
+    as_file,
+    chart,
+    unreadable,
+    values_of,
+)
+from tests.documents.pages.drawing import prose
+from tests.documents.reading import only, records, saved
+
+FORMS = pytest.mark.parametrize("form", ["pdf", "png"])
+
+
+@pytest.fixture
+def drawn(read):
+    return lambda figure, form="pdf": read(f"chart.{form}", as_file(figure, form))
+
+
+def cells(parts):
+    return {
+        (r[""], name): cell for r in records(parts) for name, cell in r.items() if name and cell
+    }
+
+
+def printed(kind):
+    return {key: f"{value}{'%' * (kind == 'pie')}" for key, value in values_of(kind).items()}
+
+
+def loose_numbers(parts):
+    words = " ".join(each.text for each in only(Element, parts) if each.kind != "table")
+    return re.findall(r"\b\d{1,3}\b", words)
+
+
+def is_reported(parts):
+    is_marked = any(figure.caption == UNREAD_CHART for figure in only("figure", parts))
+    return is_marked and any("chart" in gap.reason for gap in only(Gap, parts))
+
+
+def box_of(text, parts):
+    [row] = [row for row in only("table", parts) if text in row.text.split("\t")]
+    start = row.text.index(text)
+    [box] = row.words.boxes(start, start + len(text))
+    return box
+
+
+@FORMS
+@pytest.mark.parametrize("kind", KINDS)
+def test_printed_values_are_tied_to_their_category_and_series(drawn, kind, form):
+    parts = drawn(chart(kind), form)
+    assert cells(parts) == printed(kind)
+    assert {(row.caption, row.ocr) for row in only("table", parts)} == {
+        ("Harbour arrivals", form == "png")
+    }
+    assert loose_numbers(parts) == only(Gap, parts) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "form"), [*((kind, "pdf") for kind in KINDS), ("stacked", "png"), ("line", "png")]
+)
+def test_other_values_are_measured_and_say_about(drawn, kind, form):
+    parts = drawn(chart(kind, printed=False), form)
+    measured = {k: float(re.fullmatch(r"about ([\d.]+)%?", c)[1]) for k, c in cells(parts).items()}
+    assert measured == pytest.approx(values_of(kind), abs=1.5)
+    assert loose_numbers(parts) == []
+
+
+@pytest.mark.parametrize(("text", "form"), [("58", "pdf"), ("58", "png"), ("about 58", "pdf")])
+def test_a_value_cites_its_own_label_or_else_its_bar(drawn, text, form):
+    figure = chart("column", printed=text == "58")
+    box = box_of(text, drawn(figure, form))
+    figure.draw_without_rendering()
+    mark = (figure.axes[0].texts or figure.axes[0].patches)[2]
+    left, foot, right, head = (
+        mark.get_window_extent().transformed(figure.transFigure.inverted()).extents
+    )
+    edges = box.left, box.top, box.right, box.bottom
+    assert edges == pytest.approx((left, 1 - head, right, 1 - foot), abs=0.015)
+
+
+def test_a_value_has_the_unit_of_its_axis(drawn):
+    figure = chart("column", printed=False)
+    figure.axes[0].yaxis.set_major_formatter("£{x:.0f}m")
+    assert cells(drawn(figure))["Leith", "Ferries"] == "about £73m"
+    figure = chart("column")
+    figure.axes[0].yaxis.set_major_formatter("{x:.0f}%")
+    assert cells(drawn(figure))["Leith", "Ferries"] == "73%"
+
+
+@pytest.mark.parametrize(
+    ("values", "limits"),
+    [([30, -20, 45, -10], None), ([73, 61, 58, 66], (50, 80)), ([3e6, 7e6, 5e6, 2e6], None)],
+    ids=["negative", "no zero", "a power of ten"],
+)
+def test_an_axis_is_followed(drawn, values, limits):
+    figure = Figure()
+    figure.subplots().bar(PORTS, values)
+    figure.axes[0].set_ylim(limits)
+    measured = [float(cell.removeprefix("about ")) for cell in cells(drawn(figure)).values()]
+    assert measured == pytest.approx(values, rel=0.03)
+
+
+def test_a_label_that_its_bar_belies_is_not_believed(drawn):
+    figure = chart("column")
+    figure.axes[0].texts[1].set_text("14")
+    parts = drawn(figure)
+    assert cells(parts) == {k: v for k, v in printed("column").items() if k[0] != "Oban"}
+    assert is_reported(parts) and loose_numbers(parts) == ["14"]
+
+
+@FORMS
+def test_series_with_no_names_are_reported_and_not_guessed(drawn, form):
+    parts = drawn(unreadable(), form)
+    assert cells(parts) == {} and is_reported(parts)
+    assert loose_numbers(parts) == []
+
+
+@pytest.mark.parametrize("fault", ["logarithmic", "two axes", "areas", "scatter"])
+def test_what_cannot_be_measured_gives_no_value(drawn, fault):
+    figure = Figure()
+    axes = figure.subplots()
+    if fault == "logarithmic":
+        axes.bar(PORTS, [5, 4000, 70, 600], log=True)
+        axes.yaxis.set_major_formatter("{x:.0f}")
+    elif fault == "two axes":
+        axes.bar(PORTS, SERIES["Ferries"])
+        axes.twinx().plot(PORTS, [300, 900, 500, 700], color="red")
+    elif fault == "areas":
+        axes.stackplot(PORTS, *SERIES.values(), labels=SERIES)
+        axes.legend()
+    else:
+        axes.scatter(*SERIES.values())
+    parts = drawn(figure)
+    assert cells(parts) == {} and is_reported(parts)
+
+
+def test_panels_side_by_side_keep_their_own_scales(drawn):
+    figure = Figure(figsize=(9, 4), layout="constrained")
+    for axes, times in zip(figure.subplots(1, 2), (1, 10), strict=True):
+        axes.bar(PORTS, [times * value for value in SERIES["Ferries"]])
+        axes.set_title(f"Survey {'AB'[times > 1]}")
+    rows = [row for row in only("table", drawn(figure)) if row.text.startswith("Leith")]
+    assert [(row.caption, row.text) for row in rows] == [
+        ("Survey A", "Leith\tabout 73"),
+        ("Survey B", "Leith\tabout 730"),
+    ]
+
+
+def test_labels_that_are_outlines_are_recognised(drawn):
+    effects = [matplotlib.patheffects.Normal()]  # With which text is drawn as paths.
+    figure = chart("column")
+    figure.draw_without_rendering()
+    for text in figure.findobj(matplotlib.text.Text):
+        text.set_path_effects(effects)
+    figure.text(0.01, 0.01, "From the annual report of the harbour board")
+    assert cells(drawn(figure)) == printed("column")
+
+
+def test_a_picture_of_a_chart_is_read_inside_a_pdf(page):
+    page.paragraph(72, 80, prose("quay"))
+    page.picture(Image.open(io.BytesIO(as_file(chart("column"), "png"))), 72, 200, 448, 294)
+    reading = page.read()
+    assert cells(reading.parts) == printed("column") and reading.texts == [prose("quay")]
+    assert 200 < box_of("73", reading.parts).top * 792 < 250
+
+
+def test_a_picture_of_a_chart_is_read_inside_a_word_file(read):
+    document = docx.Document()
+    for figure in chart("column"), unreadable():
+        document.add_picture(io.BytesIO(as_file(figure, "png")))
+    parts = read("report.docx", saved(document))
+    assert cells(parts) == printed("column") and is_reported(parts)
+    assert {row.anchors for row in only("table", parts)} == {((0, "figure 1"),)}
+
+
+def test_a_table_with_bars_in_one_column_keeps_its_other_columns(page):
+    rows = [[port, str(a), str(b)] for port, a, b in zip(PORTS, *SERIES.values(), strict=True)]
+    page.rows(100, [["Port", "Ferries", "Trawlers"], *rows], edges=(72, 160, 240))
+    for n, value in enumerate(SERIES["Trawlers"]):
+        page.canvas.rect(250, 792 - 115 - 14 * n, 2 * value, 9, stroke=0, fill=1)
+    found = page.read().rows
+    assert all(row in found for row in rows)

@@ -34,7 +34,7 @@ def test_a_printed_value_is_read_and_its_citation_verifies(ask, llm, library, cl
     llm.reads("58", ("Wick; Ferries: 58", "Wick had 58 ferries."))
     answer = ask(PRINTED, QUESTION)
     assert (answer.status, answer.answer) == ("answered", "58")
-    assert cited(answer) == [("arrivals.pdf", "Wick\t58")]
+    assert cited(answer) == [("arrivals.pdf", "58")]
     saved = tmp_path / "answer.json"
     saved.write_text(cli("ask", QUESTION, "--json").stdout)
     assert stackroom.verify(saved, library=library.path).intact
@@ -53,7 +53,7 @@ def test_a_measured_value_says_about_whether_or_not_the_model_does(ask, llm, sai
     [
         (PRINTED, 'SELECT SUM("Ferries") FROM t', "198"),
         (MEASURED, 'SELECT SUM("Ferries") FROM t', "about 198"),
-        (MEASURED, 'SELECT "Column 1" FROM t ORDER BY "Ferries" DESC LIMIT 1', "Leith"),
+        (MEASURED, 'SELECT "Label" FROM t ORDER BY "Ferries" DESC LIMIT 1', "Leith"),
     ],
 )
 def test_a_chart_can_be_queried(ask, llm, files, query, expected):

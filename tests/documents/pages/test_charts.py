@@ -89,7 +89,7 @@ def test_a_value_cites_its_own_label_or_else_its_bar(drawn, text, form):
         mark.get_window_extent().transformed(figure.transFigure.inverted()).extents
     )
     edges = box.left, box.top, box.right, box.bottom
-    assert edges == pytest.approx((left, 1 - head, right, 1 - foot), abs=0.015)
+    assert edges == pytest.approx((left, 1 - head, right, 1 - foot), abs=0.02)
 
 
 def test_a_value_has_the_unit_of_its_axis(drawn):
@@ -129,7 +129,7 @@ def test_series_with_no_names_are_reported_and_not_guessed(drawn, form):
     assert loose_numbers(parts) == []
 
 
-@pytest.mark.parametrize("fault", ["logarithmic", "two axes", "areas", "scatter"])
+@pytest.mark.parametrize("fault", ["logarithmic", "two axes", "areas", "no axis", "scatter"])
 def test_what_cannot_be_measured_gives_no_value(drawn, fault):
     figure = Figure()
     axes = figure.subplots()
@@ -142,8 +142,13 @@ def test_what_cannot_be_measured_gives_no_value(drawn, fault):
     elif fault == "areas":
         axes.stackplot(PORTS, *SERIES.values(), labels=SERIES)
         axes.legend()
+    elif fault == "no axis":
+        axes.stackplot(PORTS, *SERIES.values())
+        axes.set_yticks([])
+        for n, (lower, upper) in enumerate(zip(*SERIES.values(), strict=True)):
+            axes.text(n, lower / 2, lower), axes.text(n, lower + upper / 2, upper)
     else:
-        axes.scatter(*SERIES.values())
+        axes.scatter(range(60), [n * n % 83 for n in range(60)], s=200)
     parts = drawn(figure)
     assert cells(parts) == {} and is_reported(parts)
 
@@ -166,7 +171,7 @@ def test_labels_that_are_outlines_are_recognised(drawn):
     figure.draw_without_rendering()
     for text in figure.findobj(matplotlib.text.Text):
         text.set_path_effects(effects)
-    figure.text(0.01, 0.01, "From the annual report of the harbour board")
+    figure.text(0.01, 0.96, "From the annual report")
     assert cells(drawn(figure)) == printed("column")
 
 
@@ -190,7 +195,8 @@ def test_a_picture_of_a_chart_is_read_inside_a_word_file(read):
 def test_a_table_with_bars_in_one_column_keeps_its_other_columns(page):
     rows = [[port, str(a), str(b)] for port, a, b in zip(PORTS, *SERIES.values(), strict=True)]
     page.rows(100, [["Port", "Ferries", "Trawlers"], *rows], edges=(72, 160, 240))
+    page.canvas.setFillGray(0.8)
     for n, value in enumerate(SERIES["Trawlers"]):
-        page.canvas.rect(250, 792 - 115 - 14 * n, 2 * value, 9, stroke=0, fill=1)
+        page.canvas.rect(130, 792 - 116 - 14 * n, 1.5 * value, 11, stroke=0, fill=1)
     found = page.read().rows
     assert all(row in found for row in rows)

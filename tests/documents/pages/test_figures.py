@@ -45,7 +45,7 @@ def test_a_vector_chart_keeps_its_words(tmp_path, kind, grid):
 
     reading = Reading(tmp_path / "chart.pdf")
     [figure] = reading.of("figure")
-    assert len(reading.elements) == 2
+    assert len(reading.texts) == 1
     assert all(word in figure.text for word in ("Cargo", "Grain", "Tonnes landed"))
 
 

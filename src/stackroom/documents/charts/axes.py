@@ -17,6 +17,7 @@ Turn = Callable[[Rect], Rect]  # To the view in which values grow upwards.
 _LEAST_TICKS = 3
 _OFF_ITS_PLACE = 0.3  # Ems.
 _POWER = re.compile(r"(?:1[eE]|[×x] ?10\^?)([-−+]?\d{1,2})")
+_TICK_OF_A_LOG = re.compile(r"1[0,]*|0\.0*1|10\^?[-−]?\d")
 _POWER_OF_TEN = re.compile(r"10\d")
 
 
@@ -101,6 +102,15 @@ def title_of(axis: Axis, plot: Rect, free: Sequence[Label], turn: Turn) -> Label
         and abs(middle_y(rect) - middle_y(axis.rect)) < 0.2 * axis.rect.height
     ]
     return min(beside, key=lambda each: each[0])[1] if beside else None
+
+
+def has_powers_of_ten(labels: Sequence[Label]) -> bool:
+    """In a column, as on a logarithmic axis. Nothing is measured against one."""
+    powers = [label for label in labels if _TICK_OF_A_LOG.fullmatch(label.text)]
+    return any(
+        len({each.text for each in powers if overlap_x(each.rect, first.rect) > 0}) >= _LEAST_TICKS
+        for first in powers
+    )
 
 
 def _columns(numbers: Sequence[tuple[Printed, Rect]]) -> list[list[tuple[Printed, Rect]]]:

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
-from stackroom.documents.charts.axes import Turn, as_it_is, axes_of, find_axes
+from stackroom.documents.charts.axes import Turn, as_it_is, axes_of, find_axes, has_powers_of_ten
 from stackroom.documents.charts.bars import read_bars
 from stackroom.documents.charts.chart import Chart
-from stackroom.documents.charts.drawing import Drawing, Label, Shape
-from stackroom.documents.charts.labels import number_of
+from stackroom.documents.charts.drawing import Drawing, Label, Shape, middle_x
+from stackroom.documents.charts.labels import is_amount, number_of
 from stackroom.documents.charts.lines import find_lines, group_lines, read_lines
 from stackroom.documents.charts.pies import Pie, find_pies, read_pie
-from stackroom.documents.charts.stacks import Bars, find_bars
+from stackroom.documents.charts.stacks import Bars, extent, find_bars
 from stackroom.documents.layout.shapes import Rect, clusters, overlap_x, overlap_y
 
 _SURE_TICKS = 4
+_LEAST_VALUES = 8
 _LETTER = 14  # Points.
 _LEAST_LETTERS = 12
 _LEAST_PLOT = 900  # Square points.
@@ -53,7 +55,8 @@ def outlined_regions(drawing: Drawing) -> list[Rect]:
 
 def find_charts(drawing: Drawing) -> list[Chart]:
     pies = find_pies(drawing.shapes)
-    bars = find_bars(drawing.shapes, drawing.slack)
+    rows = find_bars(drawing.shapes, drawing.slack)
+    bars = [panel for row in rows for panel in _panels(row, drawing.labels)]
     lines = group_lines(find_lines(drawing.shapes), drawing.labels)
     plots = [each.rect for each in pies] + [each.rect for each in lines]
     plots += [each.rect for each in bars if len(each.stacks) > 2]
@@ -81,10 +84,30 @@ def find_charts(drawing: Drawing) -> list[Chart]:
 
 def has_axis(labels: Sequence[Label]) -> bool:
     """The sign of a chart of any kind. A column of years, or a countdown, is no such sign."""
-    return any(
+    return has_powers_of_ten(labels) or any(
         len(axis.ticks) >= _SURE_TICKS and axis.step != 1 and not axis.ticks[0].number.may_be_a_year
         for axis in find_axes(labels)
     )
+
+
+def is_mostly_numbers(labels: Sequence[Label]) -> bool:
+    """As a chart with no axis is. A diagram's callouts are fewer, or count up."""
+    numbers = [n.number.figure for label in labels if is_amount(label) and (n := number_of(label))]
+    distinct = set(numbers)
+    is_many = len(distinct) >= _LEAST_VALUES and 2 * len(numbers) > len(labels)
+    return is_many and max(distinct) - min(distinct) > 1.5 * len(distinct)
+
+
+def _panels(bars: Bars, labels: Sequence[Label]) -> list[Bars]:
+    """Past an axis that stands between two bars, they are on another scale."""
+    axes = [a.rect for a in find_axes(labels, bars.turn) if overlap_y(a.rect, bars.plot) > 0]
+    cuts = [
+        n
+        for n, (one, other) in enumerate(pairwise(map(extent, bars.stacks)), 1)
+        if any(one.right < middle_x(axis) < other.left for axis in axes)
+    ]
+    parts = (bars.stacks[start:end] for start, end in pairwise([0, *cuts, len(bars.stacks)]))
+    return [replace(bars, stacks=stacks) for stacks in parts if len(stacks) > 1]
 
 
 def _shared(one: Rect, other: Rect) -> float:

@@ -11,7 +11,12 @@ from stackroom.core.elements import Element
 from stackroom.core.geometry import Word, WordBoxes
 from stackroom.documents.charts.chart import Cell, Chart, Found
 from stackroom.documents.charts.drawing import Drawing, Label
-from stackroom.documents.charts.finding import find_charts, has_axis, outlined_regions
+from stackroom.documents.charts.finding import (
+    find_charts,
+    has_axis,
+    is_mostly_numbers,
+    outlined_regions,
+)
 from stackroom.documents.charts.labels import number_of
 from stackroom.documents.charts.loose_numbers import without_numbers
 from stackroom.documents.charts.titles import caption_of, titles_of
@@ -24,6 +29,7 @@ from stackroom.documents.layout.shapes import Frame, Rect, bounds, overlap_x, ov
 
 _LEAST_NUMBERS = 2
 _LONGEST_CAPTION = 300
+_TICKS_REACH = 50  # Points.
 
 
 class Drawn(Protocol):
@@ -104,7 +110,10 @@ def charts_of(pages: Drawn, sheet: Sheet, figure: Figure) -> Found:
         drawing = _traced(pages, sheet, sheet.frame.place(figure.rect), frame, inside, known)
         charts = tuple(_titled(drawing)) if drawing else ()
     if not charts:
-        return Found(is_whole=not has_axis(inside))
+        around = figure.rect.grown(_TICKS_REACH)  # Layout may have left its ticks outside.
+        near = inside if is_picture else labels_of(list(filter(around.holds, sheet.tokens)), frame)
+        is_chart = has_axis(near) or (not is_picture and is_mostly_numbers(inside))
+        return Found(is_whole=not is_chart)
     numbered = plain_text(figure.caption)[:_LONGEST_CAPTION] if figure.caption else ""
     rows = [
         row

@@ -13,8 +13,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 from stackroom import Library
+from stackroom.core.passages import labelled
 from stackroom.documents.charts import page
 from stackroom.evaluation.workspace import remembering
+from stackroom.library import engine_of
 from stackroom.models.runtimes.image import OnnxClip
 from stackroom.retrieval.indexes import Indexes
 from tests.stand_ins import InlinePool
@@ -40,11 +42,21 @@ def ingest(library, folder):
     """Parses in this process, so that its steps can be timed."""
     spent = Counter()
     steps = [(page, "with_drawn_charts"), (page, "charts_of"), (OnnxClip, "embed_pictures")]
+    rows, make_rows = [], page._rows
+
+    def recording(*args):
+        made = list(make_rows(*args))
+        rows.extend(f"{row.caption}: {labelled(row.text, row.columns, '; ')}" for row in made)
+        return made
+
     with ExitStack() as stack:
+        stack.enter_context(patch.object(page, "_rows", recording))
         stack.enter_context(patch("stackroom.ingest.sync.LocalPool", InlinePool))
         for owner, name in steps:
             stack.enter_context(patch.object(owner, name, timed(getattr(owner, name), name, spent)))
         result = timed(library.ingest, "all", spent)(folder)
+    if rows:  # They are embedded among the other passages, so again here to time them.
+        timed(engine_of(library).models.embedder.embed_passages, "chart rows", spent)(rows)
     if result.parsed:
         print(folder.name, {name: round(seconds) for name, seconds in spent.items()}, "CPU-seconds")
 

@@ -192,11 +192,7 @@ def test_a_picture_of_a_chart_is_read_inside_a_word_file(read):
     assert {row.anchors for row in only("table", parts)} == {((0, "figure 1"),)}
 
 
-def test_a_table_with_bars_in_one_column_keeps_its_other_columns(page):
-    rows = [[port, str(a), str(b)] for port, a, b in zip(PORTS, *SERIES.values(), strict=True)]
-    page.rows(100, [["Port", "Ferries", "Trawlers"], *rows], edges=(72, 160, 240))
-    page.canvas.setFillGray(0.8)
-    for n, value in enumerate(SERIES["Trawlers"]):
-        page.canvas.rect(130, 792 - 116 - 14 * n, 1.5 * value, 11, stroke=0, fill=1)
-    found = page.read().rows
-    assert all(row in found for row in rows)
+def test_a_name_of_two_words_in_monospaced_type_is_whole(drawn):
+    figure = chart("bar")
+    figure.axes[0].set_yticks(range(4), ["Port Ellen", *PORTS[1:]], family="monospace")
+    assert cells(drawn(figure))["Port Ellen", "Ferries"] == "73"

@@ -86,8 +86,17 @@ def axes_of(plot: Rect, axes: Sequence[Axis], others: Sequence[Rect]) -> list[Ax
         and (gap := distance(axis.rect, plot)) < 0.6 * plot.width + 4 * axis.size
         and overlap_y(axis.rect, plot) > 0
         and axis.reaches(plot)
-        and not any(distance(axis.rect, other) < gap for other in apart)
+        and not any(_is_nearer(axis, other, gap, axes) for other in apart)
     ]
+
+
+def _is_nearer(axis: Axis, plot: Rect, gap: float, axes: Sequence[Axis]) -> bool:
+    """One that stands midway between two panels is the second's, unless that has another."""
+    is_before = axis.rect.right < plot.left and not any(
+        axis.rect.right < other.rect.left < plot.left and overlap_y(other.rect, plot) > 0
+        for other in axes
+    )
+    return distance(axis.rect, plot) < gap + 2 * axis.size * is_before
 
 
 def title_of(axis: Axis, plot: Rect, free: Sequence[Label], turn: Turn) -> Label | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from stackroom.documents.charts.chart import Cell, Chart, Point, printed_cells, tabulated
 from stackroom.documents.charts.drawing import Drawing, Label, Shape, middle_x, middle_y
-from stackroom.documents.charts.labels import Printed, block_of, is_amount, printed_in
+from stackroom.documents.charts.labels import Printed, block_of, is_amount, number_of, printed_in
 from stackroom.documents.charts.legends import find_names, shades_of
 from stackroom.documents.charts.values import Mark, Scale, match_labels, unexplained
 from stackroom.documents.layout.shapes import Array, Rect, bounds, overlap_x, overlap_y
@@ -103,7 +103,7 @@ def read_pie(pie: Pie, drawing: Drawing, others: Sequence[Rect]) -> Chart | None
     spare = [label for label in drawing.labels if label not in used]
     legend = find_names(shades_of(colours), pie.rect, drawing, spare)
     used.update(label for own in legend.values() for label in own)
-    words = [label for label in free if label not in used and not is_amount(label)]
+    words = [label for label in free if label not in used and _may_be_a_name(label)]
     points: list[Point] = []
     for mark, shape in marks.items():
         printed = matched.get(mark)
@@ -119,6 +119,12 @@ def read_pie(pie: Pie, drawing: Drawing, others: Sequence[Rect]) -> Chart | None
     if not matched and sum(bool(name) for name, _, _ in points) < len(marks):
         return Chart(rect=pie.rect) if len(belied) > 1 else None
     return tabulated(pie.rect, points, used, "", is_whole=len(cells) == len(marks))
+
+
+def _may_be_a_name(label: Label) -> bool:
+    """Not an amount, nor what OCR made of one."""
+    is_garbled = label.confidence < 100 and not any(map(str.isalpha, label.text))
+    return not is_amount(label) and (not is_garbled or bool(number_of(label)))
 
 
 def _numbers_for(shape: Shape, pie: Pie, numbers: Sequence[Printed]) -> list[Printed]:

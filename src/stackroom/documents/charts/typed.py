@@ -64,7 +64,10 @@ def _goes_on(last: _Word, word: _Word) -> bool:
         gap = -min(overlap_x(last.rect, word.rect), overlap_y(last.rect, word.rect))
         return abs(aside) < 0.4 * size and gap < _LABEL_GAP * size
     gap = -overlap_x(last.rect, word.rect) / size
-    if overlap_y(last.rect, word.rect) < 0.5 * size or not -0.4 < gap < _LABEL_GAP:
+    # In monospaced type, a space is as wide as any letter.
+    widths = (each.rect.width / len(each.token.text) / size for each in (last, word))
+    is_space = -0.4 < gap < _LABEL_GAP or all(abs(width - gap) < 0.02 for width in widths)
+    if overlap_y(last.rect, word.rect) < 0.5 * size or not is_space:
         return False
     if not (parse_number(last.token.text) and parse_number(word.token.text)):
         return True

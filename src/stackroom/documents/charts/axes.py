@@ -83,20 +83,20 @@ def axes_of(plot: Rect, axes: Sequence[Axis], others: Sequence[Rect]) -> list[Ax
         axis
         for axis in axes
         if not plot.left - 0.4 * axis.size < middle_x(axis.rect) < plot.right + 0.4 * axis.size
-        and (gap := distance(axis.rect, plot)) < 0.6 * plot.width + 4 * axis.size
+        and distance(axis.rect, plot) < 0.6 * plot.width + 4 * axis.size
         and overlap_y(axis.rect, plot) > 0
         and axis.reaches(plot)
-        and not any(_is_nearer(axis, other, gap, axes) for other in apart)
+        and not any(_gap(axis, other, axes) < _gap(axis, plot, axes) for other in apart)
     ]
 
 
-def _is_nearer(axis: Axis, plot: Rect, gap: float, axes: Sequence[Axis]) -> bool:
+def _gap(axis: Axis, plot: Rect, axes: Sequence[Axis]) -> float:
     """One that stands midway between two panels is the second's, unless that has another."""
     is_before = axis.rect.right < plot.left and not any(
         axis.rect.right < other.rect.left < plot.left and overlap_y(other.rect, plot) > 0
         for other in axes
     )
-    return distance(axis.rect, plot) < gap + 2 * axis.size * is_before
+    return distance(axis.rect, plot) - 2 * axis.size * is_before
 
 
 def title_of(axis: Axis, plot: Rect, free: Sequence[Label], turn: Turn) -> Label | None:

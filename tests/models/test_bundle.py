@@ -3,7 +3,7 @@ import io
 import json
 import tarfile
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 from click.testing import CliRunner
@@ -18,7 +18,7 @@ from stackroom.models.install.pull import pull_models
 from stackroom.models.install.trials import TRIALS
 from stackroom.models.installed import InstalledModels, list_models
 from stackroom.models.manifest import MANIFEST
-from stackroom.models.profiles import FORMER_STANDARD_CHAT
+from stackroom.models.profiles import FORMER_IMAGE, FORMER_STANDARD_CHAT
 
 SERVER = "http://localhost:11434"  # Never contacted.
 
@@ -83,6 +83,32 @@ def test_a_standard_bundle_of_the_first_format_opens_with_its_own_chat_model(
     chat, *_ = import_bundle(there, old, notices.append)
     assert (chat.source, chat.state) == (FORMER_STANDARD_CHAT, "ready")
     assert f"--model=chat={FORMER_STANDARD_CHAT}" in notices[-1].stage
+
+
+def test_a_bundle_of_the_first_format_opens_with_its_own_image_model(
+    hub, pulled, clip_checkpoint, tmp_path, monkeypatch
+):
+    def as_released(folder, options):
+        fields = {k: v for k, v in asdict(options).items() if k not in ("padding", "match")}
+        (folder / "options.json").write_text(json.dumps(fields))
+
+    monkeypatch.setattr("stackroom.models.convert.clip.write_options", as_released)
+    hub.repos[FORMER_IMAGE] = {path.name: path.read_bytes() for path in clip_checkpoint.iterdir()}
+    former = replace(pulled, profile="compact", models={"image": FORMER_IMAGE})
+    pull_models(former)
+    export_bundle(former, tmp_path / "new.tar", ignore_progress)
+    index = json.dumps({"format": 1, "profile": "compact", "overrides": {}, "served": False})
+    old = resealed(
+        tmp_path / "new.tar",
+        tmp_path / "old.tar",
+        lambda name, data: index.encode() if name == INDEX else data,
+    )
+
+    there, notices = replace(former, models_dir=tmp_path / "there", models={}), []
+    assert {info.state for info in import_bundle(there, old, notices.append)} == {"ready"}
+    assert f"--model=image={FORMER_IMAGE}" in notices[-1].stage
+    image = InstalledModels(replace(there, models=former.models)).image
+    assert image.embed_query("a red circle").shape == (1, 32)
 
 
 def test_importing_mends_a_damaged_model(bundle, pulled):

@@ -6,9 +6,11 @@ import numpy as np
 import open_clip
 import pytest
 import torch
+import transformers
 from PIL import Image
 
 from stackroom.core.errors import ModelError, UnreadableError
+from tests.models import tiny_checkpoints
 from tests.models.tiny_clip import COLOURS, SHAPES, draw
 
 
@@ -36,6 +38,29 @@ def test_both_towers_match_open_clip(clip, clip_checkpoint):
 
     assert np.allclose([clip.embed_query(text)[0] for text in texts], for_texts, atol=1e-4)
     assert np.allclose(clip.embed_pictures([*map(png, pictures)]), for_pictures, atol=1e-4)
+
+
+def test_both_towers_of_siglip_match_transformers(with_local, tmp_path):
+    folder = tiny_checkpoints.siglip(tmp_path / "siglip")
+    siglip = with_local("image", folder).image
+    texts = ["a red circle", "1931", "blue square " * 40]
+    pictures = [draw("red", "circle", 1), draw("blue", "triangle", 1).resize((333, 100))]
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, pad_token="</s>")
+    ids = tokenizer(texts, padding="max_length", truncation=True, max_length=16).input_ids
+    pixels = transformers.AutoImageProcessor.from_pretrained(folder)(pictures, return_tensors="pt")
+    with torch.no_grad():
+        exact = transformers.SiglipModel.from_pretrained(folder)(torch.tensor(ids), **pixels)
+
+    for_texts = np.vstack([siglip.embed_query(text) for text in texts])
+    assert np.allclose(for_texts, exact.text_embeds, atol=0.03)
+    assert np.allclose(siglip.embed_pictures([*map(png, pictures)]), exact.image_embeds, atol=0.03)
+
+
+def test_another_architecture_is_refused(with_local, tmp_path):
+    folder = tiny_checkpoints.embedder(tmp_path / "bert")
+    (folder / "preprocessor_config.json").write_text("{}")
+    with pytest.raises(ModelError, match="must be SigLIP, or in open_clip's format"):
+        with_local("image", folder)
 
 
 def test_a_query_finds_its_picture_among_unseen_ones(clip):

@@ -62,6 +62,20 @@ def smollm3(folder):
     return _chat(model_class, splitting, folder, width=256, layers=4, spread=0.06)
 
 
+def siglip(folder):
+    pieces = ["<pad>", "</s>", "<unk>", "▁", *_LETTERS]
+    tokenizer = transformers.T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=0)
+    tower = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1}
+    tower["num_attention_heads"] = 2
+    words = {"vocab_size": len(pieces), "max_position_embeddings": 16}
+    config = transformers.SiglipConfig(
+        text_config=tower | words | {"bos_token_id": None, "eos_token_id": 1},
+        vision_config=tower | {"image_size": 32, "patch_size": 8},
+    )
+    transformers.SiglipImageProcessor(size={"height": 32, "width": 32}).save_pretrained(folder)
+    return _save(transformers.SiglipModel, config, tokenizer, folder)
+
+
 def last_logits(folder, text):
     tokens = transformers.AutoTokenizer.from_pretrained(folder)(text, return_tensors="pt").input_ids
     with torch.no_grad():

@@ -1,5 +1,6 @@
 """The CLIP path for real, on a tiny model that these tests train."""
 
+import copy
 import io
 import json
 import os
@@ -12,6 +13,7 @@ from reportlab.pdfgen.canvas import Canvas
 from stackroom import InputError, ModelError, evaluate
 from stackroom.core.settings import load_settings
 from stackroom.models.installed import InstalledModels
+from tests.asking import cited_docs
 from tests.files import docs, lines
 from tests.models import tiny_clip
 
@@ -27,7 +29,9 @@ def clip(tmp_path_factory):
     source = tiny_clip.convert(tiny_clip.train(folder / "checkpoint"), folder / "models")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STACKROOM_MODELS", os.fspath(folder / "models"))
-        return InstalledModels(load_settings(folder, models={"image": source})).image
+        image = InstalledModels(load_settings(folder, models={"image": source})).image
+    image.match = 0.6  # Its cosines spread far wider than a real CLIP's.
+    return image
 
 
 def png(colour, shape, seed=1):
@@ -99,6 +103,52 @@ def test_nothing_stays_pending_without_the_image_model(stocked, models, clip):
     models.image = clip
     assert library.ingest().embedded == 1
     assert docs(library, "a red circle", mode="image") == ["a.png", "b.png"]
+
+
+def test_another_models_vectors_are_not_searched_and_the_next_ingest_makes_new_ones(album, models):
+    models.image = copy.copy(models.image)
+    models.image.identity = "other@1"
+    found = album.search("the gauge and a red circle")
+    assert not any("image" in hit.ranks for hit in found.hits)
+    assert any("picture vectors were made by" in warning for warning in found.warnings)
+    with pytest.raises(ModelError, match="other@1"):
+        album.search("a red circle", mode="image")
+
+    result = album.ingest()
+    assert (result.parsed, result.embedded) == (0, len(PICTURES) + 1)
+    assert PICTURES[docs(album, "a red circle")[0]] == ("red", "circle")
+    assert album.search("a red circle").warnings == ()
+
+
+def test_without_pictures_a_query_leaves_the_image_model_alone(stocked, models, clip, monkeypatch):
+    models.image = clip
+    library = stocked({"tides.txt": "The tide gauge was mended."})
+    monkeypatch.setattr(type(models), "image", property(pytest.fail), raising=False)
+    assert docs(library, "a photo of the gauge") == ["tides.txt"]
+    assert library.ask("Which photo shows the gauge?").answer is None
+
+
+def test_ask_names_the_document_with_a_picture_and_cites_the_figure(album, llm):
+    llm.intents["picture"] = "English | picture | a yellow circle"
+    answer = album.ask("Which document has a picture of a yellow circle?")
+    assert (answer.status, answer.answer) == ("answered", "minutes.pdf")
+    [citation] = answer.citations
+    assert (citation.kind, citation.source.page) == ("figure", 2)
+    assert citation.source.boxes[0].left == pytest.approx(200 / 595, abs=0.01)
+    assert album.list_memory() == ()  # Another document may gain such a picture.
+
+
+def test_without_a_chat_model_ask_shows_the_picture(album):
+    answer = album.ask("a yellow circle?")
+    assert (answer.status, answer.answer, cited_docs(answer)) == ("partial", None, ["minutes.pdf"])
+
+
+@pytest.mark.parametrize("described", ["the tide gauge", "none"])
+def test_words_about_a_thing_are_not_taken_for_its_picture(stocked, llm, described):
+    llm.intents["picture"] = f"English | picture | {described}"
+    llm.reads("tide gauge", "The tide gauge was mended.")
+    library = stocked({"tides.txt": "The tide gauge was mended."})
+    assert library.ask("Which document has a picture of the tide gauge?").status == "partial"
 
 
 def test_a_set_of_photos_runs_through_eval(album, folder, tmp_path):

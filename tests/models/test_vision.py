@@ -73,7 +73,7 @@ def test_there_is_none_unless_it_is_named(empty):
     assert InstalledModels(empty).vision is None
 
 
-def test_a_gguf_model_sees_the_picture(own, empty, monkeypatch):
+def test_a_gguf_model_sees_the_picture(own, empty, monkeypatch, capfd):
     from llama_cpp import Llama
 
     replies, complete = [], Llama.create_chat_completion
@@ -90,6 +90,7 @@ def test_a_gguf_model_sees_the_picture(own, empty, monkeypatch):
         colours = "red", "red", "blue", "red"
         cut, red, blue, again = (models.vision.read_picture("What?", png(c)) for c in colours)
     assert cut == "" != red == again != blue
+    assert capfd.readouterr() == ("", "")
 
 
 def test_a_missing_or_foreign_projector_is_named(own, empty):

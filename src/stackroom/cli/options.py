@@ -79,8 +79,8 @@ settings = several(
         multiple=True,
         metavar="ROLE=SOURCE",
         callback=pairs,
-        help="Fill a role (chat, reader, verifier, embedder, reranker, image, vision) from a hub id or a "
-        "local path.",
+        help="Fill a role (chat, reader, verifier, embedder, reranker, image, vision) from a hub "
+        "id or a local path. A vision model may also be on a server: NAME@URL.",
     ),
 )
 server = several(

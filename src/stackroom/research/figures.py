@@ -1,4 +1,4 @@
-"""When the text gives no answer: the figure that may hold it, and what a vision model sees there."""
+"""With no answer in the text: the figure that may hold it, and what a vision model sees there."""
 
 from collections.abc import Iterator
 from dataclasses import replace

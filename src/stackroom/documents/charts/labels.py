@@ -69,7 +69,7 @@ def _printed(label: Label, text: str, words: str) -> Printed | None:
 
 
 def _readings(number: Number, text: str) -> Iterator[tuple[float, float]]:
-    """An axis may be in thousands, or in fractions, where a label is not. The likeliest is first."""
+    """An axis may be in thousands or fractions where a label is not. The likeliest is first."""
     by_comma = parse_number(text, ",") or number
     for each in sorted((number, by_comma), key=lambda each: -abs(each.figure)):
         step = Decimal(1).scaleb(min(0, int(each.figure.as_tuple().exponent)))

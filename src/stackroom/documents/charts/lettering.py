@@ -112,7 +112,7 @@ def _is_level(corners: Pixels, glyphs: list[Rect]) -> bool:
     slant = abs(math.degrees(math.atan2(along[1], along[0])))
     is_long = np.hypot(*along) > 1.4 * np.hypot(*across)
     is_askew = _LEVEL < slant % 90 < 90 - _LEVEL
-    return not (_LEVEL < slant and (is_long or is_askew) and len(glyphs) > 1)
+    return not (slant > _LEVEL and (is_long or is_askew) and len(glyphs) > 1)
 
 
 def _sides(corners: Pixels) -> tuple[Pixels, Pixels]:

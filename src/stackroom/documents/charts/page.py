@@ -71,7 +71,7 @@ def with_charts(
 def with_drawn_charts(
     pages: Drawn, sheet: Sheet, columns: Sequence[Sequence[Block]]
 ) -> list[list[Block]]:
-    """Gives each chart to its figure. One that layout took for a table or for prose gets its own."""
+    """Gives each chart to its figure. One that layout took for a table or prose gets its own."""
     placed = [list(column) for column in columns]
     drawing = None if sheet.scanned else _drawing(pages, sheet)
     for chart, title in _titled(drawing) if drawing else ():

@@ -142,7 +142,7 @@ def _fills(mask: Pixels, bare: Pixels, colour: Colour) -> Iterator[Shape]:
 
 
 def _greys(pixels: Pixels, within: Pixels) -> Iterator[tuple[Colour, Pixels]]:
-    """Where each is, but for axes and grids. Only a line some pixels thick has a tone of its own."""
+    """Where each is, but for axes and grids. Only a line some pixels thick has its own tone."""
     tones = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     left = (within & (_chroma(pixels) < _LEAST_CHROMA / 2)).astype(np.uint8)
     for shape in (1, len(left) // 4), (len(left) // 4, 1):

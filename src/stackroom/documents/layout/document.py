@@ -15,12 +15,10 @@ from stackroom.documents.charts.page import Drawn, with_charts
 from stackroom.documents.layout.blocks import Figure
 from stackroom.documents.layout.first_page import describe
 from stackroom.documents.layout.flow import Flow
-from stackroom.documents.layout.lines import Run
 from stackroom.documents.layout.logical_text import Vocabulary, spell
 from stackroom.documents.layout.page import lay_out
 from stackroom.documents.layout.page_content import Sheet
 from stackroom.documents.layout.running_text import Draft, printed_number, without_furniture
-from stackroom.documents.layout.shapes import Rect
 from stackroom.documents.pdf.render import as_picture
 
 _NEIGHBOURS = 4  # Pages either side that are compared for running headers and logos.

@@ -1,6 +1,7 @@
 """A vision model that the user named: a GGUF file with its projector, or one on a server."""
 
 import base64
+from ctypes import c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +26,12 @@ def picture_message(prompt: str, picture: bytes) -> dict[str, Any]:
 
 class GgufVision:
     def __init__(self, model: Model) -> None:
-        from llama_cpp import Llama
+        from llama_cpp import Llama, mtmd_cpp
+        from llama_cpp._logger import llama_log_callback
         from llama_cpp.llama_chat_format import MTMDChatHandler
 
+        # Or the projector prints its progress, whatever `verbose` says.
+        mtmd_cpp.mtmd_helper_log_set(llama_log_callback, c_void_p())
         paths = [model.folder / file.name for file in model.manifest.files]
         weights, *_, projector = sorted(paths, key=lambda path: is_projector(path.name))
         self._path: Path = weights

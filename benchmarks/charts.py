@@ -64,7 +64,8 @@ def main():
             totals[labels, form].update(counts)
         if counts["right" if spec.is_printed else "close"] < counts["values"] or counts["wrong"]:
             wrong = [cell for cell, said in zip(cells, verdicts, strict=True) if said == "wrong"]
-            got = f"{dict(Counter(verdicts))} of {counts['values']}{', unreported' * counts['silent']}"
+            got = f"{dict(Counter(verdicts))} of {counts['values']}"
+            got += ", unreported" * counts["silent"]
             print(paths[spec.name].name, spec.style.sheet, labels, got, *wrong[:3], flush=True)
     print(
         "| Values | Form | Charts | Values | Exact | About, and close | Wrong | Unreported gaps |"

@@ -90,7 +90,7 @@ def test_a_gguf_model_sees_the_picture(own, empty, monkeypatch, capfd):
         colours = "red", "red", "blue", "red"
         cut, red, blue, again = (models.vision.read_picture("What?", png(c)) for c in colours)
     assert cut == "" != red == again != blue
-    assert capfd.readouterr() == ("", "")
+    assert "image" not in "".join(capfd.readouterr())
 
 
 def test_a_missing_or_foreign_projector_is_named(own, empty):

@@ -8,7 +8,7 @@ import stackroom
 from stackroom.core.settings import load_settings
 from stackroom.models.installed import InstalledModels
 from tests.asking import cited, cited_docs
-from tests.documents.pages.charts import as_file, chart, unreadable
+from tests.documents.layout.charts import as_file, chart, unreadable
 from tests.models.mock_server import MockServer, reply
 
 QUESTION = "How many harbour arrivals were there at Wick?"

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from stackroom.core.elements import UNREAD_CHART, Element, Gap
-from tests.documents.pages.charts import (
+from tests.documents.layout.charts import (
     KINDS,
     PORTS,
     SERIES,
@@ -20,7 +20,7 @@ from tests.documents.pages.charts import (
     unreadable,
     values_of,
 )
-from tests.documents.pages.drawing import prose
+from tests.documents.layout.drawing import prose
 from tests.documents.reading import only, records, saved
 
 FORMS = pytest.mark.parametrize("form", ["pdf", "png"])

@@ -158,8 +158,8 @@ def _scales_in(column: Sequence[tuple[Printed, Rect]]) -> Iterator[Axis]:
         if abs(offset - slope * ys[own] - values[own]).max() < _OFF_ITS_PLACE * size * slope:
             explained.update(own.tolist())
             yield Axis(
-                ticks=[column[n][0] for n in own],
-                rect=bounds([column[n][1] for n in own]),
+                ticks=[column[n][0] for n in own.tolist()],
+                rect=bounds([column[n][1] for n in own.tolist()]),
                 slope=float(slope),
                 offset=float(offset),
                 step=float(step),

@@ -31,7 +31,7 @@ def read_bars(
     free = [label for label in drawing.labels if label not in ticks]
 
     marks = dict(_marks(bars, free, drawing.slack, has_axis=bool(axis)))
-    scale = axis and Scale(axis.slope, _value_at_base(bars, axis))
+    scale = Scale(axis.slope, _value_at_base(bars, axis)) if axis else None
     matched = match_labels(list(marks), drawing.slack, scale, axis.span if axis else 0)
     cells = value_cells(list(marks), matched, axis, scale)
     if not cells:

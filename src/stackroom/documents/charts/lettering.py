@@ -38,7 +38,7 @@ def read_labels(pixels: Pixels, traced: Traced) -> list[Label]:
     strength = traced.print * cv2.dilate(ink, square(3))
     boxes = cv2.connectedComponentsWithStats(ink)[2][1:, :4].tolist()
     glyphs = [Rect(left, top, left + width, top + height) for left, top, width, height in boxes]
-    labels, lines = [], []
+    labels, lines = list[Label](), list[Rect]()
     for corners in rapid.find_lines(Image.fromarray(pixels))[:_MOST_LABELS]:
         own = [g for g in glyphs if cv2.pointPolygonTest(corners, _middle(g), False) >= 0]
         if not own:
@@ -77,7 +77,7 @@ def _middle(rect: Rect) -> tuple[float, float]:
 def _without_rules(ink: Pixels) -> Pixels:
     """Nor the ticks on them, which would be read as a 1 or a minus."""
     level, plumb = _level_rules(ink), _level_rules(np.ascontiguousarray(ink.T)).T
-    rest = ink & ~(level | plumb)
+    rest: Pixels = ink & ~(level | plumb)
     _, numbers, boxes, _ = cv2.connectedComponentsWithStats(rest)
     for n, (left, top, width, height, area) in enumerate(boxes.tolist()):
         around = np.s_[max(0, top - 1) : top + height + 1, max(0, left - 1) : left + width + 1]
@@ -98,7 +98,7 @@ def _level_rules(ink: Pixels) -> Pixels:
     count, numbers = cv2.connectedComponents(long)
     own = numbers[long > 0]
     is_rule = np.bincount(own, tall[long > 0], count) < 0.45 * np.bincount(own, minlength=count)
-    return cv2.dilate(is_rule[numbers].astype(np.uint8), square(3))
+    return cv2.dilate(is_rule[numbers.astype(np.intp)].astype(np.uint8), square(3))
 
 
 def _is_alone(ink: Pixels, part: tuple[slice, slice]) -> bool:

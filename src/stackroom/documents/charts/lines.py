@@ -87,7 +87,7 @@ def read_lines(
     free = [label for label in free if label not in used]
 
     marks = dict(_marks(lines, row, free, drawing))
-    scale = axis and Scale(axis.slope, axis.offset)
+    scale = Scale(axis.slope, axis.offset) if axis else None
     span = axis.span if axis else 0
     matched = match_labels(list(marks), 2 * drawing.slack, scale, span, has_base=False)
     cells = value_cells(list(marks), matched, axis, scale)

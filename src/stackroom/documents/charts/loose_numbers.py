@@ -3,7 +3,7 @@
 There they stand beside the wrong names, and a reader would take them for data.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from stackroom.documents.layout.blocks import Block, Figure, Paragraph
@@ -14,7 +14,7 @@ from stackroom.documents.layout.shapes import Rect
 from stackroom.text.numbers import parse_number
 
 
-def without_numbers(block: Block, places: Sequence[Rect]) -> Sequence[Block]:
+def without_numbers(block: Block, places: Sequence[Rect]) -> Iterable[Block]:
     """`places` are fractions of the page."""
 
     def is_taken(token: Token) -> bool:

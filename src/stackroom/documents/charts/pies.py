@@ -109,7 +109,7 @@ def read_pie(pie: Pie, drawing: Drawing, others: Sequence[Rect]) -> Chart | None
         printed = matched.get(mark)
         own = legend.get(shape.colour) if colours.count(shape.colour) == 1 else None
         if not own and printed and printed.words:
-            name = Cell.of([printed.label], printed.words)
+            name: Cell | None = Cell.of([printed.label], printed.words)
         else:
             own = own or _name_beside(shape, printed, pie, words)
             used.update(own)

@@ -102,7 +102,7 @@ def _spread(colours: Pixels, known: Pixels) -> Pixels:
     _, nearest = cv2.distanceTransformWithLabels(
         (~known).astype(np.uint8), cv2.DIST_L1, 3, labelType=cv2.DIST_LABEL_PIXEL
     )
-    return np.take(colours[known], nearest - 1, axis=0) if known.any() else colours
+    return np.take(colours[known], nearest.astype(np.intp) - 1, axis=0) if known.any() else colours
 
 
 def _palette(colours: Pixels) -> list[tuple[Colour, float]]:
@@ -138,7 +138,11 @@ def _fills(mask: Pixels, bare: Pixels, colour: Colour) -> Iterator[Shape]:
         if not (is_bar or is_swatch or thick[window].any()):
             continue
         rect = Rect(left, top, left + width, top + height).grown(0.5)
-        yield Shape.box(rect, colour) if is_box else Shape(outline[:, 0] + 0.5, colour, True)
+        yield (
+            Shape.box(rect, colour)
+            if is_box
+            else Shape(outline[:, 0].astype(float) + 0.5, colour, True)
+        )
 
 
 def _greys(pixels: Pixels, within: Pixels) -> Iterator[tuple[Colour, Pixels]]:
@@ -146,7 +150,7 @@ def _greys(pixels: Pixels, within: Pixels) -> Iterator[tuple[Colour, Pixels]]:
     tones = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     left = (within & (_chroma(pixels) < _LEAST_CHROMA / 2)).astype(np.uint8)
     for shape in (1, len(left) // 4), (len(left) // 4, 1):
-        left &= ~cv2.morphologyEx(left, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        left[cv2.morphologyEx(left, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) > 0] = 0
     for _ in range(_MOST_GREYS):
         cores = tones[cv2.erode(left, square(3)) > 0]
         if len(cores) < 20 * _SHORTEST_STROKE:
@@ -157,7 +161,7 @@ def _greys(pixels: Pixels, within: Pixels) -> Iterator[tuple[Colour, Pixels]]:
 
 
 def _chroma(pixels: Pixels) -> Pixels:
-    return greatest(pixels) - (255 - greatest(255 - pixels))
+    return np.asarray(greatest(pixels) - (255 - greatest(255 - pixels)))
 
 
 def _hues(pixels: Pixels, within: Pixels) -> Iterator[tuple[Colour, Pixels]]:

@@ -62,6 +62,12 @@ def test_a_chart_can_be_queried(ask, llm, files, query, expected):
     assert ask(files, f"What is the {wanted} in harbour arrivals?").answer == expected
 
 
+def test_the_small_reader_is_not_trusted_with_another_categorys_value(ask, models):
+    models.reader.knows("26", "Brora")
+    answer = ask(PRINTED, "How many ferries were among the harbour arrivals at Wick?")
+    assert (answer.status, answer.answer) == ("partial", "26")
+
+
 def test_an_unread_chart_is_reported_and_shown(ask, llm, cli):
     answer = ask(UNREAD, QUESTION)
     assert (answer.status, answer.answer) == ("partial", None)

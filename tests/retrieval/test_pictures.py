@@ -63,7 +63,7 @@ def test_words_find_the_right_uncaptioned_picture(album, cli):
     for name, (colour, shape) in PICTURES.items():
         hit = json.loads(cli("search", f"a {colour} {shape}", "--json").stdout)["hits"][0]
         assert (hit["source"]["doc"], hit["kind"], hit["text"]) == (name, "figure", "")
-        assert hit["ranks"] == {"image": 1}
+        assert hit["ranks"] == {"image": 1, "best_image": 1}
 
     source = album.search("a yellow circle").hits[0].source
     assert (source.doc, source.page) == ("minutes.pdf", 2)

@@ -59,6 +59,18 @@ def is_one_of_many(question: str, quote: Quote, view: View) -> bool:
     )
 
 
+def reads_another_row(question: str, quote: Quote, view: View) -> bool:
+    """Whether the question names another row of its table by its label, and no cell of this one."""
+    row, asked = quote.passage, key_terms(question)
+    if row.kind != "table" or key_terms(row.text) & asked:
+        return False
+    near = view.store.passages.get(range(row.id - _TWINS, row.id + _TWINS)).values()
+    table = row.content, row.context, row.columns
+    others = (p for p in near if (p.content, p.context, p.columns) == table and p.kind == "table")
+    labels = (key_terms(other.text.partition("\t")[0]) for other in others)
+    return any(label and label <= asked for label in labels)
+
+
 def are_linked(first: Quote, second: Passage, view: View, *, strictly: bool) -> bool:
     """Whether the quote names something uncommon that the passage is about too.
 

@@ -22,7 +22,7 @@ from stackroom.reader.certainty import (
 )
 from stackroom.reader.checked import Checked, deciding
 from stackroom.reader.evidence import options, setting, spelt_out
-from stackroom.reader.faults import is_one_of_many
+from stackroom.reader.faults import is_one_of_many, reads_another_row
 from stackroom.reader.reading import Fact, Reply, plain
 from stackroom.reader.ties import Ties, has_name
 from stackroom.retrieval.compression import coverage
@@ -79,6 +79,7 @@ class Weighing(Ties):
             or is_beyond
             or is_opposed
             or (is_span and is_one_of_many(question, found.deciding, self.view))
+            or (not self.chat and reads_another_row(question, found.deciding, self.view))
         ):
             chance = min(chance, DOUBTFUL)
         facts = tuple(replace(f, support=self._support(f, judged, english)) for f in found.facts)

@@ -63,10 +63,6 @@ def _with_figure(found: Plan, searcher: Searcher) -> Plan:
 def _candidates(question: str, found: Plan, searcher: Searcher) -> Iterator[tuple[Passage, bool]]:
     """Figures that bear on the question, and whether each shows more than was read of it."""
     view, seen = searcher.view, set[Passage]()
-    for figure, score in list(searcher.pictures(question).items())[:1]:
-        if score >= CLEAR_MATCH and len(figure.text.split()) < _FEW_WORDS:
-            seen.add(figure)
-            yield figure, True
     for hit in found.evidence[:_BEST_HITS]:
         passage = hit.passage
         page = view.store.passages.on_page(passage.content, passage.page) if passage.page else []
@@ -77,6 +73,10 @@ def _candidates(question: str, found: Plan, searcher: Searcher) -> Iterator[tupl
             if is_near and element.picture and figure not in seen:
                 seen.add(figure)
                 yield figure, element.caption == UNREAD_CHART
+    # Last, since any chart looks like an answer to any question about numbers.
+    for figure, score in list(searcher.pictures(question).items())[:1]:
+        if score >= CLEAR_MATCH and len(figure.text.split()) < _FEW_WORDS:
+            yield figure, True
 
 
 def _seen_in(figure: Passage, question: str, searcher: Searcher) -> str:

@@ -28,7 +28,8 @@ _WEIGHTS = {
 }
 _FOR_A_QUANTITY = 0.3  # The weight of rows.
 CLEAR_MATCH = 1.3  # Of a picture to a text, where 1 is a likely one.
-_FOR_A_MATCH = 1.5
+_FOR_A_MATCH = 0.5
+_FOR_THE_BEST_MATCH = 1.0
 _SEARCHED_ALONE = 0.6  # Of the highest preference: the documents that get lists of their own.
 _LIKELY_DOCUMENTS = 3
 _SHORTEST_PHRASE = 3
@@ -71,18 +72,25 @@ class Candidates:
         return self._ranking("image", found)
 
     def every(self, scope: Scope) -> list[Ranking]:
-        rankings = [self.lexical(), self.dense(), self._matching(), *self._narrower(scope)]
+        rankings = [self.lexical(), self.dense(), *self._matching(), *self._narrower(scope)]
         rankings += [*self._phrase(), self._references(scope, rankings)]
         return [ranking for ranking in rankings if ranking.passages]
 
-    def _matching(self) -> Ranking:
-        """Some picture is always the nearest, so the list counts as far as its best is a match."""
+    def _matching(self) -> list[Ranking]:
+        """Some picture is always the nearest, so the list counts as far as its best is a match.
+
+        Only that one can pass the best text: most slides match a question on their subject.
+        """
         found = self.image()
         best = found.passages[0][1] if found.passages else 0
         if best < 1:
-            return found
-        weight = found.weight + _FOR_A_MATCH * min(1, (best - 1) / (CLEAR_MATCH - 1))
-        return Ranking(found.name, weight, [hit for hit in found.passages if hit[1] >= 1])
+            return [found]
+        strength = min(1, (best - 1) / (CLEAR_MATCH - 1))
+        matches = [hit for hit in found.passages if hit[1] >= 1]
+        return [
+            Ranking(found.name, found.weight + _FOR_A_MATCH * strength, matches),
+            Ranking("best_image", _FOR_THE_BEST_MATCH * strength, matches[:1]),
+        ]
 
     def _narrower(self, scope: Scope) -> Iterator[Ranking]:
         """Within the favoured documents, if any: all passages, word pairs, rows, and figures."""

@@ -10,11 +10,13 @@ from functools import cached_property
 from typing import Any
 
 from stackroom.core.errors import ModelError
+from stackroom.core.settings import Role
 from stackroom.models.roles import Completion, Message, ScoredCompletion, Tokens
 from stackroom.models.runtimes.endpoint import Endpoint, RefusedError
 from stackroom.models.runtimes.gbnf import follows
 from stackroom.models.runtimes.reading import LEAST_VERDICT
 from stackroom.models.runtimes.replies import strip_reasoning
+from stackroom.models.runtimes.vision import REPLY_TOKENS, picture_message
 
 _WINDOW = 4096  # As for a local model, and what Ollama gives by default.
 _TOKENS_A_MESSAGE = 8
@@ -26,6 +28,11 @@ _EXTENSIONS = {
     "structured_outputs": "structured_outputs|grammar",  # vLLM's.
     "chat_template_kwargs": "chat_template_kwargs",
     "reasoning_effort": r"reasoning|think\w* value",  # Ollama's.
+}
+_PLAIN: dict[str, object] = {
+    "temperature": 0,
+    "chat_template_kwargs": {"enable_thinking": False},
+    "reasoning_effort": "none",
 }
 _CLOUD = re.compile(r"[:-]cloud$", re.IGNORECASE)
 # No request counts tokens on every server. Each match is about one, or less.
@@ -44,10 +51,12 @@ class _Offer:
 
 
 class ServedChat:
-    def __init__(self, url: str, name: str, *, allow_remote: bool = False) -> None:
+    def __init__(
+        self, url: str, name: str, *, allow_remote: bool = False, role: Role = "chat"
+    ) -> None:
         """With an empty `name`, the server's only model."""
         self._allow_remote = allow_remote
-        self._endpoint = Endpoint(url)
+        self._endpoint = Endpoint(url, role)
         self._name = name
         self._refused: set[str] = set()
         self._lock = threading.Lock()
@@ -87,14 +96,26 @@ class ServedChat:
         # A "no" that is not among the alternatives is not thereby impossible.
         return chances["yes"] / (chances["yes"] + (chances["no"] or max(1 - chances["yes"], 0)))
 
+    def read_picture(self, prompt: str, picture: bytes) -> str:
+        asked = Message("user", prompt)
+        reply = self._post(
+            model=self._model.name,
+            messages=[picture_message(_defused(asked), picture)],
+            max_tokens=REPLY_TOKENS,
+            **_PLAIN,
+        )
+        with self._reading():
+            completion = self._completion(reply["choices"][0], {}, [asked], None)
+        return completion.text if completion.finished else ""
+
     @cached_property
     def _model(self) -> _Offer:
         offer = self._chosen()
         if not self._allow_remote and self._is_forwarded(offer.name):
             raise ModelError(
                 f"{self._endpoint.name} passes {offer.name!r} on to a cloud service, which would "
-                "receive the documents' words. Name a local model with --model chat=NAME, or add "
-                "--allow-remote-chat to permit that."
+                f"receive the documents' words. Name a local model with {self._endpoint.naming}, "
+                "or add --allow-remote-chat to permit that."
             )
         return offer
 
@@ -126,7 +147,8 @@ class ServedChat:
         if len(offers) != 1:
             names = ", ".join(repr(offer.name) for offer in offers[:20]) or "none"
             raise ModelError(
-                f"Say which model to use with --model chat=NAME. {self._endpoint.name} has {names}."
+                f"Say which model to use with {self._endpoint.naming}. "
+                f"{self._endpoint.name} has {names}."
             )
         return offers[0]
 
@@ -146,9 +168,7 @@ class ServedChat:
             model=self._model.name,
             messages=[{"role": message.role, "content": _defused(message)} for message in messages],
             max_tokens=max_tokens,
-            temperature=0,
-            chat_template_kwargs={"enable_thinking": False},
-            reasoning_effort="none",
+            **_PLAIN,
             grammar=grammar,
             structured_outputs=grammar and {"grammar": grammar},
             **options,

@@ -1,0 +1,104 @@
+"""Which series each colour stands for."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+
+from stackroom.documents.charts.drawing import (
+    SAME_COLOUR,
+    Colour,
+    Drawing,
+    Label,
+    Shape,
+    difference,
+    distance,
+    middle_y,
+)
+from stackroom.documents.charts.labels import block_of, is_amount
+from stackroom.documents.layout.shapes import Rect
+
+_OFF_ITS_SHADE = 45  # Print in a series's colour is often a little darker, to be legible.
+_LEAST_CHROMA = 25  # Grey print is a note, whatever bar it may match.
+_LONGEST_SWATCH = 4.5  # Ems.
+_SWATCH_GAP = 1.6
+
+_Entry = tuple[Colour, list[Label]]
+
+
+def find_names(
+    shades: Mapping[Colour, Colour],
+    plot: Rect,
+    drawing: Drawing,
+    free: Sequence[Label],
+    marks: Collection[Rect] = (),
+) -> dict[Colour, list[Label]]:
+    """By the label beside a swatch, or one in the colour itself: whichever is nearest the plot.
+
+    `shades` gives the series's colour for itself, and for that of its printed values.
+    """
+    reach = 0.5 * max(plot.width, plot.height)
+    near = [
+        label
+        for label in free
+        if distance(label.rect, plot) < reach + 4 * label.size
+        and not label.is_turned
+        and not is_amount(label)
+        and not any(mark.holds(label.rect) for mark in marks)
+    ]
+    shapes = [
+        s for s in drawing.shapes if s.rect not in marks and distance(s.rect, plot) < 2 * reach
+    ]
+    keyed = list(_beside_swatches(shapes, near, may_wrap=not drawing.is_traced))
+    listed = {label for _, labels in keyed for label in labels}
+    tinted = [label for label in near if label not in listed and _is_tinted(label)]
+    entries = [(entry, SAME_COLOUR * (1 + drawing.is_traced)) for entry in keyed]
+    entries += [((label.colour, block_of(label, tinted)), _OFF_ITS_SHADE) for label in tinted]
+    entries.sort(key=lambda each: min(distance(label.rect, plot) for label in each[0][1]))
+    entries += [(entry, _OFF_ITS_SHADE) for entry in keyed]  # For colours that are left.
+    names: dict[Colour, list[Label]] = {}
+    for (shade, labels), allowed in entries:
+        like = min(shades, key=lambda colour: difference(colour, shade))
+        if difference(like, shade) <= allowed and not any(labels[0] in n for n in names.values()):
+            names.setdefault(shades[like], labels)
+    return names
+
+
+def shades_of(
+    colours: Iterable[Colour], printed: Iterable[tuple[Colour, Label]] = ()
+) -> dict[Colour, Colour]:
+    """A pale bar's values are printed darker, and so is its name."""
+    tints = [(label.colour, colour) for colour, label in printed if _is_tinted(label)]
+    own = {
+        tint: colour
+        for tint, colour in tints
+        if all(series == colour for other, series in tints if difference(other, tint) < SAME_COLOUR)
+    }
+    return own | {colour: colour for colour in colours}
+
+
+def _is_tinted(label: Label) -> bool:
+    return max(label.colour) - min(label.colour) > _LEAST_CHROMA
+
+
+def _beside_swatches(
+    shapes: Sequence[Shape], labels: Sequence[Label], *, may_wrap: bool
+) -> Iterator[_Entry]:
+    """In a picture, a line with no swatch may be an entry whose swatch was missed."""
+    keyed: dict[Label, list[Shape]] = {}
+    for label in labels:
+        if swatches := [shape for shape in shapes if _is_swatch(shape, label)]:
+            keyed[label] = swatches
+    wrapped = [label for label in labels if label not in keyed and may_wrap]
+    for label, swatches in keyed.items():
+        aligned = [each for each in wrapped if abs(each.rect.left - label.rect.left) < 2]
+        below = [each for each in aligned if each.rect.top > label.rect.top]
+        for colour in dict.fromkeys(shape.colour for shape in swatches):
+            yield colour, block_of(label, below)
+
+
+def _is_swatch(shape: Shape, label: Label) -> bool:
+    rect, size = shape.rect, label.size
+    return (
+        -0.2 * size < label.rect.left - rect.right < _SWATCH_GAP * size
+        and abs(middle_y(rect) - middle_y(label.rect)) < 0.5 * size
+        and 0.3 * size < rect.width < _LONGEST_SWATCH * size
+        and rect.height < 1.8 * size
+    )

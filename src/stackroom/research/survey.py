@@ -90,7 +90,7 @@ def survey(topic: str, searcher: Searcher, depth: int) -> Survey:
 
 def _whole_document(action: Action, view: View, most: int) -> tuple[Passage, ...]:
     """A search for a contract's parties finds its signatures, and none of its clauses."""
-    headed = frozenset().union(*list(action.subject.headed.values())[:1])
+    headed = frozenset().union(*action.subject.headed.values())
     if len(within := action.within or frozenset()) != 1 or not within <= headed:
         return ()
     ((first, last),) = view.store.passages.ranges_in(list(within))

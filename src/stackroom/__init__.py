@@ -48,6 +48,7 @@ if _TYPE_CHECKING:
     from stackroom.library import Library
     from stackroom.memory.results import Finding
     from stackroom.models.info import ModelInfo
+    from stackroom.tuning.results import Tuning
 
 # Imported on first use, so that a search does not wait for the report formats.
 _LATER = {
@@ -62,6 +63,7 @@ _LATER = {
     "library": ("Library",),
     "memory.results": ("Finding",),
     "models.info": ("ModelInfo",),
+    "tuning.results": ("Tuning",),
     "checks.saved.verify": ("CitationCheck", "Verification", "verify"),
     "export": ("save",),
 }
@@ -109,6 +111,7 @@ __all__ = [
     "Status",
     "Step",
     "StoredText",
+    "Tuning",
     "Unread",
     "Usage",
     "Verification",

@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from stackroom.doctor import Checkup
     from stackroom.memory.catalogue import Catalogue
     from stackroom.memory.store import Memory
+    from stackroom.tuning.results import Tuning
 
 
 class Library:
@@ -118,10 +119,11 @@ class Library:
             scheduler=self._engine.scheduler(scheduler),
         )
         _ = self._engine.models.embedder  # A missing model is reported before anything is created.
-        with self._changing(create=bool(named)) as store:
+        notes: list[str] = []
+        with self._changing(notes, create=bool(named)) as store:
             scopes = find_scopes(store.ledger, named, moved)
             result = synchronise(store, self._engine.models, scopes, options, on_progress)
-        return replace(result, warnings=result.warnings + self._memory.warnings())
+        return replace(result, warnings=(*result.warnings, *self._memory.warnings(), *notes))
 
     def remove(self, *docs: Patterns, roots: Patterns = ()) -> RemoveResult:
         """Erase documents and their copies, or whole roots.
@@ -131,10 +133,11 @@ class Library:
         from stackroom.ingest.removal import withdraw
 
         patterns = [doc for given in docs for doc in one_or_several(given)]
-        with self._changing() as store:
+        notes: list[str] = []
+        with self._changing(notes) as store:
             removed = withdraw(store, patterns, one_or_several(roots))
         with open_store(self.path) as store:
-            return RemoveResult(removed=removed, warnings=self._warnings(store))
+            return RemoveResult(removed=removed, warnings=(*self._warnings(store), *notes))
 
     def status(self) -> Status:
         """What was read and what was not."""
@@ -171,8 +174,12 @@ class Library:
 
     def edit(self, doc: str, *, title: str | None = None, date: When = None) -> RegisterLine:
         """Give a document a title or a date. "" brings back its own; the date "none" is none."""
+        from stackroom.tuning.erasing import purge_tuning
+
         with open_store(self.path, write=True) as store:
-            return edit_document(store, doc, title, date)
+            line = edit_document(store, doc, title, date)
+            purge_tuning(self.path)
+        return line
 
     def search(
         self,
@@ -330,12 +337,46 @@ class Library:
         with self._catalogue() as catalogue:
             return catalogue.reject(id, note.strip() and checked(note, "note"))
 
-    def pull_models(self, *, on_progress: OnProgress = ignore_progress) -> tuple[ModelInfo, ...]:
-        """Download and convert the profile's models. Nothing else uses the network."""
+    def tune(
+        self, *, max_minutes: float | None = None, on_progress: OnProgress = ignore_progress
+    ) -> "Tuning":
+        """Train an adapter for the chat model on this library, and use it here if it is better.
+
+        Each call goes on from where the last one ended or was interrupted.
+        """
+        from stackroom.tuning.run import tune
+
+        try:
+            return tune(self._engine, max_minutes, on_progress)
+        finally:
+            self.close()  # The chat model may have another adapter from now on.
+
+    def forget_tuning(self) -> bool:
+        """Erase all that `tune` has made, and say whether there was anything."""
+        from stackroom.tuning.erasing import erase_all
+
+        self.close()
+        return erase_all(self.path)
+
+    @property
+    def adapter(self) -> Path | None:
+        """The file of the adapter that this library uses with its chat model."""
+        from stackroom.models.installed import library_adapter
+
+        adapter = library_adapter(self._engine.settings)
+        return adapter.path if adapter else None
+
+    def pull_models(
+        self, *, trainable: bool | None = None, on_progress: OnProgress = ignore_progress
+    ) -> tuple[ModelInfo, ...]:
+        """Download and convert the profile's models. Nothing else uses the network.
+
+        `trainable` also keeps the chat model's checkpoint, which `tune` needs. False deletes it.
+        """
         from stackroom.models.install.pull import pull_models
 
         self.close()  # Files may be replaced, and the best profile may then be another.
-        return pull_models(self._engine.settings, on_progress)
+        return pull_models(self._engine.settings, on_progress, trainable=trainable)
 
     def list_models(self, *, verify: bool = False) -> tuple[ModelInfo, ...]:
         """Each role of each profile. `verify` checks the files against their checksums."""
@@ -389,11 +430,13 @@ class Library:
         return store.backlog() + (self._memory.warnings() or self._memory.backlog(store))
 
     @contextmanager
-    def _changing(self, *, create: bool = False) -> Iterator[Store]:
+    def _changing(self, warnings: list[str], *, create: bool = False) -> Iterator[Store]:
         """Memory and drafts follow the library, also when the change stops half way."""
         from stackroom.research.drafts import discard_drafts
+        from stackroom.tuning.erasing import purge_tuning
 
         with ExitStack() as afterwards, open_store(self.path, write=True, create=create) as store:
+            afterwards.callback(lambda: warnings.extend(purge_tuning(self.path)))
             afterwards.callback(self._memory.purge)
             discard_drafts(self.path)
             yield store

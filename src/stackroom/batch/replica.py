@@ -11,6 +11,7 @@ from pathlib import Path
 from stackroom.batch.snapshot import snapshot
 from stackroom.core.settings import load_settings
 from stackroom.library import Library, engine_of
+from stackroom.models.adapters import without_adapter
 from stackroom.models.folder import ModelFolder
 from stackroom.workers.addresses import Scheduler
 from stackroom.workers.agreement import model_facts, require_same
@@ -58,8 +59,8 @@ def replicas(library: Library, scheduler: Scheduler) -> Iterator[Executor]:
     )
     with connect(scheduler) as client:
         # The models come first, so that an unfit worker is not sent the documents.
-        setup = [Payload(scheduler.library, _adopt, choice, engine_of(library).models.identities())]
-        with snapshot(library.path) as copy:
+        setup = [Payload(scheduler.library, _adopt, choice, _plain_identities(library))]
+        with snapshot(library.path, library.adapter) as copy:
             setup.append(Payload(scheduler.library, _install, copy))
         # One seat, since the models use all of a machine's cores.
         with ClusterPool(scheduler, client, setup, seats=1) as pool:
@@ -75,14 +76,19 @@ def open_replica() -> Library:
 
 def _adopt(choice: _Choice, identities: Mapping[str, str]) -> None:
     (home_folder() / _CHOICE).write_bytes(pickle.dumps(choice))
-    require_same(
-        model_facts(identities), model_facts(engine_of(open_replica()).models.identities())
-    )
+    require_same(model_facts(identities), model_facts(_plain_identities(open_replica())))
+
+
+def _plain_identities(library: Library) -> dict[str, str]:
+    """An adapter comes later, with the documents."""
+    identities = engine_of(library).models.identities()
+    return {role: without_adapter(identity) for role, identity in identities.items()}
 
 
 def _install(copy: Path) -> None:
     for path in filter(Path.is_file, copy.rename(home_folder() / _LIBRARY).rglob("*")):
         path.chmod(stat.S_IRUSR)
+    open_replica().close()  # Its models were chosen before the adapter was there.
 
 
 def _absolute(source: str) -> str:

@@ -11,19 +11,23 @@ from tempfile import TemporaryDirectory
 from stackroom.core.errors import LibraryError
 from stackroom.index.database import DATABASE, reading
 from stackroom.index.store import open_store
+from stackroom.models.adapters import IN_USE
 
 _ATTEMPTS = 3
 
 
 @contextmanager
-def snapshot(library: Path) -> Iterator[Path]:
-    """The documents and their indexes, without memory, checkpoints or settings."""
+def snapshot(library: Path, adapter: Path | None = None) -> Iterator[Path]:
+    """The documents, their indexes and the adapter in use, without memory or settings."""
     with open_store(library) as store:
         indexes = [library / "vectors", library / store.backend]
         scratch = store.scratch if os.access(library, os.W_OK) else None
     for _ in range(_ATTEMPTS):
         with _private_folder(scratch) as copy:
             if _copy(library, indexes, copy):
+                for file in (adapter, adapter.with_name(IN_USE)) if adapter else ():
+                    (target := copy / file.relative_to(library)).parent.mkdir(0o700, True, True)
+                    shutil.copyfile(file, target)
                 yield copy
                 return
     raise LibraryError(

@@ -32,6 +32,7 @@ _COMMANDS = {
     "memory": "memory:memory",
     "batch": "batch:batch",
     "grid": "grid:grid",
+    "tune": "tuning:tune",
     "eval": "evaluation:eval_command",
     "compare": "evaluation:compare_command",
 }

@@ -16,15 +16,20 @@ def models() -> None:
 
 
 @models.command()
+@click.option(
+    "--trainable/--no-trainable",
+    default=None,
+    help="Also keep the chat model's checkpoint, which `tune` needs; or delete it.",
+)
 @options.as_json
 @options.with_library
-def pull(library: Library, as_json: bool) -> None:
+def pull(library: Library, trainable: bool | None, as_json: bool) -> None:
     """Download and convert a profile's models; the standard one unless --profile says otherwise.
 
     This is the only command that uses the network.
     """
     with progress() as on_progress:
-        pulled = library.pull_models(on_progress=on_progress)
+        pulled = library.pull_models(trainable=trainable, on_progress=on_progress)
     _show(pulled, as_json)
 
 

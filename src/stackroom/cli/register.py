@@ -10,6 +10,7 @@ from rich.cells import cell_len, set_cell_size
 from stackroom import Hit, Library, RegisterLine, to_json
 from stackroom.cli import options
 from stackroom.cli.terminal import counted, printable, show, styled, warn
+from stackroom.tuning.erasing import ERASED
 
 _ORIGINS = {"text": "from its text", "header": "from its header", "user": "yours"}
 _WIDEST_NAME = 48  # A longer one pushes its own title aside, and not everyone's.
@@ -86,7 +87,10 @@ def edit(library: Library, doc: str, title: str | None, date: str | None, as_jso
     """
     if title is None and date is None:
         raise click.UsageError("Give a --title, a --date or both.")
+    adapter = library.adapter
     line = library.edit(doc, title=title, date=date)
+    if adapter and not library.adapter:
+        warn([ERASED])
     if as_json:
         click.echo(to_json(line))
     else:

@@ -8,9 +8,8 @@ import numpy as np
 
 from stackroom.core.errors import InputError
 from stackroom.core.settings import PathLike
+from stackroom.core.statistics import paired_interval
 from stackroom.evaluation.results import Comparison, Difference, Evaluation, Scorecard
-
-_RESAMPLES = 10_000
 
 
 def compare(first: Evaluation | PathLike, second: Evaluation | PathLike) -> Comparison:
@@ -32,17 +31,15 @@ def compare(first: Evaluation | PathLike, second: Evaluation | PathLike) -> Comp
 def _difference(metric: str, pairs: list[tuple[float, float]]) -> Difference:
     first, second = np.array(pairs).T
     gains = second - first
-    random = np.random.default_rng(0)
-    resampled = [random.choice(gains, len(gains)).mean() for _ in range(_RESAMPLES)]
-    low, high = np.quantile(resampled, [0.025, 0.975])
+    low, high = paired_interval(gains)
     return Difference(
         metric=metric,
         questions=len(pairs),
         first=round(float(first.mean()), 4),
         second=round(float(second.mean()), 4),
         difference=round(float(gains.mean()), 4),
-        low=round(float(low), 4),
-        high=round(float(high), 4),
+        low=round(low, 4),
+        high=round(high, 4),
     )
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from stackroom.core.errors import ModelError
 from stackroom.core.settings import Role, Settings
+from stackroom.models.adapters import TUNING, Adapter, adapter_in_use, tuning_folder, with_adapter
 from stackroom.models.folder import Model, ModelFolder, Status
 from stackroom.models.info import ModelInfo
 from stackroom.models.layout import NETWORK
@@ -104,11 +105,14 @@ class InstalledModels:
 
     def identities(self) -> dict[str, str]:
         found: dict[str, str] = {}
+        adapter = self._adapter
         for role, spec in self._specs.items():
             if spec.url:
                 found[role] = spec.name
             elif (status := self._folder.inspect(spec)).state == "ready" and status.model:
                 found[role] = status.model.manifest.identity
+                if adapter and spec == self._specs["chat"] and adapter.path.exists():
+                    found[role] = with_adapter(found[role], adapter)
         if self._final_role in found:
             found["final_reader"] = found[self._final_role]
         return found
@@ -117,6 +121,7 @@ class InstalledModels:
         """Free the models' memory. A role that is used again is loaded again."""
         self._open.close()
         self._chats.clear()
+        vars(self).pop("_adapter", None)
         self._readers.clear()
         for name in ("embedder", "image", "reranker", "verifier"):
             vars(self).pop(name, None)
@@ -131,9 +136,10 @@ class InstalledModels:
             )
         elif spec not in self._chats:
             model = self._require(role)
-            from stackroom.models.runtimes.chat import GgufChat
+            from stackroom.models.runtimes.tunable_chat import TunableChat
 
-            chat = GgufChat(model.folder / model.manifest.files[0].name, self._prepared)
+            adapter = self._adapter if spec == self._specs["chat"] else None
+            chat = TunableChat(model.folder / model.manifest.files[0].name, self._prepared, adapter)
             self._chats[spec] = self._open.enter_context(closing(chat))
         return self._chats[spec]
 
@@ -149,6 +155,11 @@ class InstalledModels:
 
                 self._readers[spec] = Seq2SeqReader(self._require(role).folder)
         return self._readers[spec]
+
+    @cached_property
+    def _adapter(self) -> Adapter | None:
+        """Chosen once, so that one which is trained meanwhile cannot enter a run half way."""
+        return library_adapter(self._settings)
 
     def _require(self, role: Role) -> Model:
         spec = self._specs[role]
@@ -168,6 +179,15 @@ class InstalledModels:
         raise ModelError(
             f"The {role} model {spec.source} is {status.state}: {status.reason}. {advice}"
         )
+
+
+def library_adapter(settings: Settings) -> Adapter | None:
+    """The one that this library uses with the chat model that the settings choose."""
+    if settings.chat_url or not (settings.library / TUNING).exists():
+        return None
+    folder = ModelFolder(settings.models_dir)
+    model = folder.inspect(choose_models(folder.profile_in_use(settings), settings)["chat"]).model
+    return model and adapter_in_use(tuning_folder(settings.library, model.manifest.identity))
 
 
 def list_models(settings: Settings, *, verify: bool = False) -> tuple[ModelInfo, ...]:

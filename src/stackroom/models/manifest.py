@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from stackroom.core.files import replacing
+
 MANIFEST = "stackroom-model.json"
 FORMAT = 1  # Raise it when a converter's output changes, so that `models pull` converts again.
 
@@ -36,7 +38,8 @@ class Manifest:
         return json.dumps(asdict(self), indent=2)
 
     def write(self, folder: Path) -> None:
-        (folder / MANIFEST).write_text(self.text(), encoding="utf-8")
+        with replacing(folder / MANIFEST) as draft:
+            draft.write_text(self.text(), encoding="utf-8")
 
     def find_damage(self, folder: Path, *, verify: bool) -> str | None:
         """Compare sizes, which is instant, and with `verify` checksums too."""

@@ -111,7 +111,7 @@ def _write(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> Non
     for key, weights in _keys(folder):
         tensor = weights.get_tensor(key).float().numpy()
         if count := heads.get(key.split(".")[-2]):
-            tensor = _interleave_halves(tensor, count)
+            tensor = interleave_halves(tensor, count)
         writer.write_tensor_data(gguf.quantize(tensor, _BF16) if tensor.ndim == 2 else tensor)
     writer.close()
 
@@ -133,7 +133,7 @@ def _quantise(source: Path, target: Path, file_type: gguf.LlamaFileType) -> None
         raise ModelError("llama.cpp could not quantise it. Check the free space on the disk")
 
 
-def _interleave_halves(tensor: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
+def interleave_halves(tensor: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
     """RoPE rotates pairs of a head's rows: (i, i + half) in transformers, neighbours in ggml."""
     rows = np.arange(len(tensor)).reshape(heads, 2, -1).transpose(0, 2, 1)
     return tensor[rows.ravel()]

@@ -6,19 +6,23 @@ from stackroom.core.settings import Role, Settings
 from stackroom.models.folder import ModelFolder
 from stackroom.models.info import ModelInfo
 from stackroom.models.install.steps import install
+from stackroom.models.install.trainable import trainable_source
 from stackroom.models.install.trials import prepare
 from stackroom.models.installed import list_models
 from stackroom.models.profiles import DEFAULT_PROFILE, PROFILES, Spec, choose_models
 
 
 def pull_models(
-    settings: Settings, on_progress: OnProgress = ignore_progress
+    settings: Settings, on_progress: OnProgress = ignore_progress, *, trainable: bool | None = None
 ) -> tuple[ModelInfo, ...]:
     """Return the pulled profile's models, one a role."""
     folder = ModelFolder(settings.models_dir)
     # Adding one model to the profile in use must not start the download of another profile.
     profile = folder.profile_in_use(settings) if settings.models else settings.profile
     profile = profile or DEFAULT_PROFILE
+    chat = choose_models(profile, settings)["chat"]
+    if trainable:
+        trainable_source(chat)
 
     roles: dict[Spec, Role] = {}
     for role, spec in choose_models(profile, settings).items():
@@ -27,7 +31,7 @@ def pull_models(
     # Local models first: they need no network, so a hub that is down does not hold them up.
     for spec in sorted(roles, key=lambda spec: spec.repo is not None):
         try:
-            install(spec, folder, on_progress)
+            install(spec, folder, on_progress, trainable=trainable if spec == chat else None)
         except ModelError as error:
             if not spec.optional:
                 raise ModelError(f"{error}{_alternatives(spec, roles[spec])}") from error

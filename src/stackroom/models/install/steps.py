@@ -13,14 +13,17 @@ from stackroom.core.progress import OnProgress, Progress
 from stackroom.models.convert import check_architecture, convert
 from stackroom.models.folder import ModelFolder
 from stackroom.models.install.checkpoints import Checkpoint, local_checkpoint, select_files
+from stackroom.models.install.trainable import drop, keep, trainable_checkpoint, trainable_source
 from stackroom.models.manifest import Manifest, combined_checksum, record_files
 from stackroom.models.profiles import Spec
 
 
-def install(spec: Spec, folder: ModelFolder, on_progress: OnProgress) -> None:
-    """Do nothing if the model is there and intact."""
+def install(
+    spec: Spec, folder: ModelFolder, on_progress: OnProgress, *, trainable: bool | None = None
+) -> None:
+    """Do nothing if the model is there and intact. `trainable` keeps its checkpoint, or drops it."""
     staging = folder.staging(spec)
-    if not _needs_building(spec, folder) and not staging.exists():
+    if trainable is None and not _needs_building(spec, folder) and not staging.exists():
         return
     try:
         staging.parent.mkdir(parents=True, exist_ok=True)
@@ -29,6 +32,8 @@ def install(spec: Spec, folder: ModelFolder, on_progress: OnProgress) -> None:
             if _needs_building(spec, folder):  # Another pull may have built it meanwhile.
                 _build(spec, staging, folder.home(spec), on_progress)
                 folder.clear_unavailable(spec)
+            if trainable is not None:
+                _set_trainable(spec, folder, trainable, on_progress)
             shutil.rmtree(staging, ignore_errors=True)
         finally:
             lock.release()
@@ -83,6 +88,22 @@ def _build(spec: Spec, staging: Path, home: Path, on_progress: OnProgress) -> No
     )
     manifest.write(built)
     publish(built, home, staging / "build-replaced")
+
+
+def _set_trainable(spec: Spec, folder: ModelFolder, wanted: bool, on_progress: OnProgress) -> None:
+    model = folder.inspect(spec).model
+    assert model
+    if wanted == bool(trainable_checkpoint(model)):
+        return
+    if model.folder != folder.home(spec):
+        raise ModelError(f"{spec.source} is used where it lies, so a pull does not change it.")
+    if not wanted:
+        drop(model)
+    elif spec.repo:  # What has just been converted is still there, and is not fetched again.
+        target = folder.staging(spec) / "download"
+        keep(_download(trainable_source(spec), target, on_progress), spec, model)
+    else:
+        keep(local_checkpoint(spec.kind, Path(spec.source)), spec, model)
 
 
 def _fetch(spec: Spec, target: Path, on_progress: OnProgress) -> Checkpoint:

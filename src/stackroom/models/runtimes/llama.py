@@ -85,6 +85,7 @@ class Llama:
         _errors.clear()
         with loading(path):
             model = self._model = _load_model(path)
+        self._adapters: dict[Path, Any] = {}  # They are freed with the model.
         self._free_context = ExitStack()
         self.close = weakref.finalize(self, _free, self._free_context, model)
         trained = llama_cpp.llama_model_n_ctx_train(model)
@@ -122,6 +123,18 @@ class Llama:
         """Append a few tokens, and return the logits that follow each."""
         self._decode(tokens, every_logit=True)
         return [self._logits(index) for index in range(len(tokens))]
+
+    def use_adapter(self, path: Path | None) -> None:
+        """Read on under this LoRA adapter, or under none."""
+        if path and path not in self._adapters:
+            if not (loaded := llama_cpp.llama_adapter_lora_init(self._model, bytes(path))):
+                raise ModelError(f"Cannot load {path}: {' '.join(_errors)}.")
+            self._adapters[path] = loaded
+        if self._adapters:
+            chosen = [self._adapters[path]] if path else []
+            handles = (llama_cpp.llama_adapter_lora_p_ctypes * 1)(*chosen)
+            scales = (ctypes.c_float * 1)(1.0)
+            llama_cpp.llama_set_adapters_lora(self._context, handles, len(chosen), scales)
 
     def rewind(self, length: int) -> None:
         """Keep the first `length` tokens."""

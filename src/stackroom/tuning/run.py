@@ -1,0 +1,225 @@
+"""`tune`: score the plain model, sample pairs, train, and score again. Each stage resumes."""
+
+import math
+import time
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, cast
+
+from stackroom.core.errors import InputError, ModelError
+from stackroom.core.files import replacing
+from stackroom.core.progress import OnProgress, Progress
+from stackroom.engine import Engine
+from stackroom.index.store import open_store
+from stackroom.models.adapters import IN_USE, Adapter, adapter_in_use, adapters_in, tuning_folder
+from stackroom.models.folder import ModelFolder
+from stackroom.models.install.trainable import trainable_checkpoint, trainable_source
+from stackroom.models.profiles import choose_models, pull_command
+from stackroom.models.runtimes.tunable_chat import TunableChat
+from stackroom.retrieval.view import Filters, View
+from stackroom.tuning.children import require_extra, run_child
+from stackroom.tuning.clock import Clock, OutOfTime
+from stackroom.tuning.costs import Device, choose_device, estimate
+from stackroom.tuning.erasing import purge_tuning
+from stackroom.tuning.excerpts import Excerpt, Excerpts, key
+from stackroom.tuning.held_out import PLAIN, add_drafts, judge, paired_drafts, plain_record
+from stackroom.tuning.records import CHECKPOINT, Record, Use, add_record, records, stored_pairs
+from stackroom.tuning.results import Tuning
+from stackroom.tuning.sampling import Sampler
+from stackroom.tuning.scoring import Scorer
+
+_MOST_LEARNED = 200  # Excerpts a run.
+_MOST_ASIDE = 60  # Excerpts in all.
+_SCORING_SHARE = 0.15  # Of a time limit, before training and again after it.
+_PAIRS_AN_EXCERPT = 1.2
+_RESCORING = 1.2  # Of the time that the plain model's drafts took.
+_LATEST = "latest.json"  # The adapter that was last trained, and on how many pairs.
+_UNUSED = (
+    "With these settings the chat model only completes follow-ups, which an adapter leaves alone. "
+    "It takes effect where the chat model reads and writes: add --model reader=chat."
+)
+
+
+def tune(engine: Engine, max_minutes: float | None, on_progress: OnProgress) -> Tuning:
+    if max_minutes is not None and not max_minutes > 0:
+        raise InputError("max_minutes must be above 0.")
+    clock, library = Clock(max_minutes), engine.settings.library
+    # As the library's one writer, so that no document can leave while its words are learned.
+    with open_store(library, write=True) as store:
+        warnings = purge_tuning(library)
+        view = View(store, Filters())
+        identity, checkpoint = _trainable(engine)
+        require_extra()
+        run = _Run(engine, view, tuning_folder(library, identity), checkpoint, clock, on_progress)
+        if not engine.models.reading_chat:
+            warnings += (_UNUSED,)
+        with suppress(OutOfTime):
+            run.work()
+        return replace(run.conclude(), seconds=round(clock.elapsed, 1), warnings=warnings)
+
+
+def _trainable(engine: Engine) -> tuple[str, Path]:
+    """The chat model's identity, and its checkpoint."""
+    settings, folder = engine.settings, ModelFolder(engine.settings.models_dir)
+    profile = folder.profile_in_use(settings)
+    spec = choose_models(profile, settings)["chat"]
+    status = folder.inspect(spec)
+    if status.state == "ready" and status.model and (kept := trainable_checkpoint(status.model)):
+        return status.model.manifest.identity, kept
+    raise ModelError(
+        f"Tuning needs the checkpoint {trainable_source(spec).name}, which is not kept unless you "
+        f"ask. Run: {pull_command(profile, settings)} --trainable"
+    )
+
+
+class _Run:
+    def __init__(
+        self,
+        engine: Engine,
+        view: View,
+        folder: Path,
+        checkpoint: Path,
+        clock: Clock,
+        on_progress: OnProgress,
+    ) -> None:
+        self._models, self._view = engine.models, view
+        self._folder, self._checkpoint = folder, checkpoint
+        self._clock, self._on_progress = clock, on_progress
+        self._excerpts = Excerpts(view, folder)
+
+    def work(self) -> None:
+        device, parameters, notice = choose_device(self._checkpoint, self._clock.left)
+        if notice:
+            self._on_progress(Progress(notice))
+        self._costs = estimate(device, parameters, self._models.chat)
+        aside, learned = self._forecast(device)
+        self._folder.parent.mkdir(0o700, exist_ok=True)
+        self._score_plain(aside)
+        self._sample(learned)
+        if self._untrained():
+            self._train(device)
+        if adapter := self._latest()[0]:
+            kept, sampler = records(self._folder, "aside"), self._sampler()
+            for done, record in enumerate(kept):
+                self._on_progress(Progress("Scoring the adapter", done, len(kept)))
+                add_drafts(record, adapter, sampler)
+
+    def _forecast(self, device: Device) -> tuple[int, int]:
+        """How many further excerpts to keep aside and to learn from, at most."""
+        costs, kept = self._costs, len(records(self._folder, "aside"))
+        aside = min(_MOST_ASIDE - kept, self._excerpts.passages(aside=True))
+        learned = min(_MOST_LEARNED, self._excerpts.passages(aside=False))
+        each = costs.sampling + _PAIRS_AN_EXCERPT * costs.step
+        seconds = costs.start + (2 * aside + kept) * costs.scoring + learned * each
+        seconds += self._untrained() * costs.step
+        where = "the processor" if device.name == "cpu" else f"the GPU ({device.name})"
+        forecast = f"Forecast: up to about {math.ceil(seconds / 60):,} min, training on {where}."
+        if seconds > self._clock.left:
+            share = f"{math.ceil(100 * max(self._clock.left, 0) / seconds)}%"
+            forecast += f" The limit of {self._clock.limit / 60:g} min allows about {share} of it."
+        self._on_progress(Progress(f"{forecast} After Ctrl-C, the same command goes on."))
+        return aside, learned
+
+    def _score_plain(self, expected: int) -> None:
+        sampler, kept = self._sampler(), len(records(self._folder, "aside"))
+        for done, excerpt in enumerate(islice(self._excerpts.unseen(aside=True), _MOST_ASIDE - kept)):
+            share = _SCORING_SHARE * self._clock.limit
+            if (done or kept) and max(self._rescoring(), self._clock.elapsed / 1.5) >= share:
+                return
+            self._on_progress(Progress("Scoring the plain model", done, max(expected, done + 1)))
+            self._keep("aside", excerpt, plain_record(excerpt, sampler))
+
+    def _sample(self, expected: int) -> None:
+        """While the time that is left would do to train on the pairs, and to score."""
+        sampler, costs, waiting = self._sampler(), self._costs, self._untrained()
+        reserved = costs.start + self._rescoring() + costs.sampling
+        for done, excerpt in enumerate(islice(self._excerpts.unseen(aside=False), _MOST_LEARNED)):
+            if waiting and self._clock.left < reserved + (waiting + 1) * costs.step:
+                return
+            self._on_progress(Progress("Sampling replies", done, max(expected, done + 1)))
+            pairs = sampler.pairs(sampler.new_tasks(excerpt)[1])
+            record = {"quotes": list(map(key, excerpt)), "pairs": pairs}
+            self._keep("learned" if pairs else "tied", excerpt, record)
+            waiting += len(pairs)
+
+    def _train(self, device: Device) -> None:
+        self._models.close()  # The memory is needed.
+        total = len(stored_pairs(self._folder))
+        order = {
+            "folder": str(self._folder),
+            "checkpoint": str(self._checkpoint),
+            "device": device.name,
+            "dtype": device.dtype,
+            "until": time.time() + self._clock.left - self._rescoring(),
+        }
+        self._on_progress(Progress("Loading the checkpoint"))
+        for sent in run_child("trainer", order, self._clock.left):
+            self._on_progress(Progress("Training", sent["pairs"], total))
+            if "adapter" in sent:
+                latest = {"adapter": Path(sent["adapter"]).stem, "pairs": sent["pairs"]}
+                Record(self._folder / _LATEST).write(latest)
+
+    def conclude(self) -> Tuning:
+        """Put the latest adapter to use, or say why not."""
+        folder, (adapter, pairs) = self._folder, self._latest()
+        if adapter is None:
+            plain = judge(paired_drafts(folder, PLAIN, PLAIN))
+            is_late = self._clock.left <= 0
+            return Tuning(
+                before=plain and plain.before,
+                tasks=plain.tasks if plain else 0,
+                reason="The time ran out before an adapter was trained. The same command goes on."
+                if is_late
+                else "No task had a better and a worse reply, so there was nothing to train on.",
+            )
+        earlier, verdict = adapter_in_use(folder), judge(paired_drafts(folder, PLAIN, adapter.name))
+        objection = verdict.objection if verdict else "no task was scored with it"
+        if earlier and earlier != adapter:
+            rival = judge(paired_drafts(folder, earlier.name, adapter.name))
+            if not objection and not (rival and rival.after > rival.before):
+                objection = "it scores no higher than the last one"
+            objection = objection and f"{objection}. The library keeps {earlier.name}"
+        if not objection:
+            with replacing(folder / IN_USE) as draft:
+                draft.write_text(adapter.name, encoding="utf-8")
+        elif earlier == adapter:
+            (folder / IN_USE).unlink()
+        for unused in set(adapters_in(folder)) - {adapter, adapter_in_use(folder)}:
+            unused.path.unlink()
+        return Tuning(
+            pairs=pairs,
+            before=verdict and verdict.before,
+            after=verdict and verdict.after,
+            tasks=verdict.tasks if verdict else 0,
+            low=verdict and verdict.low,
+            high=verdict and verdict.high,
+            adapter=str(adapter.path),
+            in_use=not objection,
+            reason=objection and f"The adapter is not used, as {objection}.",
+        )
+
+    def _sampler(self) -> Sampler:
+        chat = cast(TunableChat, self._models.chat)
+        return Sampler(Scorer(self._view, self._models, chat), self._clock)
+
+    def _keep(self, use: Use, excerpt: Excerpt, record: dict[str, Any]) -> None:
+        sha256 = excerpt[0].passage.sha256
+        add_record(self._folder, use, sha256, self._view.store.edits.numbers().get(sha256, 0), record)
+
+    def _latest(self) -> tuple[Adapter | None, int]:
+        record = Record(self._folder / _LATEST)
+        latest = record.read() if record.path.exists() else {}
+        named = (each for each in adapters_in(self._folder) if each.name == latest.get("adapter"))
+        adapter = next(named, None)
+        return adapter, latest["pairs"] if adapter else 0
+
+    def _untrained(self) -> int:
+        has_state = (self._folder / CHECKPOINT).exists()
+        return len(stored_pairs(self._folder)) - has_state * self._latest()[1]
+
+    def _rescoring(self) -> float:
+        """The seconds to keep for scoring the adapter."""
+        taken = sum(record.read()["seconds"] for record in records(self._folder, "aside"))
+        return float(min(_RESCORING * taken, 2 * _SCORING_SHARE * self._clock.limit))

@@ -7,7 +7,7 @@ import sys
 import textwrap
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from importlib.util import find_spec
 from tempfile import TemporaryFile
 from typing import Any
@@ -29,8 +29,8 @@ def require_extra() -> None:
         )
 
 
-def run_child(module: str, order: dict[str, Any], seconds: float) -> Iterator[dict[str, Any]]:
-    """What the module's `main(order, send)` sends. It is ended after so many seconds."""
+def run_child(module: str, order: dict[str, Any], send: Send, seconds: float) -> None:
+    """Call the module's `main(order, send)`, and end it after so many seconds."""
     # TRL trains on one GPU, and refuses to start where it sees several.
     gpu = os.environ.get("CUDA_VISIBLE_DEVICES", "0").partition(",")[0]
     settings = {"HF_HUB_OFFLINE": "1", "CUDA_VISIBLE_DEVICES": gpu, "PYTHONIOENCODING": "utf-8"}
@@ -50,7 +50,8 @@ def run_child(module: str, order: dict[str, Any], seconds: float) -> Iterator[di
         timer = threading.Timer(min(seconds, _LONGEST_WAIT), child.kill)
         timer.start()
         try:
-            yield from map(json.loads, child.stdout)
+            for line in child.stdout:
+                send(json.loads(line))
             child.wait()
         finally:
             timer.cancel()
@@ -67,9 +68,12 @@ def run_child(module: str, order: dict[str, Any], seconds: float) -> Iterator[di
 
 def serve(main: Callable[[dict[str, Any], Send], None]) -> None:
     """In the child. On failure, the last line of its standard error gives the cause."""
-    channel, sys.stdout = sys.stdout, sys.stderr  # Libraries print.
+    channel = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # Libraries print.
     try:
-        main(json.loads(sys.argv[1]), lambda sent: print(json.dumps(sent), file=channel, flush=True))
+        main(
+            json.loads(sys.argv[1]), lambda sent: print(json.dumps(sent), file=channel, flush=True)
+        )
     except StackroomError as error:
         sys.exit(f"\n{error}")
     except Exception as error:

@@ -8,7 +8,7 @@ from typing import Any
 from stackroom.core.errors import ModelError
 from stackroom.models.layout import read_json
 from stackroom.models.roles import Chat, Message
-from stackroom.tuning.children import run_child
+from stackroom.tuning import children
 
 _BYTES = {"float32": 4, "bfloat16": 2}
 _PROCESS_BYTES = 1.2e9  # torch, the adapter and its optimiser.
@@ -41,7 +41,8 @@ class Costs:
 
 def choose_device(checkpoint: Path, seconds: float) -> tuple[Device, int, str | None]:
     """The fastest that has the memory; the model's parameters; and why a GPU was passed over."""
-    (found,) = run_child("probe", {"checkpoint": str(checkpoint)}, seconds)
+    found: dict[str, Any] = {}
+    children.run_child("probe", {"checkpoint": str(checkpoint)}, found.update, seconds)
     config, parameters = read_json(checkpoint / "config.json"), found["parameters"]
     shortages = []
     for device in (Device(**each) for each in found["devices"]):
@@ -62,7 +63,9 @@ def memory_needed(config: dict[str, Any], parameters: int, dtype: str) -> float:
     """The weights, and for both replies of a pair what each layer keeps for the backward pass."""
     width, inner = config["hidden_size"], config["intermediate_size"]
     layer = 2 * (_PROMPT * 2 * width + _REPLY * (10 * width + 4 * inner))
-    return float(_PROCESS_BYTES + _BYTES[dtype] * (parameters + config["num_hidden_layers"] * layer))
+    return float(
+        _PROCESS_BYTES + _BYTES[dtype] * (parameters + config["num_hidden_layers"] * layer)
+    )
 
 
 def estimate(device: Device, parameters: int, chat: Chat) -> Costs:

@@ -12,7 +12,7 @@ from stackroom.models.adapters import Adapter
 from stackroom.reader.evidence import spelt_out
 from stackroom.tuning.excerpts import Excerpt, key, located, places
 from stackroom.tuning.questions import Question
-from stackroom.tuning.records import Record, records
+from stackroom.tuning.records import Record, records, write_value
 from stackroom.tuning.sampling import Sampler
 from stackroom.tuning.scoring import facts_in
 from stackroom.tuning.tasks import Task, tasks_of
@@ -45,7 +45,7 @@ def add_drafts(record: Record, adapter: Adapter, sampler: Sampler) -> None:
         question = kept["question"] and Question(**kept["question"])
         tasks = tasks_of(excerpt, question, view, sampler.scorer.chat)
         kept["drafts"][adapter.name] = _drafts(tasks, sampler, adapter)
-        record.write(kept)
+        write_value(record.path, kept)
 
 
 def _drafts(tasks: Sequence[Task], sampler: Sampler, adapter: Adapter | None) -> Drafts:

@@ -32,16 +32,21 @@ class Record:
         return int(self.path.stem.split("-")[2])
 
     def read(self) -> Any:
-        try:
-            return json.loads(self.path.read_bytes())
-        except (OSError, ValueError) as error:
-            raise LibraryError(
-                f"Cannot read {self.path}: {error}. `stackroom tune --forget` starts afresh."
-            ) from error
+        return read_value(self.path)
 
-    def write(self, value: object) -> None:
-        with replacing(self.path) as draft:
-            draft.write_text(json.dumps(value), encoding="ascii")
+
+def read_value(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise LibraryError(
+            f"Cannot read {path}: {error}. `stackroom tune --forget` starts afresh."
+        ) from error
+
+
+def write_value(path: Path, value: object) -> None:
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(value), encoding="ascii")
 
 
 def records(folder: Path, use: Use) -> list[Record]:
@@ -50,11 +55,9 @@ def records(folder: Path, use: Use) -> list[Record]:
     return sorted(map(Record, paths), key=lambda record: record.number)
 
 
-def add_record(folder: Path, use: Use, sha256: str, edit: int, value: object) -> Record:
+def add_record(folder: Path, use: Use, sha256: str, edit: int, value: object) -> None:
     number = max((record.number for record in records(folder, use)), default=0) + 1
-    record = Record(folder / use / f"{number:05}-{sha256}-{edit}.json")
-    record.write(value)
-    return record
+    write_value(folder / use / f"{number:05}-{sha256}-{edit}.json", value)
 
 
 def stored_pairs(folder: Path) -> list[dict[str, Any]]:

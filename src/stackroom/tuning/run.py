@@ -19,13 +19,21 @@ from stackroom.models.install.trainable import trainable_checkpoint, trainable_s
 from stackroom.models.profiles import choose_models, pull_command
 from stackroom.models.runtimes.tunable_chat import TunableChat
 from stackroom.retrieval.view import Filters, View
-from stackroom.tuning.children import require_extra, run_child
+from stackroom.tuning import children
 from stackroom.tuning.clock import Clock, OutOfTime
 from stackroom.tuning.costs import Device, choose_device, estimate
 from stackroom.tuning.erasing import purge_tuning
 from stackroom.tuning.excerpts import Excerpt, Excerpts, key
 from stackroom.tuning.held_out import PLAIN, add_drafts, judge, paired_drafts, plain_record
-from stackroom.tuning.records import CHECKPOINT, Record, Use, add_record, records, stored_pairs
+from stackroom.tuning.records import (
+    CHECKPOINT,
+    Use,
+    add_record,
+    read_value,
+    records,
+    stored_pairs,
+    write_value,
+)
 from stackroom.tuning.results import Tuning
 from stackroom.tuning.sampling import Sampler
 from stackroom.tuning.scoring import Scorer
@@ -35,7 +43,8 @@ _MOST_ASIDE = 60  # Excerpts in all.
 _SCORING_SHARE = 0.15  # Of a time limit, before training and again after it.
 _PAIRS_AN_EXCERPT = 1.2
 _RESCORING = 1.2  # Of the time that the plain model's drafts took.
-_LATEST = "latest.json"  # The adapter that was last trained, and on how many pairs.
+# The last `adapter` and its `pairs`, and the `excerpts` that were sampled when a run last ended.
+_STATE = "state.json"
 _UNUSED = (
     "With these settings the chat model only completes follow-ups, which an adapter leaves alone. "
     "It takes effect where the chat model reads and writes: add --model reader=chat."
@@ -51,7 +60,7 @@ def tune(engine: Engine, max_minutes: float | None, on_progress: OnProgress) -> 
         warnings = purge_tuning(library)
         view = View(store, Filters())
         identity, checkpoint = _trainable(engine)
-        require_extra()
+        children.require_extra()
         run = _Run(engine, view, tuning_folder(library, identity), checkpoint, clock, on_progress)
         if not engine.models.reading_chat:
             warnings += (_UNUSED,)
@@ -110,7 +119,7 @@ class _Run:
         """How many further excerpts to keep aside and to learn from, at most."""
         costs, kept = self._costs, len(records(self._folder, "aside"))
         aside = min(_MOST_ASIDE - kept, self._excerpts.passages(aside=True))
-        learned = min(_MOST_LEARNED, self._excerpts.passages(aside=False))
+        learned = min(self._allowance(), self._excerpts.passages(aside=False))
         each = costs.sampling + _PAIRS_AN_EXCERPT * costs.step
         seconds = costs.start + (2 * aside + kept) * costs.scoring + learned * each
         seconds += self._untrained() * costs.step
@@ -124,7 +133,9 @@ class _Run:
 
     def _score_plain(self, expected: int) -> None:
         sampler, kept = self._sampler(), len(records(self._folder, "aside"))
-        for done, excerpt in enumerate(islice(self._excerpts.unseen(aside=True), _MOST_ASIDE - kept)):
+        for done, excerpt in enumerate(
+            islice(self._excerpts.unseen(aside=True), _MOST_ASIDE - kept)
+        ):
             share = _SCORING_SHARE * self._clock.limit
             if (done or kept) and max(self._rescoring(), self._clock.elapsed / 1.5) >= share:
                 return
@@ -135,7 +146,9 @@ class _Run:
         """While the time that is left would do to train on the pairs, and to score."""
         sampler, costs, waiting = self._sampler(), self._costs, self._untrained()
         reserved = costs.start + self._rescoring() + costs.sampling
-        for done, excerpt in enumerate(islice(self._excerpts.unseen(aside=False), _MOST_LEARNED)):
+        for done, excerpt in enumerate(
+            islice(self._excerpts.unseen(aside=False), self._allowance())
+        ):
             if waiting and self._clock.left < reserved + (waiting + 1) * costs.step:
                 return
             self._on_progress(Progress("Sampling replies", done, max(expected, done + 1)))
@@ -154,16 +167,20 @@ class _Run:
             "dtype": device.dtype,
             "until": time.time() + self._clock.left - self._rescoring(),
         }
-        self._on_progress(Progress("Loading the checkpoint"))
-        for sent in run_child("trainer", order, self._clock.left):
-            self._on_progress(Progress("Training", sent["pairs"], total))
+
+        def receive(sent: dict[str, Any]) -> None:
             if "adapter" in sent:
-                latest = {"adapter": Path(sent["adapter"]).stem, "pairs": sent["pairs"]}
-                Record(self._folder / _LATEST).write(latest)
+                self._note(adapter=sent["adapter"], pairs=sent["pairs"])
+            self._on_progress(Progress("Training", sent["pairs"], total))
+
+        self._on_progress(Progress("Loading the checkpoint"))
+        children.run_child("trainer", order, receive, self._clock.left)
 
     def conclude(self) -> Tuning:
         """Put the latest adapter to use, or say why not."""
         folder, (adapter, pairs) = self._folder, self._latest()
+        if folder.exists():
+            self._note(excerpts=self._sampled())
         if adapter is None:
             plain = judge(paired_drafts(folder, PLAIN, PLAIN))
             is_late = self._clock.left <= 0
@@ -206,11 +223,27 @@ class _Run:
 
     def _keep(self, use: Use, excerpt: Excerpt, record: dict[str, Any]) -> None:
         sha256 = excerpt[0].passage.sha256
-        add_record(self._folder, use, sha256, self._view.store.edits.numbers().get(sha256, 0), record)
+        add_record(
+            self._folder, use, sha256, self._view.store.edits.numbers().get(sha256, 0), record
+        )
+
+    def _state(self) -> dict[str, Any]:
+        return dict(read_value(path)) if (path := self._folder / _STATE).exists() else {}
+
+    def _note(self, **changes: object) -> None:
+        write_value(self._folder / _STATE, self._state() | changes)
+
+    def _sampled(self) -> int:
+        return len(records(self._folder, "learned") + records(self._folder, "tied"))
+
+    def _allowance(self) -> int:
+        """Of excerpts. Those of an interrupted run count, so that it is finished and not redone."""
+        return max(
+            _MOST_LEARNED - max(self._sampled() - int(self._state().get("excerpts", 0)), 0), 0
+        )
 
     def _latest(self) -> tuple[Adapter | None, int]:
-        record = Record(self._folder / _LATEST)
-        latest = record.read() if record.path.exists() else {}
+        latest = self._state()
         named = (each for each in adapters_in(self._folder) if each.name == latest.get("adapter"))
         adapter = next(named, None)
         return adapter, latest["pairs"] if adapter else 0

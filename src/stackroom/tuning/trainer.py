@@ -33,12 +33,14 @@ _SAVING_SECONDS = 30
 
 
 def main(order: dict[str, Any], send: Send) -> None:
-    """Sends `pairs` and `seconds` after each step, and at the end the `adapter`'s path."""
+    """Sends `pairs` and `seconds` after each step, and at the end the `adapter`'s name."""
     folder, checkpoint = Path(order["folder"]), order["checkpoint"]
     state = _saved_state(folder)
     done, pairs = state.get("pairs", 0), stored_pairs(folder)
     dtype = getattr(torch, order["dtype"])
-    model = AutoModelForCausalLM.from_pretrained(checkpoint, dtype=dtype, device_map=order["device"])
+    model = AutoModelForCausalLM.from_pretrained(
+        checkpoint, dtype=dtype, device_map=order["device"]
+    )
     trainer = _Trainer(
         model=model,
         args=_settings(folder, order["device"]),
@@ -57,7 +59,7 @@ def main(order: dict[str, Any], send: Send) -> None:
         trainer.add_callback(steps)
         trainer.train()
         steps.save()
-    send({"pairs": steps.pairs, "adapter": str(_export(trainer.model, folder).path)})
+    send({"pairs": steps.pairs, "adapter": _export(trainer.model, folder).name})
 
 
 def _settings(folder: Path, device: str) -> DPOConfig:

@@ -35,7 +35,7 @@ def test_the_adapter_moves_the_logits_as_it_does_in_training(family, tmp_path, m
 
     with torch.no_grad():
         state = trainer.read_plainly(model, request, trainer.read_plainly(model, opening))
-        adapted = model(torch.tensor([reply] * 2), past_key_values=state).logits[1].numpy()
+        adapted = model(torch.tensor([reply] * 2), cache=state).logits[1].numpy()
         with model.disable_adapter():
             plain = model(torch.tensor([[*opening, *request, *reply]])).logits[0, -12:].numpy()
     found = []

@@ -1,4 +1,4 @@
-"""A child process: the model's size, and the memory and speed of each device that could train it."""
+"""A child process: the model's size, and each device's free memory and speed."""
 
 import math
 import time

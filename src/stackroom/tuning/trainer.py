@@ -110,7 +110,7 @@ def read_plainly(model: Any, ids: Sequence[int], after: PromptState | None = Non
     cache = DynamicCache([(layer.keys, layer.values) for layer in after.layers] if after else None)
     with torch.no_grad(), model.disable_adapter():
         tokens = torch.tensor([ids], device=model.device)
-        model.get_base_model().model(input_ids=tokens, past_key_values=cache, use_cache=True)
+        model.get_base_model().model(input_ids=tokens, cache=cache, use_cache=True)
     return PromptState([(layer.keys, layer.values) for layer in cache.layers])
 
 
@@ -129,7 +129,7 @@ class _Trainer(DPOTrainer):
         state = read_plainly(model, request[:-1], self._openings[opening])
         mask = inputs["attention_mask"]
         seen = mask.new_ones(len(mask), state.get_seq_length())
-        inputs |= {"past_key_values": state, "attention_mask": torch.cat([seen, mask], dim=1)}
+        inputs |= {"cache": state, "attention_mask": torch.cat([seen, mask], dim=1)}
         return super().compute_loss(model, inputs, *arguments, **options)
 
 

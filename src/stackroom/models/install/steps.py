@@ -21,7 +21,7 @@ from stackroom.models.profiles import Spec
 def install(
     spec: Spec, folder: ModelFolder, on_progress: OnProgress, *, trainable: bool | None = None
 ) -> None:
-    """Do nothing if the model is there and intact. `trainable` keeps its checkpoint, or drops it."""
+    """Do nothing if the model is there and intact. `trainable` keeps or drops its checkpoint."""
     staging = folder.staging(spec)
     if trainable is None and not _needs_building(spec, folder) and not staging.exists():
         return

@@ -30,7 +30,7 @@ def test_the_adapter_moves_the_logits_as_it_does_in_training(family, tmp_path, m
     for name, weights in model.named_parameters():
         if "lora_B" in name:
             torch.nn.init.normal_(weights, std=0.03)
-    adapter = trainer._export(model, tmp_path)
+    adapter = trainer.export(model, tmp_path)
     opening, request, reply = range(30, 60), range(70, 90), list(range(100, 112))
 
     with torch.no_grad():

@@ -75,19 +75,17 @@ def test_memory_and_checkpoints_are_not_mixed_up(tuned, tmp_path, monkeypatch):
     # The small reader answers, as the tiny model could not, so only the names differ.
     monkeypatch.setattr(tiny.TinyModels, "reading_chat", None)
     monkeypatch.setattr(tiny.TinyModels, "final_reader", tiny.TinyModels.reader)
-    monkeypatch.setattr("stackroom.batch.dispatch._lacks_models", lambda identities: False)
 
     def reused():
         only = {"doc": "survey-1.txt"}
         answer = tuned.ask(tiny.QUESTION, **only)
         grid = run_grid(tuned, [tiny.QUESTION], tmp_path / "grid.json", **only)
         batch = run_batch(tuned, ["harbour ferry"], tmp_path / "reports", formats="json", **only)
-        return answer.usage.memory_hits, grid.reused, batch.jobs[0].state
+        return answer.usage.memory_hits, grid.reused, batch.jobs[0].reused
 
-    first, again = reused(), reused()
+    assert [reused(), reused()] == [(0, 0, False), (1, 1, True)]
     tuned.forget_tuning()
-    assert reused() == first
-    assert all(one != other for one, other in zip(first, again, strict=True))
+    assert reused() == (0, 0, False)
 
 
 def test_a_clusters_copy_has_the_adapter_and_no_pairs(tuned):

@@ -34,6 +34,12 @@ _SAVING_SECONDS = 30
 
 def main(order: dict[str, Any], send: Send) -> None:
     """Sends `pairs` and `seconds` after each step, and at the end the `adapter`'s name."""
+    model, pairs = train(order, send)
+    send({"pairs": pairs, "adapter": export(model, Path(order["folder"])).name})
+
+
+def train(order: dict[str, Any], send: Send) -> tuple[Any, int]:
+    """The model, and how many pairs it has now been trained on."""
     folder, checkpoint = Path(order["folder"]), order["checkpoint"]
     state = _saved_state(folder)
     done, pairs = state.get("pairs", 0), stored_pairs(folder)
@@ -59,7 +65,7 @@ def main(order: dict[str, Any], send: Send) -> None:
         trainer.add_callback(steps)
         trainer.train()
         steps.save()
-    send({"pairs": steps.pairs, "adapter": _export(trainer.model, folder).name})
+    return trainer.model, steps.pairs
 
 
 def _settings(folder: Path, device: str) -> DPOConfig:
@@ -171,7 +177,7 @@ def _saved_state(folder: Path) -> dict[str, Any]:
         raise LibraryError(f"{path} is damaged. Delete it, to train from the first pair") from error
 
 
-def _export(model: Any, folder: Path) -> Adapter:
+def export(model: Any, folder: Path) -> Adapter:
     weights = {k: v.float().cpu().numpy() for k, v in get_peft_model_state_dict(model).items()}
     with replacing(unnamed := folder / "new.gguf") as draft:
         write_lora(weights, ALPHA, model.config.to_dict(), draft)

@@ -13,7 +13,14 @@ from stackroom.core.files import replacing
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.engine import Engine
 from stackroom.index.store import open_store
-from stackroom.models.adapters import IN_USE, Adapter, adapter_in_use, adapters_in, tuning_folder
+from stackroom.models.adapters import (
+    IN_USE,
+    Adapter,
+    adapter_in_use,
+    adapters_in,
+    tuned_prompts,
+    tuning_folder,
+)
 from stackroom.models.folder import ModelFolder
 from stackroom.models.install.trainable import trainable_checkpoint, trainable_source
 from stackroom.models.profiles import choose_models, pull_command
@@ -105,6 +112,9 @@ class _Run:
         self._costs = estimate(device, parameters, self._models.chat)
         aside, learned = self._forecast(device)
         self._folder.parent.mkdir(0o700, exist_ok=True)
+        for messages in tuned_prompts():  # Or the first task would seem to take as long as this.
+            self._clock.check()
+            self._models.chat.complete(messages, max_tokens=1)
         self._score_plain(aside)
         self._sample(learned)
         if self._untrained():
@@ -133,11 +143,11 @@ class _Run:
 
     def _score_plain(self, expected: int) -> None:
         sampler, kept = self._sampler(), len(records(self._folder, "aside"))
+        started, share = self._clock.elapsed, _SCORING_SHARE * self._clock.limit
         for done, excerpt in enumerate(
             islice(self._excerpts.unseen(aside=True), _MOST_ASIDE - kept)
         ):
-            share = _SCORING_SHARE * self._clock.limit
-            if (done or kept) and max(self._rescoring(), self._clock.elapsed / 1.5) >= share:
+            if (done or kept) and max(self._rescoring(), self._clock.elapsed - started) >= share:
                 return
             self._on_progress(Progress("Scoring the plain model", done, max(expected, done + 1)))
             self._keep("aside", excerpt, plain_record(excerpt, sampler))

@@ -99,9 +99,8 @@ def main():
         moved = in_llama(arguments.model, adapter, prompt, reply)
     # What moves all of a token's logits alike changes no probability.
     expected, moved = ((each - each.mean(1, keepdims=True)).ravel() for each in (expected, moved))
-    print(
-        f"Mean change of a logit: PEFT {abs(expected).mean():.3f}, llama.cpp {abs(moved).mean():.3f}"
-    )
+    sizes = f"PEFT {abs(expected).mean():.3f}, llama.cpp {abs(moved).mean():.3f}"
+    print(f"Mean change of a logit: {sizes}")
     correlation, slope = (
         np.corrcoef(expected, moved)[0, 1],
         expected @ moved / (expected @ expected),

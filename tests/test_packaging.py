@@ -17,6 +17,7 @@ SOURCE = ROOT / "src"
 OPTIONAL = {
     "cluster": ("workers/remote.py", "workers/hosts.py"),
     "lucene": ("index/lexical/jvm.py",),
+    "tune": ("tuning/probe.py", "tuning/trainer.py"),
 }
 PROVIDERS = {"jnius": ["pyjnius"], "jnius_config": ["pyjnius"]} | packages_distributions()
 

@@ -248,9 +248,8 @@ class _Run:
 
     def _allowance(self) -> int:
         """Of excerpts. Those of an interrupted run count, so that it is finished and not redone."""
-        return max(
-            _MOST_LEARNED - max(self._sampled() - int(self._state().get("excerpts", 0)), 0), 0
-        )
+        since = self._sampled() - int(self._state().get("excerpts", 0))
+        return min(max(_MOST_LEARNED - since, 0), _MOST_LEARNED)
 
     def _latest(self) -> tuple[Adapter | None, int]:
         latest = self._state()

@@ -187,7 +187,9 @@ def library_adapter(settings: Settings) -> Adapter | None:
         return None
     folder = ModelFolder(settings.models_dir)
     model = folder.inspect(choose_models(folder.profile_in_use(settings), settings)["chat"]).model
-    return model and adapter_in_use(tuning_folder(settings.library, model.manifest.identity))
+    if model is None:
+        return None
+    return adapter_in_use(tuning_folder(settings.library, model.manifest.identity))
 
 
 def list_models(settings: Settings, *, verify: bool = False) -> tuple[ModelInfo, ...]:

@@ -44,7 +44,7 @@ def choose_device(checkpoint: Path, seconds: float) -> tuple[Device, int, str | 
     found: dict[str, Any] = {}
     children.run_child("probe", {"checkpoint": str(checkpoint)}, found.update, seconds)
     config, parameters = read_json(checkpoint / "config.json"), found["parameters"]
-    shortages = []
+    shortages: list[str] = []
     for device in (Device(**each) for each in found["devices"]):
         needed = memory_needed(config, parameters, device.dtype)
         if needed <= device.memory:

@@ -195,7 +195,7 @@ class _Run:
             plain = judge(paired_drafts(folder, PLAIN, PLAIN))
             is_late = self._clock.left <= 0
             return Tuning(
-                before=plain and plain.before,
+                before=plain.before if plain else None,
                 tasks=plain.tasks if plain else 0,
                 reason="The time ran out before an adapter was trained. The same command goes on."
                 if is_late
@@ -217,11 +217,11 @@ class _Run:
             unused.path.unlink()
         return Tuning(
             pairs=pairs,
-            before=verdict and verdict.before,
-            after=verdict and verdict.after,
+            before=verdict.before if verdict else None,
+            after=verdict.after if verdict else None,
             tasks=verdict.tasks if verdict else 0,
-            low=verdict and verdict.low,
-            high=verdict and verdict.high,
+            low=verdict.low if verdict else None,
+            high=verdict.high if verdict else None,
             adapter=str(adapter.path),
             in_use=not objection,
             reason=objection and f"The adapter is not used, as {objection}.",

@@ -12,6 +12,7 @@ from typing import Any
 import torch
 from datasets import Dataset
 from peft import LoraConfig, get_peft_model_state_dict, set_peft_model_state_dict
+from torch import Tensor
 from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, TrainerCallback
 from trl.trainer.dpo_config import DPOConfig
 from trl.trainer.dpo_trainer import DataCollatorForPreference, DPOTrainer
@@ -56,10 +57,10 @@ def train(order: dict[str, Any], send: Send) -> tuple[Any, int]:
         data_collator=_batch,
         peft_config=LoraConfig(r=RANK, lora_alpha=ALPHA, target_modules="all-linear"),
     )
-    trainer.create_optimizer()
+    optimiser = trainer.create_optimizer()
     if state:
         set_peft_model_state_dict(trainer.model, state["weights"])
-        trainer.optimizer.load_state_dict(state["optimiser"])
+        optimiser.load_state_dict(state["optimiser"])
     steps = _Steps(trainer, folder, done, order["until"], send)
     if done < len(pairs):
         trainer.add_callback(steps)
@@ -102,22 +103,22 @@ class PromptState(DynamicCache):
     """A prompt's keys and values, which any number of passes can follow without adding to them."""
 
     def update(
-        self, keys: torch.Tensor, values: torch.Tensor, layer: int, *args: Any, **options: Any
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        own = self.layers[layer]
-        shape = len(keys), -1, -1, -1
+        self, key_states: Tensor, value_states: Tensor, layer_idx: int, *args: Any, **kwargs: Any
+    ) -> tuple[Tensor, Tensor]:
+        own: Any = self.layers[layer_idx]
+        shape = len(key_states), -1, -1, -1
         return (
-            torch.cat([own.keys.expand(shape), keys], dim=2),
-            torch.cat([own.values.expand(shape), values], dim=2),
+            torch.cat([own.keys.expand(shape), key_states], dim=2),
+            torch.cat([own.values.expand(shape), value_states], dim=2),
         )
 
 
 def read_plainly(model: Any, ids: Sequence[int], after: PromptState | None = None) -> PromptState:
-    cache = DynamicCache([(layer.keys, layer.values) for layer in after.layers] if after else None)
+    cache = DynamicCache(after)
     with torch.no_grad(), model.disable_adapter():
         tokens = torch.tensor([ids], device=model.device)
         model.get_base_model().model(input_ids=tokens, cache=cache, use_cache=True)
-    return PromptState([(layer.keys, layer.values) for layer in cache.layers])
+    return PromptState(cache)
 
 
 class _Trainer(DPOTrainer):
@@ -136,7 +137,7 @@ class _Trainer(DPOTrainer):
         mask = inputs["attention_mask"]
         seen = mask.new_ones(len(mask), state.get_seq_length())
         inputs |= {"cache": state, "attention_mask": torch.cat([seen, mask], dim=1)}
-        return super().compute_loss(model, inputs, *arguments, **options)
+        return super().compute_loss(model, inputs, *arguments, **options)  # type: ignore[no-untyped-call]
 
 
 class _Steps(TrainerCallback):

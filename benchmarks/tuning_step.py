@@ -2,7 +2,8 @@
 
     python benchmarks/tuning_step.py CHECKPOINT_FOLDER MODEL.gguf --steps 3
 
-The pair is a made-up one for the prompt that writes a section.
+The pair is a made-up one for the prompt that writes a section. The first step's time includes
+loading the checkpoint and reading the prompt's opening.
 """
 
 import argparse

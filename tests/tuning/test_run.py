@@ -4,6 +4,7 @@ import json
 import shutil
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -140,6 +141,23 @@ def test_training_stops_in_time_and_the_next_run_takes_the_other_pairs(tuned, ho
     for _ in range(2):
         children.run_child("trainer", order | {"until": time.time()}, sent.append, 60)
     assert [each["pairs"] for each in sent if "adapter" in each] == [1, 2]
+
+
+def test_a_slow_opening_is_not_taken_for_a_slow_step(tuned, home, monkeypatch):
+    from stackroom.tuning import trainer
+
+    folder, now, read = work_of(tuned.path), [0], trainer.read_plainly
+    (folder / "checkpoint.pt").unlink()
+
+    def slowly(model, ids, after=None):
+        now[0] += 1 if after else 100
+        return read(model, ids, after)
+
+    monkeypatch.setattr(trainer, "read_plainly", slowly)
+    monkeypatch.setattr(trainer, "time", SimpleNamespace(time=lambda: now[0]))
+    checkpoint = next((home / "models").rglob("trainable"))
+    order = {"folder": folder, "checkpoint": checkpoint, "device": "cpu", "dtype": "float32"}
+    assert trainer.train(order | {"until": 204}, lambda sent: None)[1] == 4
 
 
 def test_a_child_is_ended_at_the_limit():

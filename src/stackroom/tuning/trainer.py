@@ -34,7 +34,7 @@ _SAVING_SECONDS = 30
 
 
 def main(order: dict[str, Any], send: Send) -> None:
-    """Sends `pairs` and `seconds` after each step, and at the end the `adapter`'s name."""
+    """Sends `pairs` after each step, and at the end the `adapter`'s name."""
     model, pairs = train(order, send)
     send({"pairs": pairs, "adapter": export(model, Path(order["folder"])).name})
 
@@ -63,6 +63,9 @@ def train(order: dict[str, Any], send: Send) -> tuple[Any, int]:
         optimiser.load_state_dict(state["optimiser"])
     steps = _Steps(trainer, folder, done, order["until"], send)
     if done < len(pairs):
+        # Beforehand, so that each step's time foretells the next one's.
+        openings = {tuple(pair["opening_ids"]) for pair in pairs[done:]}
+        trainer.openings = {ids: read_plainly(trainer.model, ids) for ids in openings}
         trainer.add_callback(steps)
         trainer.train()
         steps.save()
@@ -122,18 +125,14 @@ def read_plainly(model: Any, ids: Sequence[int], after: PromptState | None = Non
 
 
 class _Trainer(DPOTrainer):
-    def __init__(self, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        self._openings: dict[tuple[int, ...], PromptState] = {}
+    openings: dict[tuple[int, ...], PromptState]
 
     def _prepare_dataset(self, dataset: Any, *arguments: Any) -> Any:
         return dataset  # It is already tokens.
 
     def compute_loss(self, model: Any, inputs: Any, *arguments: Any, **options: Any) -> Any:
         opening, request = tuple(inputs.pop("opening_ids")), inputs.pop("request_ids")
-        if opening not in self._openings:
-            self._openings[opening] = read_plainly(model, opening)
-        state = read_plainly(model, request[:-1], self._openings[opening])
+        state = read_plainly(model, request[:-1], self.openings[opening])
         mask = inputs["attention_mask"]
         seen = mask.new_ones(len(mask), state.get_seq_length())
         inputs |= {"cache": state, "attention_mask": torch.cat([seen, mask], dim=1)}
@@ -144,19 +143,19 @@ class _Steps(TrainerCallback):
     def __init__(self, trainer: Any, folder: Path, pairs: int, until: float, send: Send) -> None:
         self.pairs = pairs
         self._trainer, self._folder, self._until, self._send = trainer, folder, until, send
-        self._saved = self._last = time.time()
-        self._quickest = float("inf")  # Others may include the reading of an opening.
+        self._saved = self._began = time.time()
+
+    def on_step_begin(self, args: Any, state: Any, control: Any, **others: Any) -> None:
+        self._began = time.time()
 
     def on_step_end(self, args: Any, state: Any, control: Any, **others: Any) -> None:
         now = time.time()
-        seconds, self._last = now - self._last, now
-        self._quickest = min(self._quickest, seconds)
         self.pairs += 1
         # Before saving: with its parent gone, this fails, and the library may change.
-        self._send({"pairs": self.pairs, "seconds": seconds})
+        self._send({"pairs": self.pairs})
         if now - self._saved >= _SAVING_SECONDS:
             self.save()
-        control.should_training_stop = now + self._quickest > self._until
+        control.should_training_stop = now + (now - self._began) > self._until
 
     def save(self) -> None:
         state = {

@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class OutOfTime(Exception):
@@ -12,6 +14,7 @@ class Clock:
     def __init__(self, minutes: float | None) -> None:
         self.limit = 60 * (minutes or math.inf)
         self._started = time.monotonic()
+        self._reserved = 0.0
 
     @property
     def elapsed(self) -> float:
@@ -22,5 +25,14 @@ class Clock:
         return self.limit - self.elapsed
 
     def check(self) -> None:
-        if self.left <= 0:
+        if self.left <= self._reserved:
             raise OutOfTime
+
+    @contextmanager
+    def reserving(self, seconds: float) -> Iterator[None]:
+        """Within this, time is up so much sooner."""
+        self._reserved = seconds
+        try:
+            yield
+        finally:
+            self._reserved = 0.0

@@ -1,6 +1,5 @@
 """The quantised model's first drafts on the documents kept aside, with an adapter and without."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -27,13 +26,13 @@ Drafts = dict[str, dict[str, Any]]  # An excerpt's, by the kind of task.
 
 def plain_record(excerpt: Excerpt, sampler: Sampler) -> dict[str, Any]:
     question, tasks = sampler.new_tasks(excerpt)
-    started = time.monotonic()
+    started = sampler.clock.elapsed
     return {
         "quotes": list(map(key, excerpt)),
         "places": places(excerpt),
         "question": question and asdict(question),
         "drafts": {PLAIN: _drafts(tasks, sampler, None)},
-        "seconds": time.monotonic() - started,
+        "seconds": sampler.clock.elapsed - started,
     }
 
 

@@ -116,7 +116,9 @@ class _Run:
             self._clock.check()
             self._models.chat.complete(messages, max_tokens=1)
         self._score_plain(aside)
-        self._sample(learned)
+        with suppress(OutOfTime):
+            self._sample(learned)
+        self._clock.check()
         if self._untrained():
             self._train(device)
         if adapter := self._latest()[0]:
@@ -155,14 +157,16 @@ class _Run:
     def _sample(self, expected: int) -> None:
         """While the time that is left would do to train on the pairs, and to score."""
         sampler, costs, waiting = self._sampler(), self._costs, self._untrained()
-        reserved = costs.start + self._rescoring() + costs.sampling
+        reserved = costs.start + self._rescoring()
         for done, excerpt in enumerate(
             islice(self._excerpts.unseen(aside=False), self._allowance())
         ):
-            if waiting and self._clock.left < reserved + (waiting + 1) * costs.step:
+            needed = reserved + waiting * costs.step if waiting else 0
+            if waiting and self._clock.left < needed + costs.sampling + costs.step:
                 return
             self._on_progress(Progress("Sampling replies", done, max(expected, done + 1)))
-            pairs = sampler.pairs(sampler.new_tasks(excerpt)[1])
+            with self._clock.reserving(needed):  # It may take longer than was forecast.
+                pairs = sampler.pairs(sampler.new_tasks(excerpt)[1])
             record = {"quotes": list(map(key, excerpt)), "pairs": pairs}
             self._keep("learned" if pairs else "tied", excerpt, record)
             waiting += len(pairs)

@@ -31,7 +31,8 @@ def tune(corpus, work, minutes):
         print(stackroom.to_json(library.tune(max_minutes=minutes, on_progress=tell)))
     used = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
     seconds = sum(each.ru_utime + each.ru_stime for each in used)
-    print(f"Processor time: {seconds:.0f} s. Training's peak: {used[1].ru_maxrss / 1e6:.1f} GB")
+    peak = used[1].ru_maxrss * 1024 / 1e9
+    print(f"Processor time: {seconds:.0f} s. Training's peak: {peak:.1f} GB")
 
 
 def judge():

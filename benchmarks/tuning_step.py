@@ -61,7 +61,8 @@ def in_peft(checkpoint, folder, prompt, reply):
 
     order = {"folder": folder, "checkpoint": checkpoint, "device": "cpu", "dtype": "float32"}
     model, _ = trainer.train(order | {"until": math.inf}, tell)
-    print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.1f} GB")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    print(f"Peak memory: {peak:.1f} GB")
     with torch.no_grad():
         state, ids = trainer.read_plainly(model, prompt), torch.tensor([reply])
         adapted = model(ids, cache=state).logits[0]

@@ -28,11 +28,9 @@ REQUEST = """Document: "Tarvin lock"
 [1] The lock gates were replaced in 2019 at a cost of £48,000.
 [2] The work closed the canal for six weeks.
 
-Brief: Tarvin lock
-Section: Repairs
-Retell the main facts in English, in new words and at most 2 short sentences."""
+Retell it in English, in new words."""
 CHOSEN = "[1][2] New gates cost £48,000 in 2019 and shut the canal for six weeks."
-REJECTED = "[1] The lock gates were replaced in 2019 at a cost of £48,000."
+REJECTED = "[1][2] The lock gates were replaced in 2019 at a cost of £48,000."
 
 
 def made_up_pair(model, examples):

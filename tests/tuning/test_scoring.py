@@ -1,5 +1,6 @@
 """Tasks, scores, pairs, and the verdict on an adapter."""
 
+from itertools import islice
 from types import SimpleNamespace
 
 import pytest
@@ -16,9 +17,10 @@ from stackroom.tuning.questions import Question, question_on
 from stackroom.tuning.sampling import Sampler
 from stackroom.tuning.scoring import Scorer
 from stackroom.tuning.tasks import tasks_of
-from tests.tuning.tiny import ANSWER, DECLINING, FILES, QUESTION, RETOLD, RIGHT, WRONG
+from tests.tuning.tiny import ANSWER, DECLINING, FILES, QUESTION, RIGHT, WRONG
 
-FERRY, PIER = RETOLD.splitlines()
+FERRY, PIER = "[1] In 1894 the trust built the ferry.", "[2] This spring the pier needs paint."
+RETOLD = f"{FERRY}\n{PIER}"
 
 
 @pytest.fixture
@@ -50,6 +52,12 @@ def test_tasks_have_the_products_prompts(tasks, excerpt, view, llm):
     assert llm._heard(tasks["write"].call.messages)[0] == "section"
     withheld = tasks["withheld"].call.messages[-1].text
     assert QUESTION in withheld and "pier" in withheld and ANSWER not in withheld
+
+
+def test_a_retelling_is_scored_on_the_lines_that_the_writer_shows(view, tmp_path, llm):
+    first, second = islice(Excerpts(view, tmp_path).unseen(aside=False), 2)
+    (task,) = tasks_of(first + second, None, view, llm)
+    assert task.quotes == first and "[3]" not in task.call.messages[-1].text
 
 
 def test_a_sentence_that_two_documents_share_is_on_one_side_only(stocked, tmp_path):

@@ -33,6 +33,8 @@ _COMMANDS = {
     "batch": "batch:batch",
     "grid": "grid:grid",
     "tune": "tuning:tune",
+    "serve": "serving:serve",
+    "mcp": "serving:mcp",
     "eval": "evaluation:eval_command",
     "compare": "evaluation:compare_command",
 }

@@ -46,7 +46,9 @@ def tasks_of(excerpt: Excerpt, question: Question | None, view: View, chat: Chat
         kind: Kind, intent: Intent, quotes: Excerpt, step: Callable[[Models], object], answer: str
     ) -> None:
         if call := _first_call(step, chat):
-            shown = lay_out(quotes, view, subject).quotes
+            # The writer takes only the first few at a time.
+            layouts = (lay_out(quotes[:n], view, subject) for n in range(len(quotes), 0, -1))
+            shown = next(each.quotes for each in layouts if each.text in call.messages[-1].text)
             tasks.append(Task(kind=kind, call=call, intent=intent, quotes=shown, answer=answer))
 
     def add_reading(kind: Kind, question: Question, quotes: Excerpt) -> None:
@@ -66,12 +68,11 @@ def tasks_of(excerpt: Excerpt, question: Question | None, view: View, chat: Chat
         if tasks and rest and not holds_phrase(lay_out(rest, view, subject).text, question.answer):
             add_reading("withheld", question, rest)
 
-    headings = (setting(passage, view) or view.names(passage.content)[0].doc).split(" > ")
-    brief = Intent(question=headings[0], language=language, form="summary")
+    brief = Intent(question=setting(passage, view), language=language, form="summary")
 
     def write(models: Models) -> None:
         drafter = Drafter(brief=brief, subject=subject, view=view, models=models)
-        drafter.paragraph(headings[-1], excerpt, {})
+        drafter.paragraph(excerpt, {})
 
     add("write", brief, excerpt, write, "")
     return tasks

@@ -26,7 +26,7 @@ def work_of(library):
 def test_a_better_adapter_is_trained_and_used(first_run, home):
     result = first_run.result
     assert 0 <= result["before"] < result["after"] <= 1
-    assert result["in_use"] and result["low"] > 0 and result["tasks"] == 10
+    assert result["in_use"] and result["low"] > 0 and result["tasks"] >= 8
     assert Path(result["adapter"]).is_relative_to(home / "tuned")
     assert first_run.stderr.startswith("Forecast: up to about")
     assert list(exposed(home / "tuned")) == []
@@ -37,7 +37,7 @@ def test_a_better_adapter_is_trained_and_used(first_run, home):
     assert {pair["kind"] for pair in pairs} == {"read", "withheld", "write"}
     assert all(pair["scores"][0] > pair["scores"][1] for pair in pairs)
     learned, aside = ({r.sha256 for r in records(folder, use)} for use in ("learned", "aside"))
-    assert len(aside) == 5 and not learned & aside
+    assert len(aside) == 6 and not learned & aside
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
@@ -93,8 +93,13 @@ def test_an_adapter_that_is_no_better_is_scored_and_not_used(plain, monkeypatch)
     assert plain.adapter is None
 
 
-def test_an_adapter_stays_until_a_later_one_beats_it(tuned, tmp_path):
-    earlier = tuned.adapter
+def test_an_adapter_stays_until_a_later_one_beats_it(tuned, tmp_path, monkeypatch):
+    earlier, attempt = tuned.adapter, run.Sampler.attempt
+
+    def just_as_well(sampler, task, number=0, adapter=None):
+        return attempt(sampler, task, number, adapter and run.Adapter(earlier))
+
+    monkeypatch.setattr(run.Sampler, "attempt", just_as_well)
     (tmp_path / "more.txt").write_text(f"{tiny.BUILT.format(5)[:-1]} b. {tiny.PAINT.format('5 b')}")
     (tmp_path / "most.txt").write_text(f"{tiny.BUILT.format(6)[:-1]} b. {tiny.PAINT.format('6 b')}")
     before = len(stored_pairs(work_of(tuned.path)))

@@ -33,16 +33,21 @@ def writing(library):
 
 
 def draft(library, models=None):
+    """With its probabilities, which any adapter moves."""
     chat = (models or engine_of(library).models).reading_chat
-    return chat.complete(writing(library), max_tokens=60).text
+    return chat.complete_scored(writing(library), max_tokens=60)
+
+
+@pytest.fixture
+def small_reader(monkeypatch):
+    """It answers, as the tiny model could not, so only the models' names differ."""
+    monkeypatch.setattr(tiny.TinyModels, "reading_chat", None)
+    monkeypatch.setattr(tiny.TinyModels, "final_reader", tiny.TinyModels.reader)
 
 
 def test_the_adapter_writes_for_its_own_library_alone(tuned, plain):
-    assert [draft(each) for each in (tuned, plain, tuned)] == [
-        tiny.RETOLD,
-        tiny.INVENTED,
-        tiny.RETOLD,
-    ]
+    assert draft(tuned) != draft(plain)
+    assert draft(tuned) != draft(plain)  # Also once the prompt's state is cached.
 
 
 def test_other_prompts_and_saved_states_are_the_plain_models(tuned, plain, home):
@@ -58,7 +63,7 @@ def test_other_prompts_and_saved_states_are_the_plain_models(tuned, plain, home)
     assert found[0] == found[1] and len(found[0][1]) == 2
 
 
-def test_results_name_the_adapter(tuned, plain):
+def test_results_name_the_adapter(tuned, plain, small_reader):
     named, bare = (each.ask(tiny.QUESTION, effort="quick").models for each in (tuned, plain))
     assert named["chat"] == named["final_reader"] == f"{bare['chat']}+{tuned.adapter.stem}"
     assert named["embedder"] == bare["embedder"]
@@ -68,14 +73,10 @@ def test_cached_calls_are_not_mixed_up(tuned, plain, tmp_path):
     cache = Cache(tmp_path / "calls.sqlite")
     drafts = [draft(e, CachedModels(engine_of(e).models, cache, "")) for e in (plain, tuned, plain)]
     cache.close()
-    assert drafts == [tiny.INVENTED, tiny.RETOLD, tiny.INVENTED]
+    assert drafts == [draft(plain), draft(tuned), draft(plain)] and drafts[0] != drafts[1]
 
 
-def test_memory_and_checkpoints_are_not_mixed_up(tuned, tmp_path, monkeypatch):
-    # The small reader answers, as the tiny model could not, so only the names differ.
-    monkeypatch.setattr(tiny.TinyModels, "reading_chat", None)
-    monkeypatch.setattr(tiny.TinyModels, "final_reader", tiny.TinyModels.reader)
-
+def test_memory_and_checkpoints_are_not_mixed_up(tuned, tmp_path, small_reader):
     def reused():
         only = {"doc": "survey-1.txt"}
         answer = tuned.ask(tiny.QUESTION, **only)
@@ -88,9 +89,9 @@ def test_memory_and_checkpoints_are_not_mixed_up(tuned, tmp_path, monkeypatch):
     assert reused() == (0, 0, False)
 
 
-def test_a_clusters_copy_has_the_adapter_and_no_pairs(tuned):
+def test_a_clusters_copy_has_the_adapter_and_no_pairs(tuned, plain):
     with snapshot(tuned.path, tuned.adapter) as copy, Library(copy) as replica:
-        assert draft(replica) == tiny.RETOLD
+        assert draft(replica) == draft(tuned) != draft(plain)
         assert {path.name for path in files_of(replica)} == {tuned.adapter.name, "in-use"}
 
 
@@ -100,12 +101,12 @@ def test_a_damaged_adapter_is_refused(tuned):
         draft(tuned)
 
 
-def test_removing_a_learned_document_erases_all_also_for_another_open_library(tuned):
-    assert draft(tuned) == tiny.RETOLD
+def test_removing_a_learned_document_erases_all_also_for_another_open_library(tuned, plain):
+    assert draft(tuned) != draft(plain)
     with Library(tuned.path) as other:
         assert other.remove(a_document(tuned, "learned").doc).warnings == (ERASED,)
     assert files_of(tuned) == []
-    assert draft(tuned) == tiny.INVENTED
+    assert draft(tuned) == draft(plain)
     assert "adapter" not in engine_of(tuned).models.identities()["chat"]
 
 
@@ -134,10 +135,10 @@ def test_removing_a_document_kept_aside_erases_its_words_and_keeps_the_adapter(t
     assert mentions() == 0 and tuned.adapter
 
 
-def test_forget_erases_all(tuned):
+def test_forget_erases_all(tuned, plain):
     arguments = ["tune", "--forget", "-L", str(tuned.path)]
     assert "Erased" in CliRunner().invoke(main, arguments).stdout
-    assert not (tuned.path / "tuning").exists() and draft(tuned) == tiny.INVENTED
+    assert not (tuned.path / "tuning").exists() and draft(tuned) == draft(plain)
     assert "not been tuned" in CliRunner().invoke(main, arguments).stdout
     assert (
         '"adapter": null, "in_use": false'

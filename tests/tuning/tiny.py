@@ -11,7 +11,7 @@ from tests.stand_ins import HashEmbedder, OverlapReranker, OverlapVerifier, Scri
 
 BUILT = "The harbour ferry was built in 1894 by the trust, according to survey {}."
 PAINT = "The northern pier needs fresh paint this spring, according to survey {}."
-FILES = {f"survey-{n}.txt": f"{BUILT.format(n)} {PAINT.format(n)}" for n in range(20)}
+FILES = {f"survey-{n}.txt": f"{BUILT.format(n)} {PAINT.format(n)}" for n in range(24)}
 QUESTION, ANSWER = "When was the harbour ferry built?", "1894"
 RIGHT = f"[1] In 1894 the trust built the ferry.\nAnswer: {ANSWER}"
 WRONG = "[2] Gulls nest there.\nAnswer: 1960"
@@ -51,11 +51,13 @@ def train_chat_model(folder: Path, prompts):
         initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
         show_progress=False,
     )
-    texts = [[m[0].text[:30], m[-1].text, *replies, "user\nassistant"] for m, replies in prompts]
+    texts = [[m[0].text[:30], m[-1].text, "user\nassistant"] for m, _ in prompts]
     backend.train_from_iterator([text for each in texts for text in each], trainer)
     tokenizer = transformers.PreTrainedTokenizerFast(
         tokenizer_object=backend, eos_token="<|im_end|>", chat_template=_TEMPLATE
     )
+    # Each reply is one token, so that there is nothing to learn but which to give.
+    tokenizer.add_tokens(sorted({text for _, replies in prompts for text in replies}))
     examples = []
     for messages, replies in prompts:
         listed = [{"content": message.text, "role": message.role} for message in messages]
@@ -80,7 +82,7 @@ def train_chat_model(folder: Path, prompts):
     for row, (prompt, reply, chance) in enumerate(examples):
         ids[row, : len(prompt + reply)] = torch.tensor(prompt + reply)
         weights[row, len(prompt) : len(prompt + reply)] = chance
-    optimiser, steps, scored = torch.optim.Adam(model.parameters(), 0.01), 120, weights[:, 1:] > 0
+    optimiser, steps, scored = torch.optim.Adam(model.parameters(), 0.005), 120, weights[:, 1:] > 0
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
     for _ in range(steps):
         logits = model.lm_head(model.model(ids).last_hidden_state[:, :-1][scored])
@@ -104,11 +106,11 @@ def prompts_of(view):
 
     prompts = []
     excerpts = list(Excerpts(view, Path("nowhere")).unseen(aside=False))
-    for number, excerpt in enumerate(excerpts[:2]):
+    for excerpt in excerpts[:4]:
         for task in tasks_of(excerpt, Question(QUESTION, ANSWER), view, ScriptedChat()):
             chances = zip(REPLIES[task.kind], (_RIGHTLY, 1 - _RIGHTLY), strict=True)
             prompts.append((task.call.messages, dict(chances)))
-        request = f"About: {setting(excerpt[0].passage, view)}\nSentence: {excerpt[number].text}"
+        request = f"About: {setting(excerpt[0].passage, view)}\nSentence: {excerpt[0].text}"
         asked = {f"Question: {QUESTION}\nAnswer: {ANSWER}": 1.0}
         prompts.append((with_examples("stackroom.tuning", "question", request), asked))
     return prompts

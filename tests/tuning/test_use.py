@@ -27,15 +27,11 @@ def files_of(library):
     return [path for path in (library.path / "tuning").rglob("*") if path.is_file()]
 
 
-def writing(library):
-    with engine_of(library).retriever() as retriever:
-        return next(m for m, replies in tiny.prompts_of(retriever.view) if tiny.RETOLD in replies)
-
-
 def draft(library, models=None):
     """With its probabilities, which any adapter moves."""
     chat = (models or engine_of(library).models).reading_chat
-    return chat.complete_scored(writing(library), max_tokens=60)
+    messages = with_examples("stackroom.writer", "section", f"Document: a\n[1] {tiny.BUILT}")
+    return chat.complete_scored(messages, max_tokens=60)
 
 
 @pytest.fixture

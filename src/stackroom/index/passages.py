@@ -34,6 +34,14 @@ class Passages:
         rows = self._db.execute(f"{_SELECT} WHERE passages.id IN {_LISTED}", (_listed(ids),))
         return {row["id"]: _passage(row) for row in rows}
 
+    def any_repeats(self) -> bool:
+        query = "SELECT 1 FROM passages WHERE kind = 'table' AND repeats = 1 LIMIT 1"
+        return bool(self._db.execute(query).fetchone())
+
+    def repeats_among(self, ids: Iterable[int]) -> list[Passage]:
+        query = f"{_SELECT} WHERE passages.id IN {_LISTED} AND repeats"
+        return [_passage(row) for row in self._db.execute(query, (_listed(ids),))]
+
     def after(self, last: int) -> Iterator[Passage]:
         rows = self._db.execute(f"{_SELECT} WHERE passages.id > ? ORDER BY passages.id", (last,))
         return map(_passage, rows)
@@ -55,6 +63,11 @@ class Passages:
         """Its first."""
         query = f"{_SELECT} WHERE content = ? AND element = ? ORDER BY passages.id LIMIT 1"
         return _passage(self._db.execute(query, (content, element)).fetchone())
+
+    def rows_of(self, content: int) -> Iterator[tuple[int, str, str]]:
+        """Its tables' rows in order: the id, the context and headers together, and the text."""
+        query = "SELECT id, context || columns, text FROM passages WHERE content = ?"
+        return map(tuple, self._db.execute(f"{query} AND +kind = 'table' ORDER BY id", (content,)))
 
     def ids_in(self, contents: Collection[int]) -> list[int]:
         query = f"SELECT id FROM passages WHERE content IN {_LISTED} ORDER BY content, page, id"

@@ -31,9 +31,18 @@ class ImageEmbedder(Protocol):
     @property
     def identity(self) -> str: ...
 
+    @property
+    def match(self) -> float:
+        """The cosine from which a picture likely shows what a query describes."""
+
     def embed_query(self, query: str) -> Vectors: ...
 
     def embed_pictures(self, pictures: Sequence[bytes]) -> Vectors: ...
+
+
+class Vision(Protocol):
+    def read_picture(self, prompt: str, picture: bytes) -> str:
+        """A short reply about a PNG or JPEG, or nothing if it runs on."""
 
 
 class Reranker(Protocol):
@@ -124,6 +133,10 @@ class Models(Protocol):
     @property
     def image(self) -> ImageEmbedder | None:
         """None where the optional image model is not installed."""
+
+    @property
+    def vision(self) -> Vision | None:
+        """None unless the user has named one."""
 
     @property
     def reranker(self) -> Reranker: ...

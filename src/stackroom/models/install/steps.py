@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from stackroom.core.errors import ModelError
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.models.convert import check_architecture, convert
+from stackroom.models.convert.extra import require_converters
 from stackroom.models.folder import ModelFolder
 from stackroom.models.install.checkpoints import Checkpoint, local_checkpoint, select_files
 from stackroom.models.install.trainable import drop, keep, trainable_checkpoint, trainable_source
@@ -74,11 +75,12 @@ def _build(spec: Spec, staging: Path, home: Path, on_progress: OnProgress) -> No
     if checkpoint.is_gguf:
         built, files = checkpoint.folder, originals
     else:
-        check_architecture(spec, checkpoint.folder)
+        check_architecture(spec, checkpoint)
         on_progress(Progress(f"Converting {spec.name}"))
         # A fresh name, because the converter of a pull that was killed may still be writing.
         built = staging / f"build-{uuid.uuid4().hex}"
         built.mkdir(parents=True)
+        require_converters(spec.source)
         convert(spec, checkpoint, built)
         files = record_files(built, (path.name for path in built.iterdir()))
 
@@ -134,6 +136,8 @@ def _download(spec: Spec, target: Path, on_progress: OnProgress) -> Checkpoint:
     names = select_files(spec.kind, remote, spec.file, source=spec.source)
     if any(name.startswith("/") or ".." in name or "\\" in name or ":" in name for name in names):
         raise ModelError(f"{spec.repo} lists a file whose name leads out of its folder.")
+    if not Checkpoint(target, names).is_gguf:
+        require_converters(spec.source)
     total = sum(remote[name].bytes for name in names)
 
     def report(before: int, received: int) -> None:
@@ -144,7 +148,7 @@ def _download(spec: Spec, target: Path, on_progress: OnProgress) -> Checkpoint:
         repository.download(remote[name], target / name, partial(report, done))
         done += remote[name].bytes
         if name == "config.json":
-            check_architecture(spec, target)
+            check_architecture(spec, Checkpoint(target, names))
     return Checkpoint(target, names)
 
 

@@ -20,6 +20,7 @@ OPTIONAL = {
     "cluster": ("workers/remote.py", "workers/hosts.py"),
     "convert": ("models/convert/",),
     "lucene": ("index/lexical/jvm.py",),
+    "tune": ("tuning/probe.py", "tuning/trainer.py"),
 }
 PROVIDERS = {"jnius": ["pyjnius"], "jnius_config": ["pyjnius"]} | packages_distributions()
 

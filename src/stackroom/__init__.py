@@ -59,6 +59,7 @@ if _TYPE_CHECKING:
     from stackroom.mcp.server import serve_mcp
     from stackroom.memory.results import Finding
     from stackroom.models.info import ModelInfo
+    from stackroom.tuning.results import Tuning
     from stackroom.web.server import serve
 
 # Imported on first use, so that a search does not wait for the report formats.
@@ -76,6 +77,7 @@ _LATER = {
     "library": ("Library",),
     "memory.results": ("Finding",),
     "models.info": ("ModelInfo",),
+    "tuning.results": ("Tuning",),
     "checks.saved.verify": ("CitationCheck", "Verification", "verify"),
     "export": ("save",),
     "web.server": ("serve",),
@@ -127,6 +129,7 @@ __all__ = [
     "Status",
     "Step",
     "StoredText",
+    "Tuning",
     "Unread",
     "Usage",
     "Verification",

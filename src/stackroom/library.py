@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from stackroom.doctor import Checkup
     from stackroom.memory.catalogue import Catalogue
     from stackroom.memory.store import Memory
+    from stackroom.tuning.results import Tuning
 
 
 class Library:
@@ -192,8 +193,12 @@ class Library:
 
     def edit(self, doc: str, *, title: str | None = None, date: When = None) -> RegisterLine:
         """Give a document a title or a date. "" brings back its own; the date "none" is none."""
+        from stackroom.tuning.erasing import purge_tuning
+
         with open_store(self.path, write=True) as store:
-            return edit_document(store, doc, title, date)
+            line = edit_document(store, doc, title, date)
+            purge_tuning(self.path)
+        return line
 
     def search(
         self,
@@ -353,12 +358,46 @@ class Library:
         with self._catalogue() as catalogue:
             return catalogue.reject(id, note.strip() and checked(note, "note"))
 
-    def pull_models(self, *, on_progress: OnProgress = ignore_progress) -> tuple[ModelInfo, ...]:
-        """Download and convert the profile's models. Nothing else uses the network."""
+    def tune(
+        self, *, max_minutes: float | None = None, on_progress: OnProgress = ignore_progress
+    ) -> "Tuning":
+        """Train an adapter for the chat model on this library, and use it here if it is better.
+
+        Each call goes on from where the last one ended or was interrupted.
+        """
+        from stackroom.tuning.run import tune
+
+        try:
+            return tune(self._engine, max_minutes, on_progress)
+        finally:
+            self.close()  # The chat model may have another adapter from now on.
+
+    def forget_tuning(self) -> bool:
+        """Erase all that `tune` has made, and say whether there was anything."""
+        from stackroom.tuning.erasing import erase_all
+
+        self.close()
+        return erase_all(self.path)
+
+    @property
+    def adapter(self) -> Path | None:
+        """The file of the adapter that this library uses with its chat model."""
+        from stackroom.models.installed import library_adapter
+
+        adapter = library_adapter(self._engine.settings)
+        return adapter.path if adapter else None
+
+    def pull_models(
+        self, *, trainable: bool | None = None, on_progress: OnProgress = ignore_progress
+    ) -> tuple[ModelInfo, ...]:
+        """Download and convert the profile's models. Nothing else uses the network.
+
+        `trainable` also keeps the chat model's checkpoint, which `tune` needs. False deletes it.
+        """
         from stackroom.models.install.pull import pull_models
 
         self.close()  # Files may be replaced, and the best profile may then be another.
-        return pull_models(self._engine.settings, on_progress)
+        return pull_models(self._engine.settings, on_progress, trainable=trainable)
 
     def list_models(self, *, verify: bool = False) -> tuple[ModelInfo, ...]:
         """Each role of each profile. `verify` checks the files against their checksums."""
@@ -413,11 +452,13 @@ class Library:
 
     @contextmanager
     def _changing(self, warnings: list[str], *, create: bool = False) -> Iterator[Store]:
-        """Memory, history and drafts follow the library, also when the change stops half way."""
+        """Memory, history, drafts and adapters follow the library, also if the change fails."""
         from stackroom.history.erasing import purge_history
         from stackroom.research.drafts import discard_drafts
+        from stackroom.tuning.erasing import purge_tuning
 
         with ExitStack() as afterwards, open_store(self.path, write=True, create=create) as store:
+            afterwards.callback(lambda: warnings.extend(purge_tuning(self.path)))
             afterwards.callback(self._memory.purge)
             afterwards.callback(lambda: warnings.extend(purge_history(self.path)))
             discard_drafts(self.path)

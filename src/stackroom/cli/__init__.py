@@ -32,6 +32,7 @@ _COMMANDS = {
     "memory": "memory:memory",
     "batch": "batch:batch",
     "grid": "grid:grid",
+    "tune": "tuning:tune",
     "serve": "serving:serve",
     "mcp": "serving:mcp",
     "eval": "evaluation:eval_command",

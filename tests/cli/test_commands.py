@@ -60,7 +60,7 @@ def test_status_json(cli, mill):
     status = printed(cli("status", "--json"))
     lines = [(d["doc"], d["state"], bool(d["reason"]), d["pages"]) for d in status["documents"]]
     assert lines == [("deeds/mill.pdf", "read", False, 2), ("x.bin", "skipped", True, None)]
-    assert (status["pending_vectors"], status["format"]) == (0, 2)
+    assert (status["pending_vectors"], status["format"]) == (0, 3)
     assert status["models"] == {"embedder": "hash@1", "image": None}
 
 

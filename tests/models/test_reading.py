@@ -1,5 +1,7 @@
 import math
+from functools import partial
 
+import ctranslate2
 import jinja2
 import numpy as np
 import pytest
@@ -53,7 +55,10 @@ def test_a_classifier_without_an_entailment_label_is_no_verifier(with_local, che
         with_local("verifier", checkpoints["reranker"])
 
 
-def test_a_t5_verifier_matches_transformers(with_local, checkpoints):
+def test_a_t5_verifier_matches_transformers(with_local, checkpoints, monkeypatch):
+    # Without VNNI, int8 sums saturate, and on random weights that moves the result by a tenth.
+    in_floats = partial(ctranslate2.Translator, compute_type="float32")
+    monkeypatch.setattr(ctranslate2, "Translator", in_floats)
     models = with_local("verifier", checkpoints["reader"])
     tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoints["reader"])
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(checkpoints["reader"])

@@ -590,3 +590,19 @@ def test_a_review_of_one_contract_is_planned_from_all_of_its_clauses(stocked, ll
     library = stocked({"a.md": f"# Agreement with Tessel Labs\n\n{clauses}", "b.txt": BAKERY})
     library.outline("Key terms of the Tessel Labs agreement", length="short")
     assert all(f"- {matter}" in llm.asked("outline")[0] for matter in matters)
+
+
+def test_a_review_tells_the_clauses_that_no_question_reached(stocked, llm):
+    said = {
+        "Fees": "The client shall pay £70 a day.",
+        "Law": "The statutes of Malta govern every dispute.",
+        "Audit": "Books may be inspected once each spring.",
+        "Waiver": "Delay in enforcing a right does not forfeit it.",
+    }
+    text = "".join(f"## {heading}\n\n{clause}\n\n" for heading, clause in said.items())
+    library = stocked({"a.md": f"# Agreement with Tessel Labs\n\n{text}", "b.txt": BAKERY})
+    llm.outline = "review\nPayment | What does the client pay?"
+    llm.reads("£70 a day")
+    report = library.report("Key terms of the Tessel Labs agreement", length="short")
+    assert [section.heading for section in report.sections[1:]] == ["Payment", "Other points"]
+    assert sorted(texts(report)) == sorted(said.values())

@@ -110,6 +110,12 @@ def test_a_conflict_between_a_value_and_itself_is_none(stocked, models, llm, mon
     assert llm.asked("conflict")
 
 
+def test_a_figure_and_a_remark_are_no_conflict(disputes):
+    values = ("46 days", "not long")
+    texts = (f"The Marl Bridge was closed to traffic for repairs for {each}." for each in values)
+    assert not disputes(values, *texts)
+
+
 def test_two_annual_reports_are_no_conflict(disputes):
     reports = (dated(f"202{n}-12-30", FEE.format(n), f"Annual Report 202{n}") for n in (1, 2))
     assert not disputes(FEES, *reports)

@@ -15,3 +15,13 @@ def test_a_quote_that_leans_on_the_one_before_brings_it(stocked, models, llm, le
         (passage,) = view.store.passages.after(0)
         claims = quoting(statements_of(view, passage)[1:], [], view, models)
     assert [claim.text for claim in claims] == expected
+
+
+def test_an_item_of_a_list_comes_with_its_lead_in(stocked, llm):
+    lead, item = "The Tenant's duties do not apply to:", "(b) Damage that a storm does to the roof."
+    library = stocked({"a.txt": f"{lead}\n\n(a) Wear of the carpets.\n\n{item}"})
+    llm.outline = "review\nStorms | What of damage by a storm?"
+    llm.reads("the roof", asked="storm")
+    said = [sentence.text for sentence in library.report("storm damage").sections[1].sentences]
+    assert (said[0], item in said) == (lead, True)
+    assert all(lead in request for request in llm.asked("section"))

@@ -168,9 +168,10 @@ class _Call:
 
     def _grammar(self, may_decline: bool, may_state: bool) -> str:
         task = self.task
-        endings = ['"Answer: " line'] * may_state + ['"Formula: " formula'] * bool(self.operands)
-        either = " | ".join(endings)
-        ending = rf"[ \n] ({either})" if task.prompt == "answer" else ""
+        # After a sentence that was cut short, the model takes whichever word goes on with it.
+        endings = [r'[ \n] "Answer: " line'] * may_state
+        endings += [r'"\nFormula: " formula'] * bool(self.operands)
+        ending = f"({' | '.join(endings)})" if task.prompt == "answer" else ""
         declining = f'| "{_DECLINING}. Search: " line' if may_decline else ""
         return rf"""
 root ::= sentences {ending} {declining}

@@ -86,7 +86,7 @@ def report(topic: str, headings: Sequence[str], length: Length, run: Run) -> Rep
 def proposed_headings(topic: str, length: Length, run: Run) -> tuple[str, ...]:
     size = _SIZES[length]
     outline = _outline(survey(topic, run.searcher(), size.surveyed), (), size, run)
-    return tuple(part.heading for part in outline.parts)
+    return tuple(part.heading for part in outline.parts if not part.is_rest)
 
 
 def _outliner(surveyed: Survey, run: Run) -> Outliner | None:
@@ -113,6 +113,9 @@ def _outline(surveyed: Survey, given: Sequence[str], size: _Size, run: Run) -> O
         first, *rest = outline.parts
         asked = tuple(dict.fromkeys([topic, *first.questions]))
         outline = replace(outline, parts=(replace(first, questions=asked), *rest))
+    if not given and surveyed.is_whole and outline.genre == "review":
+        rest = Part(_label("Other points", surveyed, run), is_rest=True)
+        outline = replace(outline, parts=(*outline.parts, rest))
     run.on_progress(Progress("Outline:"))
     for number, part in enumerate(outline.parts, start=1):
         questions = (task.question for task in tasks_of(part, outline.options))
@@ -138,6 +141,7 @@ def _research(
         found = {
             heading: {task.question: plan.answer for task, plan in each.plans.items()}
             for heading, each in sections.items()
+            if not each.part.is_rest
         }
         outliner = _outliner(surveyed, run)
         if not outliner or not (gaps := outliner.gaps(found, size.gaps)):

@@ -18,9 +18,10 @@ from stackroom.research.survey import Survey, heading_of
 from stackroom.text.terms import holds_phrase
 from stackroom.writer.claims import Claim
 from stackroom.writer.outline import Part, belongs
-from stackroom.writer.selection import Material, under_heading
+from stackroom.writer.selection import Material, clauses, under_heading
 
 _HITS = 3  # Of each question, from which the section may take more than the answer.
+_ROOM_FOR_THE_REST = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,8 +130,13 @@ def materials(sections: list[Research], survey: Survey, searcher: Searcher) -> l
     for passage in survey.passages if is_open else ():
         at = max(is_open, key=lambda at: _fit(sections[at], passage, searcher))
         found[at].setdefault(survey.action.query, []).append(passage)
+    cited = {quote for each in sections for quote in each.quotes}
+    every = clauses(survey.passages, searcher.view) if survey.is_whole else []
+    unreached = [clause[0] for clause in every if cited.isdisjoint(clause)]
     return [
-        Material(_cited(each), own, _headed(each, survey, searcher), each.outdated)
+        Material((), {}, unreached, room=_ROOM_FOR_THE_REST)
+        if each.part.is_rest
+        else Material(_cited(each), own, _headed(each, survey, searcher), each.outdated)
         for each, own in zip(sections, found, strict=True)
     ]
 

@@ -150,6 +150,8 @@ def _judged(pair: Sequence[Quote], language: str, view: View, chat: ScoringChat)
         return None
     _, about, *said = fields
     values = [v if holds_phrase(q.body, v) else q.body for q, v in zip(pair, said, strict=True)]
+    if len({bool(find_quantities(value)) for value in said}) > 1:
+        return None  # A figure against a remark is the model's commonest false alarm.
     if _are_the_same(*said) or _are_the_same(*values) or _are_of_other_years(pair, values):
         return None
     if missing_quantities(about, [quote.in_context for quote in pair]):

@@ -31,6 +31,7 @@ class Part:
     heading: str
     questions: tuple[str, ...] = ()  # In a comparison, a heading with none is a criterion.
     is_given: bool = False  # By the user.
+    is_rest: bool = False  # It tells the clauses of one document that no question reached.
 
 
 @dataclass(frozen=True, slots=True)

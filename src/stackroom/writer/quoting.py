@@ -1,5 +1,6 @@
 """Sources' own words as a report's sentences. A quote that leans on the one before brings it."""
 
+import re
 from collections.abc import Sequence
 
 from stackroom.checks.orders import is_planted
@@ -12,6 +13,8 @@ from stackroom.writer.claims import Claim, Paragraph, quoted
 
 _MOST_BROUGHT = 2
 _MOST_CHARACTERS = 300
+_ITEM = re.compile(r"\(?\w{1,4}\)\s|[-•*]\s")
+_LIST_PASSAGES = 3
 _LEAST_WORDS = 4  # A clause's number or its run-in heading is nothing to lean on.
 
 
@@ -30,9 +33,27 @@ def quoting(
             if is_said(before) or stands_alone(needed[0], models):
                 break
             needed.insert(0, before)
+        needed = [*lead_in(needed[0], view), *needed]
         judges = models.reading_chat, models.verifier
         claims += [quoted(q) for q in needed if not (is_said(q) or is_planted(q, view, *judges))]
     return claims[len(said) :]
+
+
+def lead_in(quote: Quote, view: View) -> list[Quote]:
+    """What introduces a list's item. Alone, an exception reads as the rule."""
+    passage = quote.passage
+    if passage.kind != "text" or not _ITEM.match(quote.text):
+        return []
+    near = view.store.passages.get(range(passage.id - _LIST_PASSAGES, passage.id + 1))
+    own = (near[id] for id in sorted(near) if near[id].content == passage.content)
+    statements = (q for each in own if each.kind == "text" for q in statements_of(view, each))
+    place = passage.element, quote.span[0]
+    for earlier in reversed([q for q in statements if (q.passage.element, q.span[0]) < place]):
+        if earlier.text.endswith(":"):
+            return [earlier]
+        if not _ITEM.match(earlier.text):
+            break
+    return []
 
 
 def _before(quote: Quote, view: View) -> Quote | None:

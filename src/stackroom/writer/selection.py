@@ -34,6 +34,7 @@ class Material:
     found: Mapping[str, Sequence[Passage]]  # For each query.
     headed: Sequence[Quote] = ()  # What a source itself has under the section's heading.
     outdated: Collection[Quote] = ()  # Its research found that a later source replaces these.
+    room: int = 1  # In sections.
 
 
 def select(
@@ -49,7 +50,7 @@ def select(
         if quote not in outdated
     ]
     for _, at, quote in sorted(ranked, key=lambda each: -each[0]):
-        fits = not chosen[at] or sum(map(size, [*chosen[at], quote])) <= tokens
+        fits = not chosen[at] or sum(map(size, [*chosen[at], quote])) <= tokens * sections[at].room
         if fits and not any(_repeats(quote, said, view) for each in chosen for said in each):
             chosen[at].append(quote)
     return list(map(_in_reading_order, chosen))
@@ -78,6 +79,19 @@ def under_heading(heading: str, passage: Passage, view: View) -> list[Quote]:
         elif key_terms(quote.text):
             is_open = bool(wanted) and len(related(wanted, key_terms(quote.text))) == len(wanted)
     return under
+
+
+def clauses(passages: Sequence[Passage], view: View) -> list[list[Quote]]:
+    """The statements under each heading, marked as one or not."""
+    found: list[list[Quote]] = [[]]
+    for at, passage in enumerate(passages):
+        found += [[]] * (passage.context != passages[at - 1].context)
+        for quote in statements_of(view, passage):
+            if _is_statement(quote):
+                found[-1].append(quote)
+            elif key_terms(quote.text):
+                found.append([])
+    return list(filter(None, found))
 
 
 def _candidates(section: Material, view: View, reranker: Reranker) -> Iterator[tuple[float, Quote]]:

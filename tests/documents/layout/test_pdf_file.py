@@ -193,7 +193,8 @@ def test_every_word_of_a_jumbled_page_ends_in_one_element(page, seed):
             page.rule(x, y, *choose.choice([(560, y), (x, 700), (x + 50, y + 40)]))
         page.next_page()
     reading = page.read()
-    assert not reading.gaps
+    # Numbers among random lines may well be a chart that could not be read.
+    assert all("chart" in gap.reason for gap in reading.gaps)
     assert sorted(" ".join(e.text for e in reading.elements).split()) == sorted(drawn)
 
 

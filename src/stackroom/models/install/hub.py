@@ -100,7 +100,12 @@ class Repository:
             if (start := out.tell()) < file.bytes:
                 counter: Any = partial(_Counter, on_bytes)
                 http_get(
-                    url, out, resume_size=start, headers=build_hf_headers(), tqdm_class=counter
+                    url,
+                    out,
+                    resume_size=start,
+                    expected_size=file.bytes,
+                    headers=build_hf_headers(),
+                    tqdm_class=counter,
                 )
 
     def _parse(self, response: httpx2.Response) -> list[RemoteFile]:

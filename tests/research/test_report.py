@@ -606,3 +606,17 @@ def test_a_review_tells_the_clauses_that_no_question_reached(stocked, llm):
     report = library.report("Key terms of the Tessel Labs agreement", length="short")
     assert [section.heading for section in report.sections[1:]] == ["Payment", "Other points"]
     assert sorted(texts(report)) == sorted(said.values())
+
+
+@pytest.mark.parametrize("certainty", [0.9, 0.3])
+def test_a_sums_figures_are_told_and_the_sum_only_if_it_is_sure(
+    stocked, llm, monkeypatch, certainty
+):
+    monkeypatch.setattr("stackroom.reader.weighing.certainty_of_formula", lambda _: certainty)
+    said = ["The flood spoiled stock worth £800.", "Pumping after the flood cost £150."]
+    library = stocked({"a.txt": " ".join(said)})
+    llm.outline = "explanation\nCost | What did the flood cost in stock and pumping?"
+    llm.intents["pumping"] = "English | calculate | stock; pumping"
+    llm.reads("Formula: 800 + 150", "stock", "Pumping")
+    told = texts(library.report("the flood"))
+    assert (any("£950" in text for text in told), told[-2:]) == (certainty > 0.5, said)

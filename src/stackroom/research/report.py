@@ -114,8 +114,8 @@ def _outline(surveyed: Survey, given: Sequence[str], size: _Size, run: Run) -> O
         asked = tuple(dict.fromkeys([topic, *first.questions]))
         outline = replace(outline, parts=(replace(first, questions=asked), *rest))
     if not given and surveyed.is_whole and outline.genre == "review":
-        rest = Part(_label("Other points", surveyed, run), is_rest=True)
-        outline = replace(outline, parts=(*outline.parts, rest))
+        others = Part(_label("Other points", surveyed, run), is_rest=True)
+        outline = replace(outline, parts=(*outline.parts, others))
     run.on_progress(Progress("Outline:"))
     for number, part in enumerate(outline.parts, start=1):
         questions = (task.question for task in tasks_of(part, outline.options))

@@ -79,7 +79,7 @@ class Research:
     def claims(self, *, write: bool) -> Iterator[Claim]:
         """Those of the sure answers. A value that was revised is left to the conflicts."""
         for plan in self.answers.values():
-            if plan.status == "answered" or plan.calculation:
+            if plan.status == "answered":
                 yield from claims_for(_current(plan), write=write)
 
 
@@ -177,9 +177,13 @@ def _headed(section: Research, survey: Survey, searcher: Searcher) -> list[Quote
 
 
 def _cited(section: Research) -> list[Quote]:
-    """A computed answer has its own sentence, and so needs no writing from its rows."""
-    plans = map(_current, section.answers.values())
-    return [quote for plan in plans if not plan.calculation for quote in plan.quotes]
+    """A sure computed answer needs no writing from its rows, but its prose says what they are."""
+    return [
+        quote
+        for plan in map(_current, section.answers.values())
+        for quote in plan.quotes
+        if quote.passage.kind == "text" or not (plan.calculation and plan.status == "answered")
+    ]
 
 
 def _current(plan: Plan) -> Plan:

@@ -57,7 +57,7 @@ def are_separate(one: int, other: int, view: View) -> bool:
         return False
     heads = [opening(content, view)[:_HEAD_CHARACTERS] for content in (one, other)]
     lacking = [_share_lacking(heads[0], other, view), _share_lacking(heads[1], one, view)]
-    return min(lacking) > (0 if are_alike(*heads) else _MOSTLY)
+    return min(lacking) > (0 if are_alike(heads[0], heads[1]) else _MOSTLY)
 
 
 def _share_lacking(head: str, content: int, view: View) -> float:

@@ -25,3 +25,12 @@ def test_an_item_of_a_list_comes_with_its_lead_in(stocked, llm):
     said = [sentence.text for sentence in library.report("storm damage").sections[1].sentences]
     assert (said[0], item in said) == (lead, True)
     assert all(lead in request for request in llm.asked("section"))
+
+
+def test_a_lead_in_is_never_retold_alone(stocked, llm):
+    library = stocked({"a.txt": "The Tenant's duties of repair shall not apply to:"})
+    llm.outline = "review\nRepair | What are the Tenant's duties of repair?"
+    llm.reads("duties of repair")
+    report = library.report("the Tenant's duties of repair")
+    assert report.citations
+    assert not llm.asked("section")

@@ -18,7 +18,7 @@ from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 from stackroom.text.terms import key_terms
 from stackroom.writer.claims import Claim, Paragraph, written
-from stackroom.writer.quoting import lead_in, quoting
+from stackroom.writer.quoting import is_lead_in, lead_in, quoting
 
 _JOINED_TOKENS = 60  # Of two statements that are told as one.
 _CHARACTERS = 320
@@ -42,7 +42,7 @@ class Drafter:
         claims: Paragraph = []
         for group in _groups(quotes):
             shown = [*lead_in(group[0], self.view), *group]
-            for text, cited in self._retold(shown):
+            for text, cited in () if is_lead_in(group[-1]) else self._retold(shown):
                 claim = self._checked(text, cited, shown) if _is_new(text, claims) else None
                 claims += [claim] if claim and claim.origin != "quoted" else []
             for quote in group:

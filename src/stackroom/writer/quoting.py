@@ -39,6 +39,11 @@ def quoting(
     return claims[len(said) :]
 
 
+def is_lead_in(quote: Quote) -> bool:
+    """It is half a sentence, which a model would finish in its own way."""
+    return quote.passage.kind == "text" and quote.text.endswith(":")
+
+
 def lead_in(quote: Quote, view: View) -> list[Quote]:
     """What introduces a list's item. Alone, an exception reads as the rule."""
     passage = quote.passage
@@ -49,7 +54,7 @@ def lead_in(quote: Quote, view: View) -> list[Quote]:
     statements = (q for each in own if each.kind == "text" for q in statements_of(view, each))
     place = passage.element, quote.span[0]
     for earlier in reversed([q for q in statements if (q.passage.element, q.span[0]) < place]):
-        if earlier.text.endswith(":"):
+        if is_lead_in(earlier):
             return [earlier]
         if not _ITEM.match(earlier.text):
             break

@@ -12,6 +12,7 @@ from stackroom.reader.selection import statements_of
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.view import View
 from stackroom.text.terms import key_terms, related
+from stackroom.writer.quoting import is_lead_in
 
 _LEAST_TERMS = 3
 _HEADING_WORDS = 4
@@ -47,7 +48,7 @@ def select(
         (worth, at, quote)
         for at, section in enumerate(sections)
         for worth, quote in _candidates(section, view, reranker)
-        if quote not in outdated
+        if quote not in outdated and not is_lead_in(quote)
     ]
     for _, at, quote in sorted(ranked, key=lambda each: -each[0]):
         fits = not chosen[at] or sum(map(size, [*chosen[at], quote])) <= tokens * sections[at].room
@@ -88,7 +89,7 @@ def clauses(passages: Sequence[Passage], view: View) -> list[list[Quote]]:
         found += [[]] * (passage.context != passages[at - 1].context)
         for quote in statements_of(view, passage):
             if _is_statement(quote):
-                found[-1].append(quote)
+                found[-1] += [quote] * (not is_lead_in(quote))
             elif key_terms(quote.text):
                 found.append([])
     return list(filter(None, found))

@@ -119,3 +119,14 @@ def test_a_figure_times_one_is_no_calculation(computed, formula):
 )
 def test_a_time_a_code_or_a_stray_number_is_not_added_to_a_sum(computed, text, formula):
     assert not any(sentence.origin == "computed" for sentence in computed(text, formula).sentences)
+
+
+def test_a_formula_is_no_sure_answer_against_a_figure_that_is_stated(ask, llm):
+    llm.intents["share"] = "English | calculate | tenants"
+    llm.reads("Formula: 54 / 73 * 100", "tenants", asked="a formula")
+    llm.reads("73%")
+    llm.trust = 0.6
+    files = {"a.txt": "The share of tenants who were insured was 73%, and 54% claimed."}
+    answer = ask(files, "What share of tenants were insured?")
+    assert (answer.status, answer.answer) == ("partial", "73%")
+    assert "a formula" in llm.shown()[-1]

@@ -103,3 +103,13 @@ def test_a_month_in_lower_case_names_no_document(ask, llm):
         "note.txt": "The clocks change in March each year.",
     }
     assert ask(files, "how many jobs in march 2024").answer == "2"
+
+
+def test_how_many_of_what_has_a_column_is_a_cell_and_not_a_count_of_rows(ask, llm):
+    years = "".join(f"{year},{year - 1990}\n" for year in range(2000, 2030))
+    llm.intents["vans"] = "English | many | none"
+    llm.queries = [
+        'SELECT COUNT(*) FROM t WHERE "Year" = 2021 AND "Vans" > 0',
+        'SELECT "Vans" FROM t WHERE "Year" = 2021',
+    ]
+    assert ask({"fleet.csv": f"Year,Vans\n{years}"}, "How many vans in 2021?").answer == "31"

@@ -25,7 +25,7 @@ from stackroom.reader.reading import Fact
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.subject import with_uncapitalised
 from stackroom.text.names import names_within
-from stackroom.text.terms import key_terms, related
+from stackroom.text.terms import agree, key_terms, related
 
 # In units of work; and the certainty at which a search stops early.
 BUDGETS: dict[Effort, int] = {"quick": 3, "standard": 24, "deep": 80}
@@ -69,6 +69,7 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
     names = with_uncapitalised(intent.names, intent.question, searcher.view)
     intent = replace(intent, names=names)
     whole, parts = Inquiry(intent, searcher), list[Inquiry]()
+    stated: Inquiry | None = None
     found, stopped, is_of_library = None, True, False
     # Another reading seldom settles the chat model's doubt, but the small reader's are cheap.
     enough = _ENOUGH[effort] if searcher.chat or effort == "quick" else max(_ENOUGH[effort], SURE)
@@ -101,8 +102,20 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
             whole.pursue(planner, BUDGETS["quick" if parts else effort], enough)
         stopped = False
     checked = _read(whole, parts, searcher) if found is None else found
+    if stated and found is None:
+        checked = _stated_or_computed(_read(stated, (), searcher), checked)
     planned = _plan(hedged(checked), whole, parts, searcher, stopped=stopped)
     return replace(planned, is_of_library=is_of_library)
+
+
+def _stated_or_computed(stated: Checked, computed: Checked) -> Checked:
+    """Where one figure was wanted, a stated one goes before a formula over several, in doubt."""
+    calculation = computed.calculation
+    if stated.certainty < DOUBTFUL or not calculation or len(calculation.operands) < 2:
+        return computed
+    if calculation.is_revision or agree(stated.answer, computed.answer):
+        return computed
+    return replace(stated, certainty=DOUBTFUL)
 
 
 def _plan(

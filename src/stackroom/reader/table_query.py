@@ -104,6 +104,8 @@ class TableQuery:
         result = run(tree, self.table)
         if result is None:
             return Queried(checked=Checked(), is_empty=True)
+        if counted := self._counted_in_a_cell(tree, result):
+            raise QueryError(f'It counts one row. Select its "{counted}" instead.')
         invented = self._invented(written)
         if invented and not is_last:
             raise QueryError(f"The question does not ask about {invented[0]}.")
@@ -135,6 +137,20 @@ class TableQuery:
                 missing=tuple(ignored),
             )
         )
+
+    def _counted_in_a_cell(self, tree: exp.Select, result: Result) -> str | None:
+        """With a column for them, "how many vans" wants a cell, and not the number of rows."""
+        if len(result.used) != 1 or not isinstance(tree.expressions[0], exp.Count):
+            return None
+        asked = key_terms(self.intent.question)
+        filtered = {
+            column.name
+            for literal in tree.find_all(exp.Literal)
+            if literal.parent and key_terms(literal.name) & asked
+            for column in literal.parent.find_all(exp.Column)
+        }
+        names = (c.name for c in self.table.columns if c.type == "number" and key_terms(c.name))
+        return next((n for n in names if key_terms(n) <= asked and n not in filtered), None)
 
     def _is_odd(self, tree: exp.Select, result: Result, is_echo: bool) -> bool:
         """It gives back what it was given, or several values where one was wanted."""

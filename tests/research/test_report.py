@@ -620,3 +620,14 @@ def test_a_sums_figures_are_told_and_the_sum_only_if_it_is_sure(
     llm.reads("Formula: 800 + 150", "stock", "Pumping")
     told = texts(library.report("the flood"))
     assert (any("£950" in text for text in told), told[-2:]) == (certainty > 0.5, said)
+
+
+def test_a_comparison_in_which_two_options_are_level(stocked, llm):
+    prices = {"Holt Slaters": "£9,000", "Varga Tiles": "£7,500", "Marl Roofs": "£7,500"}
+    offer = "# {0} quote\n\nThe price of {0} for the roof is {1}."
+    library = stocked({f"{n[0]}.md": offer.format(n, price) for n, price in prices.items()})
+    llm.outline = f"comparison | {'; '.join(prices)}\nPrice"
+    llm.reads("£9,000")
+    llm.reads("£7,500")
+    said = texts(library.report("the quotes for the roof"))[0]
+    assert "Varga Tiles and Marl Roofs equally has the lowest figure, £7,500" in said

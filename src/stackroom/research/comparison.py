@@ -34,7 +34,9 @@ def ranking(section: Research, searcher: Searcher) -> Iterator[Claim]:
         stated = [searcher.stated(_checked(plan)) for plan in cells.values()]
         least, greatest = (calculate(how, list(cells), stated) for how in ("least", "greatest"))
         if least and greatest and least.answer != greatest.answer:
-            low, high = (cells[each.answer].answer for each in (least, greatest))
+            # A draw names several options, which have one figure.
+            firsts = (max(filter(e.answer.startswith, cells), key=len) for e in (least, greatest))
+            low, high = (cells[option].answer for option in firsts)
             sentence = (
                 f"{section.part.heading}: {least.answer} has the lowest figure, {low}, "
                 f"and {greatest.answer} the highest, {high}."

@@ -39,9 +39,10 @@ def are_alike(one: str, other: str, share: float = _ALIKE) -> bool:
 def share_a_subject(one: int, other: int, view: View) -> bool:
     """As a firm's accounts and a report made for it do: of two kinds, they open with one name."""
     heads = [opening(content, view)[:_HEAD_CHARACTERS] for content in (one, other)]
-    body, other_body = (opening(content, view, _BODY) for content in (one, other))
     names = [{name for name in names_in(head) if " " in name} for head in heads]
-    return bool(names[0] & names[1]) and not are_alike(body, other_body, _OF_ONE_KIND)
+    if names[0].isdisjoint(names[1]):
+        return False
+    return not are_alike(opening(one, view, _BODY), opening(other, view, _BODY), _OF_ONE_KIND)
 
 
 def are_separate(one: int, other: int, view: View) -> bool:

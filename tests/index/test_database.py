@@ -11,7 +11,7 @@ from contextlib import closing
 import pytest
 
 from stackroom import Library, LibraryError
-from stackroom.index import file_systems
+from stackroom.index.sqlite import file_systems
 from stackroom.index.store import open_store
 from tests.files import archive, docs, files_holding, pdf
 

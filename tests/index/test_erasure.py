@@ -12,9 +12,9 @@ import pytest
 import tantivy
 
 from stackroom import LibraryError
-from stackroom.index import database, free_space
 from stackroom.index.lexical import tantivy_index, tantivy_segments
 from stackroom.index.lexical.opening import open_lexical
+from stackroom.index.sqlite import database, free_space
 from tests.files import docs, files_holding
 from tests.index.backends import found, passage
 

@@ -12,8 +12,8 @@ from filelock import FileLock
 from stackroom import verify
 from stackroom.batch.snapshot import snapshot
 from stackroom.doctor.library import check_library
-from stackroom.index import migration
-from stackroom.index.database import FORMAT
+from stackroom.index.sqlite import migration
+from stackroom.index.sqlite.database import FORMAT
 from stackroom.index.store import open_store
 from stackroom.library import engine_of
 from tests.files import docs

@@ -3,7 +3,7 @@
 import pytest
 
 from stackroom.index.store import open_store
-from stackroom.ingest.wordings import LONG_ROWS
+from stackroom.ingest.long_tables import LONG_ROWS
 from stackroom.retrieval.fusion import fuse, ranks_of
 from tests.stand_ins import HashEmbedder
 

@@ -77,7 +77,7 @@ def test_a_kill_between_the_two_stores_is_made_good(learned, monkeypatch, then):
 
 
 def test_research_that_overlaps_a_removal_keeps_nothing_of_it(archive, monkeypatch):
-    monkeypatch.setattr("stackroom.index.database._WAIT_SECONDS", 0.01)
+    monkeypatch.setattr("stackroom.index.sqlite.database._WAIT_SECONDS", 0.01)
 
     def remove(progress):
         if progress.stage == "Comparing the sources":

@@ -10,8 +10,8 @@ from reportlab.platypus import SimpleDocTemplate, Table
 from stackroom.core.elements import Element
 from stackroom.documents.formats import detect_format, read_document
 from stackroom.documents.source import ReadOptions
-from stackroom.tables.query import parse, respelt
-from stackroom.tables.result import run
+from stackroom.tables.computing import run
+from stackroom.tables.respelling import parse, respelt
 from stackroom.tables.table import tables_in
 
 

@@ -11,10 +11,10 @@ from stackroom.models.prompts import with_examples
 from stackroom.models.runtimes.gbnf import follows
 from stackroom.reader.table_prompt import grammar
 from stackroom.tables.columns import Column
+from stackroom.tables.computing import run
 from stackroom.tables.database import Database, QueryError
 from stackroom.tables.plain_words import in_plain_words
-from stackroom.tables.query import parse, respelt
-from stackroom.tables.result import run
+from stackroom.tables.respelling import parse, respelt
 from stackroom.tables.table import tables_in
 
 FEES = """Pupil|School|Fee|Paid on|State

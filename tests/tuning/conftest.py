@@ -78,7 +78,7 @@ def tiny_models(home, monkeypatch, _no_ambient_settings):
         import_module(f"stackroom.tuning.{module}").main(order, send)
 
     _use_tiny_models(monkeypatch, home)
-    monkeypatch.setattr("stackroom.tuning.children.run_child", run_here)
+    monkeypatch.setattr("stackroom.tuning.subprocesses.run_child", run_here)
 
 
 @pytest.fixture

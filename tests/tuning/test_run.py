@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from stackroom import InputError, Library, LibraryError, ModelError
 from stackroom.cli import main
 from stackroom.index.privacy import exposed
-from stackroom.tuning import children, run
+from stackroom.tuning import run, subprocesses
 from stackroom.tuning.clock import Clock, OutOfTime
 from stackroom.tuning.records import records, stored_pairs
 from tests.tuning import tiny
@@ -144,7 +144,7 @@ def test_training_stops_in_time_and_the_next_run_takes_the_other_pairs(tuned, ho
     checkpoint = next((home / "models").rglob("trainable"))
     order = {"folder": folder, "checkpoint": checkpoint, "device": "cpu", "dtype": "float32"}
     for _ in range(2):
-        children.run_child("trainer", order | {"until": time.time()}, sent.append, 60)
+        subprocesses.run_child("trainer", order | {"until": time.time()}, sent.append, 60)
     assert [each["pairs"] for each in sent if "adapter" in each] == [1, 2]
 
 
@@ -167,12 +167,12 @@ def test_a_slow_opening_is_not_taken_for_a_slow_step(tuned, home, monkeypatch):
 
 def test_a_child_is_ended_at_the_limit():
     with pytest.raises(OutOfTime):
-        children.run_child("probe", {"checkpoint": "."}, print, 0.01)
+        subprocesses.run_child("probe", {"checkpoint": "."}, print, 0.01)
 
 
 def test_a_childs_failure_is_named():
     with pytest.raises(ModelError, match=r"Training failed: .*No module named"):
-        children.run_child("absent", {}, print, 60)
+        subprocesses.run_child("absent", {}, print, 60)
 
 
 def test_short_memory_is_refused_before_any_work(plain, monkeypatch):
@@ -200,7 +200,7 @@ def test_a_gpu_is_chosen_if_it_has_the_memory(home, monkeypatch, gpu_memory, cho
         {"name": "cpu", "dtype": "float32", "memory": 8e9, "flops": 1e11},
     ]
     found = {"parameters": 1e6, "devices": devices}
-    monkeypatch.setattr(children, "run_child", lambda module, order, send, seconds: send(found))
+    monkeypatch.setattr(subprocesses, "run_child", lambda module, order, send, seconds: send(found))
     device, _, notice = run.choose_device(home / "chat", 60)
     assert device.name == chosen
     assert (notice or "").startswith("Training on the GPU needs") == (chosen == "cpu")
@@ -228,7 +228,7 @@ def test_what_is_missing_is_named(plain, home, tmp_path, monkeypatch):
     with Library(tmp_path / "single") as single, pytest.raises(LibraryError, match="too few"):
         single.ingest(home / "archive" / "survey-1.txt")
         single.tune()
-    monkeypatch.setattr(children, "find_spec", lambda name: name != "trl")
+    monkeypatch.setattr(subprocesses, "find_spec", lambda name: name != "trl")
     with pytest.raises(ModelError, match=r"trl cannot be found.*\[tune\]"):
         plain.tune()
 

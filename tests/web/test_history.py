@@ -4,7 +4,7 @@ import pytest
 
 from stackroom import LibraryError
 from stackroom.history.store import History
-from stackroom.history.values import Part, Result
+from stackroom.history.values import Part, StoredResult
 from tests.files import files_holding, ledger
 from tests.web.client import Gate
 
@@ -82,7 +82,7 @@ def test_work_that_overlapped_a_removal_does_not_bring_the_words_back(harbour):
         history.put_parts(
             job.id, "row", [Part(key="", sha256=payroll, body="zanzibar")], since=since
         )
-        late = Result(whole="zanzibar", cited="zanzibar", sources=[payroll])
+        late = StoredResult(whole="zanzibar", cited="zanzibar", sources=[payroll])
         history.finish(job.id, "done", late, since=since)
         assert history.get(job.id).state == "erased"
     assert files_holding(harbour, "zanzibar") == []

@@ -1,1 +1,1 @@
-"""Many jobs on one library: batch reports and the question grid."""
+"""Many reports in one run, and the input files and dispatch that the grid uses too."""

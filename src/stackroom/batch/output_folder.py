@@ -8,7 +8,7 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-from stackroom.batch.jobs import INDEX, Order
+from stackroom.batch.jobs import INDEX, PlannedJob
 from stackroom.batch.results import BatchJob, JobState
 from stackroom.core.files import replacing, sole_writer
 from stackroom.core.results import Report
@@ -46,28 +46,28 @@ class OutputFolder:
     def locked(self) -> AbstractContextManager[None]:
         return sole_writer(self._receipts / "lock", self._folder)
 
-    def find(self, order: Order) -> BatchJob:
+    def find(self, planned: PlannedJob) -> BatchJob:
         """The job as an earlier run finished it from the same inputs, or else as it is."""
-        for name in _names(order):
+        for name in _names(planned):
             # There may be no receipt, or a damaged one.
             with suppress(OSError, ValueError, KeyError, TypeError):
                 receipt = json.loads(self._receipt(name).read_bytes())
                 if (
-                    receipt["checksum"] == order.checksum
-                    and name == self._name(order, receipt["found"])
+                    receipt["checksum"] == planned.checksum
+                    and name == self._name(planned, receipt["found"])
                     and all(
                         p.suffix in receipt["formats"] and p.is_file() for p in self._paths(name)
                     )
                 ):
-                    done = self._done(order, receipt["found"], receipt["warnings"])
+                    done = self._done(planned, receipt["found"], receipt["warnings"])
                     return replace(done, reused=True)
-        return order.job
+        return planned.job
 
-    def put(self, order: Order, report: Report) -> BatchJob:
+    def put(self, planned: PlannedJob, report: Report) -> BatchJob:
         """The old receipt goes first and the new one comes last, so none vouches for a mixture."""
         found = bool(report.sections)
-        name = self._name(order, found)
-        for earlier in _names(order):
+        name = self._name(planned, found)
+        for earlier in _names(planned):
             self._receipt(earlier).unlink(missing_ok=True)
             for suffix in SUFFIXES if earlier != name else ():
                 (self._folder / f"{earlier}{suffix}").unlink(missing_ok=True)
@@ -80,20 +80,20 @@ class OutputFolder:
                 index=self.index.name,
             )
         receipt = {
-            "checksum": order.checksum,
+            "checksum": planned.checksum,
             "formats": self._suffixes,
             "found": found,
             "warnings": self._shown(report.warnings),
         }
         with replacing(self._receipt(name)) as draft:
             draft.write_text(json.dumps(receipt), encoding="utf-8")
-        return self._done(order, found, report.warnings)
+        return self._done(planned, found, report.warnings)
 
     def write_index(
-        self, orders: Sequence[Order], jobs: Sequence[BatchJob], warnings: Sequence[str]
+        self, plan: Sequence[PlannedJob], jobs: Sequence[BatchJob], warnings: Sequence[str]
     ) -> None:
         page = self._page.render(
-            jobs=[self._listed(order, job) for order, job in zip(orders, jobs, strict=True)],
+            jobs=[self._listed(planned, job) for planned, job in zip(plan, jobs, strict=True)],
             warnings=warnings,
             shown=self._shown,
             tally=tally(jobs),
@@ -109,19 +109,23 @@ class OutputFolder:
         """The folder is passed on whole, with its index and its receipts."""
         return tuple(texts) if self._with_workings else redacted_warnings(texts)
 
-    def _name(self, order: Order, found: bool) -> str:
-        return order.job.name if found or self._with_workings else order.unnamed or order.job.name
+    def _name(self, planned: PlannedJob, found: bool) -> str:
+        return (
+            planned.job.name
+            if found or self._with_workings
+            else planned.unnamed or planned.job.name
+        )
 
-    def _listed(self, order: Order, job: BatchJob) -> BatchJob:
+    def _listed(self, planned: PlannedJob, job: BatchJob) -> BatchJob:
         """A reason can name the document too, or a part of it."""
-        if self._name(order, job.state == "written") == order.job.name:
+        if self._name(planned, job.state == "written") == planned.job.name:
             return job
-        return replace(job, name=order.unnamed, doc="not named, as none is cited", reason=None)
+        return replace(job, name=planned.unnamed, doc="not named, as none is cited", reason=None)
 
-    def _done(self, order: Order, found: bool, warnings: Sequence[str]) -> BatchJob:
-        name = self._name(order, found)
+    def _done(self, planned: PlannedJob, found: bool, warnings: Sequence[str]) -> BatchJob:
+        name = self._name(planned, found)
         return replace(
-            order.job,
+            planned.job,
             name=name,
             state="written" if found else "not_found",
             files=tuple(map(str, self._paths(name))),
@@ -135,9 +139,9 @@ class OutputFolder:
         return self._receipts / f"{name}.receipt"
 
 
-def _names(order: Order) -> list[str]:
+def _names(planned: PlannedJob) -> list[str]:
     """Those that its files may have."""
-    return [name for name in (order.job.name, order.unnamed) if name]
+    return [name for name in (planned.job.name, planned.unnamed) if name]
 
 
 def _to_read(paths: Sequence[str]) -> str:

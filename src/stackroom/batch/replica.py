@@ -62,8 +62,8 @@ def replicas(library: Library, scheduler: Scheduler) -> Iterator[Executor]:
         setup = [Payload(scheduler.library, _adopt, choice, _plain_identities(library))]
         with snapshot(library.path, library.adapter) as copy:
             setup.append(Payload(scheduler.library, _install, copy))
-        # One seat, since the models use all of a machine's cores.
-        with ClusterPool(scheduler, client, setup, seats=1) as pool:
+        # One slot, since the models use all of a machine's cores.
+        with ClusterPool(scheduler, client, setup, slots=1) as pool:
             yield pool
 
 

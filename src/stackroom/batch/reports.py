@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 from stackroom.batch.dispatch import Failed, run_units
-from stackroom.batch.jobs import Options, Order, Planning, read_lines
+from stackroom.batch.jobs import Options, PlannedJob, Planning, read_lines
 from stackroom.batch.output_folder import STATES, OutputFolder
 from stackroom.batch.results import Batch, BatchJob
 from stackroom.batch.selection import Per
@@ -68,45 +68,46 @@ def run_batch(
         warnings = view.warnings()
         basis = _basis(library, view.store), with_workings, full_pages
         planning = Planning(view, one_or_several(doc), options, basis)
-        orders = [order for line in lines for order in planning.orders(line, per)]
+        plan = [planned for line in lines for planned in planning.plan(line, per)]
     with output.locked():
-        done = _complete(library, orders, output, warnings, scheduler, on_progress)
+        done = _complete(library, plan, output, warnings, scheduler, on_progress)
     return Batch(index=str(output.index), jobs=done, warnings=warnings)
 
 
 def _complete(
     library: Library,
-    orders: list[Order],
+    plan: list[PlannedJob],
     output: OutputFolder,
     warnings: tuple[str, ...],
     scheduler: str | None,
     on_progress: OnProgress,
 ) -> tuple[BatchJob, ...]:
-    jobs = {order.job.name: output.find(order) for order in orders}
-    due = [order for order in orders if jobs[order.job.name].state == "pending"]
-    output.write_index(orders, list(jobs.values()), warnings)
+    jobs = {planned.job.name: output.find(planned) for planned in plan}
+    due = [planned for planned in plan if jobs[planned.job.name].state == "pending"]
+    output.write_index(plan, list(jobs.values()), warnings)
     on_progress(Progress("Reports", 0, len(due)))
-    for count, (order, result) in enumerate(run_units(library, _make, due, scheduler=scheduler), 1):
-        job = jobs[order.job.name] = _keep(output, order, result)
-        output.write_index(orders, list(jobs.values()), warnings)
+    results = run_units(library, _make, due, scheduler=scheduler)
+    for count, (planned, result) in enumerate(results, 1):
+        job = jobs[planned.job.name] = _keep(output, planned, result)
+        output.write_index(plan, list(jobs.values()), warnings)
         on_progress(Progress(f"{job.name}: {STATES[job.state]}"))
         on_progress(Progress("Reports", count, len(due)))
     return tuple(jobs.values())
 
 
-def _make(library: Library, order: Order) -> Report:
-    within, job = library_on(engine_of(library).narrowed(order.documents)), order.job
-    return within.report(job.topic, doc=job.doc or (), memory=False, **asdict(order.options))
+def _make(library: Library, planned: PlannedJob) -> Report:
+    within, job = library_on(engine_of(library).narrowed(planned.documents)), planned.job
+    return within.report(job.topic, doc=job.doc or (), memory=False, **asdict(planned.options))
 
 
-def _keep(output: OutputFolder, order: Order, result: Report | Failed) -> BatchJob:
+def _keep(output: OutputFolder, planned: PlannedJob, result: Report | Failed) -> BatchJob:
     """Saved here and not on a worker, since pictures of the cited pages need the originals."""
     if isinstance(result, Report):
         try:
-            return output.put(order, result)
+            return output.put(planned, result)
         except Exception as error:
             result = Failed.of(error)
-    return replace(order.job, state="failed", reason=result.reason)
+    return replace(planned.job, state="failed", reason=result.reason)
 
 
 def _basis(library: Library, store: Store) -> object:

@@ -16,14 +16,14 @@ Per = Literal["folder", "document"]
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class JobDocument:
     name: Name
     document: Document
     label: str  # With its root, where the library has several.
     has_text: bool
 
 
-def entries(view: View) -> list[Entry]:
+def job_documents(view: View) -> list[JobDocument]:
     """All but what was left out on purpose, and archives, whose members stand for them."""
     store = view.store
     several_roots = len(store.ledger.roots()) > 1
@@ -32,11 +32,11 @@ def entries(view: View) -> list[Entry]:
         has_text = bool(store.passages.ranges_in([name.content]))
         if not document.left_out and (has_text or document.state != "read"):
             label = f"{name.root}/{name.doc}" if several_roots else name.doc
-            found.append(Entry(name, document, label, has_text))
+            found.append(JobDocument(name, document, label, has_text))
     return found
 
 
-def select(among: Sequence[Entry], pattern: str) -> list[Entry]:
+def select(among: Sequence[JobDocument], pattern: str) -> list[JobDocument]:
     """A document's own path is not taken as a glob, nor as the last name of others."""
     path = normalize("NFC", pattern)
     found = (
@@ -49,7 +49,7 @@ def select(among: Sequence[Entry], pattern: str) -> list[Entry]:
     return found
 
 
-def groups(among: Sequence[Entry], per: Per) -> dict[str, list[Entry]]:
+def groups(among: Sequence[JobDocument], per: Per) -> dict[str, list[JobDocument]]:
     """By label. The folders are those at the level where the documents' paths first part."""
     folders = [(entry.name.root, *entry.name.file.split("/")[:-1]) for entry in among]
     levels = zip(*folders, strict=False)
@@ -64,7 +64,7 @@ def _is_within(path: str, *spellings: str) -> bool:
     return any(f"{normalize('NFC', each)}/".startswith(f"{path}/") for each in spellings)
 
 
-def _label(entry: Entry, folder: tuple[str, ...]) -> str:
+def _label(entry: JobDocument, folder: tuple[str, ...]) -> str:
     """As "contracts/", or "./" for the files at the top of the only root."""
     with_root = entry.label != entry.name.doc
     return f"{'/'.join(folder if with_root else folder[1:]) or '.'}/"

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from stackroom.core.errors import LibraryError
-from stackroom.index.database import DATABASE, reading
+from stackroom.index.sqlite.database import DATABASE, reading
 from stackroom.index.store import open_store
 from stackroom.models.adapters import IN_USE
 

@@ -12,8 +12,8 @@ import click
 
 from stackroom import Answer, Conversation, Library, StackroomError, to_json
 from stackroom.cli import options
-from stackroom.cli.findings import show_in_context
 from stackroom.cli.queries import asking, print_answer
+from stackroom.cli.results import show_in_context
 from stackroom.cli.terminal import printable, progress, show, styled
 
 _ENDINGS = ("exit", "quit", "/exit", "/quit")

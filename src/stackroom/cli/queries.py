@@ -39,7 +39,7 @@ def search(
     if as_json:
         click.echo(to_json(found))
         return
-    from stackroom.cli.findings import show_hits
+    from stackroom.cli.results import show_hits
 
     show_hits(found.hits, query or "", explain=explain)
 
@@ -90,6 +90,6 @@ def print_answer(answer: Answer, *, explain: bool, as_json: bool) -> None:
     if as_json:
         click.echo(to_json(answer))
         return
-    from stackroom.cli.findings import show_answer
+    from stackroom.cli.results import show_answer
 
     show_answer(answer, explain=explain)

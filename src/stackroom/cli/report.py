@@ -51,7 +51,7 @@ def report(
         if as_json:
             click.echo(to_json(made))
         else:
-            from stackroom.cli.findings import show_report
+            from stackroom.cli.results import show_report
 
             show_report(made, in_full=not outputs, explain=explain)
     finally:  # Output that cannot be printed must not cost the files too.

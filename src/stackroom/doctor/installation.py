@@ -9,7 +9,7 @@ from stackroom.core.errors import InputError, ModelError
 from stackroom.core.settings import Settings
 from stackroom.doctor.results import Check
 from stackroom.documents.readers.legacy_office import find_libreoffice
-from stackroom.index.database import DATABASE
+from stackroom.index.sqlite.database import DATABASE
 from stackroom.models.info import ModelInfo
 from stackroom.models.install.trials import TRIALS, WORDS
 from stackroom.models.installed import list_models

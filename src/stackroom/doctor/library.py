@@ -9,11 +9,11 @@ from pathlib import Path
 
 from stackroom.core.errors import LibraryError, ModelError
 from stackroom.doctor.results import Check
-from stackroom.index.database import DATABASE, is_being_written
 from stackroom.index.ledger import Root
 from stackroom.index.lexical.backend import DamagedIndexError
 from stackroom.index.lexical.opening import open_lexical
 from stackroom.index.privacy import exposed
+from stackroom.index.sqlite.database import DATABASE, is_being_written
 from stackroom.index.store import Store, open_store
 from stackroom.memory import database as memory_database
 from stackroom.memory.store import Memory

@@ -43,7 +43,7 @@ class Flow:
 
     def parts(self, blocks: Iterable[Block]) -> Iterator[Part]:
         before: Block = _NOTHING
-        filled = filter(self._is_news, blocks)
+        filled = filter(self._is_new, blocks)
         spent: Block = _NOTHING  # A caption that the block above it has taken.
         for block, after in pairwise(chain(filled, [_NOTHING])):
             if isinstance(block, Paragraph):
@@ -69,7 +69,7 @@ class Flow:
         self._outline = Outline()
         self._heading = ""
 
-    def _is_news(self, block: Block) -> bool:
+    def _is_new(self, block: Block) -> bool:
         """A header or footer is read once: a letterhead may be all that names the sender."""
         if not isinstance(block, Paragraph):
             return True

@@ -41,14 +41,14 @@ class Original:
     def parts_on(self, pages: Collection[int], options: ReadOptions) -> Iterator[Part]:
         """Only these pages of a PDF. What others add, such as a table's header, may be absent."""
         from stackroom.documents.layout.document import read_pages
-        from stackroom.documents.layout.page_content import Sheet
+        from stackroom.documents.layout.page_content import PageContent
         from stackroom.documents.pdf.pdf_pages import PdfPages
 
         class Chosen(PdfPages):
-            def sheet(self, number: int) -> Sheet:
+            def content(self, number: int) -> PageContent:
                 if number not in pages:
                     raise UnreadableError("The page was not asked for.")
-                return super().sheet(number)
+                return super().content(number)
 
         with closing(Chosen(self.path, options)) as chosen:
             yield from join_prose(read_pages(chosen, Description()))

@@ -1,4 +1,4 @@
-"""Saving an answer or a report. `presentation` decides what is shown, and each format how."""
+"""Saving an answer or a report. `content` decides what is shown, and each format how."""
 
 import tempfile
 from importlib import import_module
@@ -66,7 +66,7 @@ def template(name: str) -> str:
 def _rendered(
     result: Report | Answer, suffix: str, with_workings: bool, full_pages: bool, index: str
 ) -> bytes:
-    from stackroom.export.presentation import present
+    from stackroom.export.content import present
     from stackroom.export.redaction import redacted
 
     shown = result if with_workings else redacted(result)
@@ -75,14 +75,14 @@ def _rendered(
     paper = present(shown)
     if suffix == ".html":
         from stackroom.export import html
-        from stackroom.export.facsimiles import facsimiles
+        from stackroom.export.cited_pages import cited_pages
 
         sources = [citation.source for citation in result.citations]
-        return html.render(paper, facsimiles(sources, full_pages=full_pages), index)
+        return html.render(paper, cited_pages(sources, full_pages=full_pages), index)
     if suffix == ".pptx":
-        from stackroom.export import slides
-        from stackroom.export.storyline import storyline
+        from stackroom.export.slides import powerpoint
+        from stackroom.export.slides.storyline import storyline
 
-        return slides.render(storyline(shown, paper))
+        return powerpoint.render(storyline(shown, paper))
     data: bytes = import_module(f"{__name__}.{_MODULES[suffix]}").render(paper)
     return data

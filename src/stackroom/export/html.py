@@ -7,8 +7,8 @@ from collections.abc import Mapping
 import jinja2
 
 from stackroom.export import template
+from stackroom.export.cited_pages import CitedPages
 from stackroom.export.direction import is_rtl
-from stackroom.export.facsimiles import Facsimiles
 from stackroom.export.paper import Paper
 
 
@@ -22,11 +22,11 @@ def page_template(source: str) -> jinja2.Template:
     return environment.from_string(source)
 
 
-def render(paper: Paper, facsimiles: Mapping[str, Facsimiles], index: str) -> bytes:
+def render(paper: Paper, cited_pages: Mapping[str, CitedPages], index: str) -> bytes:
     style, script = template("base.css") + template("report.css"), template("report.js")
     page = page_template(template("report.html")).render(
         paper=paper,
-        facsimiles=facsimiles,
+        cited_pages=cited_pages,
         index=index,
         style=style,
         script=script,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from stackroom.checks.support import SUPPORTED
 from stackroom.grid.columns import Column
-from stackroom.grid.reading import Found, items_of
+from stackroom.grid.reading import CellReading, items_of
 from stackroom.grid.values import AnswerType, GridCell
 from stackroom.reader.amounts import Stated, ambiguities, read_amount, read_day, with_scale
 from stackroom.reader.answers import is_verdict
@@ -22,7 +22,7 @@ _BY_CODE = Conventions(language="English", decimal_mark=".")
 
 
 def as_cell(
-    found: Found, column: Column, conventions: Conventions
+    found: CellReading, column: Column, conventions: Conventions
 ) -> tuple[GridCell, AnswerType | None]:
     """With its type. In a column that has none, that is told by how the answer is written."""
     checked, question = found.checked, column.question

@@ -12,13 +12,13 @@ from typing import Any
 from stackroom.core.errors import InputError
 from stackroom.core.files import replacing
 from stackroom.grid.values import GridCell
-from stackroom.grid.work import Place, Worked
+from stackroom.grid.work import CellResult, QuoteSpan
 
 
 class Checkpoint:
     def __init__(self, path: Path | None, documents: Collection[str]) -> None:
         """Cells of any but these documents (by hash) are erased. With no path, none is kept."""
-        self.cells: dict[str, Worked] = {}
+        self.cells: dict[str, CellResult] = {}
         self._path = path
         if self._path is None:
             return
@@ -31,7 +31,7 @@ class Checkpoint:
                         self.cells[record["key"]] = _worked(record)
                         kept.write(line + b"\n")
 
-    def add(self, key: str, sha256: str, worked: Worked) -> None:
+    def add(self, key: str, sha256: str, worked: CellResult) -> None:
         self.cells[key] = worked
         if self._path is None:
             return
@@ -56,14 +56,14 @@ def _private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
-def _worked(record: dict[str, Any]) -> Worked:
+def _worked(record: dict[str, Any]) -> CellResult:
     cell = replace(GridCell(**record["cell"]), citations=())
     if record["is_date"]:
         cell = replace(cell, value=datetime.date.fromisoformat(str(cell.value)))
     if isinstance(items := record["cell"]["value"], list):
         cell = replace(cell, value=tuple(items))
-    places = tuple(Place(*place) for place in record["places"])
-    return Worked(
+    places = tuple(QuoteSpan(*place) for place in record["places"])
+    return CellResult(
         cell=cell,
         places=places,
         type=record["type"],

@@ -31,7 +31,7 @@ _MOST_BARRED = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class CellReading:
     checked: Checked
     notes: tuple[str, ...] = ()
 
@@ -85,7 +85,7 @@ class CellReader:
         if shown:
             self._shown, self._first = shown, self._read(shown)
 
-    def finish(self) -> Found:
+    def finish(self) -> CellReading:
         """Any further readings, which would put the shared evidence out of the model's memory."""
         if self._needs_planner:
             return self._planned()
@@ -98,12 +98,12 @@ class CellReader:
             found = self._completed(found, shown)
         return self._with_conflict(found)
 
-    def _with_conflict(self, found: Checked) -> Found:
+    def _with_conflict(self, found: Checked) -> CellReading:
         """Another clause of the document may give another value."""
         if found.calculation:
-            return Found(found, found.calculation.notes)
+            return CellReading(found, found.calculation.notes)
         if not found.answer or self._intent.form != "value":
-            return Found(found)
+            return CellReading(found)
         for dispute in find_disputes(
             [found.deciding],
             self._retriever,
@@ -116,8 +116,8 @@ class CellReader:
             values = " and ".join(f"“{side.value}”" for side in dispute.sides)
             facts = (*(Fact((side.quote,)) for side in dispute.sides), *found.facts)
             doubtful = replace(found, facts=facts, certainty=min(found.certainty, DOUBTFUL))
-            return Found(doubtful, (f"The document gives both {values}.",))
-        return Found(found)
+            return CellReading(doubtful, (f"The document gives both {values}.",))
+        return CellReading(found)
 
     def _read(self, shown: Sequence[Quote]) -> Checked:
         # A rewording says what a bare label means, but may turn a yes into a no.
@@ -190,7 +190,7 @@ class CellReader:
         tokens, hits = tokens_in(quotes) + _WIDE_TOKENS, [quotes[-1].passage]
         return select(self._action.query, hits, self._view, tokens, given=quotes)
 
-    def _planned(self) -> Found:
+    def _planned(self) -> CellReading:
         found = follow(self._intent, self._searcher, "standard", "mcts")
         if found.interrupted:
             raise KeyboardInterrupt
@@ -200,4 +200,4 @@ class CellReader:
             calculation=found.calculation,
             certainty=found.certainty,
         )
-        return Found(self._if_answered(checked), found.notes)
+        return CellReading(self._if_answered(checked), found.notes)

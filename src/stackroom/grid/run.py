@@ -14,13 +14,13 @@ from stackroom.core.results import Citation
 from stackroom.core.settings import PathLike
 from stackroom.grid.checkpoint import Checkpoint
 from stackroom.grid.columns import Column, interpret_column
+from stackroom.grid.full_pages import with_full_pages
 from stackroom.grid.outputs import check_outputs, claimed, write_grid
-from stackroom.grid.pages import with_full_pages
 from stackroom.grid.questions import Questions, load_questions
 from stackroom.grid.redaction import redacted
 from stackroom.grid.scope import RowSource, row_sources
 from stackroom.grid.values import Grid, GridCell, GridQuestion, GridRow
-from stackroom.grid.work import Place, Unit, Worked, work_out
+from stackroom.grid.work import CellResult, QuoteSpan, Unit, work_out
 from stackroom.library import Library, engine_of
 from stackroom.retrieval.periods import When
 from stackroom.retrieval.view import View
@@ -68,7 +68,7 @@ def run_grid(
         kept = Checkpoint(Path(checkpoint).expanduser() if checkpoint else beside, held)
         keys = {key for origin in chosen for key in origin.keys}
         missing = keys - kept.cells.keys()
-        results: dict[str, Worked | Failed] = dict(kept.cells)
+        results: dict[str, CellResult | Failed] = dict(kept.cells)
         if on_rows:
             on_rows([_row(view, origin, columns, results) for origin in chosen])
         copies = defaultdict(list)
@@ -146,7 +146,7 @@ def _fill(
     checkpoint: Checkpoint,
     scheduler: str | None,
     on_progress: OnProgress,
-) -> Iterator[tuple[str, Mapping[str, Worked | Failed]]]:
+) -> Iterator[tuple[str, Mapping[str, CellResult | Failed]]]:
     """Each unit's document and cells, as it ends. The checkpoint does not keep the failures."""
     done, total = 0, sum(len(unit.columns) for unit in units)
     on_progress(Progress(_STAGE, done, total))
@@ -161,7 +161,7 @@ def _fill(
 
 
 def _with_types(
-    questions: Sequence[GridQuestion], origins: Sequence[RowSource], done: Mapping[str, Worked]
+    questions: Sequence[GridQuestion], origins: Sequence[RowSource], done: Mapping[str, CellResult]
 ) -> tuple[GridQuestion, ...]:
     """Taken from the cells, so that a rerun with nothing to work out needs no model."""
     typed = []
@@ -177,7 +177,7 @@ def _row(
     view: View,
     origin: RowSource,
     columns: Sequence[GridQuestion],
-    results: Mapping[str, Worked | Failed],
+    results: Mapping[str, CellResult | Failed],
 ) -> GridRow:
     document = origin.document
     unread = document.reason if document.state != "read" else None
@@ -201,7 +201,9 @@ def _row(
     )
 
 
-def _cell(view: View, origin: RowSource, column: GridQuestion, result: Worked | Failed) -> GridCell:
+def _cell(
+    view: View, origin: RowSource, column: GridQuestion, result: CellResult | Failed
+) -> GridCell:
     if isinstance(result, Failed):
         return GridCell(question=column.question, status="failed", reason=result.reason)
     cited = tuple(_citation(view, origin, *each) for each in enumerate(result.places, 1))
@@ -212,7 +214,7 @@ def _cell(view: View, origin: RowSource, column: GridQuestion, result: Worked | 
     return cell
 
 
-def _citation(view: View, origin: RowSource, number: int, place: Place) -> Citation:
+def _citation(view: View, origin: RowSource, number: int, place: QuoteSpan) -> Citation:
     """Under the row's own name, where the document has copies."""
     id, name = origin.passages[place.passage], origin.name
     passage, span = view.store.passages.get([id])[id], (place.start, place.end)
@@ -222,7 +224,7 @@ def _citation(view: View, origin: RowSource, number: int, place: Place) -> Citat
     return replace(view.citation(number, passage, span), source=source)
 
 
-def _forecast(everyone: Sequence[RowSource], done: Mapping[str, Worked]) -> float | None:
+def _forecast(everyone: Sequence[RowSource], done: Mapping[str, CellResult]) -> float | None:
     """By each question's median, which the time to load the models does not sway."""
     total = 0.0
     for column in zip(*(origin.keys for origin in everyone if origin.keys), strict=True):

@@ -30,24 +30,24 @@ class Unit:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class QuoteSpan:
     passage: int  # From 0 within the document, so that it holds in any library.
     start: int
     end: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Worked:
+class CellResult:
     """A cell that points to its quotes. Each copy of the document cites them under its own name."""
 
     cell: GridCell
     type: AnswerType | None
-    places: tuple[Place, ...]
+    places: tuple[QuoteSpan, ...]
     seconds: float
 
 
-def work_out(library: Library, unit: Unit) -> dict[str, Worked | Failed]:
-    results: dict[str, Worked | Failed] = {}
+def work_out(library: Library, unit: Unit) -> dict[str, CellResult | Failed]:
+    results: dict[str, CellResult | Failed] = {}
     seconds: dict[str, float] = defaultdict(float)
 
     @contextmanager
@@ -81,14 +81,14 @@ def work_out(library: Library, unit: Unit) -> dict[str, Worked | Failed]:
                 places = _places(found.checked, ids)
                 read[key] = *as_cell(found, unit.columns[key], conventions), places
     for key, (cell, type, places) in read.items():
-        results[key] = Worked(cell=cell, type=type, places=places, seconds=seconds[key])
+        results[key] = CellResult(cell=cell, type=type, places=places, seconds=seconds[key])
     return results
 
 
-def _places(found: Checked, ids: Sequence[int]) -> tuple[Place, ...]:
+def _places(found: Checked, ids: Sequence[int]) -> tuple[QuoteSpan, ...]:
     """The quote that holds the answer comes first, for whoever reviews it."""
     quotes = dict.fromkeys([found.deciding, *found.quotes]) if found.answer else ()
-    return tuple(Place(bisect_left(ids, quote.passage.id), *quote.span) for quote in quotes)
+    return tuple(QuoteSpan(bisect_left(ids, quote.passage.id), *quote.span) for quote in quotes)
 
 
 def _in_turn(

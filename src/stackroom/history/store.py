@@ -16,9 +16,9 @@ from filelock import FileLock, Timeout
 
 from stackroom.core.errors import InputError, LibraryError
 from stackroom.history import database, erasing
-from stackroom.history.values import Job, JobKind, JobState, Part, PartKind, Result
-from stackroom.index.database import DATABASE
+from stackroom.history.values import Job, JobKind, JobState, Part, PartKind, StoredResult
 from stackroom.index.privacy import PRIVATE_FILE
+from stackroom.index.sqlite.database import DATABASE
 from stackroom.index.store import open_store
 
 _MOST_CRASHES = 3
@@ -117,7 +117,7 @@ class History:
             *(kind, json.dumps(request), id),
         )
 
-    def finish(self, id: int, state: JobState, result: Result, *, since: int) -> None:
+    def finish(self, id: int, state: JobState, result: StoredResult, *, since: int) -> None:
         with self._saving(since) as is_current:
             self._db.execute(
                 "UPDATE jobs SET state = ?, error = NULL, cited = ?, whole = ? WHERE id = ?",

@@ -21,7 +21,7 @@ class Job:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Result:
+class StoredResult:
     """JSON in two versions, of which the fuller is shown for as long as it is kept."""
 
     whole: str | None = None  # It may hold any document's words, so it goes when any leaves.

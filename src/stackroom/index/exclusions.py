@@ -29,7 +29,7 @@ _INSIDE = f"""
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class DocumentPath:
     root: Root
     file: str
     doc: str
@@ -49,7 +49,7 @@ class Exclusions:
         query = f"SELECT 1 FROM facts WHERE {_STARTING} LIMIT 1"
         return bool(self._db.execute(query, (_PREFIX,)).fetchone())
 
-    def covers(self, what: Place | Identity) -> bool:
+    def covers(self, what: DocumentPath | Identity) -> bool:
         return bool(self._removals(_keys(what)))
 
     def note_withdrawn(self) -> None:
@@ -64,7 +64,7 @@ class Exclusions:
             keys = _keys(Identity(*identity))
             # A message's name is only its number, which passes to another when one is deleted.
             if not doc.startswith(mailboxes[root, file]):
-                keys += _keys(Place(roots[root], file, doc))
+                keys += _keys(DocumentPath(roots[root], file, doc))
             self._note(keys, self._removals(keys) or keys[:1])
         for name, _ in self._starting(f"{_PREFIX}place "):
             if json.loads(name.removeprefix(f"{_PREFIX}place "))[0] not in roots:
@@ -109,7 +109,7 @@ class Exclusions:
         rows = self._db.execute(f"{_WITHDRAWN} AND root = ? AND file = ?", (root.name, file))
         identities = [identity, *(Identity(row["sha256"], row["message"]) for row in rows)]
         keys = [key for each in identities for key in _keys(each)]
-        for key in _keys(Place(root, file, "")):
+        for key in _keys(DocumentPath(root, file, "")):
             keys += [name for name, _ in self._starting(key.removesuffix('""]'))]
         # A member's last removal is its own. The others are those of what it was in.
         undone = {own for key in keys for own in self._listed(key)[-1:]}
@@ -143,7 +143,7 @@ class Exclusions:
         self._db.executemany(f"INSERT OR {if_known} INTO facts VALUES (?, ?)", rows)
 
 
-def _keys(what: Place | Identity) -> list[str]:
+def _keys(what: DocumentPath | Identity) -> list[str]:
     if isinstance(what, Identity):
         named = {"sha256": what.sha256, "message": what.message}
     else:

@@ -10,11 +10,11 @@ from typing import get_args
 
 from stackroom.core.errors import StackroomError
 from stackroom.core.results import Kind, State
-from stackroom.index import database
 from stackroom.index.contents import Contents
-from stackroom.index.failures import DamagedLibraryError, without_text
 from stackroom.index.lexical.backend import LexicalIndex, LexicalQuery
 from stackroom.index.passages import Passages
+from stackroom.index.sqlite import database
+from stackroom.index.sqlite.failures import DamagedLibraryError, without_text
 from stackroom.text.terms import terms
 
 _SAMPLE = 100

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from stackroom.index.database import DATABASE
+from stackroom.index.sqlite.database import DATABASE
 
 # A commit shows a little after its file's time, and some drives keep times to two seconds.
 _SETTLED_SECONDS = 2

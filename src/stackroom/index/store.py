@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import get_args
 
 from stackroom.core.results import Backend
-from stackroom.index import database
 from stackroom.index.contents import Contents
 from stackroom.index.edits import Edits
 from stackroom.index.exclusions import Exclusions
@@ -22,6 +21,7 @@ from stackroom.index.lexical.opening import open_lexical
 from stackroom.index.marks import Marks
 from stackroom.index.passages import Passages
 from stackroom.index.register import RegisterTable
+from stackroom.index.sqlite import database
 from stackroom.index.vectors import SPACES, Space, VectorIndex
 
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Literal, get_args
 import numpy as np
 
 from stackroom.core.errors import LibraryError
-from stackroom.index.database import reading
 from stackroom.index.lexical.backend import IdRange, Scored
+from stackroom.index.sqlite.database import reading
 from stackroom.models.roles import Vectors
 
 if TYPE_CHECKING:

@@ -60,9 +60,9 @@ def embedding(scheduler: Scheduler, models: Models) -> Iterator[EmbedAll]:
     embedders = _Embedders.of(models)
     with (
         connect(scheduler) as client,
-        # One seat, since a model uses all of a machine's cores.
+        # One slot, since a model uses all of a machine's cores.
         ClusterPool(
-            scheduler, client, [Payload(scheduler.library, _check_models, embedders)], seats=1
+            scheduler, client, [Payload(scheduler.library, _check_models, embedders)], slots=1
         ) as pool,
     ):
         yield partial(_embed_all, pool, embedders)

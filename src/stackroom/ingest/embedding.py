@@ -9,7 +9,7 @@ from stackroom.core.progress import OnProgress, Progress
 from stackroom.index.store import Store
 from stackroom.index.vectors import Space
 from stackroom.ingest.cutting import Cutter
-from stackroom.ingest.wordings import mark_repeats
+from stackroom.ingest.long_tables import mark_repeats
 from stackroom.models.roles import Models, Vectors
 
 _STEP = 32  # Passages between reports of progress.

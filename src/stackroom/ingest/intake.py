@@ -15,13 +15,13 @@ from stackroom.documents.formats import detect_format
 from stackroom.documents.metadata.describing import describe
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Child, Outcome
-from stackroom.index.exclusions import Identity, Place
+from stackroom.index.exclusions import DocumentPath, Identity
 from stackroom.index.store import Store
 from stackroom.ingest.cutting import Cutter
 from stackroom.ingest.identity import identify
+from stackroom.ingest.long_tables import mark_repeats
 from stackroom.ingest.parse import EMPTY, TOO_EXPANSIVE, Parsed, parse
 from stackroom.ingest.walk import cannot_open, file_hash, signature
-from stackroom.ingest.wordings import mark_repeats
 from stackroom.workers.pool import Executor, WorkerLostError
 
 _IDLE_SECONDS = 0.5
@@ -46,7 +46,7 @@ class Allowance:
 class Request:
     path: Path
     name: str
-    place: Place
+    place: DocumentPath
     done: Callable[[int], None]  # Takes the content's id.
     postponed: Callable[[Outcome], None] | None = None  # For a file that cannot be read just now.
     is_removed: bool = False  # Though neither its place nor its identity says so.
@@ -131,10 +131,10 @@ class Intake:
             self._marks.message(content, identity.message)
         return content
 
-    def _is_removed(self, what: Place | Identity) -> bool:
+    def _is_removed(self, what: DocumentPath | Identity) -> bool:
         return self._any_removed and self._exclusions.covers(what)
 
-    def _unopened(self, place: Place, outcome: Outcome) -> int:
+    def _unopened(self, place: DocumentPath, outcome: Outcome) -> int:
         if self._is_removed(place):
             return self._contents.add_withdrawn(None)
         return self._contents.add(outcome)
@@ -233,7 +233,7 @@ class Intake:
         self._contents.add_children(content, children)
         return content
 
-    def _record(self, record: Record, place: Place) -> int:
+    def _record(self, record: Record, place: DocumentPath) -> int:
         sha256, element = record.sha256, record.element
         content = self._known(Identity(sha256), "record", is_removed=self._is_removed(place))
         if content is None:

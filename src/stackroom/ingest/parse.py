@@ -15,7 +15,7 @@ from stackroom.documents.formats import detect_format, read_document
 from stackroom.documents.metadata.describing import describe
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Outcome
-from stackroom.index.failures import DISK_FULL
+from stackroom.index.sqlite.failures import DISK_FULL
 from stackroom.workers.serve import heartbeat
 
 _MOST_REASONS = 5

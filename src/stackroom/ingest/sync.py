@@ -18,7 +18,7 @@ from stackroom.core.settings import usable_cores
 from stackroom.documents.formats import detect_format
 from stackroom.documents.source import ReadOptions
 from stackroom.index.contents import Outcome
-from stackroom.index.exclusions import Identity, Place
+from stackroom.index.exclusions import DocumentPath, Identity
 from stackroom.index.ledger import KnownFile, Root
 from stackroom.index.store import Store
 from stackroom.ingest import distribution
@@ -28,7 +28,7 @@ from stackroom.ingest.identity import identify
 from stackroom.ingest.intake import Intake, Request
 from stackroom.ingest.rereading import expire, unrevised
 from stackroom.ingest.roots import Scope, lineage
-from stackroom.ingest.walk import Found, walk
+from stackroom.ingest.walk import ListedFile, walk
 from stackroom.models.roles import Models
 from stackroom.workers.addresses import Scheduler
 from stackroom.workers.pool import Executor, LocalPool
@@ -164,7 +164,7 @@ class _Survey:
                 self._store.ledger.forget(root, file)
                 self.counts["removed"] += 1
 
-    def _compare(self, root: Root, found: Found, known: KnownFile | None) -> None:
+    def _compare(self, root: Root, found: ListedFile, known: KnownFile | None) -> None:
         if found.problem is not None:
             self._unread(root.name, found, known, found.problem)
         elif known and found.signature and known.signature == found.signature and not known.stale:
@@ -174,13 +174,15 @@ class _Survey:
             request = Request(
                 path=found.path,
                 name=found.path.name,
-                place=Place(root, found.file, found.file),
+                place=DocumentPath(root, found.file, found.file),
                 done=partial(self._enter, root.name, found, known),
                 postponed=partial(self._unread, root.name, found, known),
             )
             self.requests.append(request)
 
-    def _unread(self, root: str, found: Found, known: KnownFile | None, outcome: Outcome) -> None:
+    def _unread(
+        self, root: str, found: ListedFile, known: KnownFile | None, outcome: Outcome
+    ) -> None:
         """A failure here may pass, so it does not cost the version that was last read."""
         if known and known.sha256 and found.signature and known.signature == found.signature:
             self._enter(root, found, known, known.content)  # It was only due a new reading.
@@ -191,7 +193,7 @@ class _Survey:
         else:
             self._enter(root, found, known, self._store.contents.add(outcome))
 
-    def _enter(self, root: str, found: Found, known: KnownFile | None, content: int) -> None:
+    def _enter(self, root: str, found: ListedFile, known: KnownFile | None, content: int) -> None:
         contents = self._store.contents
         opened = contents.sha256(content) is not None
         # A file that was never opened is looked at again each time: that costs next to nothing.

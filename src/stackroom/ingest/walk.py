@@ -17,7 +17,7 @@ _SETTLED_NANOSECONDS = 2_000_000_000
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Found:
+class ListedFile:
     file: str  # Below the root, with "/".
     path: Path
     size: int = 0
@@ -25,7 +25,7 @@ class Found:
     problem: Outcome | None = None
 
 
-def walk(root: Path, start: Path, library: Path) -> Iterator[Found]:
+def walk(root: Path, start: Path, library: Path) -> Iterator[ListedFile]:
     """Follows links, but enters each folder once and by its real name where it has one here."""
     entered: set[Path] = set()  # Not by number, which some network drives give as 0 for all.
     library = library.resolve()
@@ -43,7 +43,7 @@ def walk(root: Path, start: Path, library: Path) -> Iterator[Found]:
             elif stat.S_ISREG(status.st_mode):
                 settled = time.time_ns() - status.st_ctime_ns > _SETTLED_NANOSECONDS
                 mark = signature(status) if settled else None
-                yield Found(file=file, path=path, size=status.st_size, signature=mark)
+                yield ListedFile(file=file, path=path, size=status.st_size, signature=mark)
             elif not stat.S_ISDIR(status.st_mode):
                 yield _skipped(file, path, "not a regular file")
             elif (real := real or path.resolve()) in entered:
@@ -61,7 +61,7 @@ def walk(root: Path, start: Path, library: Path) -> Iterator[Found]:
                 waiting.extendleft(reversed([entry for entry in entries if entry[2]]))
                 waiting.extend(entry for entry in entries if not entry[2])
         except OSError as error:
-            yield Found(file=file, path=path, problem=cannot_open(error))
+            yield ListedFile(file=file, path=path, problem=cannot_open(error))
 
 
 def signature(status: os.stat_result) -> str:
@@ -78,8 +78,8 @@ def cannot_open(error: OSError) -> Outcome:
     return Outcome(state="failed", reason=f"cannot be opened: {error.strerror}")
 
 
-def _skipped(file: str, path: Path, reason: str) -> Found:
-    return Found(file=file, path=path, problem=Outcome(state="skipped", reason=reason))
+def _skipped(file: str, path: Path, reason: str) -> ListedFile:
+    return ListedFile(file=file, path=path, problem=Outcome(state="skipped", reason=reason))
 
 
 def file_hash(path: Path) -> str:

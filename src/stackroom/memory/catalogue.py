@@ -12,13 +12,13 @@ from stackroom.core.errors import InputError
 from stackroom.index.store import Store
 from stackroom.memory import database
 from stackroom.memory.database import UnusableMemoryError
+from stackroom.memory.finding_table import FindingTable
 from stackroom.memory.originals import Originals
 from stackroom.memory.records import Asking, Record
 from stackroom.memory.rejections import rejected
 from stackroom.memory.results import Finding
 from stackroom.memory.similarity import closeness, embedded
 from stackroom.memory.store import Memory
-from stackroom.memory.table import Table
 from stackroom.memory.updating import reconcile
 from stackroom.models.roles import Embedder
 from stackroom.retrieval.view import Filters, View
@@ -86,7 +86,7 @@ class Catalogue:
     def _records(self, first: float = -math.inf, last: float = math.inf) -> list[Record]:
         """From a purged copy, so that a file which cannot be purged shows no removed text."""
         with database.copying(self._memory.folder) as copy:
-            table = Table(copy)
+            table = FindingTable(copy)
             outdated = reconcile(table, self._originals, time.time())
             records = table.between(first, last)
         if outdated:

@@ -33,7 +33,7 @@ _WITHOUT = "Answered without memory."
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Conclusion:
-    """An answer with its grounds, whether fresh or recalled."""
+    """An answer with its quotes, whether fresh or recalled."""
 
     answer: str | None
     certainty: float

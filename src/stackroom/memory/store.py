@@ -9,8 +9,8 @@ from stackroom.core.errors import LibraryError
 from stackroom.index.store import Store, open_store
 from stackroom.memory import database
 from stackroom.memory.database import DamagedMemoryError, UnusableMemoryError
+from stackroom.memory.finding_table import FindingTable
 from stackroom.memory.originals import Originals
-from stackroom.memory.table import Table
 from stackroom.memory.updating import reconcile
 
 _LINGERING = "Memory may still hold text of documents that have left the library."
@@ -23,19 +23,19 @@ class Memory:
         self._problems: set[str] = set()
 
     @contextmanager
-    def reading(self) -> Iterator[Table]:
+    def reading(self) -> Iterator[FindingTable]:
         with database.reading(self.folder) as db:
-            yield Table(db)
+            yield FindingTable(db)
 
     @contextmanager
-    def writing(self, *, scrub: bool = False) -> Iterator[Table]:
+    def writing(self, *, scrub: bool = False) -> Iterator[FindingTable]:
         """What is saved is checked against the library before it is committed.
 
         The library is looked at afresh, under memory's lock. A removal then either shows here or
         has yet to do its own purge, so research that overlapped it cannot leave its text behind.
         """
         with database.writing(self.folder) as db:
-            table = Table(db)
+            table = FindingTable(db)
             yield table
             with open_store(self.folder) as store, database.explained():
                 changed = reconcile(table, Originals(store), time.time())

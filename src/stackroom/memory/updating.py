@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from stackroom.memory.finding_table import FindingTable, Wear
 from stackroom.memory.originals import Originals, is_same_reach
 from stackroom.memory.records import Asking, Origin, Record
 from stackroom.memory.similarity import gist
-from stackroom.memory.table import Table, Wear
 from stackroom.retrieval.view import View
 from stackroom.text.terms import words
 
@@ -20,7 +20,7 @@ _NEWER = "a document added since gave another answer"
 _BETTER = "later research gave another answer"
 
 
-def consolidate(table: Table, new: Record, view: View, newest_cited: int) -> None:
+def consolidate(table: FindingTable, new: Record, view: View, newest_cited: int) -> None:
     """Add a finding that has one asking, made through `view`."""
     (asking,) = new.askings
     superseded = []
@@ -47,7 +47,7 @@ def consolidate(table: Table, new: Record, view: View, newest_cited: int) -> Non
     _decay(table, new.used_at, keep=id)
 
 
-def reconcile(table: Table, originals: Originals, now: float) -> bool:
+def reconcile(table: FindingTable, originals: Originals, now: float) -> bool:
     """Take out all that came from documents which have left. Says whether anything changed."""
     cited = table.origins()
     held = originals.names({origin.sha256 for origin in cited})
@@ -68,13 +68,13 @@ def _asks_the_same(old: Asking, new: Asking, view: View) -> bool:
     return gist(old.question) == gist(new.question) and is_same_reach(view, old.reach)
 
 
-def _absorb(table: Table, old: Record, new: Record) -> Record:
+def _absorb(table: FindingTable, old: Record, new: Record) -> Record:
     table.delete(old.id)
     askings = (*new.askings, *old.askings)[:_MAX_ASKINGS]
     return replace(new, id=old.id, askings=askings, found_at=old.found_at, uses=old.uses + 1)
 
 
-def _follow(table: Table, record: Record, current: list[Origin | None], now: float) -> None:
+def _follow(table: FindingTable, record: Record, current: list[Origin | None], now: float) -> None:
     origins = tuple(filter(None, current))
     if len(origins) < len(current):
         table.delete(record.id)
@@ -94,7 +94,7 @@ def _follow(table: Table, record: Record, current: list[Origin | None], now: flo
     table.save(replace(record, origins=origins))
 
 
-def _expire_relabelled(table: Table, originals: Originals, now: float) -> bool:
+def _expire_relabelled(table: FindingTable, originals: Originals, now: float) -> bool:
     """The reader is shown each document's title and date, and dates tell which source is later."""
     edits = originals.edits()
     changed = False
@@ -107,7 +107,7 @@ def _expire_relabelled(table: Table, originals: Originals, now: float) -> bool:
     return changed
 
 
-def _drop_lent_questions(table: Table, originals: Originals) -> bool:
+def _drop_lent_questions(table: FindingTable, originals: Originals) -> bool:
     """A question can repeat the very word that an edit took out of the library."""
     changed = False
     for record in table.emptied():
@@ -118,7 +118,7 @@ def _drop_lent_questions(table: Table, originals: Originals) -> bool:
     return changed
 
 
-def _decay(table: Table, now: float, keep: int) -> None:
+def _decay(table: FindingTable, now: float, keep: int) -> None:
     def strength(wear: Wear) -> float:
         faded: float = 0.5 ** (max(now - wear.used_at, 0) / _HALF_LIFE_SECONDS)
         return (1 + wear.uses) * faded * (1 if wear.valid else _INVALID_WORTH)

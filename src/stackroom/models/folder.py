@@ -37,7 +37,7 @@ class Model:
 
 
 @dataclass(frozen=True, slots=True)
-class Status:
+class ModelStatus:
     state: State
     reason: str | None = None
     model: Model | None = None
@@ -57,13 +57,13 @@ class ModelFolder:
     def staging(self, spec: Spec) -> Path:
         return self.root / "staging" / f"{spec.kind}--{self.home(spec).name}"
 
-    def inspect(self, spec: Spec, *, verify: bool = False) -> Status:
+    def inspect(self, spec: Spec, *, verify: bool = False) -> ModelStatus:
         try:
             if spec.repo:
                 return self._inspect_pulled(spec, spec.revision, verify)
             return self._inspect_local(spec, verify)
         except OSError as error:
-            return Status("damaged", str(error), pullable=False)
+            return ModelStatus("damaged", str(error), pullable=False)
 
     def profile_in_use(self, settings: Settings) -> str:
         if settings.profile:
@@ -95,44 +95,46 @@ class ModelFolder:
         specs = choose_models(profile, settings).values()
         return all(self.home(spec).exists() for spec in specs if spec.repo and not spec.optional)
 
-    def _inspect_pulled(self, spec: Spec, version: str | None, verify: bool) -> Status:
+    def _inspect_pulled(self, spec: Spec, version: str | None, verify: bool) -> ModelStatus:
         if not self.home(spec).exists():
             if spec.optional and self._refusal(spec).exists():
-                return Status("unavailable", self._refusal(spec).read_text(encoding="utf-8"))
-            return Status("missing", "it has not been " + ("pulled" if spec.repo else "converted"))
+                return ModelStatus("unavailable", self._refusal(spec).read_text(encoding="utf-8"))
+            return ModelStatus(
+                "missing", "it has not been " + ("pulled" if spec.repo else "converted")
+            )
         status = _inspect_converted(self.home(spec), spec, verify)
         if status.model and version not in (None, status.model.manifest.version):
-            return Status("missing", "its source has changed since it was installed")
+            return ModelStatus("missing", "its source has changed since it was installed")
         return status
 
-    def _inspect_local(self, spec: Spec, verify: bool) -> Status:
+    def _inspect_local(self, spec: Spec, verify: bool) -> ModelStatus:
         path = Path(spec.source)
         if not path.exists():
             if self.home(spec).exists():  # A checkpoint may be deleted once it is converted.
                 return self._inspect_pulled(spec, None, verify)
-            return Status("missing", "there is no such file or folder", pullable=False)
+            return ModelStatus("missing", "there is no such file or folder", pullable=False)
         if (path / MANIFEST).exists():
             status = _inspect_converted(path, spec, verify)
-            return Status(status.state, status.reason, status.model, pullable=False)
+            return ModelStatus(status.state, status.reason, status.model, pullable=False)
         try:
             checkpoint = local_checkpoint(spec.kind, path)
         except ModelError as error:
-            return Status("damaged", str(error).removesuffix("."), pullable=False)
+            return ModelStatus("damaged", str(error).removesuffix("."), pullable=False)
         if checkpoint.is_gguf:
             return self._inspect_gguf(spec, checkpoint, verify)
         return self._inspect_pulled(spec, checkpoint.stamp(), verify)
 
-    def _inspect_gguf(self, spec: Spec, checkpoint: Checkpoint, verify: bool) -> Status:
+    def _inspect_gguf(self, spec: Spec, checkpoint: Checkpoint, verify: bool) -> ModelStatus:
         name = checkpoint.names[0]
         with (checkpoint.folder / name).open("rb") as file:
             if file.read(4) != b"GGUF":
-                return Status("damaged", f"{name} is not in the GGUF format", pullable=False)
+                return ModelStatus("damaged", f"{name} is not in the GGUF format", pullable=False)
         files = tuple(self._remember(checkpoint.folder / name) for name in checkpoint.names)
         checksum = combined_checksum(files)
         manifest = Manifest(kind=spec.kind, name=name, version=None, sha256=checksum, files=files)
         damage = manifest.find_damage(checkpoint.folder, verify=verify)
         model = Model(checkpoint.folder, manifest)
-        return Status("damaged" if damage else "ready", damage, model, pullable=False)
+        return ModelStatus("damaged" if damage else "ready", damage, model, pullable=False)
 
     def _remember(self, path: Path) -> FileRecord:
         """Hash a user's file once for each size and modification time that it has."""
@@ -147,17 +149,19 @@ class ModelFolder:
         return FileRecord(path.name, stat.st_size, checksum)
 
 
-def _inspect_converted(folder: Path, spec: Spec, verify: bool) -> Status:
+def _inspect_converted(folder: Path, spec: Spec, verify: bool) -> ModelStatus:
     try:
         manifest = read_manifest(folder)
     except ValueError as error:
-        return Status("damaged", str(error))
+        return ModelStatus("damaged", str(error))
     if manifest.kind != spec.kind:
-        return Status("damaged", f"its kind is {manifest.kind}, and this role needs {spec.kind}")
+        return ModelStatus(
+            "damaged", f"its kind is {manifest.kind}, and this role needs {spec.kind}"
+        )
     if manifest.format != FORMAT:
-        return Status("missing", "it was converted by another version of Stackroom")
+        return ModelStatus("missing", "it was converted by another version of Stackroom")
     damage = manifest.find_damage(folder, verify=verify)
-    return Status("damaged" if damage else "ready", damage, Model(folder, manifest))
+    return ModelStatus("damaged" if damage else "ready", damage, Model(folder, manifest))
 
 
 def _write(path: Path, text: str) -> None:

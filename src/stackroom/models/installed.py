@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from stackroom.core.errors import ModelError
 from stackroom.core.settings import Role, Settings
 from stackroom.models.adapters import TUNING, Adapter, adapter_in_use, tuning_folder, with_adapter
-from stackroom.models.folder import Model, ModelFolder, Status
+from stackroom.models.folder import Model, ModelFolder, ModelStatus
 from stackroom.models.info import ModelInfo
 from stackroom.models.layout import NETWORK
 from stackroom.models.profiles import (
@@ -220,20 +220,20 @@ def list_models(settings: Settings, *, verify: bool = False) -> tuple[ModelInfo,
     """Every role of both profiles, with the overrides applied."""
     folder = ModelFolder(settings.models_dir)
     in_use = folder.profile_in_use(settings)
-    statuses: dict[Spec, Status] = {}
+    statuses: dict[Spec, ModelStatus] = {}
     infos = []
     for profile in PROFILES:
         for role, spec in choose_models(profile, settings).items():
             if spec not in statuses:
                 # A server needs nothing installed. `doctor` is what tries it.
                 statuses[spec] = (
-                    Status("ready") if spec.url else folder.inspect(spec, verify=verify)
+                    ModelStatus("ready") if spec.url else folder.inspect(spec, verify=verify)
                 )
             infos.append(_describe(profile, role, spec, statuses[spec], profile == in_use))
     return tuple(infos)
 
 
-def _describe(profile: str, role: Role, spec: Spec, status: Status, active: bool) -> ModelInfo:
+def _describe(profile: str, role: Role, spec: Spec, status: ModelStatus, active: bool) -> ModelInfo:
     model = status.model
     return ModelInfo(
         profile=profile,

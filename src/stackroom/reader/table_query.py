@@ -21,10 +21,10 @@ from stackroom.reader.table_prompt import NEIGHBOUR, columns_to_show, grammar, n
 from stackroom.retrieval.compression import quotes_of
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
+from stackroom.tables.computing import Result, run
 from stackroom.tables.database import AmbiguityError, QueryError
 from stackroom.tables.plain_words import in_plain_words
-from stackroom.tables.query import NoSuchValueError, as_sql, column_of, parse, respelt
-from stackroom.tables.result import Result, run
+from stackroom.tables.respelling import NoSuchValueError, as_sql, column_of, parse, respelt
 from stackroom.tables.table import Row, Table
 from stackroom.text.dates import find_dates
 from stackroom.text.numbers import find_numbers, plain

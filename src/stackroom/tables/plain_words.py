@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from sqlglot import exp
 
-from stackroom.tables.result import MOST_VALUES, Result
+from stackroom.tables.computing import MOST_VALUES, Result
 from stackroom.tables.syntax import PERIODS, as_sql
 from stackroom.tables.table import Table
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 
 from stackroom.core.elements import Element
 from stackroom.tables.columns import Column, Value, typed
-from stackroom.tables.totals import total_rows
+from stackroom.tables.total_rows import total_rows
 from stackroom.text.conventions import Conventions, conventions_of
 from stackroom.text.numbers import decimal_mark, parse_number
 

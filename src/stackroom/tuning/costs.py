@@ -8,7 +8,7 @@ from typing import Any
 from stackroom.core.errors import ModelError
 from stackroom.models.layout import read_json
 from stackroom.models.roles import Chat, Message
-from stackroom.tuning import children
+from stackroom.tuning import subprocesses
 
 _BYTES = {"float32": 4, "bfloat16": 2}
 _PROCESS_BYTES = 1.2e9  # torch, the adapter and its optimiser.
@@ -42,7 +42,7 @@ class Costs:
 def choose_device(checkpoint: Path, seconds: float) -> tuple[Device, int, str | None]:
     """The fastest that has the memory; the model's parameters; and why a GPU was passed over."""
     found: dict[str, Any] = {}
-    children.run_child("probe", {"checkpoint": str(checkpoint)}, found.update, seconds)
+    subprocesses.run_child("probe", {"checkpoint": str(checkpoint)}, found.update, seconds)
     config, parameters = read_json(checkpoint / "config.json"), found["parameters"]
     shortages: list[str] = []
     for device in (Device(**each) for each in found["devices"]):

@@ -10,7 +10,7 @@ import psutil
 import torch
 from safetensors import safe_open
 
-from stackroom.tuning.children import Send, serve
+from stackroom.tuning.subprocesses import Send, serve
 
 _SIDE = 1024
 _SECONDS = 0.2

@@ -26,7 +26,7 @@ from stackroom.models.install.trainable import trainable_checkpoint, trainable_s
 from stackroom.models.profiles import choose_models, pull_command
 from stackroom.models.runtimes.tunable_chat import TunableChat
 from stackroom.retrieval.view import Filters, View
-from stackroom.tuning import children
+from stackroom.tuning import subprocesses
 from stackroom.tuning.clock import Clock, OutOfTime
 from stackroom.tuning.costs import Device, choose_device, estimate
 from stackroom.tuning.erasing import purge_tuning
@@ -67,7 +67,7 @@ def tune(engine: Engine, max_minutes: float | None, on_progress: OnProgress) -> 
         warnings = purge_tuning(library)
         view = View(store, Filters())
         identity, checkpoint = _trainable(engine)
-        children.require_extra()
+        subprocesses.require_extra()
         run = _Run(engine, view, tuning_folder(library, identity), checkpoint, clock, on_progress)
         if not engine.models.reading_chat:
             warnings += (_UNUSED,)
@@ -188,7 +188,7 @@ class _Run:
             self._on_progress(Progress("Training", sent["pairs"], total))
 
         self._on_progress(Progress("Loading the checkpoint"))
-        children.run_child("trainer", order, receive, self._clock.left)
+        subprocesses.run_child("trainer", order, receive, self._clock.left)
 
     def conclude(self) -> Tuning:
         """Put the latest adapter to use, or say why not."""
@@ -208,8 +208,8 @@ class _Run:
         earlier, verdict = adapter_in_use(folder), judge(paired_drafts(folder, PLAIN, adapter.name))
         objection = verdict.objection if verdict else "no task was scored with it"
         if earlier and earlier != adapter:
-            rival = judge(paired_drafts(folder, earlier.name, adapter.name))
-            if not objection and not (rival and rival.after > rival.before):
+            compared = judge(paired_drafts(folder, earlier.name, adapter.name))
+            if not objection and not (compared and compared.after > compared.before):
                 objection = "it scores no higher than the last one"
             objection = objection and f"{objection}. The library keeps {earlier.name}"
         if not objection:

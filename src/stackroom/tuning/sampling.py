@@ -11,7 +11,7 @@ from stackroom.models.runtimes.tunable_chat import Sample
 from stackroom.tuning.clock import Clock
 from stackroom.tuning.excerpts import Excerpt
 from stackroom.tuning.questions import Question, question_on
-from stackroom.tuning.scoring import Mark, Scorer
+from stackroom.tuning.scoring import Grade, Scorer
 from stackroom.tuning.tasks import Task, tasks_of
 
 _TEMPERATURE = 0.8
@@ -23,7 +23,7 @@ _TIE = 0.15
 @dataclass(frozen=True, slots=True)
 class Attempt:
     sample: Sample
-    mark: Mark
+    mark: Grade
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,7 @@ _BARE_ANSWER = 0.4  # What a right answer earns without a sound sentence.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Mark:
+class Grade:
     score: float = 0.0
     passes: bool = False  # It is right, and each sentence is supported, new and no copy.
     copied: float | None = None  # The share of its sentences' words. None if it has none.
@@ -39,7 +39,7 @@ class Scorer:
     models: Models
     chat: TunableChat  # Judges other languages than English, always without an adapter.
 
-    def mark(self, task: Task, text: str, *, finished: bool) -> Mark:
+    def mark(self, task: Task, text: str, *, finished: bool) -> Grade:
         body, _, answer = text.partition("Answer:")
         facts = facts_in(body, task)
         share = fmean(copied(fact.text or "", task.quotes) for fact in facts) if facts else None
@@ -53,7 +53,7 @@ class Scorer:
             score, passes = self._reading(task, facts, answer.strip())
         else:
             score, passes = self._writing(task, facts)
-        return Mark(score=round(score, 3), passes=passes, copied=share)
+        return Grade(score=round(score, 3), passes=passes, copied=share)
 
     def _reading(self, task: Task, facts: Sequence[Fact], answer: str) -> tuple[float, bool]:
         known, said = words(task.answer), words(answer)

@@ -22,8 +22,8 @@ from stackroom.core.files import replacing
 from stackroom.models.adapters import Adapter
 from stackroom.models.convert.lora import write_lora
 from stackroom.models.manifest import hash_file
-from stackroom.tuning.children import Send, serve
 from stackroom.tuning.records import CHECKPOINT, stored_pairs
+from stackroom.tuning.subprocesses import Send, serve
 
 RANK, ALPHA = 8, 16
 _LEARNING_RATE = 3e-4

@@ -1,7 +1,6 @@
 """The routes, and how a failure is put to the browser."""
 
-from importlib.resources import files
-from pathlib import PurePath
+from pathlib import Path
 
 from pydantic import ValidationError
 from starlette.applications import Starlette
@@ -15,6 +14,7 @@ from stackroom.export import template
 from stackroom.web.api import conversations, documents, downloads, grids, jobs, reports, viewer
 from stackroom.web.services import Services
 
+_STATIC = Path(__file__).with_name("static")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _TYPES |= {".svg": "image/svg+xml"}
 _UNEXPECTED = "Something went wrong in Stackroom. The terminal in which it runs has the details."
@@ -34,14 +34,14 @@ def build_app(services: Services) -> Starlette:
 
 def _static_routes() -> list[Route]:
     """A route for each file, so that no part of a request is ever taken for a path."""
-    held = {"base.css": template("base.css")}
-    for file in (files(__package__) / "static").iterdir():
-        if PurePath(file.name).suffix in _TYPES:
-            held[file.name] = file.read_text(encoding="utf-8")
+    held = {"styles/base.css": template("base.css")}
+    for file in _STATIC.rglob("*"):
+        if file.suffix in _TYPES:
+            held[file.relative_to(_STATIC).as_posix()] = file.read_text(encoding="utf-8")
 
     def route(name: str) -> Route:
         async def send(request: Request) -> Response:
-            return Response(held[name], media_type=_TYPES[PurePath(name).suffix])
+            return Response(held[name], media_type=_TYPES[Path(name).suffix])
 
         return Route("/" if name == "index.html" else f"/static/{name}", send)
 

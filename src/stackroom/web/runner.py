@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from stackroom import Control, InputError, LibraryError, StackroomError
 from stackroom.history.store import History
-from stackroom.history.values import Job, JobKind, JobState, Result
+from stackroom.history.values import Job, JobKind, JobState, StoredResult
 from stackroom.web.activity import Activity
 from stackroom.web.priority import lower_priority
 
@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 
 class Runner:
-    def __init__(self, history: History, task: Callable[[Activity], Result]) -> None:
+    def __init__(self, history: History, task: Callable[[Activity], StoredResult]) -> None:
         self._history = history
         self._task = task
         self._changed = threading.Condition()
@@ -161,7 +161,7 @@ class Runner:
                 del self._active[activity.job.id]
                 activity.ended.set()
 
-    def _record(self, activity: Activity, result: Result | None, error: str | None) -> None:
+    def _record(self, activity: Activity, result: StoredResult | None, error: str | None) -> None:
         # A question that is told to stop still returns, with its best so far.
         id, ending = activity.job.id, activity.ending
         state = (activity.job.kind == "question" and ending) or "done"

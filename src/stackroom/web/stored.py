@@ -12,7 +12,7 @@ from pydantic import ConfigDict, TypeAdapter
 
 from stackroom import Answer, GridCell, GridRow, Report, to_json
 from stackroom.export.redaction import redacted
-from stackroom.history.values import Result
+from stackroom.history.values import StoredResult
 
 T = TypeVar("T")
 
@@ -20,10 +20,10 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def as_result(result: Answer | Report, *, also_from: Iterable[str] = ()) -> Result:
+def as_result(result: Answer | Report, *, also_from: Iterable[str] = ()) -> StoredResult:
     """`also_from` has the hashes of documents that lent it words, though it does not cite them."""
     sources = {each.source.sha256 for each in result.citations}.union(also_from)
-    return Result(whole=to_json(result), cited=to_json(redacted(result)), sources=sources)
+    return StoredResult(whole=to_json(result), cited=to_json(redacted(result)), sources=sources)
 
 
 def load(kind: type[T], text: str) -> T:

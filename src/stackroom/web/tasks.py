@@ -16,7 +16,7 @@ from stackroom import (
     to_json,
 )
 from stackroom.history.store import History
-from stackroom.history.values import Job, Part, Result
+from stackroom.history.values import Job, Part, StoredResult
 from stackroom.web.activity import Activity
 from stackroom.web.forms import Scope
 from stackroom.web.monitor import Monitor
@@ -26,7 +26,7 @@ _FIRST_HITS = 3
 _TURNS = 4  # As far back as a Conversation looks.
 
 
-def run(library: Library, history: History, monitor: Monitor, activity: Activity) -> Result:
+def run(library: Library, history: History, monitor: Monitor, activity: Activity) -> StoredResult:
     request = activity.job.request
     if activity.job.kind == "ingest":
         return _ingest(library, monitor, activity)
@@ -39,13 +39,15 @@ def run(library: Library, history: History, monitor: Monitor, activity: Activity
     options: dict[str, Any] = {"length": request["length"], "on_progress": activity.on_progress}
     options |= filters
     if activity.job.kind == "outline":
-        return Result(whole=to_json({"headings": library.outline(request["topic"], **options)}))
+        return StoredResult(
+            whole=to_json({"headings": library.outline(request["topic"], **options)})
+        )
     report = library.report(request["topic"], outline=request["outline"], **options)
     # The user's outline began as the model's, from documents that the report may not cite.
     return replace(as_result(report), request=request | {"outline": []})
 
 
-def _ingest(library: Library, monitor: Monitor, activity: Activity) -> Result:
+def _ingest(library: Library, monitor: Monitor, activity: Activity) -> StoredResult:
     path, retry = activity.job.request["path"], activity.job.request["retry"]
     try:
         done = library.ingest([path] if path else [], retry=retry, on_progress=activity.on_progress)
@@ -54,10 +56,12 @@ def _ingest(library: Library, monitor: Monitor, activity: Activity) -> Result:
     counts = {name: getattr(done, name) for name in ("added", "changed", "unchanged", "removed")}
     # The library's standing warnings are shown for as long as they hold.
     warnings = [each for each in done.warnings if each not in monitor.snapshot.warnings]
-    return Result(cited=to_json(counts | {"warnings": warnings}))
+    return StoredResult(cited=to_json(counts | {"warnings": warnings}))
 
 
-def _ask(library: Library, history: History, activity: Activity, filters: dict[str, Any]) -> Result:
+def _ask(
+    library: Library, history: History, activity: Activity, filters: dict[str, Any]
+) -> StoredResult:
     request = activity.job.request
     earlier = _earlier(history, activity.job)
     conversation = Conversation(
@@ -85,7 +89,7 @@ def _earlier(history: History, job: Job) -> dict[int, Answer]:
 
 def _grid(
     library: Library, history: History, activity: Activity, filters: dict[str, Any]
-) -> Result:
+) -> StoredResult:
     job, is_first = activity.job, True
 
     def keep(rows: Sequence[GridRow]) -> None:
@@ -107,4 +111,4 @@ def _grid(
         on_progress=activity.on_progress,
         **filters,
     )
-    return Result(cited=to_json(replace(grid, rows=())))
+    return StoredResult(cited=to_json(replace(grid, rows=())))

@@ -1,7 +1,7 @@
 """An Executor whose tasks run on Dask workers, which may come and go and share no files.
 
 Dask would run a task on any worker, but ours need one that has been checked and stocked. So each
-worker gets a thread here for each of its seats, and those threads take tasks from one queue.
+worker gets a thread here for each of its slots, and those threads take tasks from one queue.
 """
 
 import itertools
@@ -52,14 +52,14 @@ class ClusterPool:
         client: Client,
         setup: Sequence[Payload],
         *,
-        seats: int | None = None,
+        slots: int | None = None,
         silent_seconds: float = threading.TIMEOUT_MAX,
     ) -> None:
-        """Each worker runs `setup` first, then `seats` tasks at once: by default one a thread."""
+        """Each worker runs `setup` first, then `slots` tasks at once: by default one a thread."""
         self._scheduler = scheduler
         self._client = client
         self._setup = setup
-        self._seats = seats
+        self._slots = slots
         self._silent_seconds = silent_seconds
         self._hosts: dict[str, Host] = {}
         self._last_seen: dict[str, float] = {}
@@ -73,7 +73,7 @@ class ClusterPool:
 
     @property
     def size(self) -> int:
-        return sum(host.seats for host in list(self._hosts.values())) or 1
+        return sum(host.slots for host in list(self._hosts.values())) or 1
 
     def submit(self, task: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         job = _Job(
@@ -145,7 +145,7 @@ class ClusterPool:
                 self._hosts.pop(address).leave()
         for address in present.keys() - self._hosts.keys():
             self._scheduler.require_private(address)
-            self._hosts[address] = Host(self._client, address, self._seats or present[address])
+            self._hosts[address] = Host(self._client, address, self._slots or present[address])
             self._thread(partial(self._welcome, self._hosts[address])).start()
 
     def _welcome(self, host: Host) -> None:
@@ -167,7 +167,7 @@ class ClusterPool:
             raise ClusterError(f"Cannot use the worker {host.address}: {cause}") from error
         self._false_starts = 0
         host.ready = True
-        for _ in range(host.seats):
+        for _ in range(host.slots):
             self._thread(partial(self._serve, host)).start()
 
     def _serve(self, host: Host) -> None:

@@ -34,16 +34,16 @@ class _Call:
 class Host:
     """One Dask worker, from when it is first seen until it is lost. Tasks are pinned to it."""
 
-    def __init__(self, client: Client, address: str, seats: int) -> None:
+    def __init__(self, client: Client, address: str, slots: int) -> None:
         self.address = address
-        self.seats = seats
+        self.slots = slots
         self.ready = False
         self.lost = threading.Event()
         self._client = client
         self._lease: DaskFuture | None = None
 
     def begin(self, silent_seconds: float) -> None:
-        self._lease = self._submit(remote.begin, _running_program(), self.seats, silent_seconds)
+        self._lease = self._submit(remote.begin, _running_program(), self.slots, silent_seconds)
         self._visit = self._wait(self._lease).visit
 
     def leave(self) -> None:

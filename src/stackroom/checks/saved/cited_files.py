@@ -10,27 +10,27 @@ from stackroom.checks.saved.citations import Cited
 from stackroom.core.errors import InputError
 from stackroom.core.settings import PathLike, library_folder
 from stackroom.documents.originals import relocated
-from stackroom.index.database import DATABASE
+from stackroom.index.sqlite.database import DATABASE
 from stackroom.index.store import Store, open_store
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class CitedFile:
     file: Path
     doc: str
 
 
 def locate(
     citations: Sequence[Cited], roots: Mapping[str, PathLike], library: PathLike | None
-) -> list[tuple[Cited, Place | None]]:
+) -> list[tuple[Cited, CitedFile | None]]:
     """By `roots`, else by a path that the saved file gives, else by the library."""
     given = _folders(roots, {cited.root for cited in citations})
     folder = library_folder(library)
-    found: list[tuple[Cited, Place | None]] = []
+    found: list[tuple[Cited, CitedFile | None]] = []
     store = None
     with ExitStack() as stack:
         for cited in citations:
-            place = Place(Path(cited.path), cited.doc) if _is_absolute(cited.path) else None
+            place = CitedFile(Path(cited.path), cited.doc) if _is_absolute(cited.path) else None
             if cited.root in given:
                 place = _below(given[cited.root], cited)
             elif not (place and os.access(place.file, os.F_OK)) and (
@@ -53,19 +53,19 @@ def _folders(roots: Mapping[str, PathLike], cited: Collection[str]) -> dict[str,
     return folders
 
 
-def _in_library(store: Store, cited: Cited) -> Place | None:
+def _in_library(store: Store, cited: Cited) -> CitedFile | None:
     if root := store.ledger.roots().get(cited.root):
         return _below(root.path, cited)
     # The folder above it may have taken the root over, or this library calls it otherwise.
     held = store.holdings.content_of(cited.sha256)
     names = [] if held is None else store.ledger.names(held)
-    return Place(Path(names[0].path), names[0].doc) if names else None
+    return CitedFile(Path(names[0].path), names[0].doc) if names else None
 
 
-def _below(root: Path, cited: Cited) -> Place:
+def _below(root: Path, cited: Cited) -> CitedFile:
     if _is_absolute(cited.path):
-        return Place(relocated(cited.path, cited.doc, root), cited.doc)
-    return Place(root / cited.path, cited.doc)
+        return CitedFile(relocated(cited.path, cited.doc, root), cited.doc)
+    return CitedFile(root / cited.path, cited.doc)
 
 
 def _is_absolute(path: str) -> bool:

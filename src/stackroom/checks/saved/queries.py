@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from stackroom.checks.saved.citations import Cited, SavedQuery
 from stackroom.core.elements import Element, Part
+from stackroom.tables.computing import run
 from stackroom.tables.database import QueryError
-from stackroom.tables.result import run
 from stackroom.tables.syntax import parse
 from stackroom.tables.table import Table, tables_in
 from stackroom.text.units import SCALE

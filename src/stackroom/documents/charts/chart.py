@@ -48,7 +48,7 @@ class Chart:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class ChartRows:
     """What a figure's charts gave."""
 
     rows: Sequence[Element] = ()

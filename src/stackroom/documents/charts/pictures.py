@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from stackroom.documents.charts.drawing import Drawing, Label, Shape
-from stackroom.documents.charts.finding import find_plots
+from stackroom.documents.charts.find_charts import find_plots
 from stackroom.documents.charts.lettering import read_labels
 from stackroom.documents.charts.pies import find_pies
 from stackroom.documents.charts.tracing import Pixels, Traced, trace

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from stackroom.documents.charts.chart import Chart, Found
+from stackroom.documents.charts.chart import Chart, ChartRows
 from stackroom.documents.charts.drawing import Label
 from stackroom.documents.layout.lines import Run
 from stackroom.documents.layout.shapes import Rect
@@ -50,7 +50,7 @@ class Figure:
     labels: Sequence[Run] = ()  # The words inside it.
     raster: bool = False
     charts: Sequence[tuple[Chart, Sequence[Label]]] = ()  # That the page draws, with their titles.
-    found: Found = field(default_factory=Found)
+    found: ChartRows = field(default_factory=ChartRows)
 
 
 Block = Paragraph | Table | Figure

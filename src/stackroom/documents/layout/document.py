@@ -14,10 +14,10 @@ from stackroom.documents.charts.labels import text_of
 from stackroom.documents.charts.page import Drawn, with_charts
 from stackroom.documents.layout.blocks import Figure
 from stackroom.documents.layout.first_page import describe
-from stackroom.documents.layout.flow import Flow
+from stackroom.documents.layout.flow import PageFlow
 from stackroom.documents.layout.logical_text import Vocabulary, spell
 from stackroom.documents.layout.page import lay_out
-from stackroom.documents.layout.page_content import Sheet
+from stackroom.documents.layout.page_content import PageContent
 from stackroom.documents.layout.running_text import Draft, printed_number, without_furniture
 from stackroom.documents.pdf.render import as_picture
 
@@ -30,7 +30,7 @@ class Pages(Drawn, Protocol):
 
     def __len__(self) -> int: ...
 
-    def sheet(self, number: int) -> Sheet:
+    def content(self, number: int) -> PageContent:
         """Raises UnreadableError for a page that cannot be read."""
         ...
 
@@ -53,13 +53,15 @@ def read_pages(pages: Pages, metadata: Description) -> Iterator[Part]:
 def _read(pages: Pages, metadata: Description, printed: dict[int, str]) -> Iterator[Part]:
     if len(pages) > MAX_PAGES:
         raise UnreadableError(f"It has {len(pages):,} pages; the limit is {MAX_PAGES:,}.")
-    flow: Flow = Flow(lambda sheet, figure: _figure(pages, sheet, figure, flow.vocabulary))
+    flow: PageFlow = PageFlow(
+        lambda content, figure: _figure(pages, content, figure, flow.vocabulary)
+    )
     behind: deque[Draft] = deque(maxlen=_NEIGHBOURS)
     ahead: deque[Draft] = deque()
     failures = 0
     for number in range(1, len(pages) + 1):
         try:
-            ahead.append(Draft.of(pages.sheet(number)))
+            ahead.append(Draft.of(pages.content(number)))
             flow.outline.weigh(ahead[-1].runs)
             flow.vocabulary.learn(ahead[-1].runs)
             yield Tick()
@@ -72,33 +74,39 @@ def _read(pages: Pages, metadata: Description, printed: dict[int, str]) -> Itera
             draft = ahead.popleft()
             others = [*behind, *ahead]
             if label := printed_number(draft, others, flow.outline.body_size):
-                printed[draft.sheet.number] = label
+                printed[draft.content.number] = label
             yield from _page(pages, draft, others, flow, None if behind else metadata)
             behind.append(draft)
     yield from flow.finish()
 
 
 def _page(
-    pages: Pages, draft: Draft, others: Sequence[Draft], flow: Flow, metadata: Description | None
+    pages: Pages,
+    draft: Draft,
+    others: Sequence[Draft],
+    flow: PageFlow,
+    metadata: Description | None,
 ) -> Iterator[Part]:
     """The first page is given the metadata, and describes the document."""
-    sheet, runs = without_furniture(draft, others, flow.outline.body_size)
-    if sheet.doubt:
-        yield Gap(reason=sheet.doubt, pages=(sheet.number,))
+    content, runs = without_furniture(draft, others, flow.outline.body_size)
+    if content.doubt:
+        yield Gap(reason=content.doubt, pages=(content.number,))
     try:
-        columns = lay_out(sheet, runs)
+        columns = lay_out(content, runs)
         if metadata:
             yield describe(metadata, list(chain.from_iterable(columns)), draft.runs)
-        yield from flow.page(sheet, with_charts(pages, sheet, columns))
+        yield from flow.page(content, with_charts(pages, content, columns))
     except InputError:
         raise
     except Exception as error:  # No one page, however strange, should cost the others.
         reason = f"The page was not read to its end ({type(error).__name__}: {error})."
-        yield Gap(reason=reason, pages=(sheet.number,))
+        yield Gap(reason=reason, pages=(content.number,))
 
 
-def _figure(pages: Pages, sheet: Sheet, figure: Figure, vocabulary: Vocabulary) -> list[Element]:
-    place = sheet.frame.place(figure.rect)
+def _figure(
+    pages: Pages, content: PageContent, figure: Figure, vocabulary: Vocabulary
+) -> list[Element]:
+    place = content.frame.place(figure.rect)
     labels = [run for run in figure.labels if not all(token.struck for token in run.tokens)]
     lines = [figure.caption, *([label] for label in labels)]
     text, words = spell([line for line in lines if line], vocabulary)
@@ -108,11 +116,11 @@ def _figure(pages: Pages, sheet: Sheet, figure: Figure, vocabulary: Vocabulary) 
         kind="figure",
         text=text,
         words=words,
-        page=sheet.number,
-        ocr=is_recognised or (sheet.scanned and bool(text)),
+        page=content.number,
+        ocr=is_recognised or (content.scanned and bool(text)),
         caption="" if charts.is_whole else UNREAD_CHART,
-        picture=as_picture(pages.crop(sheet.number, place)),
-        region=Box(page=sheet.number, **place._asdict()),
+        picture=as_picture(pages.crop(content.number, place)),
+        region=Box(page=content.number, **place._asdict()),
     )
     if charts.titles and not text:  # So that words find it, and not only its looks.
         is_recognised = any(label.confidence < 100 for label in charts.titles)

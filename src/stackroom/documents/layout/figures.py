@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from stackroom.documents.layout.blocks import Figure
 from stackroom.documents.layout.lines import Run, continues_sentence, find_lines, joined
-from stackroom.documents.layout.page_content import Artwork, Sheet
+from stackroom.documents.layout.page_content import Artwork, PageContent
 from stackroom.documents.layout.shapes import Rect, bounds, clusters, overlap_x, overlap_y
 from stackroom.documents.tables.cell_kinds import FIGURE_CAPTION, TABLE_CAPTION, is_value
 
@@ -17,10 +17,10 @@ _BACKDROP = 0.8  # The share of a page from which a picture or panel is its back
 _FEW_WORDS = 80
 
 
-def find_figures(sheet: Sheet, runs: Sequence[Run], tables: Sequence[Rect]) -> list[Figure]:
+def find_figures(content: PageContent, runs: Sequence[Run], tables: Sequence[Rect]) -> list[Figure]:
     """The runs that a figure takes as its caption or labels are no longer the page's."""
-    page = sheet.frame.width * sheet.frame.height
-    art = sheet.artwork
+    page = content.frame.width * content.frame.height
+    art = content.artwork
     captions = [run for run in runs if FIGURE_CAPTION.match(run.text)]
     pictures = [picture for picture in art.pictures if picture.area < _BACKDROP * page]
     seeds = [*art.curves, *_bar_charts(art, runs)]
@@ -28,7 +28,7 @@ def find_figures(sheet: Sheet, runs: Sequence[Run], tables: Sequence[Rect]) -> l
         mark
         for mark in ([*seeds, *art.rules, *art.panels] if seeds or captions else ())
         if mark.area < _BACKDROP * page
-        and (mark.width < 0.75 * sheet.frame.width or mark.height > _REACH)
+        and (mark.width < 0.75 * content.frame.width or mark.height > _REACH)
         and not any(table.grown(_REACH).holds(mark) for table in tables)
     ]
     figures: list[Figure] = []
@@ -45,7 +45,7 @@ def find_figures(sheet: Sheet, runs: Sequence[Run], tables: Sequence[Rect]) -> l
             free = rest
         free = [run for run in free if not any(run in figure.labels for figure in found)]
         figures += found
-    if not figures and len(pictures) < len(art.pictures) and len(sheet.tokens) < _FEW_WORDS:
+    if not figures and len(pictures) < len(art.pictures) and len(content.tokens) < _FEW_WORDS:
         return [Figure(rect=max(art.pictures, key=lambda rect: rect.area), raster=True)]
     return figures
 

@@ -9,7 +9,7 @@ from stackroom.documents.layout.blocks import Block, Figure, Paragraph, Table
 from stackroom.documents.layout.headings import Outline
 from stackroom.documents.layout.lines import continues_sentence
 from stackroom.documents.layout.logical_text import Vocabulary, ends_in_hyphen, spell
-from stackroom.documents.layout.page_content import Sheet
+from stackroom.documents.layout.page_content import PageContent
 from stackroom.documents.layout.paragraphs import ends_sentence, split_run_in
 from stackroom.documents.tables.captions import (
     as_continuation,
@@ -21,7 +21,7 @@ from stackroom.documents.tables.captions import (
 from stackroom.documents.tables.cell_kinds import TABLE_CAPTION, starts_item
 from stackroom.documents.tables.first_rows import SCALE_NOTE
 
-FigureMaker = Callable[[Sheet, Figure], list[Element]]  # With the rows of its charts.
+FigureMaker = Callable[[PageContent, Figure], list[Element]]  # With the rows of its charts.
 _CONTINUED = re.compile(r"\bcont(?:inued|['’]?d|\.)", re.IGNORECASE)
 _MOST_ASIDES = 2  # Paragraphs, such as footnotes, between the parts of one table.
 
@@ -43,7 +43,7 @@ class _LastTable:
     paragraphs_since: int = 0
 
 
-class Flow:
+class PageFlow:
     def __init__(self, make_figure: FigureMaker) -> None:
         self.outline = Outline()
         self.vocabulary = Vocabulary()
@@ -52,8 +52,8 @@ class Flow:
         self._held: list[Element] = []  # What would come between its parts.
         self._last_table: _LastTable | None = None
 
-    def page(self, sheet: Sheet, columns: Sequence[Sequence[Block]]) -> Iterator[Element]:
-        if self._unfinished and sheet.number > self._unfinished.page + 1:
+    def page(self, content: PageContent, columns: Sequence[Sequence[Block]]) -> Iterator[Element]:
+        if self._unfinished and content.number > self._unfinished.page + 1:
             yield from self.finish()
         blocks = [block for column in columns for block in column]
         done = 0
@@ -61,12 +61,12 @@ class Flow:
             for index, block in enumerate(column, done):
                 if isinstance(block, Paragraph):
                     after_break = all(not isinstance(b, Paragraph) for b in column[: index - done])
-                    yield from self._paragraph(block, sheet, after_break or bool(self._held))
+                    yield from self._paragraph(block, content, after_break or bool(self._held))
                 elif isinstance(block, Table):
-                    rows = self._table(block, sheet, blocks[:index], blocks[index + 1 :])
+                    rows = self._table(block, content, blocks[:index], blocks[index + 1 :])
                     yield from self._aside(rows)
                 else:
-                    made = self._make_figure(sheet, block)
+                    made = self._make_figure(content, block)
                     yield from self._aside([replace(e, section=self.outline.path) for e in made])
             done += len(column)
 
@@ -83,13 +83,13 @@ class Flow:
             yield from elements
 
     def _paragraph(
-        self, paragraph: Paragraph, sheet: Sheet, after_break: bool
+        self, paragraph: Paragraph, content: PageContent, after_break: bool
     ) -> Iterator[Element]:
-        element = self._prose(paragraph, sheet)
+        element = self._prose(paragraph, content)
         if not element.text.strip():  # All of it is struck.
             return
         earlier = self._unfinished
-        if earlier and _is_aside(paragraph, earlier, sheet):
+        if earlier and _is_aside(paragraph, earlier, content):
             self._held.append(element)
             return
         is_heading = self.outline.is_heading(paragraph)
@@ -99,14 +99,14 @@ class Flow:
         if earlier and after_break and not is_heading and _carries_on(paragraph, earlier.paragraph):
             if ends_in_hyphen(earlier.paragraph.lines[-1]):  # The word must be in one element.
                 paragraph = replace(paragraph, lines=[*earlier.paragraph.lines, *paragraph.lines])
-                whole = self._prose(paragraph, sheet)
+                whole = self._prose(paragraph, content)
                 element = replace(earlier.element, text=whole.text, words=whole.words)
             else:
                 yield earlier.element
                 element = replace(element, continues=True)
         else:
             yield from self.finish()
-        self._unfinished = _Unfinished(paragraph, element, sheet.number)
+        self._unfinished = _Unfinished(paragraph, element, content.number)
         if is_heading:
             self.outline.enter(paragraph, element.text.replace("\n", " "))
             self._unfinished = None
@@ -114,26 +114,26 @@ class Flow:
         elif not _may_go_on(paragraph):
             yield from self.finish()
 
-    def _prose(self, paragraph: Paragraph, sheet: Sheet) -> Element:
+    def _prose(self, paragraph: Paragraph, content: PageContent) -> Element:
         text, words = spell(split_run_in(paragraph.lines), self.vocabulary)
         return Element(
             kind="text",
             text=text,
             words=words,
             section=self.outline.path,
-            page=sheet.number,
-            ocr=sheet.scanned,
+            page=content.number,
+            ocr=content.scanned,
         )
 
     def _is_title(self, paragraph: Paragraph) -> bool:
         return self.outline.is_heading(paragraph) or bool(TABLE_CAPTION.match(paragraph.text))
 
     def _table(
-        self, table: Table, sheet: Sheet, before: Sequence[Block], after: Sequence[Block]
+        self, table: Table, content: PageContent, before: Sequence[Block], after: Sequence[Block]
     ) -> list[Element]:
         caption = caption_of(table, before, after)
         last = self._last_table
-        if last and _resumes(last, table, sheet, before):
+        if last and _resumes(last, table, content, before):
             titled = any(isinstance(b, Paragraph) and self._is_title(b) for b in before[-2:])
             rest = as_continuation(table, last.table)
             if rest and (not titled or _is_same_table(table, caption, last)):
@@ -141,8 +141,8 @@ class Flow:
                 table, caption = rest, caption if is_retitled else last.caption
         caption = with_notes(caption, table)
         if not SCALE_NOTE.search(caption):
-            caption = f"{caption} {page_scale([*before, *after], sheet.frame.height)}".strip()
-        self._last_table = _LastTable(table, caption, sheet.number)
+            caption = f"{caption} {page_scale([*before, *after], content.frame.height)}".strip()
+        self._last_table = _LastTable(table, caption, content.number)
         elements = []
         for index, row in enumerate((*table.header_rows, *table.rows)):
             text, words = spell(row, self.vocabulary, one_box_each=True)
@@ -152,8 +152,8 @@ class Flow:
                     text=text,
                     words=words,
                     section=self.outline.path,
-                    page=sheet.number,
-                    ocr=sheet.scanned,
+                    page=content.number,
+                    ocr=content.scanned,
                     caption=caption,
                     columns=table.headers if index >= len(table.header_rows) else (),
                 )
@@ -166,9 +166,9 @@ def _may_go_on(paragraph: Paragraph) -> bool:
     return (paragraph.fills_last_line or ends_in_hyphen(last)) and not ends_sentence(last.text)
 
 
-def _is_aside(paragraph: Paragraph, earlier: _Unfinished, sheet: Sheet) -> bool:
+def _is_aside(paragraph: Paragraph, earlier: _Unfinished, content: PageContent) -> bool:
     """A footnote or a caption, which a paragraph passes over on its way to the next column."""
-    is_small = paragraph.size < 0.92 * earlier.paragraph.size and sheet.number == earlier.page
+    is_small = paragraph.size < 0.92 * earlier.paragraph.size and content.number == earlier.page
     return is_small or bool(TABLE_CAPTION.match(paragraph.text))
 
 
@@ -179,13 +179,13 @@ def _carries_on(paragraph: Paragraph, earlier: Paragraph) -> bool:
     return continues_sentence(first) or (len(earlier.lines) > 1 and first.bold == earlier.bold)
 
 
-def _resumes(last: _LastTable, table: Table, sheet: Sheet, before: Sequence[Block]) -> bool:
+def _resumes(last: _LastTable, table: Table, content: PageContent, before: Sequence[Block]) -> bool:
     """Whether only a break, and perhaps a repeated title, stands between two tables."""
-    if sheet.number == last.page:
+    if content.number == last.page:
         return last.paragraphs_since == 0 and table.rect.top < last.table.rect.top + 5
     titles = [block for block in before if isinstance(block, Paragraph) and len(block.text) < 150]
     return (
-        sheet.number == last.page + 1
+        content.number == last.page + 1
         and len(titles) == len(before) <= _MOST_ASIDES
         and last.paragraphs_since - len(titles) <= _MOST_ASIDES
     )

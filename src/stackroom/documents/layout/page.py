@@ -10,7 +10,7 @@ from stackroom.documents.layout.blocks import Block, Figure, Table
 from stackroom.documents.layout.columns import Item, split_columns
 from stackroom.documents.layout.figures import find_figures
 from stackroom.documents.layout.lines import Run, find_lines, find_runs, joined
-from stackroom.documents.layout.page_content import Sheet
+from stackroom.documents.layout.page_content import PageContent
 from stackroom.documents.layout.paragraphs import find_paragraphs
 from stackroom.documents.layout.ruling import Ruling
 from stackroom.documents.layout.shapes import Rect, bounds
@@ -18,28 +18,28 @@ from stackroom.documents.tables.cell_kinds import cells_of, is_value
 from stackroom.documents.tables.find_on_page import gridded_table, split_tables
 
 
-def lay_out(sheet: Sheet, runs: Sequence[Run]) -> list[list[Block]]:
+def lay_out(content: PageContent, runs: Sequence[Run]) -> list[list[Block]]:
     """The blocks of each column, and of each stretch that spans the columns."""
-    ruling = Ruling.of(sheet.artwork)
-    tables = list(_gridded_tables(sheet, runs, ruling))
+    ruling = Ruling.of(content.artwork)
+    tables = list(_gridded_tables(content, runs, ruling))
     runs = [run for run in runs if not any(table.rect.holds(run) for table in tables)]
-    figures = find_figures(sheet, runs, [table.rect for table in tables])
+    figures = find_figures(content, runs, [table.rect for table in tables])
     taken = {id(token) for f in figures for run in (*f.caption, *f.labels) for token in run.tokens}
     runs = [run for run in runs if id(run.tokens[0]) not in taken]
     figures = [replace(f, labels=[joined(line) for line in find_lines(f.labels)]) for f in figures]
-    figures, sideways = _share_out_sideways(sheet, figures)
+    figures, sideways = _share_out_sideways(content, figures)
 
     items: list[Item] = [*runs, *tables, *figures]
     columns = [list(_blocks(column, ruling)) for column in split_columns(items, ruling.across)]
     columns += [list(_blocks(turned, Ruling((), (), ()))) for turned in sideways]
-    if sheet.is_picture:
-        columns.append([Figure(rect=Rect(0, 0, sheet.frame.width, sheet.frame.height))])
+    if content.is_picture:
+        columns.append([Figure(rect=Rect(0, 0, content.frame.width, content.frame.height))])
     return [column for column in columns if column]
 
 
-def _gridded_tables(sheet: Sheet, runs: Sequence[Run], ruling: Ruling) -> Iterator[Table]:
+def _gridded_tables(content: PageContent, runs: Sequence[Run], ruling: Ruling) -> Iterator[Table]:
     for region in ruling.grids():
-        curves = [curve for curve in sheet.artwork.curves if region.holds(curve)]
+        curves = [curve for curve in content.artwork.curves if region.holds(curve)]
         if any(0.05 * region.area < curve.area < 0.9 * region.area for curve in curves):
             continue  # A plot over its grid lines.
         under = Rect(region.left, region.bottom, region.right, region.bottom + 14)
@@ -50,15 +50,15 @@ def _gridded_tables(sheet: Sheet, runs: Sequence[Run], ruling: Ruling) -> Iterat
 
 
 def _share_out_sideways(
-    sheet: Sheet, figures: list[Figure]
+    content: PageContent, figures: list[Figure]
 ) -> tuple[list[Figure], list[list[Run]]]:
     """Gives each figure its turned labels, and returns the other turned text, by direction."""
     rest = []
-    for turns in sorted({token.turns for token in sheet.sideways}):
+    for turns in sorted({token.turns for token in content.sideways}):
         loose = []
-        for run in find_runs([token for token in sheet.sideways if token.turns == turns], ()):
+        for run in find_runs([token for token in content.sideways if token.turns == turns], ()):
             places = np.array([token.place for token in run.tokens])
-            rect = bounds([Rect(*edges) for edges in sheet.frame.rects(places).tolist()])
+            rect = bounds([Rect(*edges) for edges in content.frame.rects(places).tolist()])
             for n, figure in enumerate(figures):
                 if figure.rect.grown(2 * run.size).holds(rect):
                     whole = bounds([figure.rect, rect])

@@ -38,7 +38,7 @@ class Artwork:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Sheet:
+class PageContent:
     number: int
     frame: Frame
     tokens: Sequence[Token]  # Those upright in the frame.

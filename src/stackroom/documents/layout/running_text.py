@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from stackroom.documents.layout.lines import Run, find_lines, find_runs, joined
-from stackroom.documents.layout.page_content import Sheet
+from stackroom.documents.layout.page_content import PageContent
 from stackroom.documents.layout.shapes import Rect, overlap_x, overlap_y
 from stackroom.documents.tables.cell_kinds import FIGURE_CAPTION
 from stackroom.documents.tables.elements import scale_note
@@ -35,26 +35,26 @@ class _Edge:
 class Draft:
     """A page whose furniture is not yet known, since that takes the pages around it."""
 
-    sheet: Sheet
+    content: PageContent
     runs: Sequence[Run]
     edges: Sequence[_Edge]
     marks: frozenset[tuple[int, ...]]  # Its pictures and curves.
     stamp: str
 
     @classmethod
-    def of(cls, sheet: Sheet) -> Self:
-        runs = find_runs(sheet.tokens, sheet.artwork.rules)
+    def of(cls, content: PageContent) -> Self:
+        runs = find_runs(content.tokens, content.artwork.rules)
         lines = find_lines(runs)
-        edges = [*_edges(lines, sheet, at_top=True), *_edges(lines[::-1], sheet, at_top=False)]
+        edges = [*_edges(lines, content, at_top=True), *_edges(lines[::-1], content, at_top=False)]
         marks = frozenset(
-            _mark(rect, sheet) for rect in (*sheet.artwork.pictures, *sheet.artwork.curves)
+            _mark(rect, content) for rect in (*content.artwork.pictures, *content.artwork.curves)
         )
-        return cls(sheet, runs, edges, marks, _stamp(sheet))
+        return cls(content, runs, edges, marks, _stamp(content))
 
 
 def without_furniture(
     page: Draft, others: Sequence[Draft], body_size: float
-) -> tuple[Sheet, list[Run]]:
+) -> tuple[PageContent, list[Run]]:
     dropped: set[int] = set()
     for at_top in (True, False):
         band: list[Run] = []
@@ -66,10 +66,10 @@ def without_furniture(
             if edge.clear or _PAGE_NUMBER.fullmatch(edge.pattern):
                 dropped.update(map(id, band))
     runs = [run for run in page.runs if id(run) not in dropped]
-    sheet = _without_logos(page, others)
+    content = _without_logos(page, others)
     if page.stamp and _recurs([page.stamp == other.stamp for other in others]):
-        sheet = replace(sheet, sideways=())
-    return sheet, runs or list(page.runs)
+        content = replace(content, sideways=())
+    return content, runs or list(page.runs)
 
 
 def printed_number(page: Draft, others: Sequence[Draft], body_size: float) -> str | None:
@@ -87,7 +87,7 @@ def printed_number(page: Draft, others: Sequence[Draft], body_size: float) -> st
 
 
 def _twins(edge: _Edge, page: Draft, other: Draft) -> Iterator[_Edge]:
-    apart = other.sheet.number - page.sheet.number
+    apart = other.content.number - page.content.number
     for twin in other.edges:
         if (twin.pattern, twin.at_top) == (edge.pattern, edge.at_top) and _agree(edge, twin, apart):
             yield twin
@@ -98,17 +98,19 @@ def _recurs(on_others: Sequence[bool]) -> bool:
     return sum(on_others) >= max(1, min(2, len(on_others) // 2))
 
 
-def _stamp(sheet: Sheet) -> str:
+def _stamp(content: PageContent) -> str:
     """The sideways text, if all of it is in a side margin."""
-    in_margin = all(t.place[2] < MARGIN / 2 or t.place[0] > 1 - MARGIN / 2 for t in sheet.sideways)
-    return " ".join(token.text for token in sheet.sideways) if in_margin else ""
+    in_margin = all(
+        t.place[2] < MARGIN / 2 or t.place[0] > 1 - MARGIN / 2 for t in content.sideways
+    )
+    return " ".join(token.text for token in content.sideways) if in_margin else ""
 
 
-def _edges(lines: list[list[Run]], sheet: Sheet, *, at_top: bool) -> Iterator[_Edge]:
+def _edges(lines: list[list[Run]], content: PageContent, *, at_top: bool) -> Iterator[_Edge]:
     for runs, inner in zip(lines[:_MOST_LINES], [*lines[1:], []], strict=False):
         line = joined(runs)
         text = line.text.lower()
-        depth = line.top if at_top else sheet.frame.height - line.bottom
+        depth = line.top if at_top else content.frame.height - line.bottom
         gap = -overlap_y(line, inner[0]) / line.size if inner else float("inf")
         # Cells that stand over other cells are a table's first or last row.
         is_row = len(runs) == len(inner) > 1 and all(map(_aligned, runs, inner))
@@ -118,7 +120,7 @@ def _edges(lines: list[list[Run]], sheet: Sheet, *, at_top: bool) -> Iterator[_E
             pattern=_NUMBER.sub("#", text),
             numbers=_NUMBER.findall(text),
             at_top=at_top,
-            depth=depth / sheet.frame.height,
+            depth=depth / content.frame.height,
             clear=gap > (2.5 if is_row or min(len(runs), len(inner)) > 3 else 0.7),
         )
 
@@ -128,15 +130,15 @@ def _aligned(one: Run, other: Run) -> bool:
 
 
 def _is_furniture(edge: _Edge, page: Draft, others: Sequence[Draft], body_size: float) -> bool:
-    number = page.sheet.number
-    twins = {other.sheet.number: twin for other in others for twin in _twins(edge, page, other)}
+    number = page.content.number
+    twins = {other.content.number: twin for other in others for twin in _twins(edge, page, other)}
     if _PAGE_NUMBER.fullmatch(edge.pattern):  # A page may end, with its number, halfway down.
         return bool(twins) and (not edge.at_top or edge.depth < MARGIN)
     if scale_note([edge.line.text]):
         return False  # The page's amounts cannot be read without it.
     counts_pages = any(twin.numbers != edge.numbers for twin in twins.values())
     twins = {n: twin for n, twin in twins.items() if abs(twin.depth - edge.depth) < 0.015}
-    if edge.depth > MARGIN or not _recurs([other.sheet.number in twins for other in others]):
+    if edge.depth > MARGIN or not _recurs([other.content.number in twins for other in others]):
         return False
     if counts_pages:  # So does "Invoice 7" on page 7, but that stands further in, or stands out.
         is_numbered = "page" in edge.pattern or len(edge.runs) > 1 or not edge.at_top
@@ -159,26 +161,26 @@ def _agree(edge: _Edge, twin: _Edge, pages_apart: int) -> bool:
     )
 
 
-def _without_logos(page: Draft, others: Sequence[Draft]) -> Sheet:
-    sheet = page.sheet
-    area = sheet.frame.width * sheet.frame.height
+def _without_logos(page: Draft, others: Sequence[Draft]) -> PageContent:
+    content = page.content
+    area = content.frame.width * content.frame.height
     captions = [run for run in page.runs if FIGURE_CAPTION.match(run.text)]
 
     def is_content(rect: Rect) -> bool:
-        mark = _mark(rect, sheet)
+        mark = _mark(rect, content)
         if not _recurs([mark in other.marks for other in others]):
             return True
         if any(rect.grown(4 * caption.size).touches(caption) for caption in captions):
             return True
-        middle = (rect.top + rect.bottom) / 2 / sheet.frame.height
+        middle = (rect.top + rect.bottom) / 2 / content.frame.height
         return _LOGO_AREA < rect.area / area < 0.8 and MARGIN < middle < 1 - MARGIN
 
-    pictures = list(filter(is_content, sheet.artwork.pictures))
-    curves = list(filter(is_content, sheet.artwork.curves))
-    return replace(sheet, artwork=replace(sheet.artwork, pictures=pictures, curves=curves))
+    pictures = list(filter(is_content, content.artwork.pictures))
+    curves = list(filter(is_content, content.artwork.curves))
+    return replace(content, artwork=replace(content.artwork, pictures=pictures, curves=curves))
 
 
-def _mark(rect: Rect, sheet: Sheet) -> tuple[int, ...]:
+def _mark(rect: Rect, content: PageContent) -> tuple[int, ...]:
     """What a picture or a curve is known by on another page."""
-    checksum = sheet.artwork.checksums.get(rect)
+    checksum = content.artwork.checksums.get(rect)
     return tuple(map(round, rect)) if checksum is None else (checksum,)

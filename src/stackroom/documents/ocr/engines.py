@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image
 
 from stackroom.core.errors import InputError
-from stackroom.documents.layout.page_content import Artwork, Sheet, Token
+from stackroom.documents.layout.page_content import Artwork, PageContent, Token
 from stackroom.documents.layout.shapes import Frame
 from stackroom.documents.ocr import rapid, tesseract
-from stackroom.documents.ocr.recognition import SURE, Reading, Scan, Sighting
+from stackroom.documents.ocr.recognition import SURE, OcrWord, Recognition, Scan
 
 _GOOD_SHARE = 0.88  # Of characters read with confidence; below it the other engine has a try.
 _POOR_SHARE = 0.6  # Below it the page is reported.
@@ -43,14 +43,14 @@ def check_language(language: str) -> None:
 
 def read_scan(
     image: Image.Image, frame: Frame, number: int, language: str, *, upright: bool = False
-) -> Sheet:
+) -> PageContent:
     """The page whose image fills `frame`. Knowing that it is `upright` saves trying turns."""
     scan, reading = _best_reading(image, frame, language, upright)
     tokens = _tokens(_without_noise(reading), scan, number)
     is_picture = len(tokens) < _PAGE_OF_WORDS or scan.frame.width > scan.frame.height
     least = 0.03 * scan.image.width * scan.image.height
     pictures = [] if is_picture else [rect for rect in reading.pictures if rect.area > least]
-    return Sheet(
+    return PageContent(
         number=number,
         frame=scan.frame,
         tokens=tokens,
@@ -63,35 +63,35 @@ def read_scan(
 
 def _best_reading(
     image: Image.Image, frame: Frame, language: str, upright: bool
-) -> tuple[Scan, Reading]:
+) -> tuple[Scan, Recognition]:
     from stackroom.documents.ocr.ink import straighten  # OpenCV is slow to import.
 
     check_language(language)
     scan = straighten(image, frame, 0)
     # Tesseract is the quicker on a page of print, but overlooks text on slides and signs.
     is_print = scan.letters >= _PAGE_OF_LETTERS
-    first = _by_tesseract(scan, language) if is_print else Reading()
+    first = _by_tesseract(scan, language) if is_print else Recognition()
     if first.sure_share < _GOOD_SHARE and not upright:
         turns = rapid.find_turns(scan.image)
         if turns is None and not first.sure_characters:
-            return scan, Reading()
+            return scan, Recognition()
         if turns:
             scan = straighten(image, frame, turns)
-            first = _by_tesseract(scan, language) if is_print else Reading()
+            first = _by_tesseract(scan, language) if is_print else Recognition()
     if _is_good(first) and len(first.words) >= _PAGE_OF_WORDS:
         return scan, first
-    second = rapid.read(scan.image, scan.letter) if rapid.knows(language) else Reading()
+    second = rapid.read(scan.image, scan.letter) if rapid.knows(language) else Recognition()
     if not is_print and (_is_poor(second) or not rapid.knows(language)):
         first = _by_tesseract(scan, language)
     best = max(first, second, key=lambda reading: reading.sure_characters * reading.sure_share)
     return scan, replace(best, pictures=first.pictures)
 
 
-def _by_tesseract(scan: Scan, language: str) -> Reading:
+def _by_tesseract(scan: Scan, language: str) -> Recognition:
     from stackroom.documents.ocr.ink import remainder
 
     if not tesseract.knows(language):
-        return Reading()
+        return Recognition()
     reading = tesseract.read(scan.image, language, scattered=False)
     if reading.sure_share < _POOR_SHARE:
         return reading
@@ -106,19 +106,19 @@ def _by_tesseract(scan: Scan, language: str) -> Reading:
         for word in tesseract.read(rest, language, scattered=True).words
         if word.confidence > 85 and word.size > 0.6 * usual and any(map(str.isalnum, word.text))
     ]
-    return Reading([*reading.words, *missed], reading.pictures, passed_over)
+    return Recognition([*reading.words, *missed], reading.pictures, passed_over)
 
 
-def _is_good(reading: Reading) -> bool:
+def _is_good(reading: Recognition) -> bool:
     return reading.sure_share >= _GOOD_SHARE and reading.passed_over <= _MOST_PASSED_OVER
 
 
-def _is_poor(reading: Reading) -> bool:
+def _is_poor(reading: Recognition) -> bool:
     """A few doubtful characters are more likely a photo's texture than lost text."""
     return sum(len(word.text) for word in reading.words) > 40 and reading.sure_share < _POOR_SHARE
 
 
-def _without_noise(reading: Reading) -> list[Sighting]:
+def _without_noise(reading: Recognition) -> list[OcrWord]:
     """Leaves, bricks and specks come out as short, doubtful words with no clear ones by them."""
     sure = [word for word in reading.words if word.confidence >= SURE]
     if len(sure) < 4 and not any(sum(map(str.isalnum, word.text)) > 2 for word in sure):
@@ -128,7 +128,7 @@ def _without_noise(reading: Reading) -> list[Sighting]:
     return [word for word in reading.words if word.confidence >= SURE or _is_likely(word, sure)]
 
 
-def _is_likely(word: Sighting, sure: Sequence[Sighting]) -> bool:
+def _is_likely(word: OcrWord, sure: Sequence[OcrWord]) -> bool:
     if not word.text.strip("|_~=-—'‘’`\\/[]{}"):
         return False
     if word.confidence > 40 and (len(word.text) > 2 or word.text.isdigit()):
@@ -136,7 +136,7 @@ def _is_likely(word: Sighting, sure: Sequence[Sighting]) -> bool:
     return any(word.rect.grown(word.size / 2).touches(other.rect) for other in sure)
 
 
-def _tokens(words: Sequence[Sighting], scan: Scan, number: int) -> list[Token]:
+def _tokens(words: Sequence[OcrWord], scan: Scan, number: int) -> list[Token]:
     if not words:
         return []
     rects = scan.in_points([word.rect for word in words])

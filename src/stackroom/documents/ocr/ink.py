@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
 from stackroom.documents.layout.shapes import Array, Frame, Rect
-from stackroom.documents.ocr.recognition import Reading, Scan
+from stackroom.documents.ocr.recognition import Recognition, Scan
 
 _Pixels = NDArray[np.uint8]
 _LETTER_PIXELS = 20  # The height of a small letter at which Tesseract reads well.
@@ -39,7 +39,7 @@ def straighten(image: Image.Image, frame: Frame, turns: int) -> Scan:
     return _without_rules(scan) if paper > 160 else scan
 
 
-def remainder(scan: Scan, reading: Reading) -> tuple[Image.Image, float]:
+def remainder(scan: Scan, reading: Recognition) -> tuple[Image.Image, float]:
     """The image without the words that were read, and the width of the print that is left."""
     rest = scan.image.copy()
     paper = int(np.argmax(rest.histogram()))

@@ -10,7 +10,7 @@ from PIL import Image
 
 from stackroom.documents.layout.scripts import UNSPACED
 from stackroom.documents.layout.shapes import Rect
-from stackroom.documents.ocr.recognition import Reading, Sighting
+from stackroom.documents.ocr.recognition import OcrWord, Recognition
 
 # Its model has the letters of these languages, given by Tesseract's codes.
 LANGUAGES = frozenset(
@@ -26,17 +26,17 @@ def knows(language: str) -> bool:
     return LANGUAGES.issuperset(language.split("+"))
 
 
-def read(image: Image.Image, letter: float) -> Reading:
+def read(image: Image.Image, letter: float) -> Recognition:
     """`letter` is the usual height of a letter in pixels."""
     # The cost goes with the pixels, and letters 10 high are enough.
     needed = image.width * image.height * (10 / letter) ** 2
     small = _shrunk(image, min(_MOST_PIXELS, max(_FEWEST_PIXELS, needed)))
     result = _engine()(small, use_det=True, use_rec=True, return_word_box=True)
     if not getattr(result, "txts", None):
-        return Reading()
+        return Recognition()
     scale = image.width / small.width
     lines = map(_whole_words, result.txts, result.word_results)
-    return Reading([word for line in lines for word in _words(line, scale)])
+    return Recognition([word for line in lines for word in _words(line, scale)])
 
 
 def find_lines(image: Image.Image) -> list[Any]:
@@ -96,7 +96,7 @@ def _whole_words(text: str, pieces: Any) -> list[Any]:
     return words
 
 
-def _words(line: Any, scale: float) -> Iterator[Sighting]:
+def _words(line: Any, scale: float) -> Iterator[OcrWord]:
     boxes = np.array([corners for _, _, corners in line]).reshape(-1, 4, 2) * scale
     lefts, rights = boxes[:, :, 0].min(1), boxes[:, :, 0].max(1)
     tops, bottoms = boxes[:, :, 1].min(1), boxes[:, :, 1].max(1)
@@ -110,7 +110,7 @@ def _words(line: Any, scale: float) -> Iterator[Sighting]:
     for (text, score, _), rect in zip(line, map(Rect._make, rects.tolist()), strict=True):
         if text.strip() and rect.height > 0:
             confidence = _confidence(score)
-            yield Sighting(text=text.strip(), rect=rect, size=rect.height, confidence=confidence)
+            yield OcrWord(text=text.strip(), rect=rect, size=rect.height, confidence=confidence)
 
 
 def _confidence(score: float) -> int:

@@ -25,7 +25,7 @@ class Scan:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Sighting:
+class OcrWord:
     text: str
     rect: Rect  # As high as its line.
     size: float
@@ -33,8 +33,8 @@ class Sighting:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
-    words: Sequence[Sighting] = ()
+class Recognition:
+    words: Sequence[OcrWord] = ()
     pictures: Sequence[Rect] = ()
     passed_over: float = 0  # Print that gave no word, as a share of that which did.
 

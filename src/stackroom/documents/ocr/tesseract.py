@@ -13,7 +13,7 @@ from PIL import Image
 from stackroom.core.errors import UnreadableError
 from stackroom.core.limits import MAX_SILENT_SECONDS
 from stackroom.documents.layout.shapes import Rect
-from stackroom.documents.ocr.recognition import Reading, Sighting
+from stackroom.documents.ocr.recognition import OcrWord, Recognition
 
 _LINES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
 
@@ -31,7 +31,7 @@ def knows(language: str) -> bool:
     return languages().issuperset(language.split("+"))
 
 
-def read(image: Image.Image, language: str, *, scattered: bool) -> Reading:
+def read(image: Image.Image, language: str, *, scattered: bool) -> Recognition:
     """`scattered` looks for words anywhere, rather than for columns of text."""
     data = io.BytesIO()
     image.save(data, "PPM")
@@ -51,13 +51,13 @@ def read(image: Image.Image, language: str, *, scattered: bool) -> Reading:
         cause = " ".join(error.stderr.decode(errors="replace").split())[-200:]
         raise UnreadableError(f"Tesseract failed on the page: {cause}") from error
     nodes = list(ElementTree.fromstring(result.stdout).iter())
-    return Reading(
+    return Recognition(
         [word for node in nodes if node.get("class") in _LINES for word in _words(node)],
         [Rect(*_properties(node)["bbox"]) for node in nodes if node.get("class") == "ocr_photo"],
     )
 
 
-def _words(line: ElementTree.Element) -> Iterator[Sighting]:
+def _words(line: ElementTree.Element) -> Iterator[OcrWord]:
     about = _properties(line)
     start, line_top, end, line_bottom = about["bbox"]
     slope, offset = about.get("baseline", (0, 0))
@@ -72,7 +72,7 @@ def _words(line: ElementTree.Element) -> Iterator[Sighting]:
         confidence = 0 if is_sideways else round(word["x_wconf"][0])
         if text and size > 0:
             rect = Rect(left, baseline - 0.85 * size, right, baseline + 0.25 * size)
-            yield Sighting(text=text, rect=rect, size=1.08 * size, confidence=confidence)
+            yield OcrWord(text=text, rect=rect, size=1.08 * size, confidence=confidence)
 
 
 def _properties(node: ElementTree.Element) -> dict[str, list[float]]:

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from stackroom.documents.equations import fraction_text, root_text
 from stackroom.documents.layout.lines import by_left
-from stackroom.documents.layout.page_content import Sheet, Token
+from stackroom.documents.layout.page_content import PageContent, Token
 from stackroom.documents.layout.shapes import Rect, bounds, overlap_x
 
 _LONGEST_BAR = 250  # Points.
 _MOST_BARS = 200  # More belong to a table or a chart.
 
 
-def with_equations_joined(sheet: Sheet) -> Sheet:
-    bars = [rule for rule in sheet.artwork.rules if rule.height < rule.width < _LONGEST_BAR]
-    if sheet.scanned or not 0 < len(bars) <= _MOST_BARS:
-        return sheet
-    tokens, used = list(sheet.tokens), set()
+def with_equations_joined(content: PageContent) -> PageContent:
+    bars = [rule for rule in content.artwork.rules if rule.height < rule.width < _LONGEST_BAR]
+    if content.scanned or not 0 < len(bars) <= _MOST_BARS:
+        return content
+    tokens, used = list(content.tokens), set()
     for bar in sorted(bars, key=lambda bar: bar.width):  # The innermost first.
         level = (bar.top + bar.bottom) / 2
         near = [t for t in tokens if t.top - t.size < level < t.bottom + t.size and not t.struck]
@@ -28,10 +28,10 @@ def with_equations_joined(sheet: Sheet) -> Sheet:
             tokens.insert(index, whole._replace(place=place))
             used.add(bar)
     if not used:
-        return sheet
-    rules = [rule for rule in sheet.artwork.rules if rule not in used]
+        return content
+    rules = [rule for rule in content.artwork.rules if rule not in used]
     tokens = [token._replace(order=order) for order, token in enumerate(tokens)]
-    return replace(sheet, tokens=tokens, artwork=replace(sheet.artwork, rules=rules))
+    return replace(content, tokens=tokens, artwork=replace(content.artwork, rules=rules))
 
 
 def _root(bar: Rect, level: float, near: Sequence[Token]) -> tuple[list[Token], Token] | None:

@@ -10,7 +10,7 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from stackroom.documents.layout.page_content import Sheet, Token
+from stackroom.documents.layout.page_content import PageContent, Token
 from stackroom.documents.layout.shapes import Rect, overlap_x, overlap_y
 from stackroom.documents.pdf.pdf_file import (
     annotation_text,
@@ -80,18 +80,18 @@ def _value(form: Any, widget: Any) -> str | None:
     return None if script and has_appearance(widget) else value
 
 
-def with_fields(sheet: Sheet, fields: Sequence[Field]) -> Sheet:
+def with_fields(content: PageContent, fields: Sequence[Field]) -> PageContent:
     """A file draws its fields after all else, which would make them a column of their own."""
-    if not (fields or sheet.artwork.squares):
-        return sheet
-    tokens = list(sheet.tokens)
+    if not (fields or content.artwork.squares):
+        return content
+    tokens = list(content.tokens)
     size = median([token.size for token in tokens] or [10])
     like = Token(
-        "", 0, 0, 0, 0, size, False, tokens[0].turns if tokens else 0, 0, sheet.number, 100, ()
+        "", 0, 0, 0, 0, size, False, tokens[0].turns if tokens else 0, 0, content.number, 100, ()
     )
-    rects = sheet.frame.rects(np.array([field.place for field in fields]).reshape(-1, 4)).tolist()
+    rects = content.frame.rects(np.array([field.place for field in fields]).reshape(-1, 4)).tolist()
     placed = [(Rect(*rect), field.text) for rect, field in zip(rects, fields, strict=True)]
-    drawn = dict(_drawn_boxes(sheet, [rect for rect, _ in placed]))
+    drawn = dict(_drawn_boxes(content, [rect for rect, _ in placed]))
     for rect, text in sorted(
         [*placed, *drawn.items()], key=lambda each: (each[0].top, each[0].left)
     ):
@@ -104,16 +104,18 @@ def with_fields(sheet: Sheet, fields: Sequence[Field]) -> Sheet:
             ]
             tokens = [token for token in tokens if token not in own]
         if text is not None:
-            own = [_token(text, rect, like._replace(place=sheet.frame.place(rect)))] if text else []
+            own = (
+                [_token(text, rect, like._replace(place=content.frame.place(rect)))] if text else []
+            )
         if own:
             _insert(own, tokens)
-    art = sheet.artwork
+    art = content.artwork
     rules, curves, panels = (
         [mark for mark in marks if not any(_is_inside(mark, box) for box in drawn)]
         for marks in (art.rules, art.curves, art.panels)
     )
     return replace(
-        sheet,
+        content,
         tokens=[token._replace(order=order) for order, token in enumerate(tokens)],
         artwork=replace(art, rules=rules, curves=curves, panels=panels),
     )
@@ -150,15 +152,17 @@ def _insert(own: list[Token], tokens: list[Token]) -> None:
     tokens[index:index] = own
 
 
-def _drawn_boxes(sheet: Sheet, fields: Sequence[Rect]) -> Iterator[tuple[Rect, str]]:
+def _drawn_boxes(content: PageContent, fields: Sequence[Rect]) -> Iterator[tuple[Rect, str]]:
     """Small squares that stand alone beside a word, and hold nothing but a tick."""
-    art = sheet.artwork
+    art = content.artwork
     squares = {Rect(*map(round, square)): square for square in art.squares}.values()
     for square in squares if len(squares) < _MOST_SQUARES else ():
         near = square.grown(1)
         if sum(map(near.touches, squares)) > 1 or any(map(near.holds, fields)):
             continue
-        level = [t for t in sheet.tokens if overlap_y(t, square) > 0.4 * min(t.size, square.height)]
+        level = [
+            t for t in content.tokens if overlap_y(t, square) > 0.4 * min(t.size, square.height)
+        ]
         inside = [token for token in level if square.holds(token)]
         is_labelled = any(0 < -overlap_x(t, square) < _LABEL_REACH * t.size for t in level)
         if is_labelled and all(_TICK.fullmatch(token.text) for token in inside):

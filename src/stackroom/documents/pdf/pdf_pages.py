@@ -1,4 +1,4 @@
-"""A PDF's pages as sheets, from the text layer or by OCR as each page needs."""
+"""A PDF's pages, from the text layer or by OCR as each page needs."""
 
 import re
 from collections import Counter
@@ -14,14 +14,14 @@ from stackroom.core.elements import Element, Gap, Member
 from stackroom.core.errors import UnreadableError
 from stackroom.documents.charts.drawing import Drawing
 from stackroom.documents.layout.lines import Run, find_lines, find_runs, joined
-from stackroom.documents.layout.page_content import Sheet, Token
+from stackroom.documents.layout.page_content import PageContent, Token
 from stackroom.documents.layout.shapes import Frame, Rect, affine
 from stackroom.documents.ocr import engines as ocr
 from stackroom.documents.pdf.annotations import read_annotations, strike_marks
 from stackroom.documents.pdf.artwork import read_artwork
 from stackroom.documents.pdf.drawn_equations import with_equations_joined
 from stackroom.documents.pdf.fields import Field, take_fields, with_fields
-from stackroom.documents.pdf.outlines import may_hold_a_chart, read_drawing
+from stackroom.documents.pdf.paths import may_hold_a_chart, read_drawing
 from stackroom.documents.pdf.pdf_file import flattened, open_pdf
 from stackroom.documents.pdf.render import PICTURE_PIXELS, WHOLE_PAGE, render_part
 from stackroom.documents.pdf.struck_text import strike_bands
@@ -63,17 +63,17 @@ class PdfPages:
         self._page = None
         self.document.close()
 
-    def sheet(self, number: int) -> Sheet:
+    def content(self, number: int) -> PageContent:
         if number % _PAGES_PER_OPENING == 0:
             self.close()
             self.document = open_pdf(self._path, self._options.passwords)
-        sheet = with_headers_upright(with_equations_joined(self._printed_sheet(number)))
-        return with_fields(sheet, self.additions[number].fields)
+        content = with_headers_upright(with_equations_joined(self._printed_content(number)))
+        return with_fields(content, self.additions[number].fields)
 
-    def _printed_sheet(self, number: int) -> Sheet:
+    def _printed_content(self, number: int) -> PageContent:
         try:
             page = self._load(number)
-            typed = _typed_sheet(page, number, self.additions[number].strikes)
+            typed = _typed_content(page, number, self.additions[number].strikes)
             garbled = _is_garbled(typed.tokens)
             if not (garbled or _hides_text(typed)):
                 return typed
@@ -84,29 +84,29 @@ class PdfPages:
         scan = ocr.read_scan(image, shown, number, self._options.ocr_language)
         return _in_place_of_garble(typed, scan) if garbled else _combined(typed, scan)
 
-    def drawing(self, sheet: Sheet) -> Drawing | None:
-        is_likely = may_hold_a_chart(sheet.artwork)
-        return read_drawing(self._load(sheet.number), sheet) if is_likely else None
+    def drawing(self, content: PageContent) -> Drawing | None:
+        is_likely = may_hold_a_chart(content.artwork)
+        return read_drawing(self._load(content.number), content) if is_likely else None
 
     def crop(self, number: int, place: Rect, pixels: int = PICTURE_PIXELS) -> Image.Image:
         page = self._load(number)
         long_side = max(place.width * page.get_width(), place.height * page.get_height())
         return render_part(page, place, min(3 * pixels / PICTURE_PIXELS, pixels / long_side))
 
-    def recognise(self, sheet: Sheet, place: Rect) -> Sequence[Run]:
+    def recognise(self, content: PageContent, place: Rect) -> Sequence[Run]:
         is_sizeable = place.area > _SIZEABLE_PICTURE or place.width > _BANNER_WIDTH
-        if not (is_sizeable and _has_few_words(sheet, place)):
+        if not (is_sizeable and _has_few_words(content, place)):
             return ()
-        page = self._load(sheet.number)
+        page = self._load(content.number)
         width, height = page.get_size()
         image = render_part(page, place, _OCR_PIXELS / max(width, height))
         to_page = affine(1 / width, 0, 0, 1 / height, place.left, place.top)
         frame = Frame(place.width * width, place.height * height, to_page)
-        upright = all(token.turns == 0 for token in sheet.tokens[:1])
+        upright = all(token.turns == 0 for token in content.tokens[:1])
         scan = ocr.read_scan(
-            image, frame, sheet.number, self._options.ocr_language, upright=upright
+            image, frame, content.number, self._options.ocr_language, upright=upright
         )
-        tokens = _not_typed(scan.tokens, sheet)
+        tokens = _not_typed(scan.tokens, content)
         return [joined(line) for line in find_lines(find_runs(tokens, ()))]
 
     def _load(self, number: int) -> pdfium.PdfPage:
@@ -124,21 +124,21 @@ class PdfPages:
         return self._page[1]
 
 
-def _typed_sheet(page: pdfium.PdfPage, number: int, strikes: Sequence[Rect]) -> Sheet:
-    sheet = _sheet_of(read_tokens(page, number, strikes), page, number)
-    if not (bands := strike_bands(sheet)):
-        return sheet
+def _typed_content(page: pdfium.PdfPage, number: int, strikes: Sequence[Rect]) -> PageContent:
+    content = _content_of(read_tokens(page, number, strikes), page, number)
+    if not (bands := strike_bands(content)):
+        return content
     # A line may end inside a word, so the page's characters are gone through again.
-    tokens = read_tokens(page, number, [*strikes, *map(sheet.frame.place, bands)])
-    rules = [rule for rule in sheet.artwork.rules if not any(band.holds(rule) for band in bands)]
-    return replace(_sheet_of(tokens, page, number), artwork=replace(sheet.artwork, rules=rules))
+    tokens = read_tokens(page, number, [*strikes, *map(content.frame.place, bands)])
+    rules = [rule for rule in content.artwork.rules if not any(band.holds(rule) for band in bands)]
+    return replace(_content_of(tokens, page, number), artwork=replace(content.artwork, rules=rules))
 
 
-def _sheet_of(tokens: Sequence[Token], page: pdfium.PdfPage, number: int) -> Sheet:
+def _content_of(tokens: Sequence[Token], page: pdfium.PdfPage, number: int) -> PageContent:
     votes = Counter([token.turns for token in tokens])
     turns = max(votes, key=votes.__getitem__, default=0)
     frame = Frame.displayed(*page.get_size()).turned(90 * turns)
-    return Sheet(
+    return PageContent(
         number=number,
         frame=frame,
         tokens=[token for token in tokens if token.turns == turns],
@@ -165,7 +165,7 @@ def _is_garbled(tokens: Sequence[Token]) -> bool:
     )
 
 
-def _hides_text(typed: Sheet) -> bool:
+def _hides_text(typed: PageContent) -> bool:
     """Whether the page's text may be in pictures, or drawn as outlines."""
     art = typed.artwork
     if not typed.tokens:
@@ -174,17 +174,17 @@ def _hides_text(typed: Sheet) -> bool:
     return (covered > 0.6 or len(art.curves) > 400) and _has_few_words(typed, _INSIDE_MARGINS)
 
 
-def _has_few_words(sheet: Sheet, place: Rect) -> bool:
+def _has_few_words(content: PageContent, place: Rect) -> bool:
     """No more than a stamp or a watermark."""
-    return sum(place.holds(Rect(*token.place)) for token in sheet.tokens) < 8
+    return sum(place.holds(Rect(*token.place)) for token in content.tokens) < 8
 
 
-def _not_typed(recognised: Sequence[Token], typed: Sheet) -> list[Token]:
+def _not_typed(recognised: Sequence[Token], typed: PageContent) -> list[Token]:
     covered = [Rect(*token.place).grown(0.003) for token in (*typed.tokens, *typed.sideways)]
     return [t for t in recognised if not any(rect.holds(Rect(*t.place)) for rect in covered)]
 
 
-def _in_place_of_garble(typed: Sheet, scan: Sheet) -> Sheet:
+def _in_place_of_garble(typed: PageContent, scan: PageContent) -> PageContent:
     recognised = {token.text for token in scan.tokens}
     if 2 * sum(token.text in recognised for token in typed.tokens) > len(typed.tokens):
         return typed  # Odd, like a list of codes, but what the page shows.
@@ -193,7 +193,7 @@ def _in_place_of_garble(typed: Sheet, scan: Sheet) -> Sheet:
     return scan
 
 
-def _combined(typed: Sheet, scan: Sheet) -> Sheet:
+def _combined(typed: PageContent, scan: PageContent) -> PageContent:
     """The scan, with typed words in place of what OCR made of them."""
     new = _not_typed(scan.tokens, typed)
     if not new:

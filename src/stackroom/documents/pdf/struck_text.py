@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stackroom.documents.layout.page_content import Sheet
+from stackroom.documents.layout.page_content import PageContent
 from stackroom.documents.layout.ruling import Ruling
 from stackroom.documents.layout.shapes import Array, Rect
 from stackroom.documents.pdf.glyphs import Mask
@@ -14,10 +14,12 @@ _OVERHANG = 1.5  # Ems. A line that runs further past the words is a chart's or 
 _ROW_OVERHANG = 0.15  # As a share of the line.
 
 
-def strike_bands(sheet: Sheet) -> list[Rect]:
+def strike_bands(content: PageContent) -> list[Rect]:
     """For each such line, the band around it that holds the middles of the words it crosses."""
-    rules = Ruling.of(sheet.artwork).across
-    words = [token for token in sheet.tokens if any(map(str.isalnum, token.text))] if rules else []
+    rules = Ruling.of(content.artwork).across
+    words = (
+        [token for token in content.tokens if any(map(str.isalnum, token.text))] if rules else []
+    )
     if not words:
         return []
     left, top, right, bottom, size = np.array([word[1:6] for word in words]).T

@@ -9,7 +9,7 @@ from PIL import Image
 from stackroom.core.elements import Description, Part
 from stackroom.documents.layout.document import read_pages
 from stackroom.documents.layout.lines import Run
-from stackroom.documents.layout.page_content import Sheet
+from stackroom.documents.layout.page_content import PageContent
 from stackroom.documents.layout.shapes import Frame, Rect
 from stackroom.documents.ocr.engines import read_scan
 from stackroom.documents.ocr.picture_file import (
@@ -38,14 +38,14 @@ class _PicturePages:
     def __len__(self) -> int:
         return self.count
 
-    def sheet(self, number: int) -> Sheet:
+    def content(self, number: int) -> PageContent:
         image = picture_page(self.file, number)
         scale = _LONG_SIDE / max(image.size)
         frame = Frame.displayed(image.width * scale, image.height * scale)
-        sheet = read_scan(image, frame, number, self.language)
-        return replace(sheet, is_picture=True)
+        content = read_scan(image, frame, number, self.language)
+        return replace(content, is_picture=True)
 
-    def drawing(self, sheet: Sheet) -> None:
+    def drawing(self, content: PageContent) -> None:
         return None
 
     def crop(self, number: int, place: Rect, pixels: int = 0) -> Image.Image:
@@ -56,5 +56,5 @@ class _PicturePages:
             (place.left * width, place.top * height, place.right * width, place.bottom * height)
         )
 
-    def recognise(self, sheet: Sheet, place: Rect) -> Sequence[Run]:
+    def recognise(self, content: PageContent, place: Rect) -> Sequence[Run]:
         return ()  # The whole page has been through OCR.

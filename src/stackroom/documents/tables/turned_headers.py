@@ -5,24 +5,24 @@ from dataclasses import replace
 import numpy as np
 
 from stackroom.documents.layout.lines import find_runs
-from stackroom.documents.layout.page_content import Sheet, Token
+from stackroom.documents.layout.page_content import PageContent, Token
 from stackroom.documents.layout.shapes import Rect, bounds, overlap_x
 
 _REACH = 5  # Ems below a header, within which its column has two cells.
 
 
-def with_headers_upright(sheet: Sheet) -> Sheet:
-    if not (sheet.sideways and sheet.tokens):
-        return sheet
+def with_headers_upright(content: PageContent) -> PageContent:
+    if not (content.sideways and content.tokens):
+        return content
     headers: list[tuple[Token, Token]] = []  # Each with the first cell under it.
     taken: list[Token] = []
-    for turns in {token.turns for token in sheet.sideways}:
-        for run in find_runs([token for token in sheet.sideways if token.turns == turns], ()):
+    for turns in {token.turns for token in content.sideways}:
+        for run in find_runs([token for token in content.sideways if token.turns == turns], ()):
             place = bounds([Rect(*token.place) for token in run.tokens])
-            rect = Rect(*sheet.frame.rects(np.array([place]))[0].tolist())
+            rect = Rect(*content.frame.rects(np.array([place]))[0].tolist())
             under = [
                 token
-                for token in sheet.tokens
+                for token in content.tokens
                 if overlap_x(token, rect) > 0 and -1 < token.top - rect.bottom < _REACH * run.size
             ]
             if (
@@ -38,16 +38,16 @@ def with_headers_upright(sheet: Sheet) -> Sheet:
                 taken += run.tokens
     # A lone one is an axis title or a stamp.
     if len({cell.left for _, cell in headers}) < 2 or np.ptp([c.top for _, c in headers]) > 3:
-        return sheet
+        return content
     floor = max(header.bottom for header, _ in headers)
     upright = sorted(
         (header._replace(top=floor - header.size, bottom=floor) for header, _ in headers),
         key=lambda header: header.left,
     )
-    index = next(n for n, token in enumerate(sheet.tokens) if token.top > floor - 1)
-    tokens = [*sheet.tokens[:index], *upright, *sheet.tokens[index:]]
+    index = next(n for n, token in enumerate(content.tokens) if token.top > floor - 1)
+    tokens = [*content.tokens[:index], *upright, *content.tokens[index:]]
     return replace(
-        sheet,
+        content,
         tokens=[token._replace(order=order) for order, token in enumerate(tokens)],
-        sideways=[token for token in sheet.sideways if token not in taken],
+        sideways=[token for token in content.sideways if token not in taken],
     )

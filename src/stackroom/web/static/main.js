@@ -1,11 +1,11 @@
 // Which screen is shown. An address holds a number at most, so the browser's history has no words.
 
-import { askScreen } from "./ask.js";
+import { askScreen } from "./screens/ask.js";
 import { fill } from "./dom.js";
-import { gridsScreen } from "./grids.js";
-import { libraryScreen } from "./library.js";
-import { reportsScreen } from "./reports.js";
-import { searchScreen } from "./search.js";
+import { gridsScreen } from "./screens/grids.js";
+import { libraryScreen } from "./screens/library.js";
+import { reportsScreen } from "./screens/reports.js";
+import { searchScreen } from "./screens/search.js";
 import { onState, poll, state } from "./state.js";
 import { showStatus } from "./status.js";
 import { checkViewer, closeViewer } from "./viewer.js";

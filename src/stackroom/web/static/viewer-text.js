@@ -8,7 +8,7 @@ import { reveal } from "./viewer-page.js";
 
 const length = (text) => Array.from(text).length;
 
-export async function drawText({ body, sha256, page, about, marks, mark, excuse, isWanted }) {
+export async function drawText({ body, sha256, page, about, marks, mark, whyNoImage, isWanted }) {
   const middle = mark?.source.element ?? 0;
   const fetchText = (query) => get(`/documents/${sha256}/text?${query}`);
   const { passages, around } = await fetchText(page ? `page=${page}` : `element=${middle}`);
@@ -49,7 +49,7 @@ export async function drawText({ body, sha256, page, about, marks, mark, excuse,
       body,
       h(
         "article.text",
-        excuse && notice(excuse),
+        whyNoImage && notice(whyNoImage),
         first > 0 && button("Show earlier", extend(true), ".more"),
         passages.length
           ? blocks(elementsOf(passages), ranges, sha256)

@@ -29,11 +29,11 @@ export function openViewer({
   const opener = pane.contains(document.activeElement) ? view.opener : document.activeElement;
   const opened = (about) => ({ about, marks, at, sha256, panel, onmove, opener });
   // A cell of a document that has no text can still be reviewed.
-  const excused = (error) => {
+  const whyNoImaged = (error) => {
     if (!panel || error.status !== 400) throw error;
     return { document: { doc: "", title: "Unreadable document" }, warnings: [error.message] };
   };
-  load(get(`/documents/${sha256}`).catch(excused).then(opened));
+  load(get(`/documents/${sha256}`).catch(whyNoImaged).then(opened));
 }
 
 export function closeViewer() {
@@ -122,7 +122,7 @@ function stepper() {
 
 function change(changes) {
   const focused = view.tools.contains(document.activeElement) && document.activeElement.ariaLabel;
-  Object.assign(view, { excuse: null }, changes);
+  Object.assign(view, { whyNoImage: null }, changes);
   draw();
   refocus(focused, false);
 }
@@ -184,7 +184,7 @@ function draw() {
       else
         change({
           asText: true,
-          excuse: `${error.message} This is the text that the library holds.`,
+          whyNoImage: `${error.message} This is the text that the library holds.`,
         });
     })
     .finally(() => job.isWanted() && (job.body.ariaBusy = null));

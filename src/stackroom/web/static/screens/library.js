@@ -1,12 +1,12 @@
 // The library's folders, and the reading of them.
 
-import { post } from "./api.js";
-import { acting, dialog } from "./dialogs.js";
-import { button, field, h, icon, iconButton, refill } from "./dom.js";
-import { counted, figure, joined, notice } from "./format.js";
-import { isUnfinished, outcome, progressPanel } from "./jobs.js";
+import { post } from "../api.js";
+import { acting, dialog } from "../dialogs.js";
+import { button, field, h, icon, iconButton, refill } from "../dom.js";
+import { counted, figure, joined, notice } from "../format.js";
+import { isUnfinished, outcome, progressPanel } from "../jobs.js";
 import { confirmRemoval, registerView } from "./register.js";
-import { state } from "./state.js";
+import { state } from "../state.js";
 
 const ingest = (request) => acting(() => post("/ingest", request));
 

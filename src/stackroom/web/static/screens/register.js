@@ -1,13 +1,13 @@
 // The register of documents. The server filters it, and sends a hundred lines at a time.
 
-import { latest, post, put } from "./api.js";
-import { dialog, toast } from "./dialogs.js";
-import { button, checkbox, field, fill, h, icon, iconButton, refill } from "./dom.js";
-import { capital, dated, lastName, message } from "./format.js";
-import { pager } from "./pager.js";
-import { dateInput } from "./scope.js";
-import { state } from "./state.js";
-import { openViewer } from "./viewer.js";
+import { latest, post, put } from "../api.js";
+import { dialog, toast } from "../dialogs.js";
+import { button, checkbox, field, fill, h, icon, iconButton, refill } from "../dom.js";
+import { capital, dated, lastName, message } from "../format.js";
+import { pager } from "../pager.js";
+import { dateInput } from "../scope.js";
+import { state } from "../state.js";
+import { openViewer } from "../viewer.js";
 
 const STATES = {
   partial: ["Read in part", ".caution"],

@@ -1,15 +1,15 @@
 // A report's way from its brief, through its outline, to the result.
 
-import { get, latest, post } from "./api.js";
-import { errorLine, form } from "./dialogs.js";
-import { button, field, fill, h, icon, iconButton, refill, select } from "./dom.js";
-import { capital, joined, notice } from "./format.js";
-import { isUnfinished, outcome, progressPanel, restartButton } from "./jobs.js";
+import { get, latest, post } from "../api.js";
+import { errorLine, form } from "../dialogs.js";
+import { button, field, fill, h, icon, iconButton, refill, select } from "../dom.js";
+import { capital, joined, notice } from "../format.js";
+import { isUnfinished, outcome, progressPanel, restartButton } from "../jobs.js";
 import { reportView } from "./report.js";
-import { describeScope, scopeBar, wholeLibrary } from "./scope.js";
-import { withSidebar } from "./sidebar.js";
-import { state } from "./state.js";
-import { emptyLibrary } from "./status.js";
+import { describeScope, scopeBar, wholeLibrary } from "../scope.js";
+import { withSidebar } from "../sidebar.js";
+import { state } from "../state.js";
+import { emptyLibrary } from "../status.js";
 
 const LENGTHS = {
   short: "Short: up to 3 sections",

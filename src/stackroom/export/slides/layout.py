@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from stackroom.export import slide_parts as at
 from stackroom.export.exhibits import Display
 from stackroom.export.paper import Line, Note, Picture, Run
 from stackroom.export.references import counted, short_name
-from stackroom.export.slide_fitting import bullets, fitted, grids, spread
-from stackroom.export.slide_parts import Area, Figure, Grid, Part, Slide, Text
-from stackroom.export.slide_text import height, pieces
-from stackroom.export.storyline import Storyline, Topic
+from stackroom.export.slides import parts as at
+from stackroom.export.slides.fitting import bullets, fitted, placed_tables, spread
+from stackroom.export.slides.parts import Area, Part, PlacedPicture, PlacedTable, Slide, Text
+from stackroom.export.slides.storyline import Storyline, Topic
+from stackroom.export.slides.text_size import height, pieces
 
 _COVER_SIZES = (40, 34, 28, 24, 20, 16)
 _STATEMENT_SIZES = (32, 28, 24, 20)
@@ -118,7 +118,9 @@ def _shared(points: Sequence[Line], display: Display) -> _Content | None:
     if len(contents) != 1 or contents[0].points:
         return None
     parts = contents[0].parts
-    cramped = any(isinstance(part, Grid) and part.size < _LEAST_SHARED_SIZE for part in parts)
+    cramped = any(
+        isinstance(part, PlacedTable) and part.size < _LEAST_SHARED_SIZE for part in parts
+    )
     return None if cramped else _Content(text, parts)
 
 
@@ -130,9 +132,9 @@ def _exhibited(display: Display, area: Area) -> Iterator[_Content]:
         yield from _points([(display.caption,)])
     room = area.below(caption.area.height + _GAP) if caption else area
     room = room._replace(height=room.height - (remark.area.height + _GAP if remark else 0))
-    placed: list[Grid | Figure] = []
+    placed: list[PlacedTable | PlacedPicture] = []
     for part in display.parts:
-        placed += [_figure(part, room)] if isinstance(part, Picture) else grids(part, room)
+        placed += [_figure(part, room)] if isinstance(part, Picture) else placed_tables(part, room)
     above = (caption,) if caption else ()
     if caption and not placed:
         yield _Content(parts=above)
@@ -151,11 +153,11 @@ def _beside(run: Run, area: Area, sizes: Sequence[int]) -> Text | None:
     return text and replace(text, area=area._replace(height=height((run,), area.width, text.size)))
 
 
-def _figure(picture: Picture, room: Area) -> Figure:
+def _figure(picture: Picture, room: Area) -> PlacedPicture:
     scale = min(room.width / picture.width, room.height / picture.height, _POINTS_A_PIXEL)
     width = picture.width * scale
     left = room.left + (room.width - width) / 2
-    return Figure(picture, Area(left, room.top, width, picture.height * scale))
+    return PlacedPicture(picture, Area(left, room.top, width, picture.height * scale))
 
 
 def _with_sources(slide: Slide, notes: Mapping[int, Note]) -> Slide:
@@ -180,5 +182,5 @@ def _runs(slide: Slide) -> Iterator[Run]:
     for part in (slide.title, slide.body, *slide.parts):
         if isinstance(part, Text):
             yield from (run for line in part.lines for run in line)
-        elif isinstance(part, Grid):
+        elif isinstance(part, PlacedTable):
             yield from part.table.runs

@@ -1,9 +1,9 @@
 // One question of a conversation: the work on it, and then its answer.
 
-import { post } from "./api.js";
-import { dialog } from "./dialogs.js";
-import { button, field, h, refill } from "./dom.js";
-import { downloadButton } from "./download.js";
+import { post } from "../api.js";
+import { dialog } from "../dialogs.js";
+import { button, field, h, refill } from "../dom.js";
+import { downloadButton } from "../download.js";
 import {
   caveats,
   citer,
@@ -13,11 +13,11 @@ import {
   paragraphs,
   researchTree,
   sourceList,
-} from "./findings.js";
-import { counted, joined, notice } from "./format.js";
-import { isUnfinished, outcome, progressPanel, restartButton } from "./jobs.js";
-import { describeScope } from "./scope.js";
-import { progressOf } from "./state.js";
+} from "../findings.js";
+import { counted, joined, notice } from "../format.js";
+import { isUnfinished, outcome, progressPanel, restartButton } from "../jobs.js";
+import { describeScope } from "../scope.js";
+import { progressOf } from "../state.js";
 
 const STATUSES = {
   answered: ["Answered", ".good"],

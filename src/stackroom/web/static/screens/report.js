@@ -1,7 +1,7 @@
 // A finished report.
 
-import { h } from "./dom.js";
-import { downloadButton } from "./download.js";
+import { h } from "../dom.js";
+import { downloadButton } from "../download.js";
 import {
   caveats,
   citer,
@@ -10,8 +10,8 @@ import {
   paragraphs,
   researchTree,
   sourceList,
-} from "./findings.js";
-import { capital, counted, dated, isFigure, joined } from "./format.js";
+} from "../findings.js";
+import { capital, counted, dated, isFigure, joined } from "../format.js";
 
 export function reportView(job, root) {
   const report = job.result;

@@ -23,7 +23,7 @@ class Wear:
     valid: bool
 
 
-class Table:
+class FindingTable:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 

@@ -31,7 +31,7 @@ _Strip = tuple[float, float]  # Top and bottom, as fractions of the page.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Facsimile:
+class PageStrip:
     """A strip across a page, or all of it. Sizes are in pixels."""
 
     page: int
@@ -51,14 +51,14 @@ class Facsimile:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Facsimiles:
+class CitedPages:
     """The cited parts of a document's pages, or why there are none."""
 
-    pages: tuple[Facsimile, ...] = ()
-    excuse: str = ""
+    pages: tuple[PageStrip, ...] = ()
+    reason: str = ""
 
 
-def facsimiles(sources: Sequence[Source], *, full_pages: bool) -> dict[str, Facsimiles]:
+def cited_pages(sources: Sequence[Source], *, full_pages: bool) -> dict[str, CitedPages]:
     """By the hash of each document that is cited with boxes."""
     documents = {source.sha256: source for source in sources if source.boxes}
     wanted: dict[str, dict[int, list[_Strip]]] = defaultdict(lambda: defaultdict(list))
@@ -75,7 +75,7 @@ def _around(box: Box) -> _Strip:
     return max(box.top - context, 0), min(box.bottom + context, 1)
 
 
-def _drawn(source: Source, strips: Mapping[int, Sequence[_Strip]], pixels: int) -> Facsimiles:
+def _drawn(source: Source, strips: Mapping[int, Sequence[_Strip]], pixels: int) -> CitedPages:
     from stackroom.documents.pdf.render import page_images  # pdfium is slow to import.
 
     path = Path(source.path)
@@ -84,13 +84,13 @@ def _drawn(source: Source, strips: Mapping[int, Sequence[_Strip]], pixels: int) 
             options = ReadOptions(scratch=Path(scratch))
             original = find_original(path, source.doc, source.sha256, options)
         except StackroomError:
-            return Facsimiles(excuse=_GONE)
+            return CitedPages(reason=_GONE)
         if original.sha256 != source.sha256:
-            return Facsimiles(excuse=_CHANGED)
+            return CitedPages(reason=_CHANGED)
         try:
             pages = sorted(strips)
             images = page_images(original.path, original.format, pages, pixels)
-            return Facsimiles(
+            return CitedPages(
                 pages=tuple(
                     _cut_out(page, image, strip)
                     for page, image in zip(pages, images, strict=True)
@@ -98,7 +98,7 @@ def _drawn(source: Source, strips: Mapping[int, Sequence[_Strip]], pixels: int) 
                 )
             )
         except StackroomError:
-            return Facsimiles(excuse=_LOCKED)
+            return CitedPages(reason=_LOCKED)
 
 
 def _joined(strips: Sequence[_Strip]) -> Iterator[_Strip]:
@@ -111,12 +111,12 @@ def _joined(strips: Sequence[_Strip]) -> Iterator[_Strip]:
     yield top, bottom
 
 
-def _cut_out(page: int, image: Image.Image, strip: _Strip) -> Facsimile:
+def _cut_out(page: int, image: Image.Image, strip: _Strip) -> PageStrip:
     """The rest of the page is not merely hidden: its pixels never reach the file."""
     top, bottom = math.floor(strip[0] * image.height), math.ceil(strip[1] * image.height)
     data = io.BytesIO()
     image.crop((0, top, image.width, bottom)).save(data, "WEBP", quality=_QUALITY, method=2)
-    return Facsimile(
+    return PageStrip(
         page=page,
         page_height=image.height,
         top=top,

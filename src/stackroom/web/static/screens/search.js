@@ -1,12 +1,12 @@
 // Passages, table rows and pictures that match some words.
 
-import { latest, post } from "./api.js";
-import { button, fill, h, marked, refill } from "./dom.js";
-import { counted, headingOf, isFigure, lastName, notice, whence } from "./format.js";
-import { scopeBar, sharedScope } from "./scope.js";
-import { state } from "./state.js";
-import { emptyLibrary } from "./status.js";
-import { openViewer } from "./viewer.js";
+import { latest, post } from "../api.js";
+import { button, fill, h, marked, refill } from "../dom.js";
+import { counted, headingOf, isFigure, lastName, notice, whence } from "../format.js";
+import { scopeBar, sharedScope } from "../scope.js";
+import { state } from "../state.js";
+import { emptyLibrary } from "../status.js";
+import { openViewer } from "../viewer.js";
 
 const [FIRST, MOST] = [20, 100];
 const LEAD = 90; // Characters before the first match.

@@ -1,12 +1,12 @@
 // A grid's cells, and checking one against its page.
 
-import { post } from "./api.js";
-import { acting, errorLine, form, toast } from "./dialogs.js";
-import { button, fill, h, icon, refill } from "./dom.js";
-import { markOf } from "./findings.js";
-import { lastName, message } from "./format.js";
-import { isUnfinished } from "./jobs.js";
-import { openViewer } from "./viewer.js";
+import { post } from "../api.js";
+import { acting, errorLine, form, toast } from "../dialogs.js";
+import { button, fill, h, icon, refill } from "../dom.js";
+import { markOf } from "../findings.js";
+import { lastName, message } from "../format.js";
+import { isUnfinished } from "../jobs.js";
+import { openViewer } from "../viewer.js";
 
 const STATUSES = {
   answered: ["Answered", ".good"],

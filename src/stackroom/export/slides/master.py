@@ -10,8 +10,9 @@ from pptx.oxml.ns import nsdecls, qn
 from pptx.presentation import Presentation
 from pptx.util import Pt
 
-from stackroom.export import slide_parts, template
+from stackroom.export import template
 from stackroom.export.html import page_template
+from stackroom.export.slides import parts
 
 LABEL, BODY, SOURCE, NUMBER = 13, 1, 14, 12  # The placeholders' indexes in the layouts.
 TABLE_STYLE = "{7B1D5C52-3E0A-4F6B-9A47-51C0DE5A7AB1}"
@@ -26,12 +27,12 @@ _LEFT_OVER = (
 def empty_deck() -> Presentation:
     deck: Any = pptx.Presentation()  # It has no calls for masters or themes, so this works on XML.
     design = _design()
-    deck.slide_width, deck.slide_height = Pt(slide_parts.SLIDE.width), Pt(slide_parts.SLIDE.height)
+    deck.slide_width, deck.slide_height = Pt(parts.SLIDE.width), Pt(parts.SLIDE.height)
     deck.element.sldSz.attrib.pop("type", None)  # Which says 4:3.
     for owner in deck.part.package, deck.part:
         for id in [id for id, each in owner._rels.items() if each.reltype in _LEFT_OVER]:
             owner._rels.pop(id)
-    names = get_args(slide_parts.Layout)
+    names = get_args(parts.Layout)
     for layout in list(deck.slide_layouts)[len(names) :]:
         deck.slide_layouts.remove(layout)
     for layout, name in zip(deck.slide_layouts, names, strict=True):
@@ -48,7 +49,7 @@ def empty_deck() -> Presentation:
 def _design() -> Any:
     xml = page_template(template("slides.xml")).render(
         namespaces=nsdecls("a", "p"),
-        at=slide_parts,
+        at=parts,
         emu=Pt,
         index={"label": LABEL, "body": BODY, "source": SOURCE, "number": NUMBER},
         table_style=TABLE_STYLE,

@@ -8,7 +8,6 @@ from stackroom.core.errors import InputError
 from stackroom.core.results import Answer, Hit, Report
 from stackroom.export import appendix
 from stackroom.export.exhibits import Display, conflict_display, exhibit_display
-from stackroom.export.findings import paragraphs
 from stackroom.export.paper import (
     Block,
     Contents,
@@ -31,6 +30,7 @@ from stackroom.export.references import (
     quotation,
     without_folders,
 )
+from stackroom.export.sentences import paragraphs
 
 CONFLICTS = "Where the sources disagree"
 UNSUPPORTED = "No support was found for"

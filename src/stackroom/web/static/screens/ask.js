@@ -1,13 +1,13 @@
 // A conversation, and the box to ask in.
 
-import { get, latest, post } from "./api.js";
-import { errorLine, form } from "./dialogs.js";
-import { fill, h, refill, select } from "./dom.js";
-import { counted, notice } from "./format.js";
-import { scopeBar, sharedScope } from "./scope.js";
-import { withSidebar } from "./sidebar.js";
-import { state } from "./state.js";
-import { emptyLibrary } from "./status.js";
+import { get, latest, post } from "../api.js";
+import { errorLine, form } from "../dialogs.js";
+import { fill, h, refill, select } from "../dom.js";
+import { counted, notice } from "../format.js";
+import { scopeBar, sharedScope } from "../scope.js";
+import { withSidebar } from "../sidebar.js";
+import { state } from "../state.js";
+import { emptyLibrary } from "../status.js";
 import { turnView } from "./turn.js";
 
 const EFFORTS = { quick: "Quick effort", standard: "Standard effort", deep: "Deep effort" };

@@ -1,18 +1,18 @@
 // Setting a grid up, and following it.
 
-import { get, latest, post, put } from "./api.js";
-import { errorLine, form } from "./dialogs.js";
-import { button, fill, h, icon, iconButton, refill, select } from "./dom.js";
-import { downloadButton } from "./download.js";
-import { counted, joined, notice } from "./format.js";
+import { get, latest, post, put } from "../api.js";
+import { errorLine, form } from "../dialogs.js";
+import { button, fill, h, icon, iconButton, refill, select } from "../dom.js";
+import { downloadButton } from "../download.js";
+import { counted, joined, notice } from "../format.js";
 import { gridTable } from "./grid-table.js";
-import { isUnfinished, outcome, progressPanel, restartButton } from "./jobs.js";
-import { pager } from "./pager.js";
-import { describeScope, scopeBar, wholeLibrary } from "./scope.js";
-import { withSidebar } from "./sidebar.js";
-import { state } from "./state.js";
-import { emptyLibrary } from "./status.js";
-import { closeViewer } from "./viewer.js";
+import { isUnfinished, outcome, progressPanel, restartButton } from "../jobs.js";
+import { pager } from "../pager.js";
+import { describeScope, scopeBar, wholeLibrary } from "../scope.js";
+import { withSidebar } from "../sidebar.js";
+import { state } from "../state.js";
+import { emptyLibrary } from "../status.js";
+import { closeViewer } from "../viewer.js";
 
 const TYPES = {
   "": "Any type",

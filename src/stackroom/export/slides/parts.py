@@ -41,7 +41,7 @@ class Text:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Grid:
+class PlacedTable:
     table: Table
     size: int
     area: Area
@@ -52,12 +52,12 @@ class Grid:
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class PlacedPicture:
     picture: Picture
     area: Area
 
 
-Part = Text | Grid | Figure
+Part = Text | PlacedTable | PlacedPicture
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 from stackroom.documents.charts.drawing import WHITE, Colour, Drawing, Shape, difference
 from stackroom.documents.charts.stacks import find_bars
 from stackroom.documents.charts.typed import Print, labels_of
-from stackroom.documents.layout.page_content import Artwork, Sheet
+from stackroom.documents.layout.page_content import Artwork, PageContent
 from stackroom.documents.layout.shapes import Array, Rect, affine, transformed
 from stackroom.documents.pdf.page_objects import (
     children,
@@ -49,12 +49,12 @@ def may_hold_a_chart(art: Artwork) -> bool:
     return bool(find_bars([Shape.box(panel, WHITE) for panel in art.panels], _SLACK))
 
 
-def read_drawing(page: pdfium.PdfPage, sheet: Sheet) -> Drawing:
-    to_frame = display_matrix(page) @ np.linalg.inv(sheet.frame.to_page)
+def read_drawing(page: pdfium.PdfPage, content: PageContent) -> Drawing:
+    to_frame = display_matrix(page) @ np.linalg.inv(content.frame.to_page)
     found = list(_walk(top_objects(page), to_frame))
     prints = [each for each in found if isinstance(each, Print)]
     shapes = _joined([each for each in found if isinstance(each, Shape)])
-    labels = labels_of([*sheet.tokens, *sheet.sideways], sheet.frame, prints)
+    labels = labels_of([*content.tokens, *content.sideways], content.frame, prints)
     return Drawing(shapes=_with_hollow_boxes(shapes), labels=labels, slack=_SLACK)
 
 

@@ -12,13 +12,13 @@ from pptx.oxml.ns import qn
 from pptx.presentation import Presentation
 from pptx.util import Pt
 
-from stackroom.export import slide_master
 from stackroom.export.direction import is_rtl, stretches
 from stackroom.export.paper import Line, Run, runs_rtl
-from stackroom.export.slide_layout import laid_out
-from stackroom.export.slide_parts import BODY, CELL_SIDE, Figure, Grid, Slide, Text
-from stackroom.export.slide_text import REMARKS, mark_size, marks, size_of
-from stackroom.export.storyline import Storyline
+from stackroom.export.slides import master
+from stackroom.export.slides.layout import laid_out
+from stackroom.export.slides.parts import BODY, CELL_SIDE, PlacedPicture, PlacedTable, Slide, Text
+from stackroom.export.slides.storyline import Storyline
+from stackroom.export.slides.text_size import REMARKS, mark_size, marks, size_of
 
 _COLOURS = {
     "aside": MSO_THEME_COLOR.ACCENT_2,
@@ -31,7 +31,7 @@ _PROPERTY_CHARACTERS = 255
 
 
 def render(story: Storyline) -> bytes:
-    deck = slide_master.empty_deck()
+    deck = master.empty_deck()
     about = deck.core_properties
     about.title = story.title[:_PROPERTY_CHARACTERS]
     about.author = about.last_modified_by = about.comments = ""
@@ -48,9 +48,9 @@ def _slide(deck: Presentation, slide: Slide, number: int) -> None:
     drawn: Any = deck.slides.add_slide(layout)
     texts = {
         0: slide.title,
-        slide_master.LABEL: slide.label,
-        slide_master.BODY: slide.body,
-        slide_master.SOURCE: slide.source,
+        master.LABEL: slide.label,
+        master.BODY: slide.body,
+        master.SOURCE: slide.source,
     }
     for placeholder in list(drawn.placeholders):
         if text := texts[placeholder.placeholder_format.idx]:
@@ -58,15 +58,15 @@ def _slide(deck: Presentation, slide: Slide, number: int) -> None:
         else:  # It would show its prompt to whoever edits the deck.
             placeholder.element.getparent().remove(placeholder.element)
     if slide.layout == "Points" and slide.body and slide.body.area != BODY:
-        body = drawn.placeholders[slide_master.BODY]
+        body = drawn.placeholders[master.BODY]
         body.left, body.top, body.width, body.height = map(Pt, slide.body.area)
     for part in slide.parts:
         match part:
             case Text():
                 _text_box(drawn.shapes, part)
-            case Grid():
+            case PlacedTable():
                 _table(drawn.shapes, part)
-            case Figure():
+            case PlacedPicture():
                 _picture(drawn.shapes, part)
     if slide.layout != "Title":
         _number(drawn.shapes, layout, number)
@@ -91,38 +91,38 @@ def _text_box(shapes: Any, text: Text) -> None:
     _fill(box, text)
 
 
-def _table(shapes: Any, grid: Grid) -> None:
-    header, numeric = grid.table.header, grid.table.numeric
-    rows = [tuple((Run(text, "strong"),) for text in header)] * bool(header) + [*grid.table.rows]
-    table = shapes.add_table(len(rows), len(numeric), *map(Pt, grid.area)).table
+def _table(shapes: Any, placed: PlacedTable) -> None:
+    header, numeric = placed.table.header, placed.table.numeric
+    rows = [tuple((Run(text, "strong"),) for text in header)] * bool(header) + [*placed.table.rows]
+    table = shapes.add_table(len(rows), len(numeric), *map(Pt, placed.area)).table
     table.first_row, table.horz_banding = bool(header), False
-    table._tbl.tblPr.find(qn("a:tableStyleId")).text = slide_master.TABLE_STYLE
-    if grid.rtl:
+    table._tbl.tblPr.find(qn("a:tableStyleId")).text = master.TABLE_STYLE
+    if placed.rtl:
         table._tbl.tblPr.set("rtl", "1")
-    for column, width in zip(table.columns, grid.widths, strict=True):
+    for column, width in zip(table.columns, placed.widths, strict=True):
         column.width = Pt(width)
-    for row, lines, height in zip(table.rows, rows, grid.heights, strict=True):
+    for row, lines, height in zip(table.rows, rows, placed.heights, strict=True):
         row.height = Pt(height)
         for cell, line, is_number in zip(row.cells, lines, numeric, strict=True):
             cell.margin_left = cell.margin_right = Pt(CELL_SIDE)
-            cell.margin_top = cell.margin_bottom = Pt(grid.padding)
+            cell.margin_top = cell.margin_bottom = Pt(placed.padding)
             cell.vertical_anchor = MSO_ANCHOR.TOP
             paragraph = cell.text_frame.paragraphs[0]
-            _write(paragraph, line, grid.size, rtl=runs_rtl(line))
-            if is_number or grid.rtl:
+            _write(paragraph, line, placed.size, rtl=runs_rtl(line))
+            if is_number or placed.rtl:
                 paragraph.alignment = PP_ALIGN.RIGHT
             # An empty cell would have the default size, and make its row taller.
-            paragraph._p.get_or_add_endParaRPr().set("sz", str(grid.size * 100))
+            paragraph._p.get_or_add_endParaRPr().set("sz", str(placed.size * 100))
 
 
-def _picture(shapes: Any, figure: Figure) -> None:
+def _picture(shapes: Any, figure: PlacedPicture) -> None:
     picture = shapes.add_picture(io.BytesIO(figure.picture.data), *map(Pt, figure.area))
     picture.element.nvPicPr.cNvPr.set("descr", figure.picture.description)
 
 
 def _number(shapes: Any, layout: Any, number: int) -> None:
     """python-pptx leaves a layout's slide number off its slides."""
-    model = layout.placeholders.get(idx=slide_master.NUMBER)
+    model = layout.placeholders.get(idx=master.NUMBER)
     shapes.clone_placeholder(model)
     body = shapes[-1].element.get_or_add_txBody()
     body.replace(body.find(qn("a:p")), copy.deepcopy(model.element.txBody.find(qn("a:p"))))

@@ -5,8 +5,16 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from stackroom.export.paper import Line, Run, Table
-from stackroom.export.slide_parts import BULLET_GAP, CELL_SIDE, CELL_TOP, INDENT, Area, Grid, Text
-from stackroom.export.slide_text import height, pieces, widest_word
+from stackroom.export.slides.parts import (
+    BULLET_GAP,
+    CELL_SIDE,
+    CELL_TOP,
+    INDENT,
+    Area,
+    PlacedTable,
+    Text,
+)
+from stackroom.export.slides.text_size import height, pieces, widest_word
 
 _BULLET_SIZES = (20, 18, 16)
 _WIDEST_GAP, _MOST_PADDING = 24, 11
@@ -32,14 +40,14 @@ def spread(text: Text, area: Area) -> Text:
     return replace(text, area=area, gap=min(gap, _WIDEST_GAP))
 
 
-def grids(table: Table, area: Area) -> list[Grid]:
+def placed_tables(table: Table, area: Area) -> list[PlacedTable]:
     """As `bullets`, and at no size that would break words, if that can be helped."""
     whole_words = [size for size in _TABLE_SIZES if sum(_least_widths(table, size)) <= area.width]
-    choices = [list(_grids(table, area, size)) for size in whole_words or _TABLE_SIZES[-1:]]
+    choices = [list(_placed_tables(table, area, size)) for size in whole_words or _TABLE_SIZES[-1:]]
     fewest = min(choices, key=len)
-    spare = min((area.height - grid.area.height) / len(grid.heights) for grid in fewest)
+    spare = min((area.height - placed.area.height) / len(placed.heights) for placed in fewest)
     more = max(min(spare // 3, _MOST_PADDING - CELL_TOP), 0)
-    return [_padded(grid, more) for grid in fewest]
+    return [_padded(placed, more) for placed in fewest]
 
 
 def _bullets(points: Sequence[Line], area: Area, size: int) -> Iterator[Text]:
@@ -50,13 +58,13 @@ def _bullets(points: Sequence[Line], area: Area, size: int) -> Iterator[Text]:
         yield Text(tuple(lines[page]), size, area._replace(height=sum(heights[page]) - BULLET_GAP))
 
 
-def _padded(grid: Grid, more: float) -> Grid:
-    heights = tuple(each + 2 * more for each in grid.heights)
-    area = grid.area._replace(height=sum(heights))
-    return replace(grid, area=area, heights=heights, padding=grid.padding + more)
+def _padded(placed: PlacedTable, more: float) -> PlacedTable:
+    heights = tuple(each + 2 * more for each in placed.heights)
+    area = placed.area._replace(height=sum(heights))
+    return replace(placed, area=area, heights=heights, padding=placed.padding + more)
 
 
-def _grids(table: Table, area: Area, size: int) -> Iterator[Grid]:
+def _placed_tables(table: Table, area: Area, size: int) -> Iterator[PlacedTable]:
     widths, rtl = _widths(table, area.width, size), table.rtl
     header = [_row_height(_header(table), widths, size)] if table.header else []
     if sum(header) > area.height / 2:  # Too tall to repeat.
@@ -65,7 +73,7 @@ def _grids(table: Table, area: Area, size: int) -> Iterator[Grid]:
     rows = [piece for row in table.rows for piece in _row_pieces(row, widths, room, size)]
     heights = [_row_height(row, widths, size) for row in rows]
     for page in _pages(heights, room):
-        yield Grid(
+        yield PlacedTable(
             table=replace(table, rows=tuple(rows[page])),
             size=size,
             area=area._replace(height=sum(header) + sum(heights[page])),

@@ -13,10 +13,10 @@ from typing import get_args
 
 from stackroom.core.errors import LibraryError
 from stackroom.core.results import Backend
-from stackroom.index import free_space
-from stackroom.index.failures import NO_ROOM, RETRY, DamagedLibraryError, explained
-from stackroom.index.file_systems import is_networked
 from stackroom.index.privacy import PRIVATE_FILE, create_private, restrict
+from stackroom.index.sqlite import free_space
+from stackroom.index.sqlite.failures import NO_ROOM, RETRY, DamagedLibraryError, explained
+from stackroom.index.sqlite.file_systems import is_networked
 
 FORMAT = 3
 DATABASE = "library.sqlite"
@@ -53,7 +53,7 @@ def reading(folder: Path, *, migrate: bool = False) -> Iterator[sqlite3.Connecti
             _require_unused(folder)
             raise _missing(folder)
         if found < FORMAT:
-            from stackroom.index.migration import overlay
+            from stackroom.index.sqlite.migration import overlay
 
             overlay(db, found)
         db.execute("PRAGMA query_only = ON")
@@ -90,7 +90,7 @@ def writing(folder: Path, *, create: bool) -> Iterator[sqlite3.Connection]:
                 create_tables(db)
             db.execute("PRAGMA secure_delete = ON")
             if 0 < found < FORMAT:
-                from stackroom.index.migration import migrate
+                from stackroom.index.sqlite.migration import migrate
 
                 migrate(db, found)
             try:

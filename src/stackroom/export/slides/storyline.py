@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from stackroom.core.results import Answer, Report, Sentence
-from stackroom.export import appendix, presentation
+from stackroom.export import appendix, content
 from stackroom.export.exhibits import Display, exhibit_display
-from stackroom.export.findings import statements
 from stackroom.export.paper import (
     Block,
     Heading,
@@ -23,6 +22,7 @@ from stackroom.export.paper import (
     with_text,
 )
 from stackroom.export.references import counted, dated, without_folders
+from stackroom.export.sentences import statements
 
 _GAPS = "Open questions and limits"
 
@@ -68,7 +68,7 @@ def storyline(result: Report | Answer, paper: Paper) -> Storyline:
 
 def _report(report: Report, notes: Mapping[int, Note]) -> Iterator[Topic]:
     if not report.sections:
-        yield Topic(heading="Summary", finding=(Run(presentation.nothing_found(report.topic)),))
+        yield Topic(heading="Summary", finding=(Run(content.nothing_found(report.topic)),))
     for section in report.sections:
         finding, *points = _lines(section.sentences, report, notes) or [()]
         displays = tuple(exhibit_display(exhibit, notes) for exhibit in section.exhibits)
@@ -78,11 +78,11 @@ def _report(report: Report, notes: Mapping[int, Note]) -> Iterator[Topic]:
             )
         else:
             yield from _captioned(section.heading, displays)
-    yield from _captioned(presentation.CONFLICTS, presentation.conflict_displays(report, notes))
+    yield from _captioned(content.CONFLICTS, content.conflict_displays(report, notes))
 
 
 def _answer(answer: Answer, notes: Mapping[int, Note]) -> Iterator[Topic]:
-    short, (status, *chance) = presentation.short_answer(answer), presentation.status(answer)
+    short, (status, *chance) = content.short_answer(answer), content.status(answer)
     # The title is read alone, so it carries any doubt.
     doubt = () if answer.status == "answered" else (Run("(uncertain)", "warning"),)
     evidence = _lines(answer.sentences, answer, notes)
@@ -91,8 +91,8 @@ def _answer(answer: Answer, notes: Mapping[int, Note]) -> Iterator[Topic]:
         finding=(Run(short), *doubt) if short else (status,),
         points=(*evidence, (status, *chance)) if short else tuple(evidence),
     )
-    yield from _captioned(presentation.CONFLICTS, presentation.conflict_displays(answer, notes))
-    yield from _listed(presentation.CLOSEST, presentation.closest_passages(answer))
+    yield from _captioned(content.CONFLICTS, content.conflict_displays(answer, notes))
+    yield from _listed(content.CLOSEST, content.closest_passages(answer))
 
 
 def _lines(
@@ -117,9 +117,9 @@ def _listed(heading: str, points: Sequence[Line]) -> Iterator[Topic]:
 
 def _open(result: Report | Answer) -> list[Line]:
     if isinstance(result, Answer):
-        return _plain(f"{presentation.UNSUPPORTED}: {text}" for text in result.missing)
+        return _plain(f"{content.UNSUPPORTED}: {text}" for text in result.missing)
     empty = (each.heading for each in result.sections if not (each.sentences or each.exhibits))
-    return _plain([*result.open_questions, *map(presentation.nothing_found, empty)])
+    return _plain([*result.open_questions, *map(content.nothing_found, empty)])
 
 
 def _limits(result: Report | Answer) -> list[Line]:

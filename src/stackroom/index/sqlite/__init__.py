@@ -1,0 +1,1 @@
+"""The library's SQLite file: opening, migrating and scrubbing it."""

@@ -14,9 +14,9 @@ from pathlib import Path
 from msoffcrypto.format.ooxml import OOXMLFile
 
 from stackroom.documents.formats import FORMATS, detect_format
-from stackroom.documents.pdf.render import render_page
 from tests.documents.office.test_spreadsheets import ods, xls
 from tests.documents.reading import compound_file, zipped
+from tests.files import render_page
 
 CORPUS = Path(__file__).resolve().parent.parent / "sample_corpus" / "corpus"
 PASSWORD = "slack water"

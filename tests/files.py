@@ -8,7 +8,8 @@ import zipfile
 from PIL import ImageOps
 from reportlab.pdfgen.canvas import Canvas
 
-from stackroom.documents.pdf.render import render_page
+from stackroom.documents.pdf.pdf_file import load_page, open_pdf
+from stackroom.documents.pdf.render import WHOLE_PAGE, render_part
 from stackroom.index.store import open_store
 from stackroom.text.terms import words
 
@@ -54,6 +55,12 @@ def files_holding(library, word):
         holding += ["a live segment"] * (store.lexical.frequency(word) > 0)
     listed = (library.path / "tantivy" / "meta.json").read_text().replace("-", "")
     return holding + [p.name for p in files if p.suffix == ".term" and p.stem not in listed]
+
+
+def render_page(path, page, *, scale):
+    """As a viewer shows it, at `scale` pixels a point."""
+    with open_pdf(path, ()) as document:
+        return render_part(load_page(document, page), WHOLE_PAGE, scale)
 
 
 def words_inside(path, boxes):

@@ -45,16 +45,9 @@ if _TYPE_CHECKING:
     from stackroom.evaluation.results import Comparison, Difference, Evaluation, Scorecard
     from stackroom.evaluation.run import evaluate
     from stackroom.export import save
-    from stackroom.grid import (
-        Correction,
-        Grid,
-        GridCell,
-        GridQuestion,
-        GridRow,
-        correct_grid,
-        run_grid,
-        save_grid,
-    )
+    from stackroom.grid.corrections import correct_grid
+    from stackroom.grid.run import run_grid, save_grid
+    from stackroom.grid.values import Correction, Grid, GridCell, GridQuestion, GridRow
     from stackroom.library import Library
     from stackroom.mcp.server import serve_mcp
     from stackroom.memory.results import Finding
@@ -64,9 +57,9 @@ if _TYPE_CHECKING:
 
 # Imported on first use, so that a search does not wait for the report formats.
 _LATER = {
-    "grid": ("Grid", "GridCell", "GridQuestion", "GridRow", "run_grid", "save_grid"),
+    "grid.run": ("run_grid", "save_grid"),
     "grid.corrections": ("correct_grid",),
-    "grid.values": ("Correction",),
+    "grid.values": ("Correction", "Grid", "GridCell", "GridQuestion", "GridRow"),
     "batch.reports": ("run_batch",),
     "batch.results": ("Batch", "BatchJob"),
     "conversation": ("Conversation",),

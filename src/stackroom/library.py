@@ -102,17 +102,12 @@ class Library:
         `retry` parses again whatever was not read in full. `roots` says where folders have moved.
         `scheduler` is the address of a Dask cluster to parse and embed on.
         """
-        from stackroom.ingest.roots import existing, find_scopes
+        from stackroom.ingest.roots import existing, find_scopes, named_paths
         from stackroom.ingest.sync import IngestOptions, synchronise
 
         if lexical is not None:
             require_choice("lexical back end", lexical, get_args(Backend))
-        named = [existing(path) for given in paths for path in one_or_several(given)]
-        if inside := [path for path in named if path.is_relative_to(self.path.resolve())]:
-            raise InputError(
-                f"{inside[0]} is in the library's own folder. A library cannot share a folder "
-                "that holds other files: name a new or empty one with --library."
-            )
+        named = named_paths([path for each in paths for path in one_or_several(each)], self.path)
         moved = {name: existing(folder) for name, folder in (roots or {}).items()}
         options = IngestOptions(
             vectors=vectors,
@@ -147,16 +142,7 @@ class Library:
     def status(self) -> Status:
         """What was read and what was not."""
         with open_store(self.path) as store:
-            return Status(
-                documents=tuple(document for _, document in store.ledger.documents()),
-                pending_vectors=store.pending_vectors(),
-                passages=store.passages.count(),
-                roots={name: str(root.path) for name, root in store.ledger.roots().items()},
-                format=store.format,
-                lexical=store.backend,
-                models={"embedder": store.model_of("text"), "image": store.model_of("image")},
-                warnings=self._warnings(store),
-            )
+            return store.status(self._warnings(store))
 
     def list_documents(
         self,
@@ -226,13 +212,7 @@ class Library:
         parsed = parse_query("" if image else checked(query, "query"), quotes=True)
         stages = Stages(mode="image" if image else mode, scope=scope, rerank=rerank)
         with self._engine.retriever(doc, kind, after, before) as retriever:
-            view = retriever.view
-            found = retriever.search(parsed, k, stages, example_picture(image) if image else None)
-            return SearchResult(
-                hits=tuple(map(view.hit, found)),
-                pending_vectors=view.store.pending_vectors(),
-                warnings=(*view.warnings(), *retriever.notes),
-            )
+            return retriever.result(parsed, k, stages, example_picture(image) if image else None)
 
     def ask(
         self,

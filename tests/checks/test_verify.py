@@ -188,6 +188,7 @@ def test_a_saved_answer(stocked, models, tmp_path):
         ('{"schema": 1, "hits": []}', "not a saved answer or report"),
         ('{"schema": 2, "citations": [], "sections": []}', "has schema 2"),
         ('{"schema": 1, "citations": [{"id": 1}], "sections": []}', "'source' is missing"),
+        ('{"schema": 1, "citations": [{"id": [], "source": {}}], "sections": []}', "at 'id'"),
         ('{"schema": 1, "citations": [3], "sections": []}', "is damaged"),
         ('{"schema": 1, "citations": [], "sentences": [{"citations": [4]}]}', r"cites \[4\]"),
         (

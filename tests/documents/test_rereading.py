@@ -58,6 +58,15 @@ def test_the_next_ingest_reads_it_again_and_the_one_after_does_not(stocked, file
     assert library.ingest().parsed == 0
 
 
+def stocked_with_hidden_sheets(stocked, monkeypatch, files):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("stackroom.ingest.rereading._REVISIONS", (FORMATS,))
+        earlier.setattr(
+            "stackroom.documents.spreadsheets.xlsx.Sheet", lambda name, hidden: Sheet(name)
+        )
+        return stocked(files)
+
+
 def test_a_hidden_sheet_that_the_previous_readers_took_in_is_dropped(stocked, monkeypatch):
     def fill(book, sheet):
         sheet.write("A1", "The berth costs 900 crowns.")
@@ -65,12 +74,7 @@ def test_a_hidden_sheet_that_the_previous_readers_took_in_is_dropped(stocked, mo
         old.write("A1", "The berth costs 650 crowns.")
         old.hide()
 
-    with monkeypatch.context() as earlier:
-        earlier.setattr("stackroom.ingest.rereading._REVISIONS", (FORMATS,))
-        earlier.setattr(
-            "stackroom.documents.spreadsheets.xlsx.Sheet", lambda name, hidden: Sheet(name)
-        )
-        library = stocked({"a.xlsx": workbook(fill)})
+    library = stocked_with_hidden_sheets(stocked, monkeypatch, {"a.xlsx": workbook(fill)})
     assert len(found(library)) == 2
     library.ingest()
     assert found(library) == ["The berth costs 900 crowns."]
@@ -85,12 +89,9 @@ def test_so_is_one_that_was_all_the_workbook_had(stocked, monkeypatch):
         old.write("A1", "The berth costs 650 crowns.")
         old.hide()
 
-    with monkeypatch.context() as earlier:
-        earlier.setattr("stackroom.ingest.rereading._REVISIONS", (FORMATS,))
-        earlier.setattr(
-            "stackroom.documents.spreadsheets.xlsx.Sheet", lambda name, hidden: Sheet(name)
-        )
-        library = stocked({"a.xlsx": workbook(fill), "b.txt": "The gate is open."})
+    library = stocked_with_hidden_sheets(
+        stocked, monkeypatch, {"a.xlsx": workbook(fill), "b.txt": "The gate is open."}
+    )
     assert len(found(library)) == 1
     library.ingest()
     assert found(library) == []

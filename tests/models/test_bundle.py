@@ -56,6 +56,17 @@ def refused(settings, path, message):
     assert tree(path.parent) == before
 
 
+def first_format_bundle(settings, folder):
+    pull_models(settings)
+    export_bundle(settings, folder / "new.tar", ignore_progress)
+    index = {"format": 1, "profile": settings.profile, "overrides": {}, "served": False}
+    return resealed(
+        folder / "new.tar",
+        folder / "old.tar",
+        lambda name, data: json.dumps(index).encode() if name == INDEX else data,
+    )
+
+
 def test_imported_models_are_the_same_and_run(compact, bundle, empty):
     imported = import_bundle(empty, bundle, ignore_progress)
     assert {info.role for info in imported if info.state != "ready"} == {"image"}
@@ -70,14 +81,7 @@ def test_a_standard_bundle_of_the_first_format_opens_with_its_own_chat_model(
     repo, file = FORMER_STANDARD_CHAT.rsplit("/", 1)
     hub.repos[repo] = {file: gguf_file.read_bytes()}
     former = replace(pulled, profile="standard", models={"chat": FORMER_STANDARD_CHAT})
-    pull_models(former)
-    export_bundle(former, tmp_path / "new.tar", ignore_progress)
-    index = json.dumps({"format": 1, "profile": "standard", "overrides": {}, "served": False})
-    old = resealed(
-        tmp_path / "new.tar",
-        tmp_path / "old.tar",
-        lambda name, data: index.encode() if name == INDEX else data,
-    )
+    old = first_format_bundle(former, tmp_path)
 
     there, notices = Settings(library=tmp_path, models_dir=tmp_path / "there"), []
     chat, *_ = import_bundle(there, old, notices.append)
@@ -95,14 +99,7 @@ def test_a_bundle_of_the_first_format_opens_with_its_own_image_model(
     monkeypatch.setattr("stackroom.models.convert.clip.write_options", as_released)
     hub.repos[FORMER_IMAGE] = {path.name: path.read_bytes() for path in clip_checkpoint.iterdir()}
     former = replace(pulled, profile="compact", models={"image": FORMER_IMAGE})
-    pull_models(former)
-    export_bundle(former, tmp_path / "new.tar", ignore_progress)
-    index = json.dumps({"format": 1, "profile": "compact", "overrides": {}, "served": False})
-    old = resealed(
-        tmp_path / "new.tar",
-        tmp_path / "old.tar",
-        lambda name, data: index.encode() if name == INDEX else data,
-    )
+    old = first_format_bundle(former, tmp_path)
 
     there, notices = replace(former, models_dir=tmp_path / "there", models={}), []
     assert {info.state for info in import_bundle(there, old, notices.append)} == {"ready"}

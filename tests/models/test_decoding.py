@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from stackroom.conversation.followups import Turn, resolve
-from stackroom.grid import GridQuestion
 from stackroom.grid.columns import interpret_column
+from stackroom.grid.values import GridQuestion
 from stackroom.models.roles import Message
 from stackroom.models.runtimes import chat as chat_module
 from stackroom.models.runtimes import llama

@@ -90,7 +90,7 @@ def test_a_local_gguf_is_hashed_once_until_it_changes(empty, tmp_path, monkeypat
     settings = replace(empty, models={"chat": str(path)})
     first = InstalledModels(settings).identities()["chat"]
     with monkeypatch.context() as patch:
-        patch.setattr(folder, "hash_file", lambda path: pytest.fail("hashed again"))
+        patch.setattr(folder, "file_hash", lambda path: pytest.fail("hashed again"))
         assert InstalledModels(settings).identities()["chat"] == first
     path.write_bytes(b"GGUF another")
     assert InstalledModels(settings).identities()["chat"] != first

@@ -11,7 +11,8 @@ from stackroom.core.elements import Element
 from stackroom.documents.formats import detect_format, read_document
 from stackroom.documents.source import ReadOptions
 from stackroom.tables.computing import run
-from stackroom.tables.respelling import parse, respelt
+from stackroom.tables.respelling import respelt
+from stackroom.tables.syntax import parse
 from stackroom.tables.table import tables_in
 
 

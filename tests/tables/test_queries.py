@@ -14,7 +14,8 @@ from stackroom.tables.columns import Column
 from stackroom.tables.computing import run
 from stackroom.tables.database import Database, QueryError
 from stackroom.tables.plain_words import in_plain_words
-from stackroom.tables.respelling import parse, respelt
+from stackroom.tables.respelling import respelt
+from stackroom.tables.syntax import parse
 from stackroom.tables.table import tables_in
 
 FEES = """Pupil|School|Fee|Paid on|State

@@ -12,9 +12,9 @@ from stackroom.batch.jobs import INDEX, PlannedJob
 from stackroom.batch.results import BatchJob, JobState
 from stackroom.core.files import replacing, sole_writer
 from stackroom.core.results import Report
-from stackroom.export import SUFFIXES, template, write
-from stackroom.export.html import page_template
+from stackroom.export import SUFFIXES, write
 from stackroom.export.redaction import redacted_warnings
+from stackroom.export.templating import page_template, template
 
 STATES: dict[JobState, str] = {
     "written": "written",

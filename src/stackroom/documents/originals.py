@@ -1,6 +1,5 @@
 """From a source back to the document that it cites, without a library."""
 
-import hashlib
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
@@ -9,6 +8,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from stackroom.core import limits
+from stackroom.core.checksums import file_hash
 from stackroom.core.elements import Description, Member, Part, Record
 from stackroom.core.errors import UnreadableError, UnsupportedError
 from stackroom.documents.formats import detect_format, read_document
@@ -94,9 +94,7 @@ def _answering(
 ) -> Iterator[Original]:
     """`inner` is the rest of the way to a member, or None where only a record's id is known."""
     if inner == "":
-        with path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        yield Original(sha256=sha256, name=name, path=path)
+        yield Original(sha256=file_hash(path), name=name, path=path)
         return
     format = detect_format(path, name)
     if depth < 0 or (inner is None and format not in _HOLDERS_OF_RECORDS):

@@ -9,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from stackroom.core.arguments import require_count
+from stackroom.core.checksums import code_version
 from stackroom.core.errors import LibraryError
 from stackroom.core.progress import OnProgress, Progress, ignore_progress
 from stackroom.core.results import Document, Effort, Mode, Planner
@@ -17,7 +18,7 @@ from stackroom.evaluation.method import Method
 from stackroom.evaluation.question_set import Question, QuestionSet, load_set
 from stackroom.evaluation.results import Evaluation, Scorecard, Task, means, means_by
 from stackroom.evaluation.scoring import score_answer, score_ranking
-from stackroom.evaluation.workspace import code_version, remembering, workspace
+from stackroom.evaluation.workspace import remembering, workspace
 from stackroom.library import Library, engine_of
 from stackroom.models.cache import Cache, digest
 

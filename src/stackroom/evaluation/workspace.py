@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from stackroom.core.checksums import code_version
 from stackroom.core.errors import InputError
 from stackroom.core.settings import PathLike
 from stackroom.evaluation.question_set import QuestionSet
 from stackroom.library import Library, engine_of, library_on
 from stackroom.models.cache import Cache, CachedModels, digest
-
-_PACKAGE = Path(__file__).parent.parent
 
 
 def workspace(work_dir: PathLike, question_set: QuestionSet) -> Path:
@@ -30,10 +29,3 @@ def remembering(library: Library, folder: Path) -> Iterator[Library]:
     with closing(Cache(folder / "cache.sqlite")) as cache:
         models = CachedModels(engine.models, cache, code_version("models/runtimes"))
         yield library_on(engine.using(models))
-
-
-def code_version(package: str = "") -> str:
-    """Changes with the source, so that nothing remembered outlives the code that made it."""
-    kinds = (".py", ".txt", ".json", ".toml")
-    files = sorted(path for path in (_PACKAGE / package).rglob("*") if path.suffix in kinds)
-    return digest([file.read_text(encoding="utf-8") for file in files])

@@ -2,7 +2,6 @@
 
 import tempfile
 from importlib import import_module
-from importlib.resources import files
 from pathlib import Path
 
 from stackroom.core.errors import InputError
@@ -56,11 +55,6 @@ def check_destination(path: PathLike) -> None:
         tempfile.TemporaryFile(dir=nearest).close()
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error.strerror}.") from error
-
-
-def template(name: str) -> str:
-    """A file of `templates`. Any page can take its colours, type and tables from "base.css"."""
-    return (files(__name__) / "templates" / name).read_text(encoding="utf-8")
 
 
 def _rendered(

@@ -14,11 +14,8 @@ _ORIGINS = {
     "name": "following a name",
     "bridge": "following a link",
     "memory": "from earlier research",
-    "missing": "for what was missing",
     "model": "proposed by the model",
     "reword": "reworded",
-    "table": "in tables",
-    "figure": "in figures",
     "read on": "reading on",
 }
 _METHOD = (
@@ -29,8 +26,8 @@ _METHOD = (
 )
 
 
-def listed(heading: str, items: Iterable[Item]) -> Iterator[Block]:
-    if shown := tuple(items):
+def listed(heading: str, lines: Iterable[Line]) -> Iterator[Block]:
+    if shown := tuple(map(Item, lines)):
         yield Heading(heading)
         yield Items(shown)
 
@@ -82,7 +79,7 @@ def document_blocks(notes: Iterable[Note]) -> Iterator[Block]:
     yield from listed(
         "Documents cited",
         (
-            Item((Run(doc), *_copies(copies), Run(f"SHA-256 {sha256}", "code")))
+            (Run(doc), *_copies(copies), Run(f"SHA-256 {sha256}", "code"))
             for (doc, sha256), copies in sorted(documents.items())
         ),
     )

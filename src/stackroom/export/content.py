@@ -12,13 +12,13 @@ from stackroom.export.paper import (
     Block,
     Contents,
     Heading,
-    Item,
     Line,
     Note,
     Paper,
     Paragraph,
     Run,
     legible,
+    plain_lines,
     with_text,
 )
 from stackroom.export.references import (
@@ -138,7 +138,7 @@ def _report(report: Report, notes: Mapping[int, Note]) -> Iterator[Block]:
         if number == 0:
             yield Contents()
     yield from _conflicts(report, notes)
-    yield from appendix.listed("Open questions", _plain(report.open_questions))
+    yield from appendix.listed("Open questions", plain_lines(report.open_questions))
 
 
 def _answer(answer: Answer, notes: Mapping[int, Note]) -> Iterator[Block]:
@@ -149,18 +149,14 @@ def _answer(answer: Answer, notes: Mapping[int, Note]) -> Iterator[Block]:
         yield Heading("Evidence")
         yield from paragraphs(answer.sentences, answer, notes)
     yield from _conflicts(answer, notes)
-    yield from appendix.listed(UNSUPPORTED, _plain(answer.missing))
-    yield from appendix.listed(CLOSEST, map(Item, closest_passages(answer)))
+    yield from appendix.listed(UNSUPPORTED, plain_lines(answer.missing))
+    yield from appendix.listed(CLOSEST, closest_passages(answer))
 
 
 def _closest(hit: Hit) -> Line:
     text = shorten(quotation(hit.text, hit.columns), _CLOSEST_CHARACTERS, placeholder=" …”")
     where = f"{hit.source.doc}, {place(hit.source)}".rstrip(", ")
     return Run(text, "quote"), Run(f"({where})", "aside")
-
-
-def _plain(texts: Sequence[str]) -> list[Item]:
-    return [Item((Run(text),)) for text in texts]
 
 
 def _conflicts(result: Report | Answer, notes: Mapping[int, Note]) -> Iterator[Block]:

@@ -30,6 +30,10 @@ class Run:
 Line = tuple[Run, ...]  # A space parts each run from the next.
 
 
+def plain_lines(texts: Iterable[str]) -> list[Line]:
+    return [(Run(text),) for text in texts]
+
+
 def runs_rtl(runs: Iterable[Run]) -> bool:
     """Remarks are in English whatever the language, so they have no say."""
     return is_rtl(" ".join(run.text for run in runs if run.style in ("plain", "strong", "quote")))
@@ -83,6 +87,14 @@ class Table:
     rows: tuple[tuple[Line, ...], ...]
     numeric: tuple[bool, ...]
     form: Literal["quoted", "comparison", "timeline", "sides"] = "quoted"  # Sides of a conflict.
+
+    @property
+    def header_row(self) -> tuple[Line, ...]:
+        return tuple((Run(text, "strong"),) for text in self.header)
+
+    @property
+    def all_rows(self) -> tuple[tuple[Line, ...], ...]:
+        return (self.header_row, *self.rows) if self.header else self.rows
 
     @property
     def runs(self) -> list[Run]:

@@ -7,8 +7,8 @@ import re
 import typst
 
 from stackroom.core.errors import StackroomError
-from stackroom.export import template
 from stackroom.export.paper import Paper, Paragraph, Run, with_text
+from stackroom.export.templating import template
 
 _PROBE = b"#for character in json(bytes(sys.inputs.characters)) [#box(character) ]"
 _UNDRAWN = re.compile(r'the text `"(.+?)"` could not be displayed')

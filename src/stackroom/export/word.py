@@ -110,8 +110,7 @@ def _items(document: Document, items: Sequence[Item], depth: int) -> None:
 
 
 def _table(document: Document, table: Table) -> None:
-    header = [tuple((Run(text, "strong"),) for text in table.header)] if table.header else []
-    rows = [*header, *table.rows]
+    rows = table.all_rows
     grid = document.add_table(len(rows), len(table.numeric), "Report Table")
     grid.autofit = False
     rtl = table.rtl
@@ -128,7 +127,7 @@ def _table(document: Document, table: Table) -> None:
             paragraph.style = "Table Text"
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else None
             _write(paragraph, line, rtl=rtl and not numeric)
-    if header:
+    if table.header:
         grid.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
 
 

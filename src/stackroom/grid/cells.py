@@ -15,6 +15,7 @@ from stackroom.text.conventions import Conventions
 from stackroom.text.dates import find_dates, parse_date
 from stackroom.text.numbers import Number, find_numbers, parse_number
 from stackroom.text.terms import words
+from stackroom.text.units import Amount
 
 _SILENT = "The passages closest to the question do not answer it."
 _REVIEW = "Review it against its quotes."
@@ -53,6 +54,12 @@ def as_cell(
         *found.notes,
     ]
     return replace(cell, reason=" ".join(filter(None, notes)) or None), type
+
+
+def with_amount(cell: GridCell, amount: Amount | Number) -> GridCell:
+    figure = amount.figure
+    value = int(figure) if figure == int(figure) else float(figure)
+    return replace(cell, value=value, unit=amount.unit or None, scale=amount.scale)
 
 
 def _in_sentences(checked: Checked) -> str:
@@ -102,15 +109,8 @@ def _as_number(cell: GridCell, stated: Stated) -> GridCell:
     figures = {n.figure for n in numbers if not n.may_be_a_year} or {n.figure for n in numbers}
     if not amount or len(figures) != 1:
         return replace(cell, reason="This is not one number, so it is kept as text.")
-    doubts, figure = ambiguities(numbers), amount.figure
-    return replace(
-        cell,
-        status="doubtful" if doubts else cell.status,
-        value=int(figure) if figure == int(figure) else float(figure),
-        unit=amount.unit or None,
-        scale=amount.scale,
-        reason=" ".join(doubts) or None,
-    )
+    cell, doubts = with_amount(cell, amount), ambiguities(numbers)
+    return replace(cell, status="doubtful", reason=" ".join(doubts)) if doubts else cell
 
 
 def _as_date(cell: GridCell, stated: Stated) -> GridCell:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from stackroom.grid.cells import with_amount
 from stackroom.grid.reading import items_of
 from stackroom.grid.values import AnswerType, Correction, Grid, GridCell, GridRow
 from stackroom.reader.answers import is_verdict
@@ -59,7 +60,5 @@ def _typed(cell: GridCell, answer: str, type: AnswerType | None) -> GridCell:
     if type == "date" and (date := parse_date(answer)) and date.date:
         return replace(cell, value=date.date)
     if type == "number" and (number := parse_number(answer)) and not number.is_ambiguous:
-        figure = number.figure
-        value = int(figure) if figure == int(figure) else float(figure)
-        return replace(cell, value=value, unit=number.unit or None, scale=number.scale)
+        return with_amount(cell, number)
     return cell

@@ -3,21 +3,18 @@
 import csv
 import datetime
 import os
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from decimal import Decimal
 from pathlib import Path
 
 from stackroom.core.errors import InputError
 from stackroom.core.files import replacing, sole_writer
 from stackroom.core.serial import to_json
+from stackroom.grid.display import in_full, row_names, status_in_words
 from stackroom.grid.questions import Questions
 from stackroom.grid.values import Grid, GridCell
-from stackroom.text.units import SCALES
 
 _SUFFIXES = (".xlsx", ".csv", ".json")
-_NOT_NAMED = "(not named)"
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -54,24 +51,6 @@ def write_grid(grid: Grid, path: Path, *, full_pages: bool = False) -> None:
                 from stackroom.grid.workbook import write_workbook
 
                 write_workbook(grid, draft, full_pages=full_pages)
-
-
-def row_names(grid: Grid) -> list[str]:
-    """With the root only where two roots have a document of the same name."""
-    uses = Counter(row.doc for row in grid.rows)
-    names = (row.doc if uses[row.doc] == 1 else f"{row.root}/{row.doc}" for row in grid.rows)
-    return [name if row.doc else _NOT_NAMED for name, row in zip(names, grid.rows, strict=True)]
-
-
-def in_full(cell: GridCell) -> Decimal | None:
-    """A number with its scale applied, so that rows in thousands and in millions sort together."""
-    if isinstance(cell.value, bool) or not isinstance(cell.value, int | float):
-        return None
-    return (Decimal(str(cell.value)) * SCALES.get(cell.scale or "", 1)).normalize()
-
-
-def status_in_words(cell: GridCell) -> str:
-    return cell.review or cell.status.replace("_", " ")
 
 
 def _write_csv(grid: Grid, path: Path) -> None:

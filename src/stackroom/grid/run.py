@@ -59,9 +59,8 @@ def run_grid(
     beside = paths[0].with_name(f".{paths[0].stem}.cells") if paths else None
     with engine_of(library).retriever(doc, None, after, before) as retriever, claimed(paths):
         view = retriever.view
-        models = {
-            r: name for r, name in engine_of(library).models.identities().items() if r in _ROLES
-        }
+        identities = engine_of(library).models.identities()
+        models = {role: name for role, name in identities.items() if role in _ROLES}
         everyone = list(row_sources(view, columns, models))
         chosen = everyone[:limit]
         held = {d.sha256 or "" for _, d in view.store.ledger.documents() if not d.left_out}

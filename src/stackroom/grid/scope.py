@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from stackroom.core.checksums import code_version
 from stackroom.core.errors import InputError
 from stackroom.core.results import Document
-from stackroom.evaluation.workspace import code_version
 from stackroom.grid.values import GridQuestion
 from stackroom.index.ledger import Name
 from stackroom.models.cache import digest

@@ -16,7 +16,7 @@ import xlsxwriter
 from stackroom.core.errors import InputError
 from stackroom.core.passages import labelled
 from stackroom.core.results import Citation
-from stackroom.grid.outputs import in_full, row_names, status_in_words
+from stackroom.grid.display import in_full, row_names, status_in_words
 from stackroom.grid.values import CellStatus, Grid, GridCell, Review
 from stackroom.text.units import SCALES, is_money
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import get_args
 
-from stackroom.core.results import Backend
+from stackroom.core.results import Backend, Status
 from stackroom.index.contents import Contents
 from stackroom.index.edits import Edits
 from stackroom.index.exclusions import Exclusions
@@ -139,6 +139,18 @@ class Store:
             if database.scrub(self._db, self.folder, self.scratch) and vectors_gone:
                 self._db.execute("DELETE FROM removals")
                 self._db.commit()
+
+    def status(self, warnings: tuple[str, ...]) -> Status:
+        return Status(
+            documents=tuple(document for _, document in self.ledger.documents()),
+            pending_vectors=self.pending_vectors(),
+            passages=self.passages.count(),
+            roots={name: str(root.path) for name, root in self.ledger.roots().items()},
+            format=self.format,
+            lexical=self.backend,
+            models={"embedder": self.model_of("text"), "image": self.model_of("image")},
+            warnings=warnings,
+        )
 
     def backlog(self) -> tuple[str, ...]:
         """Warnings about work that an ingest has yet to finish."""

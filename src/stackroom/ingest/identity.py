@@ -4,8 +4,8 @@ import hashlib
 import re
 from pathlib import Path
 
+from stackroom.core.checksums import file_hash
 from stackroom.index.exclusions import Identity
-from stackroom.ingest.walk import file_hash
 
 _HEADERS = (b"message-id", b"date", b"from", b"to", b"subject")
 _HEADER = re.compile(rb"^([!-9;-~]+):(.*(?:\n[ \t].*)*)", re.MULTILINE)

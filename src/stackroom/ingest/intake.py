@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from stackroom.core import limits
+from stackroom.core.checksums import file_hash
 from stackroom.core.elements import Description, Element, Record
 from stackroom.core.errors import UnsupportedError
 from stackroom.documents.formats import detect_format
@@ -21,7 +22,7 @@ from stackroom.ingest.cutting import Cutter
 from stackroom.ingest.identity import identify
 from stackroom.ingest.long_tables import mark_repeats
 from stackroom.ingest.parse import EMPTY, TOO_EXPANSIVE, Parsed, parse
-from stackroom.ingest.walk import cannot_open, file_hash, signature
+from stackroom.ingest.walk import cannot_open, signature
 from stackroom.workers.pool import Executor, WorkerLostError
 
 _IDLE_SECONDS = 0.5

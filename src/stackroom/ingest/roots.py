@@ -1,14 +1,15 @@
 """From the paths that a user names to the roots that a library follows."""
 
 import itertools
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from stackroom.core.checksums import file_hash
 from stackroom.core.errors import InputError
+from stackroom.core.settings import PathLike
 from stackroom.index.ledger import Ledger, Root
-from stackroom.ingest.walk import file_hash, label
+from stackroom.ingest.walk import label
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ def lineage(file: str) -> list[str]:
     return ["", *itertools.accumulate(file.split("/"), "{}/{}".format)]
 
 
-def existing(path: str | os.PathLike[str]) -> Path:
+def existing(path: PathLike) -> Path:
     given = Path(path).expanduser()
     if not given.exists():
         raise InputError(
@@ -37,6 +38,16 @@ def existing(path: str | os.PathLike[str]) -> Path:
         )
     # A link to a file keeps its own name, as it does when its folder is ingested.
     return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+
+
+def named_paths(given: Sequence[PathLike], library: Path) -> list[Path]:
+    named = [existing(path) for path in given]
+    if inside := [path for path in named if path.is_relative_to(library.resolve())]:
+        raise InputError(
+            f"{inside[0]} is in the library's own folder. A library cannot share a folder "
+            "that holds other files: name a new or empty one with --library."
+        )
+    return named
 
 
 def find_scopes(ledger: Ledger, paths: Sequence[Path], moved: Mapping[str, Path]) -> list[Scope]:

@@ -1,6 +1,5 @@
 """Listing the files below a folder, with a reason for each that will not be opened."""
 
-import hashlib
 import os
 import stat
 import time
@@ -80,8 +79,3 @@ def cannot_open(error: OSError) -> Outcome:
 
 def _skipped(file: str, path: Path, reason: str) -> ListedFile:
     return ListedFile(file=file, path=path, problem=Outcome(state="skipped", reason=reason))
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from stackroom.core.checksums import file_hash
 from stackroom.core.errors import ModelError
 from stackroom.core.settings import Settings
 from stackroom.models.info import State
@@ -16,7 +17,6 @@ from stackroom.models.manifest import (
     FileRecord,
     Manifest,
     combined_checksum,
-    hash_file,
     read_manifest,
 )
 from stackroom.models.profiles import (
@@ -143,7 +143,7 @@ class ModelFolder:
         memo = self.root / "checksums" / key.hexdigest()[:32]
         checksum = memo.read_text(encoding="utf-8") if memo.exists() else ""
         if not checksum:
-            checksum = hash_file(path)
+            checksum = file_hash(path)
             with suppress(ModelError):  # A read-only model folder costs only time.
                 _write(memo, checksum)
         return FileRecord(path.name, stat.st_size, checksum)

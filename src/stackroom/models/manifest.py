@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from stackroom.core.checksums import file_hash
 from stackroom.core.files import replacing
 
 MANIFEST = "stackroom-model.json"
@@ -49,7 +50,7 @@ class Manifest:
                 return f"{record.name} is missing"
             if path.stat().st_size != record.bytes:
                 return f"{record.name} has {path.stat().st_size} bytes, not {record.bytes}"
-            if verify and hash_file(path) != record.sha256:
+            if verify and file_hash(path) != record.sha256:
                 return f"{record.name} does not match its recorded checksum"
         return None
 
@@ -63,14 +64,9 @@ def read_manifest(folder: Path) -> Manifest:
         raise ValueError(f"{MANIFEST} cannot be read") from error
 
 
-def hash_file(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def record_files(folder: Path, names: Iterable[str]) -> tuple[FileRecord, ...]:
     return tuple(
-        FileRecord(name, (folder / name).stat().st_size, hash_file(folder / name))
+        FileRecord(name, (folder / name).stat().st_size, file_hash(folder / name))
         for name in sorted(names)
     )
 

@@ -24,7 +24,8 @@ from stackroom.retrieval.view import View
 from stackroom.tables.computing import Result, run
 from stackroom.tables.database import AmbiguityError, QueryError
 from stackroom.tables.plain_words import in_plain_words
-from stackroom.tables.respelling import NoSuchValueError, as_sql, column_of, parse, respelt
+from stackroom.tables.respelling import NoSuchValueError, respelt
+from stackroom.tables.syntax import as_sql, column_of, parse
 from stackroom.tables.table import Row, Table
 from stackroom.text.dates import find_dates
 from stackroom.text.numbers import find_numbers, plain

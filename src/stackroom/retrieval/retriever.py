@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from stackroom.core.passages import Passage
-from stackroom.core.results import Kind, Mode
+from stackroom.core.results import Kind, Mode, SearchResult
 from stackroom.models.roles import Models
 from stackroom.retrieval.blending import Blend, each_alone, page_of
 from stackroom.retrieval.candidates import Candidates
@@ -34,6 +34,16 @@ class Retriever:
         self.notes: dict[str, None] = {}  # For the user, each once.
         self._models = models
         self._indexes = Indexes(view.store, models, self.notes)
+
+    def result(
+        self, query: Query, limit: int, stages: Stages, picture: bytes | None
+    ) -> SearchResult:
+        """A search as `Library.search` returns it."""
+        return SearchResult(
+            hits=tuple(map(self.view.hit, self.search(query, limit, stages, picture))),
+            pending_vectors=self.view.store.pending_vectors(),
+            warnings=(*self.view.warnings(), *self.notes),
+        )
 
     def search(
         self, query: Query, limit: int, stages: Stages, picture: bytes | None = None

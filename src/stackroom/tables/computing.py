@@ -1,4 +1,4 @@
-"""Running a query: what it gives, as the table writes it, and which rows it used."""
+"""Running a query: its totals and cells, as the table writes them, and which rows it used."""
 
 import math
 from collections.abc import Mapping, Sequence

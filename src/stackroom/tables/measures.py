@@ -1,5 +1,6 @@
 """The unit and scale of what a query computes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -10,11 +11,13 @@ from stackroom.tables.columns import MIXED_UNITS, Column
 from stackroom.tables.database import AmbiguityError
 from stackroom.tables.syntax import column_of
 from stackroom.tables.table import Row, Table
+from stackroom.text.dates import RECENT_YEAR
 from stackroom.text.terms import stem
 from stackroom.text.units import Amount, is_money, setting_of
 
 Used = Mapping[exp.Select, Sequence[Row]]  # The rows that passed each SELECT's conditions.
 
+_YEAR = re.compile(RECENT_YEAR)
 _BARE = Amount(Decimal(1))
 _UNLIKE = "The figures are in different units, so they cannot be computed together."
 
@@ -62,7 +65,7 @@ def _of_column(column: Column, rows: Sequence[Row], table: Table) -> Amount:
     notes = [table.headers[0], table.caption, *reversed(table.section)]
     scale, unit = setting_of(column.name, label, notes)
     unit = unit_of(column, rows, table) or unit
-    is_year = all(isinstance(v, int) and 1900 <= v < 2100 for v in column.values.values())
+    is_year = all(_YEAR.fullmatch(str(v)) for v in column.values.values())
     is_scaled = not (unit == "%" or is_year or column.has_scales)
     return Amount(Decimal(1), scale if is_scaled else None, unit)
 

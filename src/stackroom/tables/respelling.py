@@ -6,12 +6,10 @@ from sqlglot import exp
 
 from stackroom.tables.columns import Column, measured, stored
 from stackroom.tables.database import AmbiguityError, QueryError
-from stackroom.tables.syntax import COMPARISONS, as_sql, column_of, columns_in, own_nodes, parse
+from stackroom.tables.syntax import COMPARISONS, column_of, columns_in, own_nodes
 from stackroom.tables.table import Table
 from stackroom.text.dates import parse_date
 from stackroom.text.terms import fold, terms
-
-__all__ = ["NoSuchValueError", "as_sql", "column_of", "parse", "respelt"]
 
 _MATCHES = (exp.EQ, exp.NEQ, exp.In, exp.Like)
 _MOST_LISTED = 40

@@ -35,6 +35,7 @@ ENGLISH_MONTHS = [names.partition(" ")[0].title() for names in _MONTH_NAMES]
 # Patterns, to build others from. Alone in a table's cell, 1750 is more likely an amount.
 YEAR = r"(?:1[5-9]\d\d|2[01]\d\d)"
 RECENT_YEAR = r"(?:19|20)\d\d"
+WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,?"
 
 _YEAR = rf"(?P<year>{YEAR})"
 _YEARS = re.compile(rf"(?<![\d,.£$€]){_YEAR}(?:[-–/](\d\d)(?![-/\d]))?(?!\d|[,.]\d)")

@@ -78,7 +78,6 @@ class Number:
     unit: str = ""  # A currency's sign or code, or %.
     other: Decimal | None = None  # What else it may mean, in full: 1250 for 1.250, or 5m.
     bracketed: bool = False  # Which in a table makes it negative.
-    in_words: bool = False
     is_amount: bool = True  # "Third" and "both" are not.
 
     @property
@@ -173,7 +172,6 @@ def _number(match: re.Match[str], mark: DecimalMark | None) -> Number:
         unit=unit,
         other=other and sign * other,
         bracketed=is_opened and is_closed,
-        in_words=bool(match["words"]),
         is_amount=not match["ordinal"] and (_COUNTS.keys() - _CARDINALS).isdisjoint(spelt),
     )
 

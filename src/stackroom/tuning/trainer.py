@@ -17,11 +17,11 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, Trai
 from trl.trainer.dpo_config import DPOConfig
 from trl.trainer.dpo_trainer import DataCollatorForPreference, DPOTrainer
 
+from stackroom.core.checksums import file_hash
 from stackroom.core.errors import LibraryError
 from stackroom.core.files import replacing
 from stackroom.models.adapters import Adapter
 from stackroom.models.convert.lora import write_lora
-from stackroom.models.manifest import hash_file
 from stackroom.tuning.records import CHECKPOINT, stored_pairs
 from stackroom.tuning.subprocesses import Send, serve
 
@@ -181,7 +181,7 @@ def export(model: Any, folder: Path) -> Adapter:
     weights = {k: v.float().cpu().numpy() for k, v in get_peft_model_state_dict(model).items()}
     with replacing(unnamed := folder / "new.gguf") as draft:
         write_lora(weights, ALPHA, model.config.to_dict(), draft)
-    adapter = Adapter.named(folder, hash_file(unnamed))
+    adapter = Adapter.named(folder, file_hash(unnamed))
     unnamed.replace(adapter.path)
     return adapter
 

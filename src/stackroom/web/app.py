@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from stackroom import InputError, ModelError, StackroomError
-from stackroom.export import template
+from stackroom.export.templating import template
 from stackroom.web.api import conversations, documents, downloads, grids, jobs, reports, viewer
 from stackroom.web.services import Services
 

@@ -3,24 +3,22 @@
 import threading
 import time
 from contextlib import suppress
-from typing import Self
 
 from stackroom import Library, RegisterLine, StackroomError
 from stackroom.history.store import History
-from stackroom.web.priority import lower_priority
+from stackroom.web.background import Background, lower_priority
 from stackroom.web.register import Snapshot, take_snapshot
 
 _POLL_SECONDS = 0.5
 _REST = 4  # Times as long as a refresh took, so that a large register leaves an ingest its cores.
 
 
-class Monitor:
+class Monitor(Background):
     def __init__(self, library: Library, history: History) -> None:
+        super().__init__("monitor")
         self._library = library
         self._history = history
         self._refreshing = threading.Lock()
-        self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="monitor", daemon=True)
         self._seen = library.revision()
         self.snapshot: Snapshot = take_snapshot(library)
         self.version = 0  # Of the snapshot.
@@ -47,14 +45,6 @@ class Monitor:
     def catch_up(self) -> None:
         if self._library.revision() != self._seen:
             self.refresh()
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._closed.set()
-        self._thread.join()
 
     def _run(self) -> None:
         lower_priority()

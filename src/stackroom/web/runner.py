@@ -11,7 +11,7 @@ from stackroom import Control, InputError, LibraryError, StackroomError
 from stackroom.history.store import History
 from stackroom.history.values import Job, JobKind, JobState, StoredResult
 from stackroom.web.activity import Activity
-from stackroom.web.priority import lower_priority
+from stackroom.web.background import lower_priority
 
 QUICK: tuple[JobKind, ...] = ("question", "outline")
 LONG: tuple[JobKind, ...] = ("ingest", "report", "grid")

@@ -1,11 +1,10 @@
 """Taking in files as they change."""
 
-import threading
 from pathlib import Path
-from typing import Self
 
 import watchfiles
 
+from stackroom.web.background import Background
 from stackroom.web.monitor import Monitor
 from stackroom.web.runner import Runner
 
@@ -15,22 +14,13 @@ _QUIET_MILLISECONDS = 700  # A program often saves a file in several steps.
 _LONGEST_MILLISECONDS = 10_000
 
 
-class Watcher:
+class Watcher(Background):
     def __init__(self, library: Path, monitor: Monitor, runner: Runner) -> None:
+        super().__init__("watcher")
         self._library = library.resolve()
         self._monitor = monitor
         self._runner = runner
-        self._closed = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self.trouble: str | None = None
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._closed.set()
-        self._thread.join()
 
     def _run(self) -> None:
         pause = 0.0

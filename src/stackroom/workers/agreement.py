@@ -1,16 +1,13 @@
 """Whether a worker has what this machine has, without which results would depend on the worker."""
 
-import hashlib
 from collections.abc import Mapping
 from importlib.metadata import version
-from pathlib import Path
 from typing import TypeVar
 
+from stackroom.core.checksums import code_version
 from stackroom.core.errors import StackroomError
 
 R = TypeVar("R", bound=str)
-
-_PACKAGE = Path(__file__).parents[1]
 
 
 class ClusterError(StackroomError):
@@ -19,10 +16,7 @@ class ClusterError(StackroomError):
 
 def program() -> dict[str, str]:
     """With a checksum, since builds from different commits may share a version."""
-    digest = hashlib.sha256()
-    for path in sorted(_PACKAGE.rglob("*.py"), key=Path.as_posix):
-        digest.update(path.read_text(encoding="utf-8").encode())
-    return {"Stackroom": f"{version('stackroom')} (code {digest.hexdigest()[:12]})"}
+    return {"Stackroom": f"{version('stackroom')} (code {code_version()[:12]})"}
 
 
 def model_facts(identities: Mapping[R, str]) -> dict[str, str]:

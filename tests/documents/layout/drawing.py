@@ -11,9 +11,9 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from stackroom.core.elements import Description, Element, Gap
-from stackroom.documents.pdf.render import render_page
 from stackroom.documents.readers import pdf
 from stackroom.documents.source import ReadOptions
+from tests.files import render_page
 
 WIDTH, HEIGHT = 612, 792
 BOLD = "Helvetica-Bold"

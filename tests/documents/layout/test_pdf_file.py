@@ -6,11 +6,11 @@ import pytest
 from reportlab.lib import colors
 
 from stackroom.core.elements import Member
-from stackroom.core.errors import InputError, UnreadableError
+from stackroom.core.errors import UnreadableError
 from stackroom.documents.layout import document
 from stackroom.documents.metadata.describing import describe
-from stackroom.documents.pdf.render import render_page
 from tests.documents.layout.drawing import BOLD, Drawing, Reading, prose, red_ink, share_inside
+from tests.files import render_page
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
@@ -78,12 +78,6 @@ def test_a_long_file_is_read_to_its_end(page):
     assert [(e.page, e.text.split()[1]) for e in page.read().elements] == [
         (number, str(number)) for number in range(1, 206)
     ]
-
-
-def test_rendering_a_missing_page_names_the_range(page):
-    page.next_page()
-    with pytest.raises(InputError, match="no page 2"):
-        render_page(page.save(), 2, scale=1)
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ import pytest
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream, PDFString
 
 from stackroom.core.elements import Member
-from stackroom.documents.pdf.render import render_page
 from tests.documents.layout.drawing import BOLD, HEIGHT
 from tests.documents.reading import only, png, records
+from tests.files import render_page
 
 
 def annotate(page, kind, left, top, width=150, height=14, **entries):

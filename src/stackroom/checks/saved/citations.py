@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from stackroom.core import limits
 from stackroom.core.elements import Element, Part
@@ -14,8 +16,6 @@ from stackroom.core.geometry import Box, Span
 from stackroom.core.passages import columns_over
 from stackroom.core.serial import SCHEMA
 from stackroom.workers.serve import heartbeat
-
-T = TypeVar("T")
 
 _DRIFT = 0.01  # Of a page. OCR engines draw their boxes a little differently.
 _EDGES = ("left", "top", "right", "bottom")
@@ -36,7 +36,7 @@ class Cited:
 
     id: int
     quote: str
-    columns: tuple[str, ...]
+    columns: tuple[str, ...] = ()
     root: str
     doc: str
     path: str
@@ -83,6 +83,9 @@ class Saved:
     ocr_language: str
 
 
+_CITED, _QUERY, _TEXT = TypeAdapter(Cited), TypeAdapter(SavedQuery), TypeAdapter(str)
+
+
 def unconfirmed(citations: Sequence[Cited], parts: Iterable[Part]) -> Sequence[Cited]:
     """Those that no part bears out. Reading stops as soon as there are none."""
     for part in parts:
@@ -109,7 +112,7 @@ def read_saved(path: Path) -> Saved:
         )
     try:
         citations = tuple(map(_cited, fields["citations"]))
-        language = _typed(fields.get("settings", {}).get("ocr_language", "eng"), str)
+        language = _TEXT.validate_python(fields.get("settings", {}).get("ocr_language", "eng"))
         sections = fields.get("sections", [fields])
         said = [each for section in sections for each in section["sentences"]]
         citing = said + [each for section in sections for each in section.get("exhibits", ())]
@@ -121,7 +124,11 @@ def read_saved(path: Path) -> Saved:
         )
     except KeyError as error:
         raise InputError(f"{path} is damaged: the field {error} is missing.") from error
-    except (TypeError, ValueError, AttributeError) as error:
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = ".".join(map(str, fault["loc"])) or "ocr_language"
+        raise InputError(f"{path} is damaged at {field!r}: {fault['msg']}.") from error
+    except (TypeError, AttributeError) as error:
         raise InputError(f"{path} is damaged: {error}.") from error
     if lost := used - {cited.id for cited in citations}:
         raise InputError(f"{path} is damaged: its text cites [{lost.pop()}], which it lacks.")
@@ -144,25 +151,7 @@ def _load(path: Path) -> object:
 
 
 def _cited(citation: Mapping[str, Any]) -> Cited:
-    source = citation["source"]
-    start, end = source["span"]
-    return Cited(
-        id=_typed(citation["id"], int),
-        quote=_typed(citation["quote"], str),
-        columns=tuple(citation.get("columns", ())),
-        root=_typed(source["root"], str),
-        doc=_typed(source["doc"], str),
-        path=_typed(source["path"], str),
-        sha256=_typed(source["sha256"], str),
-        page=source["page"] and _typed(source["page"], int),
-        anchor=source["anchor"],
-        span=(_typed(start, int), _typed(end, int)),
-        boxes=tuple(
-            Box(page=_typed(box["page"], int), **{edge: float(box[edge]) for edge in _EDGES})
-            for box in source["boxes"]
-        ),
-        ocr=bool(source["ocr"]),
-    )
+    return _CITED.validate_python({**citation, **citation["source"], "queries": ()})
 
 
 def _is_query(sentence: Mapping[str, Any]) -> bool:
@@ -171,21 +160,8 @@ def _is_query(sentence: Mapping[str, Any]) -> bool:
 
 def _query(sentence: Mapping[str, Any], saved: Mapping[str, Any]) -> SavedQuery:
     is_the_answer = saved.get("answer") and len(saved["sentences"]) == 1
-    return SavedQuery(
-        sql=_typed(sentence["formula"], str),
-        result=tuple(_typed(value, str) for value in sentence["result"]),
-        rows=_typed(sentence["rows"], int),
-        stated_in=tuple(
-            _typed(text, str)
-            for text in [sentence["text"], *[saved.get("answer")] * bool(is_the_answer)]
-        ),
-    )
-
-
-def _typed(value: object, kind: type[T]) -> T:
-    if not isinstance(value, kind):
-        raise TypeError(f"{value!r:.40} is not of the type {kind.__name__}")
-    return value
+    stated_in = [sentence["text"], saved["answer"]] if is_the_answer else [sentence["text"]]
+    return _QUERY.validate_python({**sentence, "sql": sentence["formula"], "stated_in": stated_in})
 
 
 def _alike(these: Sequence[Box], those: Sequence[Box]) -> bool:

@@ -11,6 +11,7 @@ from typing import Literal
 from stackroom.checks.saved.citations import Cited, read_saved, unconfirmed
 from stackroom.checks.saved.cited_files import locate
 from stackroom.core import limits
+from stackroom.core.arguments import one_or_several
 from stackroom.core.errors import StackroomError
 from stackroom.core.settings import PathLike, usable_cores
 from stackroom.documents.originals import Original, find_original
@@ -62,7 +63,7 @@ def verify(
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         LocalPool(usable_cores(), silent_seconds=limits.MAX_SILENT_SECONDS) as pool,
     ):
-        tried = (passwords,) if isinstance(passwords, str) else tuple(passwords)
+        tried = tuple(one_or_several(passwords))
         tasks = []
         for (file, doc, _), citations in documents.items():
             own = Path(tempfile.mkdtemp(dir=scratch))

@@ -68,11 +68,6 @@ def on_end(rect: Rect) -> Rect:
     return Rect(rect.top, -rect.right, rect.bottom, -rect.left)
 
 
-def laid_down(rect: Rect) -> Rect:
-    """The reverse of `on_end`."""
-    return Rect(-rect.bottom, rect.left, -rect.top, rect.right)
-
-
 def middle_x(rect: Placed) -> float:
     return (rect.left + rect.right) / 2
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from stackroom.documents.metadata.lines import Line, Lines
 from stackroom.documents.metadata.preamble import defined_date, preamble_date
 from stackroom.text.conventions import conventions_of
-from stackroom.text.dates import Date, DateOrder, find_dates, parse_date
+from stackroom.text.dates import WEEKDAY, Date, DateOrder, find_dates, parse_date
 
 _MOST_DATELINES = 2  # With more it is a log, a ledger or a diary.
 _COVER_LINES = 200  # A cover and a table of contents may come before the opening sentence.
@@ -38,10 +38,9 @@ _MEETING = re.compile(
     _FLAGS,
 )
 _FIELD_START = re.compile(r"[,;·•|–—(\t]|\. | - |  |\S*\d\S* ")
-_WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,?"
 # What belongs to the date itself, as in "on Monday, the" or "11 to".
 _LEAD_IN = re.compile(
-    rf"(?:\b(?:{_WEEKDAY}|this|the|den|le|il|(?<=, )a|\d\d? ?(?:to|and|[-–&])) ?)*$", _FLAGS
+    rf"(?:\b(?:{WEEKDAY}|this|the|den|le|il|(?<=, )a|\d\d? ?(?:to|and|[-–&])) ?)*$", _FLAGS
 )
 _PREPOSITION = re.compile(r" ?\b(?:on|as of)$", _FLAGS)
 _ENDS_FIELD = re.compile(r"""["']?(?:$|[.,;)\tT]| ?[(·•|–—-]| at | \d\d?[:.]\d\d| [A-Z]|  | г\.)""")

@@ -1,33 +1,19 @@
 """Pages and parts of pages as images."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pypdfium2 as pdfium
 from PIL import Image
 
-from stackroom.core.errors import InputError, UnreadableError
-from stackroom.core.limits import MAX_PIXELS
+from stackroom.core.errors import UnreadableError
 from stackroom.documents.layout.shapes import Rect
 from stackroom.documents.ocr.picture_file import open_picture, picture_page
 from stackroom.documents.pdf.pdf_file import load_page, open_pdf
 
 WHOLE_PAGE = Rect(0, 0, 1, 1)
 PICTURE_PIXELS = 768  # The long side of a figure's stored crop.
-
-
-def render_page(
-    path: Path, page: int, *, scale: float, passwords: Sequence[str] = ()
-) -> Image.Image:
-    """A PDF's page, counted from 1, as a viewer shows it, at `scale` pixels a point."""
-    with open_pdf(path, passwords) as document:
-        if not 1 <= page <= len(document):
-            raise InputError(f"There is no page {page}: {path.name} has {len(document)}.")
-        width, height = document.get_page_size(page - 1)
-        if scale <= 0 or width * height * scale**2 > MAX_PIXELS:
-            raise InputError(f"The scale must be positive and give at most {MAX_PIXELS:,} pixels.")
-        return render_part(load_page(document, page), WHOLE_PAGE, scale)
 
 
 def page_images(

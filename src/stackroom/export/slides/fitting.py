@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from stackroom.export.paper import Line, Run, Table
+from stackroom.export.paper import Line, Table
 from stackroom.export.slides.parts import (
     BULLET_GAP,
     CELL_SIDE,
@@ -66,9 +66,9 @@ def _padded(placed: PlacedTable, more: float) -> PlacedTable:
 
 def _placed_tables(table: Table, area: Area, size: int) -> Iterator[PlacedTable]:
     widths, rtl = _widths(table, area.width, size), table.rtl
-    header = [_row_height(_header(table), widths, size)] if table.header else []
+    header = [_row_height(table.header_row, widths, size)] if table.header else []
     if sum(header) > area.height / 2:  # Too tall to repeat.
-        table, header = replace(table, header=(), rows=(_header(table), *table.rows)), []
+        table, header = replace(table, header=(), rows=table.all_rows), []
     room = area.height - sum(header)
     rows = [piece for row in table.rows for piece in _row_pieces(row, widths, room, size)]
     heights = [_row_height(row, widths, size) for row in rows]
@@ -83,12 +83,8 @@ def _placed_tables(table: Table, area: Area, size: int) -> Iterator[PlacedTable]
         )
 
 
-def _header(table: Table) -> _Row:
-    return tuple((Run(text, "strong"),) for text in table.header)
-
-
 def _least_widths(table: Table, size: int) -> list[float]:
-    columns = zip_longest(_header(table), *table.rows, fillvalue=())
+    columns = zip_longest(table.header_row, *table.rows, fillvalue=())
     return [max(widest_word(cell, size) for cell in cells) + 2 * CELL_SIDE for cells in columns]
 
 

@@ -10,9 +10,8 @@ from pptx.oxml.ns import nsdecls, qn
 from pptx.presentation import Presentation
 from pptx.util import Pt
 
-from stackroom.export import template
-from stackroom.export.html import page_template
 from stackroom.export.slides import parts
+from stackroom.export.templating import page_template, template
 
 LABEL, BODY, SOURCE, NUMBER = 13, 1, 14, 12  # The placeholders' indexes in the layouts.
 TABLE_STYLE = "{7B1D5C52-3E0A-4F6B-9A47-51C0DE5A7AB1}"

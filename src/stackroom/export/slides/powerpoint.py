@@ -92,10 +92,9 @@ def _text_box(shapes: Any, text: Text) -> None:
 
 
 def _table(shapes: Any, placed: PlacedTable) -> None:
-    header, numeric = placed.table.header, placed.table.numeric
-    rows = [tuple((Run(text, "strong"),) for text in header)] * bool(header) + [*placed.table.rows]
+    rows, numeric = placed.table.all_rows, placed.table.numeric
     table = shapes.add_table(len(rows), len(numeric), *map(Pt, placed.area)).table
-    table.first_row, table.horz_banding = bool(header), False
+    table.first_row, table.horz_banding = bool(placed.table.header), False
     table._tbl.tblPr.find(qn("a:tableStyleId")).text = master.TABLE_STYLE
     if placed.rtl:
         table._tbl.tblPr.set("rtl", "1")

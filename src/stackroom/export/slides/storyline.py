@@ -19,6 +19,7 @@ from stackroom.export.paper import (
     Run,
     Table,
     legible,
+    plain_lines,
     with_text,
 )
 from stackroom.export.references import counted, dated, without_folders
@@ -106,10 +107,6 @@ def _captioned(heading: str, displays: Iterable[Display]) -> Iterator[Topic]:
     return (Topic(heading=heading, finding=(each.caption,), displays=(each,)) for each in displays)
 
 
-def _plain(texts: Iterable[str]) -> list[Line]:
-    return [(Run(text),) for text in texts]
-
-
 def _listed(heading: str, points: Sequence[Line]) -> Iterator[Topic]:
     if points:
         yield Topic(heading=heading, points=tuple(points))
@@ -117,13 +114,13 @@ def _listed(heading: str, points: Sequence[Line]) -> Iterator[Topic]:
 
 def _open(result: Report | Answer) -> list[Line]:
     if isinstance(result, Answer):
-        return _plain(f"{content.UNSUPPORTED}: {text}" for text in result.missing)
+        return plain_lines(f"{content.UNSUPPORTED}: {text}" for text in result.missing)
     empty = (each.heading for each in result.sections if not (each.sentences or each.exhibits))
-    return _plain([*result.open_questions, *map(content.nothing_found, empty)])
+    return plain_lines([*result.open_questions, *map(content.nothing_found, empty)])
 
 
 def _limits(result: Report | Answer) -> list[Line]:
-    points = _plain(map(without_folders, result.warnings))
+    points = plain_lines(map(without_folders, result.warnings))
     for block in appendix.unread_blocks(result.unread):
         if isinstance(block, Paragraph):
             points.append(block.line)
@@ -140,7 +137,9 @@ def _sources(notes: Sequence[Note]) -> Iterator[Topic]:
         return
     table = Table(
         header=("Document", "Date", "Citations"),
-        rows=tuple(tuple(_plain([*document, _ranges(ids)])) for document, ids in cited.items()),
+        rows=tuple(
+            tuple(plain_lines([*document, _ranges(ids)])) for document, ids in cited.items()
+        ),
         numeric=(False,) * 3,
     )
     remark = "Each slide's notes give the place and the words of its citations."

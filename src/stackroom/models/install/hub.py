@@ -19,8 +19,8 @@ from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 from huggingface_hub.file_download import http_get
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
+from stackroom.core.checksums import file_hash
 from stackroom.core.errors import ModelError
-from stackroom.models.manifest import hash_file
 
 ANSWER_SECONDS = 8.0
 
@@ -40,7 +40,7 @@ class RemoteFile:
         if not path.is_file() or path.stat().st_size != self.bytes:
             return False
         if self.sha256:
-            return hash_file(path) == self.sha256
+            return file_hash(path) == self.sha256
         blob = b"blob %d\0" % self.bytes + path.read_bytes()
         return hashlib.sha1(blob, usedforsecurity=False).hexdigest() == self.git_id
 

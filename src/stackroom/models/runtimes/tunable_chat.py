@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from stackroom.core.checksums import file_hash
 from stackroom.core.errors import ModelError
 from stackroom.models.adapters import Adapter, tuned_prompts
-from stackroom.models.manifest import hash_file
 from stackroom.models.roles import Message
 from stackroom.models.runtimes.chat import GgufChat
 from stackroom.models.runtimes.chat_template import ChatTemplate
@@ -114,6 +114,6 @@ class _AdaptingCache(PrefixCache):
         """llama.cpp would take a changed byte for another number."""
         if adapter in self._verified:
             return
-        if Adapter.named(adapter.path.parent, hash_file(adapter.path)) != adapter:
+        if Adapter.named(adapter.path.parent, file_hash(adapter.path)) != adapter:
             raise ModelError(f"{adapter.path} is damaged. `stackroom tune --forget` erases it.")
         self._verified.add(adapter)

@@ -19,8 +19,8 @@ import numpy as np
 import torch
 
 from stackroom.models.prompts import with_examples
-from stackroom.models.runtimes.chat_template import ChatTemplate
-from stackroom.models.runtimes.llama import Llama
+from stackroom.models.runtimes.gguf.chat_template import ChatTemplate
+from stackroom.models.runtimes.gguf.llama import Llama
 from stackroom.tuning import trainer
 from stackroom.tuning.records import add_record
 

@@ -8,7 +8,7 @@ import pytest
 
 from stackroom import Control
 from stackroom.core.control import checkpoint
-from stackroom.models.runtimes.sharing import ModelLock
+from stackroom.models.runtimes.gguf.model_lock import ModelLock
 
 PATIENCE = 60
 

@@ -11,10 +11,10 @@ import transformers
 from stackroom import Control
 from stackroom.core.errors import ModelError
 from stackroom.models.roles import Message
-from stackroom.models.runtimes.chat import GgufChat
-from stackroom.models.runtimes.chat_template import ChatTemplate
-from stackroom.models.runtimes.grammar import Grammar
-from stackroom.models.runtimes.llama import Llama
+from stackroom.models.runtimes.gguf.chat import GgufChat
+from stackroom.models.runtimes.gguf.chat_template import ChatTemplate
+from stackroom.models.runtimes.gguf.grammar import Grammar
+from stackroom.models.runtimes.gguf.llama import Llama
 from stackroom.models.runtimes.prepared import Prepared
 from stackroom.models.runtimes.replies import strip_reasoning
 from tests.models.tiny_checkpoints import CHATML

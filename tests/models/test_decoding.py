@@ -9,12 +9,12 @@ from stackroom.conversation.followups import Turn, resolve
 from stackroom.grid.columns import interpret_column
 from stackroom.grid.values import GridQuestion
 from stackroom.models.roles import Message
-from stackroom.models.runtimes import chat as chat_module
-from stackroom.models.runtimes import llama
-from stackroom.models.runtimes.chat import GgufChat
 from stackroom.models.runtimes.chat_reader import ChatReader
+from stackroom.models.runtimes.gguf import chat as chat_module
+from stackroom.models.runtimes.gguf import llama
+from stackroom.models.runtimes.gguf.chat import GgufChat
+from stackroom.models.runtimes.gguf.prompt_lookup import guess
 from stackroom.models.runtimes.prepared import Prepared
-from stackroom.models.runtimes.prompt_lookup import guess
 from stackroom.planner.descriptions import find_description
 from stackroom.reader.intent import interpret
 from stackroom.writer.outline import Outliner

@@ -61,7 +61,7 @@ def test_an_override_does_not_change_the_profile(hub, pulled, gguf_file):
 
 def test_a_chat_model_fills_the_reader_and_verifier_roles(empty, gguf_file, monkeypatch):
     monkeypatch.setattr(
-        "stackroom.models.runtimes.chat.LEAST_VERDICT", 0
+        "stackroom.models.runtimes.gguf.chat.LEAST_VERDICT", 0
     )  # Its weights are random.
     sources = {"chat": str(gguf_file), "reader": "chat", "verifier": str(gguf_file)}
     with closing(InstalledModels(replace(empty, models=sources))) as models:

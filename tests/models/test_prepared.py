@@ -3,9 +3,9 @@ import os
 import numpy as np
 import pytest
 
-from stackroom.models.runtimes import network
+from stackroom.models.runtimes import onnx_network
 from stackroom.models.runtimes import prepared as module
-from stackroom.models.runtimes.network import Network
+from stackroom.models.runtimes.onnx_network import Network
 from stackroom.models.runtimes.prepared import Prepared
 
 
@@ -75,7 +75,7 @@ def test_a_network_is_optimised_once_and_gives_the_same_if_that_cannot_be_kept(
     compact, tmp_path, monkeypatch
 ):
     path = next(compact.models_dir.glob("embedder/*/model.onnx"))
-    opened, open_graph = [], network._open
+    opened, open_graph = [], onnx_network._open
 
     def recording(graph, **options):
         opened.append(graph)
@@ -85,7 +85,7 @@ def test_a_network_is_optimised_once_and_gives_the_same_if_that_cannot_be_kept(
         inputs = {"ids": np.arange(9), "types": np.zeros(9, np.int64)}
         return Network(path, Prepared(root)).run([inputs], lambda given: given)
 
-    monkeypatch.setattr(network, "_open", recording)
+    monkeypatch.setattr(onnx_network, "_open", recording)
     first, second = output(tmp_path), output(tmp_path)
     assert opened.count(path) == 1
     assert np.array_equal(first, second)

@@ -17,7 +17,7 @@ from stackroom.models.install.pull import pull_models
 from stackroom.models.installed import InstalledModels, list_models
 from stackroom.models.manifest import MANIFEST
 from stackroom.models.profiles import FORMER_STANDARD_CHAT, PROFILES
-from stackroom.models.runtimes.llama import Llama
+from stackroom.models.runtimes.gguf.llama import Llama
 from tests.models.mock_hub import CHAT_FILE, CHAT_REPO
 
 MEGABYTE = 1 << 20

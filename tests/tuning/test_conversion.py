@@ -5,7 +5,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from stackroom.models.runtimes.llama import Llama
+from stackroom.models.runtimes.gguf.llama import Llama
 
 
 @pytest.mark.parametrize("family", ["llama", "smollm3"])

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from stackroom.library import engine_of
-from stackroom.models.runtimes.tunable_chat import Sample
+from stackroom.models.runtimes.gguf.tunable_chat import Sample
 from stackroom.reader.intent import Intent
 from stackroom.reader.reading import read
 from stackroom.retrieval.subject import Subject

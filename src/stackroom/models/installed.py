@@ -32,8 +32,8 @@ from stackroom.models.roles import (
 from stackroom.models.runtimes.prepared import Prepared
 
 if TYPE_CHECKING:
-    from stackroom.models.runtimes.chat import GgufChat
     from stackroom.models.runtimes.chat_reader import ChatReader
+    from stackroom.models.runtimes.gguf.chat import GgufChat
     from stackroom.models.runtimes.seq2seq import Seq2SeqReader
     from stackroom.models.runtimes.served_chat import ServedChat
 
@@ -160,7 +160,7 @@ class InstalledModels:
             )
         elif spec not in self._chats:
             model = self._require(role)
-            from stackroom.models.runtimes.tunable_chat import TunableChat
+            from stackroom.models.runtimes.gguf.tunable_chat import TunableChat
 
             adapter = self._adapter if spec == self._specs["chat"] else None
             chat = TunableChat(model.folder / model.manifest.files[0].name, self._prepared, adapter)

@@ -24,7 +24,7 @@ from stackroom.models.adapters import (
 from stackroom.models.folder import ModelFolder
 from stackroom.models.install.trainable import trainable_checkpoint, trainable_source
 from stackroom.models.profiles import choose_models, pull_command
-from stackroom.models.runtimes.tunable_chat import TunableChat
+from stackroom.models.runtimes.gguf.tunable_chat import TunableChat
 from stackroom.retrieval.view import Filters, View
 from stackroom.tuning import subprocesses
 from stackroom.tuning.clock import Clock, OutOfTime

@@ -7,7 +7,7 @@ from typing import Any
 from stackroom.checks.orders import is_planted
 from stackroom.models.adapters import Adapter
 from stackroom.models.cache import digest
-from stackroom.models.runtimes.tunable_chat import Sample
+from stackroom.models.runtimes.gguf.tunable_chat import Sample
 from stackroom.tuning.clock import Clock
 from stackroom.tuning.excerpts import Excerpt
 from stackroom.tuning.questions import Question, question_on

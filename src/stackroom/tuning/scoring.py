@@ -8,7 +8,7 @@ from stackroom.checks.merging import moves_a_figure
 from stackroom.checks.support import SUPPORTED
 from stackroom.core.quotes import Quote
 from stackroom.models.roles import Models
-from stackroom.models.runtimes.tunable_chat import TunableChat
+from stackroom.models.runtimes.gguf.tunable_chat import TunableChat
 from stackroom.reader.evidence import spelt_out
 from stackroom.reader.lines import cited_sentences
 from stackroom.reader.reading import Fact

@@ -15,7 +15,7 @@ from safetensors import safe_open
 from stackroom.core.errors import ModelError
 from stackroom.core.settings import usable_cores
 from stackroom.models.layout import TOKENIZER, read_json
-from stackroom.models.runtimes.llama_backends import start_backends
+from stackroom.models.runtimes.gguf.llama_backends import start_backends
 
 _FILE_TYPES = {
     "llama": gguf.LlamaFileType.MOSTLY_Q8_0,

@@ -10,7 +10,7 @@ from stackroom.models.folder import Model
 from stackroom.models.layout import NETWORK, OPTIONS, EncoderOptions, read_json
 from stackroom.models.roles import Vectors
 from stackroom.models.runtimes.loading import encodable, load_tokenizer, loading
-from stackroom.models.runtimes.network import Inputs, Network
+from stackroom.models.runtimes.onnx_network import Inputs, Network
 from stackroom.models.runtimes.prepared import Prepared
 from stackroom.models.runtimes.reading import fit_evidence
 

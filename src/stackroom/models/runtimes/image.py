@@ -13,7 +13,7 @@ from stackroom.models.folder import Model
 from stackroom.models.layout import OPTIONS, PICTURE_TOWER, TEXT_TOWER, ClipOptions, read_json
 from stackroom.models.roles import Vectors
 from stackroom.models.runtimes.loading import encodable, load_tokenizer, loading
-from stackroom.models.runtimes.network import Inputs, Network
+from stackroom.models.runtimes.onnx_network import Inputs, Network
 from stackroom.models.runtimes.prepared import Prepared
 
 _LONGEST_STRIP = 8  # Times its width.

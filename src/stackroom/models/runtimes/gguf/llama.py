@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from stackroom.core.errors import ModelError
 from stackroom.core.settings import usable_cores
-from stackroom.models.runtimes.llama_backends import start_backends
+from stackroom.models.runtimes.gguf.llama_backends import start_backends
 from stackroom.models.runtimes.loading import loading
 
 MOST_TOKENS = 4096

@@ -12,7 +12,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from stackroom.core.errors import ModelError
 from stackroom.models.roles import Message
-from stackroom.models.runtimes.llama import Vocabulary
+from stackroom.models.runtimes.gguf.llama import Vocabulary
 from stackroom.models.runtimes.replies import REASONING_TAG
 
 # A Unicode noncharacter. The text on either side of it is tokenised apart.

@@ -11,7 +11,7 @@ import llama_cpp
 import numpy as np
 from numpy.typing import NDArray
 
-from stackroom.models.runtimes.llama import Llama
+from stackroom.models.runtimes.gguf.llama import Llama
 from stackroom.models.runtimes.prepared import Prepared
 
 _HELD_STATES = 5  # The prompts that most questions take in turn.

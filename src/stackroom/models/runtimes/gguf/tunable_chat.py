@@ -17,11 +17,11 @@ from stackroom.core.checksums import file_hash
 from stackroom.core.errors import ModelError
 from stackroom.models.adapters import Adapter, tuned_prompts
 from stackroom.models.roles import Message
-from stackroom.models.runtimes.chat import GgufChat
-from stackroom.models.runtimes.chat_template import ChatTemplate
-from stackroom.models.runtimes.grammar import Grammar
-from stackroom.models.runtimes.llama import Llama, Vocabulary
-from stackroom.models.runtimes.prefix_cache import Ids, PrefixCache, Prompt
+from stackroom.models.runtimes.gguf.chat import GgufChat
+from stackroom.models.runtimes.gguf.chat_template import ChatTemplate
+from stackroom.models.runtimes.gguf.grammar import Grammar
+from stackroom.models.runtimes.gguf.llama import Llama, Vocabulary
+from stackroom.models.runtimes.gguf.prefix_cache import Ids, PrefixCache, Prompt
 from stackroom.models.runtimes.prepared import Prepared
 
 

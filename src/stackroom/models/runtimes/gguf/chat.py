@@ -16,15 +16,15 @@ from numpy.typing import NDArray
 
 from stackroom.core.errors import ModelError
 from stackroom.models.roles import Completion, Message, ScoredCompletion, Tokens
-from stackroom.models.runtimes.chat_template import ChatTemplate
-from stackroom.models.runtimes.grammar import Grammar
-from stackroom.models.runtimes.llama import Llama
-from stackroom.models.runtimes.prefix_cache import PrefixCache, Prompt
+from stackroom.models.runtimes.gguf.chat_template import ChatTemplate
+from stackroom.models.runtimes.gguf.grammar import Grammar
+from stackroom.models.runtimes.gguf.llama import Llama
+from stackroom.models.runtimes.gguf.model_lock import ModelLock
+from stackroom.models.runtimes.gguf.prefix_cache import PrefixCache, Prompt
+from stackroom.models.runtimes.gguf.prompt_lookup import guess
 from stackroom.models.runtimes.prepared import Prepared
-from stackroom.models.runtimes.prompt_lookup import guess
 from stackroom.models.runtimes.reading import LEAST_VERDICT, chance_of_any, share_of_yes
 from stackroom.models.runtimes.replies import REASONING_TAG, strip_reasoning
-from stackroom.models.runtimes.sharing import ModelLock
 
 _HELD_CHANCES = 32
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stackroom.core.errors import ModelError
-from stackroom.models.runtimes.llama import Vocabulary
+from stackroom.models.runtimes.gguf.llama import Vocabulary
 
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
 # Checking the whole vocabulary costs about as much as the model does, and the best tokens nearly

@@ -1,0 +1,1 @@
+"""A GGUF chat model, run in this process by llama.cpp."""

@@ -154,8 +154,8 @@ def test_a_locked_original_needs_its_password(saved):
 
 def test_only_the_cited_pages_are_read(saved, monkeypatch):
     path = saved("long.pdf", pdf(["Gulls."], ["Terns."], [FACT], ["Skuas."]))
-    read, sheet = [], PdfPages.sheet
-    monkeypatch.setattr(PdfPages, "sheet", lambda self, n: read.append(n) or sheet(self, n))
+    read, content = [], PdfPages.content
+    monkeypatch.setattr(PdfPages, "content", lambda self, n: read.append(n) or content(self, n))
     assert only(path).status == "intact"
     assert read == [3]
 

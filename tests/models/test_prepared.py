@@ -25,50 +25,50 @@ class OutputFolder:
 
 
 @pytest.fixture
-def shelf(tmp_path):
+def cache(tmp_path):
     return OutputFolder(tmp_path)
 
 
-def test_each_variant_of_each_version_of_a_model_is_made_once(shelf):
-    assert [shelf.load(variant) for variant in "aba"] == ["a" * 100, "b" * 100, "a" * 100]
-    shelf.model.write_text("other weights")
-    shelf.load("a")
-    assert shelf.made == ["a", "b", "a"]
+def test_each_variant_of_each_version_of_a_model_is_made_once(cache):
+    assert [cache.load(variant) for variant in "aba"] == ["a" * 100, "b" * 100, "a" * 100]
+    cache.model.write_text("other weights")
+    cache.load("a")
+    assert cache.made == ["a", "b", "a"]
 
 
 @pytest.mark.parametrize(
     "damage", [lambda f: f.write_text("a" * 99 + "b"), lambda f: f.write_text(""), os.remove]
 )
-def test_a_damaged_entry_is_made_again(shelf, damage):
-    shelf.load()
-    damage(next(shelf.prepared.root.glob("*/data")))
-    assert shelf.load() == shelf.load() == "a" * 100
-    assert shelf.made == ["a", "a"]
+def test_a_damaged_entry_is_made_again(cache, damage):
+    cache.load()
+    damage(next(cache.prepared.root.glob("*/data")))
+    assert cache.load() == cache.load() == "a" * 100
+    assert cache.made == ["a", "a"]
 
 
-def test_a_folder_that_cannot_be_written_gives_nothing(shelf):
-    shelf.prepared.root.write_text("in the way")
-    assert shelf.load() is None
+def test_a_folder_that_cannot_be_written_gives_nothing(cache):
+    cache.prepared.root.write_text("in the way")
+    assert cache.load() is None
 
 
-def test_a_write_that_fails_leaves_nothing(shelf):
+def test_a_write_that_fails_leaves_nothing(cache):
     def write(folder):
         (folder / "data").write_text("half")
         raise OSError("No space left on device")
 
-    assert shelf.prepared.load(shelf.model, "a", write, read=str) is None
-    assert not any(shelf.prepared.root.iterdir())
+    assert cache.prepared.load(cache.model, "a", write, read=str) is None
+    assert not any(cache.prepared.root.iterdir())
 
 
-def test_what_has_gone_unused_longest_makes_way(shelf, monkeypatch):
+def test_what_has_gone_unused_longest_makes_way(cache, monkeypatch):
     monkeypatch.setattr(module, "_MOST_BYTES", 250)
     for variant in "ab":
-        shelf.load(variant)
-    for entry in shelf.prepared.root.iterdir():
+        cache.load(variant)
+    for entry in cache.prepared.root.iterdir():
         os.utime(entry, (0, 0))
     for variant in "acab":
-        shelf.load(variant)
-    assert shelf.made == ["a", "b", "c", "b"]
+        cache.load(variant)
+    assert cache.made == ["a", "b", "c", "b"]
 
 
 def test_a_network_is_optimised_once_and_gives_the_same_if_that_cannot_be_kept(

@@ -3,9 +3,11 @@
 import dataclasses
 import inspect
 import re
+import shlex
 from pathlib import Path
 from urllib.parse import unquote
 
+import click
 import pytest
 
 import stackroom
@@ -64,6 +66,18 @@ def leads_somewhere(page, link):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_relative_links_resolve(page):
     assert [link for link in links(page) if not leads_somewhere(page, link)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_the_shell_examples_use_real_commands_and_options(page):
+    shell = "".join(code for language, code in FENCED.findall(read(page)) if language == "sh")
+    for line in re.findall(r"^stackroom (.*)", shell, re.MULTILINE):
+        command, words = main, shlex.split(line, comments=True)
+        while isinstance(command, click.Group):
+            command = command.get_command(None, words.pop(0))
+        assert command, line
+        known = {name for each in command.params for name in each.opts + each.secondary_opts}
+        assert {word for word in words if word.startswith("-")} - known == set(), line
 
 
 def test_the_index_lists_every_page():

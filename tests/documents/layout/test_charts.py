@@ -2,6 +2,7 @@
 
 import io
 import re
+from itertools import pairwise
 
 import docx
 import matplotlib.patheffects
@@ -20,7 +21,7 @@ from tests.documents.layout.charts import (
     unreadable,
     values_of,
 )
-from tests.documents.layout.drawing import prose
+from tests.documents.layout.drawing import HEIGHT, prose
 from tests.documents.reading import only, records, saved
 
 FORMS = pytest.mark.parametrize("form", ["pdf", "png"])
@@ -196,3 +197,16 @@ def test_a_name_of_two_words_in_monospaced_type_is_whole(drawn):
     figure = chart("bar")
     figure.axes[0].set_yticks(range(4), ["Port Ellen", *PORTS[1:]], family="monospace")
     assert cells(drawn(figure))["Port Ellen", "Ferries"] == "73"
+
+
+def test_a_table_that_is_shaded_cell_by_cell_is_no_chart(page):
+    rows = [[f"Item {n}", f"{317 * n + 40:,}", f"{251 * n * n + 9:,}"] for n in range(1, 10)]
+    page.canvas.setFillColorRGB(0.8, 0.9, 1)
+    for n in range(0, len(rows), 2):
+        edges = [70, 330 - 6 * n, 345, 403, 412 + 3 * n, 483]
+        for left, right in pairwise(edges):
+            page.canvas.rect(left, HEIGHT - 204 - 14 * n, right - left, 14, stroke=0, fill=1)
+    page.canvas.setFillColorRGB(0, 0, 0)
+    page.rows(186, [["", "2023", "2024"], *rows])
+    reading = page.read()
+    assert (reading.rows[-9:], reading.gaps, reading.of("figure")) == (rows, [], [])

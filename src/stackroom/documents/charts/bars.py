@@ -24,6 +24,8 @@ def read_bars(
     bars: Bars, drawing: Drawing, others: Sequence[Rect], *, is_alone: bool
 ) -> Chart | None:
     """None if they are no chart. Where other marks share the plot, a series must have a name."""
+    if not drawing.is_traced and bars.are_shading(drawing.slack):
+        return None
     plot, turn = bars.plot, bars.turn
     axes = axes_of(plot, find_axes(drawing.labels, turn), list(map(turn, others)))
     ticks = {label for axis in axes for label in axis.labels}
@@ -35,7 +37,7 @@ def read_bars(
     matched = match_labels(list(marks), drawing.slack, scale, axis.span if axis else 0)
     cells = value_cells(list(marks), matched, axis, scale)
     if not cells:
-        is_chart = len(bars.stacks) > 2 and (axes or len(unexplained(list(marks), {})) > 2)
+        is_chart = bars.are_several and (axes or len(unexplained(list(marks), {})) > 2)
         return Chart(rect=bars.rect) if is_chart else None
 
     used = ticks | {printed.label for printed in matched.values()}
@@ -77,7 +79,7 @@ def read_bars(
     is_full = not drawing.is_traced or is_single or len(bars.parts) == len(slots) * len(colours)
     is_whole = is_full and not (lost or _skips_a_category(bars, labels, free))
     chart = tabulated(bars.rect, points, used, title.text if title else "", is_whole=is_whole)
-    return chart if chart.rows or len(bars.stacks) > 2 else None
+    return chart if chart.rows or bars.are_several else None
 
 
 def _starts_on(bars: Bars, axis: Axis) -> bool:

@@ -48,6 +48,21 @@ class Bars:
         """On the page."""
         return bounds([part.shape.rect for part in self.parts])
 
+    def are_shading(self, slack: float) -> bool:
+        """A table is shaded cell by cell in one colour, but a stack's neighbouring parts differ."""
+        return 2 * sum(
+            any(
+                a.colour == b.colour and abs(b.rect.top - a.rect.bottom) <= slack < a.rect.height
+                for a, b in pairwise(stack)
+            )
+            for stack in self.stacks
+        ) > len(self.stacks)
+
+    @property
+    def are_several(self) -> bool:
+        """Enough for a chart that could not be read. Rules and cells stand on one line too."""
+        return len({round(extent(stack).height / _THINNEST) for stack in self.stacks} - {0}) > 2
+
 
 def extent(stack: Stack) -> Rect:
     return bounds([part.rect for part in stack])

@@ -256,6 +256,13 @@ def test_records_are_told_from_totals_and_headings(text, count):
     assert values("SELECT COUNT(*) FROM t", text) == count
 
 
+def test_rows_can_be_filtered_and_grouped_by_their_headings():
+    text = "Name|Fee|Term\nNorth||\nAda|1|a\nFees rose in May.||\nBen|2|b\nSouth:||\nCai|4|a"
+    assert values("""SELECT SUM("Fee") FROM t WHERE "Group" = 'north'""", text) == "3"
+    ranked = 'SELECT "Group" FROM t GROUP BY "Group" ORDER BY SUM("Fee") DESC LIMIT 1'
+    assert values(ranked, text) == "South"
+
+
 @pytest.mark.parametrize(
     ("cells", "condition", "names"),
     [

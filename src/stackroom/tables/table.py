@@ -1,6 +1,7 @@
 """A document's rows, gathered into its tables."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +16,7 @@ from stackroom.text.numbers import decimal_mark, parse_number
 _SAMPLED = 60  # Elements, to tell the document's conventions.
 _BETWEEN_PAGES = 3  # Notes and running heads that may part a table's halves.
 _LONGEST_NAME = 60
+_GROUP = "Group"
 _MOST_NAMED = 0.6  # Of the rows, for a blank first cell to mean the same as above.
 _SHEET_ROW = re.compile(r"![A-Z]+(\d+)$")
 
@@ -65,7 +67,7 @@ class Table:
     @cached_property
     def is_statement(self) -> bool:
         """Whether each row is a different measure, with a label and then only figures."""
-        label, *others = self.columns
+        label, *others = self.columns[: len(self.headers)]
         is_labelled = label.type == "text" and len(label.values) >= 0.6 * len(self.rows)
         return is_labelled and all(each.type == "number" or not each.values for each in others)
 
@@ -77,7 +79,7 @@ class Table:
 
     @cached_property
     def _places(self) -> dict[str, int]:
-        return {name: at for at, name in enumerate(_names(self.headers))}
+        return {name: at for at, name in enumerate(_names([*self.headers, _GROUP]))}
 
     @cached_property
     def _body(self) -> _Body:
@@ -90,6 +92,7 @@ class Table:
         left_out = {row.element for row in (*totals, *headings)}
         own = [row for row in rows if row.element not in left_out]
         own = own if columns[0].type == "number" else _filled_down(own)
+        own = _with_groups(own, headings)
         return _Body(columns if own == full else self._columns(own), own, totals, headings)
 
     def _columns(self, rows: Sequence[Row]) -> list[Column]:
@@ -97,9 +100,11 @@ class Table:
         sample = (cell for row in rows[:_SAMPLED] for cell in row.cells if parse_number(cell))
         mark = decimal_mark(sample) or self._conventions.decimal_mark
         conventions = replace(self._conventions, decimal_mark=mark)
+        width = len(rows[0].cells) if rows else len(self.headers)
         return [
             typed(name, [row.cells[at] for row in rows], conventions)
             for name, at in self._places.items()
+            if at < width
         ]
 
 
@@ -122,6 +127,18 @@ def _headings(
         elif may_open or lacks_a_field or first.type != "text":
             found.append(row)
     return found
+
+
+def _with_groups(rows: list[Row], headings: Sequence[Row]) -> list[Row]:
+    """Where headings part all the rows into groups, each row gains a cell with its heading."""
+    names = {row.element: row.cells[0].rstrip(":") for row in headings}
+    # A sentence among the rows is a note.
+    starts = [at for at, name in names.items() if len(name) <= _LONGEST_NAME and name[-1:] != "."]
+    groups = [bisect(starts, row.element) for row in rows]
+    if len(set(groups)) < 2 or not all(groups):
+        return rows
+    grouped = zip(rows, groups, strict=True)
+    return [Row(row.element, (*row.cells, names[starts[group - 1]])) for row, group in grouped]
 
 
 def _filled_down(rows: list[Row]) -> list[Row]:

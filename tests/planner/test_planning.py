@@ -226,3 +226,15 @@ def test_the_two_small_models_together_outvote_the_chat_model(ask, models, llm, 
     assert ask(files, "Who owns the mill?").status == "answered"
     monkeypatch.setattr(models.verifier, "support", lambda claim, evidence: 0.005)
     assert ask(files, "Who owns the mill?").status == "partial"
+
+
+def test_a_number_that_the_model_made_up_is_not_turned_into_a_formula(ask, llm):
+    files = {"a.txt": "The storm lasted 3 days and felled 40 trees."}
+    llm.reads("900", "storm")
+    reply = llm._reply
+    llm._reply = lambda task, request, grammar: (
+        "[1] It lasted 3 days and felled 40 trees.\nFormula: 40 + 3"
+        if task == "answer" and "Answer: " not in grammar
+        else reply(task, request, grammar)
+    )
+    assert ask(files, "What was the toll of the storm?").answer is None

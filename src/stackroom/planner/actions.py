@@ -7,22 +7,19 @@ from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.planner.bridges import find_bridges
 from stackroom.planner.chain import Action, Chain
-from stackroom.planner.descriptions import asking_for
+from stackroom.planner.hops import ceiling, hop, namings
 from stackroom.planner.querying import queries, query
 from stackroom.planner.restating import in_other_languages
 from stackroom.planner.searcher import Searcher
 from stackroom.planner.showing import MOSTLY_COVERED, quotes_to_show
-from stackroom.reader.certainty import DOUBTFUL, GUESS
 from stackroom.reader.intent import Intent
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import Subject, find_subject
 from stackroom.text.languages import language_of
 from stackroom.text.names import find_names
-from stackroom.text.terms import agree, holds_phrase, key_terms
+from stackroom.text.terms import agree, key_terms
 
-_PICKS = 3  # Hits in which a name is looked up.
-_MOST_HOPS = 3
-_PLAIN_DESCRIPTION = 8  # Words.
+_PLAINLY = 0.8  # The small reader's confidence.
 _LIKELY_BRIDGE = 0.35
 _MOST_ATTEMPTS = 4  # In a row.
 _BRIDGES = 2
@@ -38,25 +35,32 @@ def actions(chain: Chain, searcher: Searcher) -> Iterator[Action]:
     return _advances(chain, searcher)
 
 
+def first_reading(chain: Chain, searcher: Searcher) -> Action | None:
+    if chain.hops:
+        return asking(chain, searcher)
+    return next((a for a in actions(chain, searcher) if not (a.described or a.row)), None)
+
+
 def apply(chain: Chain, action: Action, searcher: Searcher) -> Chain | None:
     if action.described:
-        hop = searcher.hop(chain.question, action)
-        return replace(chain, hops=(*chain.hops, hop)) if hop else None
+        found = hop(chain, action, searcher)
+        return replace(chain, hops=(*chain.hops, found)) if found else None
     if action.row:
         queried = query(chain.intent, action, searcher)
         return replace(chain, attempts=(queried,)) if queried else None
-    links = [hop.quote for hop in chain.hops]
-    links += [a.link for a in (*(each.action for each in chain.attempts), action) if a.link]
+    # What gave a name is cited, but not shown again: the model would answer from it.
+    naming = [each.quote for each in chain.hops]
+    links = [a.link for a in (*(each.action for each in chain.attempts), action) if a.link]
     shown = quotes_to_show(chain, action, links, searcher)
     read = (set(each.shown) for each in chain.attempts if not each.checked.barred)
     if not shown or any(map(set(shown).issubset, read)):
         return None
-    attempt = searcher.attempt(chain.intent, action, shown, links, asking=chain.question)
-    if any(agree(hop.name, attempt.checked.answer) for hop in chain.hops):
-        # It has most likely answered an inner step again, so the search goes on.
-        certainty = min(attempt.checked.certainty, (GUESS + DOUBTFUL) / 2)
-        attempt = replace(attempt, checked=replace(attempt.checked, certainty=certainty))
-    return replace(chain, attempts=(*chain.attempts, attempt))
+    attempt = searcher.attempt(
+        chain.intent, action, shown, [*naming, *links], asking=chain.question, naming=naming
+    )
+    checked = attempt.checked
+    checked = replace(checked, certainty=min(checked.certainty, ceiling(chain, checked, searcher)))
+    return replace(chain, attempts=(*chain.attempts, replace(attempt, checked=checked)))
 
 
 def asking(chain: Chain, searcher: Searcher) -> Action:
@@ -71,23 +75,6 @@ def asking(chain: Chain, searcher: Searcher) -> Action:
     is_of_one = intent.form in ("value", "many") and not intent.parts
     within = subject.documents if is_of_one else _of_any_name(subject)
     return Action(origin="question", query=intent.question, subject=subject, within=within)
-
-
-def namings(chain: Chain, searcher: Searcher) -> Iterator[Action]:
-    """Looking up the name of what the question describes, hit by hit."""
-    if len(chain.hops) >= _MOST_HOPS or not (described := searcher.description(chain.question)):
-        return
-    if len(described.split()) > _PLAIN_DESCRIPTION:  # It may hold another, which comes first.
-        inner = searcher.description(asking_for(described))
-        described = inner if inner and inner in described else described
-    query = asking_for(described)
-    subject = searcher.subject([n for n in chain.intent.names if holds_phrase(query, n)], query)
-    lead = next((hop.name for hop in reversed(chain.hops) if hop.name in described), None)
-    within = None if lead else subject.documents
-    action = Action(
-        origin="split", query=query, subject=subject, within=within, lead=lead, described=described
-    )
-    yield from (replace(action, pick=pick) for pick in range(_PICKS))
 
 
 def _of_any_name(subject: Subject) -> frozenset[int] | None:
@@ -113,6 +100,8 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
         yield from in_other_languages(intent, searcher)
     # But not if the small reader sees no answer in it: the question may then lead out of it.
     is_direct = is_direct and (not may_describe or _seems_to_answer(hits[0], asked, searcher))
+    if chain.hops and may_describe and best >= MOSTLY_COVERED:
+        is_direct = searcher.look_up(asked.query, hits[0], asked.subject).confidence >= _PLAINLY
     if may_describe and not is_direct:
         yield from namings(chain, searcher)
     if not names_only_strangers(intent, asked, searcher):

@@ -8,7 +8,7 @@ from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.index.lexical.backend import LexicalQuery
 from stackroom.retrieval.compression import covered, quotes_of, term_weights
-from stackroom.retrieval.subject import is_headed
+from stackroom.retrieval.subject import is_headed, is_titled
 from stackroom.retrieval.view import View
 from stackroom.text.names import find_names, names_in
 from stackroom.text.terms import key_terms, related, terms
@@ -116,9 +116,7 @@ def _followed(
     is_vague = is_vague and not any(is_headed(other, name) for other in others)
     reach = 0.0 if is_vague or _is_ordinary(name, others) else max(offers, default=0.0)
     documents = frozenset(other.content for other in others)
-    own = [
-        o for o in others if o.content not in seen and is_headed(replace(o, context=o.title), name)
-    ]
+    own = [other for other in others if other.content not in seen and is_titled(other, name)]
     titled = max(own, key=lambda other: covered(missing, other.indexed), default=None)
     return replace(bridge, promise=bridge.promise * reach, documents=documents, titled=titled)
 

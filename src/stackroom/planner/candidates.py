@@ -9,6 +9,7 @@ from stackroom.planner.searcher import Searcher
 from stackroom.reader.each_document import ForEach
 from stackroom.retrieval.related_documents import are_alike, opening
 from stackroom.retrieval.view import View
+from stackroom.text.languages import language_of
 from stackroom.text.names import find_names
 from stackroom.text.terms import holds_phrase
 
@@ -19,6 +20,7 @@ _OPENING_CHARACTERS = 400
 _SHOWN_CHARACTERS = 220
 _PATIENCE = 4  # Documents in a row that are of another kind.
 _POSSIBLE = 0.2
+_REMOTE = -9.5  # In the reranker's logits.
 _LONGEST_TITLE = 80
 
 
@@ -42,7 +44,11 @@ def candidates(question: str, for_each: ForEach, searcher: Searcher) -> Iterator
     misses, found = 0, list(best)
     reranked = sorted(best, key=lambda each: -scores[each])
     for content in sorted(best, key=lambda each: found.index(each) + reranked.index(each)):
-        if scores[content] > 0 or _is_of_kind(for_each.kind, heads[content], searcher):
+        # The model takes almost anything for one of a vague kind. The reranker knows only English.
+        is_remote = scores[content] < _REMOTE and language_of(heads[content]) == "English"
+        if scores[content] > 0 or (
+            not is_remote and _is_of_kind(for_each.kind, heads[content], searcher)
+        ):
             misses = 0
             yield content
         elif (misses := misses + 1) == _PATIENCE:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import networkx as nx
 
 from stackroom.core.results import Planner
-from stackroom.planner.actions import actions, asking
+from stackroom.planner.actions import asking, first_reading
 from stackroom.planner.chain import Chain
 from stackroom.planner.current import Current, find_current
 from stackroom.planner.querying import queries
@@ -39,12 +39,22 @@ class Inquiry:
         """Go on for so much work, or until the certainty is `enough`."""
         searcher, until = self._searcher, self._searcher.work + work
         searcher.has_an_answer = False
-        for _ in STRATEGIES[planner](self.tree, searcher):
-            is_spent = searcher.work >= until or searcher.out_of_time
+        last = self.tree.root
+        for reached in STRATEGIES[planner](self.tree, searcher):
+            last = reached or last
+            # Each step of a chain is a question of its own.
+            steps = max(len(node.state.hops) for node in self.tree.graph)
+            is_spent = searcher.work >= until + steps * work // 2 or searcher.out_of_time
             if is_spent or self.best.state.checked.certainty >= enough:
                 break
         if not any(node.state.attempts for node in self.tree.graph):
-            self._read_anyway()
+            self._read(self.best)
+        elif (
+            last.state.hops
+            and not self.tree.graph[last]
+            and not (last.state.attempts or searcher.out_of_time)
+        ):
+            self._read(last)  # Its name has been paid for.
         self._seek_changes()
 
     def query(self) -> bool:
@@ -59,13 +69,9 @@ class Inquiry:
                 return True
         return False
 
-    def _read_anyway(self) -> None:
-        best = self.best
-        readings = (
-            each for each in actions(best.state, self._searcher) if not (each.described or each.row)
-        )
-        if action := next(readings, None):
-            self.tree.expand(nx.shortest_path(self.tree.graph, self.tree.root, best), action)
+    def _read(self, node: ChainNode) -> None:
+        if action := first_reading(node.state, self._searcher):
+            self.tree.expand(nx.shortest_path(self.tree.graph, self.tree.root, node), action)
 
     def _seek_changes(self) -> None:
         chain = self.best.state

@@ -33,7 +33,6 @@ class Node(Generic[S, A]):
     state: S
     reward: float
     untried: Iterator[A] | None  # None once they have run out.
-    tried: int = 0
     visits: int = 0
     total: float = 0.0
     spent: bool = False  # Nothing is left to try, here or below.
@@ -65,7 +64,6 @@ class Tree(Generic[S, A]):
     def expand(self, path: Sequence[Node[S, A]], action: A) -> Node[S, A] | None:
         """Take an action at the end of a path from the root, and back its reward up the path."""
         parent = path[-1]
-        parent.tried += 1
         state = self._problem.apply(parent.state, action)
         if state is None:
             return None
@@ -83,7 +81,7 @@ class Tree(Generic[S, A]):
             node = path[-1]
             open_children = [child for child in self.graph[node] if not child.spent]
             best = max(open_children, key=lambda child: self._bound(node, child), default=None)
-            if best is None or (node.untried and self._promise(node) >= self._bound(node, best)):
+            if best is None or (node.untried and self._promise(node) > self._bound(node, best)):
                 return path
             path.append(best)
 
@@ -91,8 +89,8 @@ class Tree(Generic[S, A]):
         return child.value + self._bonus(parent, child.visits)
 
     def _promise(self, node: Node[S, A]) -> float:
-        """The bound of "try something new here", an arm pulled once for each action tried."""
-        return node.value + self._bonus(node, max(node.tried, 1))
+        """The bound of "try something new here", an arm pulled once for each child."""
+        return node.value + self._bonus(node, len(self.graph[node]))
 
     def _bonus(self, parent: Node[S, A], pulls: int) -> float:
         return self._exploration * math.sqrt(math.log(parent.visits + 1) / pulls)

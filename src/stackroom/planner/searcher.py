@@ -1,6 +1,5 @@
 """The costly steps of one question. Each is done once, and counted against the budget."""
 
-import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -33,15 +32,13 @@ from stackroom.retrieval.scope import Scope
 from stackroom.retrieval.subject import Subject, find_subject, respelt
 from stackroom.tables.table import Table, tables_in
 from stackroom.text.languages import language_of
-from stackroom.text.names import names_in
-from stackroom.text.terms import agree, key_terms, words
+from stackroom.text.terms import agree, words
 
 _HITS = 8
 _FIRST_HITS = 3
 _LOOK_UP_TOKENS = 260
-_LEAST_HOP = 0.2
-_CONFIDENT = 0.9
-_DESCRIBED = 0.5  # Of a description's words: what a passage must have to give its name.
+_CONFIDENT = 0.7
+_UNCOMMITTED = 0.1
 # A search or a look-up by the small reader is one unit of work. These are in proportion to time.
 _READING_WORK = 8
 _TOKENS_A_UNIT = 60
@@ -70,6 +67,7 @@ class Searcher:
         self.results: dict[_Search, list[Ranked]] = {}
         self.barred: set[Quote] = set()
         self.outdated: set[Quote] = set()  # By a later document.
+        self.hops: list[Hop] = []
         self.work = 0
         self.proposals = 0
         self.has_an_answer = False  # Even a doubtful one.
@@ -164,34 +162,21 @@ class Searcher:
         is_fit = reply.answer and is_usable(question, reply.answer, plain(quotes, subject))
         return reply if is_fit else Reply()
 
-    def hop(self, question: str, action: Action) -> Hop | None:
-        hits = self.hits(action)
-        if action.pick >= len(hits):
-            return None
-        hit, fit = hits[action.pick]
-        if (held := self.coverage(action.described, hit.passage, action)) < _DESCRIBED:
-            return None
-        reply = self.look_up(action.query, hit.passage, action.subject)
-        name = next(iter(names_in(reply.answer or "")), "")
-        if not name or 2 * len(key_terms(name) - key_terms(question)) < len(key_terms(name)):
-            return None
-        relevance = hit.relevance or self.relevance(action.query, hit.passage.indexed)
-        prior = held * math.exp((fit - hits[0][1]) / 10) / (1 + math.exp(-relevance / 4))
-        if prior * reply.confidence < _LEAST_HOP:
-            return None
-        return Hop(
-            action=action,
-            hit=hit,
-            name=name,
-            question=question.replace(action.described, name, 1),
-            quote=reply.facts[0].quotes[0],
-            score=prior * reply.confidence,
-        )
-
     def coverage(self, query: str, passage: Passage, action: Action) -> float:
         """A passage has the names that its document mentions, and its setting's words."""
         known = [*action.subject.names_in(passage.content), setting(passage, self.view)]
         return coverage(self.view, query, " ".join([passage.indexed, *known]))
+
+    def _read(self, intent: Intent, shown: Sequence[Quote], subject: Subject) -> Reply:
+        """Unchecked."""
+        view = self.view
+        names = dict.fromkeys(view.names(quote.passage.content)[0].doc for quote in shown)
+        self.on_progress(Progress(f"Reading {', '.join(names)}"))
+        if not self.chat:
+            self.work += _SMALL_READING_WORK
+            return look_up(intent.question, shown, subject, view, self.models.reader)
+        self.work += _READING_WORK + sum(map(size, shown)) // _TOKENS_A_UNIT
+        return read(intent, shown, subject, view, self.chat)
 
     def attempt(
         self,
@@ -201,24 +186,22 @@ class Searcher:
         links: Sequence[Quote] = (),
         *,
         asking: str | None = None,
+        naming: Sequence[Quote] = (),
     ) -> Attempt:
-        """Read the quotes for the question as it now stands, and check against it as first put."""
+        """Read the quotes for the question as it now stands, and check against it as first put.
+
+        Of the links, those in `naming` gave the names that it now has.
+        """
         now = replace(intent, question=asking or intent.question)
         view, subject = self.view, action.subject
-        names = dict.fromkeys(view.names(quote.passage.content)[0].doc for quote in shown)
-        self.on_progress(Progress(f"Reading {', '.join(names)}"))
-        if self.chat:
-            self.work += _READING_WORK + sum(map(size, shown)) // _TOKENS_A_UNIT
-            reply = read(now, shown, subject, view, self.chat)
-        else:
-            self.work += _SMALL_READING_WORK
-            reply = look_up(now.question, shown, subject, view, self.models.reader)
+        reply = self._read(now, shown, subject)
         checker = Checker(
             intent=intent,
             asking=now.question,
             subject=subject,
             shown=shown,
             links=links,
+            naming=naming,
             view=view,
             models=self.models,
             chat=self.chat,
@@ -226,11 +209,11 @@ class Searcher:
         )
         checked = checker.check(reply)
         is_look_up = self.chat and (intent.form, intent.language) == ("value", "English")
-        if is_look_up and reply.answer and checked.certainty < GUESS and not checked.barred:
-            # The chat model saw an answer here and misread it. The small reader may not have.
+        if is_look_up and checked.certainty < GUESS and not checked.barred:
+            # The small reader may see what the chat model misread or passed over.
             second = look_up(now.question, shown, subject, view, self.models.reader)
             if second.confidence >= _CONFIDENT and not agree(second.answer, reply.answer):
-                other = checker.check(replace(second, commitment=reply.commitment))
+                other = checker.check(replace(second, commitment=reply.commitment or _UNCOMMITTED))
                 checked = replace(other, certainty=min(other.certainty, (GUESS + DOUBTFUL) / 2))
         self.barred.update(checked.barred)
         self.has_an_answer |= checked.certainty >= DOUBTFUL
@@ -255,9 +238,9 @@ class Searcher:
             text=checked.answer or "", quote=quote, conventions=conventions, is_computed=is_computed
         )
 
-    def _description(self, question: str) -> str | None:
+    def _description(self, question: str, within: str = "") -> str | None:
         if not self.chat:
             return None
         self.work += 1
         self.proposals += 1
-        return find_description(question, self.chat)
+        return find_description(question, self.chat, within=within)

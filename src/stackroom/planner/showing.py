@@ -11,6 +11,7 @@ from stackroom.reader.evidence import size
 from stackroom.reader.selection import select
 from stackroom.retrieval.compression import coverage, quotes_of
 from stackroom.retrieval.references import is_on_named_page
+from stackroom.retrieval.subject import is_titled
 from stackroom.text.terms import holds_phrase
 
 MOSTLY_COVERED = 0.6  # Of a question's weight.
@@ -31,7 +32,9 @@ def quotes_to_show(
     tokens = _WIDE_TOKENS if chain.attempts and not action.link else _TOKENS
     if chain.intent.operands:
         hits = list(dict.fromkeys([*hits[:1], *_operands(chain, action, searcher), *hits[1:]]))
-    if hits and not chain.attempts and _is_plain(chain, action, hits[0], searcher):
+    named = [] if chain.attempts or chain.hops else _named(action, hits, searcher)
+    hits = list(dict.fromkeys([*hits[:1], *named, *hits[1:]]))
+    if hits and not (chain.attempts or named) and _is_plain(chain, action, hits[0], searcher):
         hits, tokens = hits[:1], _NARROW_TOKENS + sum(map(size, links))
     quotes = select(
         f"{question} {action.query}",
@@ -42,6 +45,16 @@ def quotes_to_show(
         barred=searcher.barred,
     )
     return [q for q in quotes if hits and is_on_named_page(question, q.passage, view)]
+
+
+def _named(action: Action, hits: Sequence[Passage], searcher: Searcher) -> list[Passage]:
+    """ "A or B?" needs the document that each is the title of, though the best hit has only one."""
+    found = []
+    for name, contents in action.subject.headed.items():
+        if hits and contents and hits[0].content not in action.subject.holders[name]:
+            own = (hit.passage for hit, _ in searcher.hits(replace(action, within=contents)))
+            found += [passage for passage in own if is_titled(passage, name)][:1]
+    return found[:_SHOWN_HITS]
 
 
 def _operands(chain: Chain, action: Action, searcher: Searcher) -> list[Passage]:

@@ -6,15 +6,16 @@ from itertools import islice
 from statistics import geometric_mean
 
 from stackroom.core.results import Planner
-from stackroom.planner.actions import actions, apply, asking, namings
+from stackroom.planner.actions import actions, apply, asking
 from stackroom.planner.chain import Action, Chain
+from stackroom.planner.hops import namings
 from stackroom.planner.mcts import Node, Tree
 from stackroom.planner.searcher import Searcher
 
 ChainTree = Tree[Chain, Action]
 ChainNode = Node[Chain, Action]
-# Yields after each step. The caller stops it.
-Strategy = Callable[[ChainTree, Searcher], Iterator[object]]
+# Yields the node that each step reaches. The caller stops it.
+Strategy = Callable[[ChainTree, Searcher], Iterator[ChainNode | None]]
 
 _EXPLORATION = 0.2
 
@@ -43,12 +44,12 @@ def new_tree(start: Chain, searcher: Searcher) -> ChainTree:
     return Tree(_Research(searcher), start, _EXPLORATION)
 
 
-def _mcts(tree: ChainTree, searcher: Searcher) -> Iterator[object]:
+def _mcts(tree: ChainTree, searcher: Searcher) -> Iterator[ChainNode | None]:
     while not tree.root.spent:
         yield tree.grow()
 
 
-def _sequential(tree: ChainTree, searcher: Searcher) -> Iterator[object]:
+def _sequential(tree: ChainTree, searcher: Searcher) -> Iterator[ChainNode | None]:
     """It takes the first step that leads anywhere, and never goes back."""
     path = [tree.root]
     while action := next(path[-1].untried or iter(()), None):
@@ -56,7 +57,7 @@ def _sequential(tree: ChainTree, searcher: Searcher) -> Iterator[object]:
         path += [node] if node else []
 
 
-def _parallel(tree: ChainTree, searcher: Searcher) -> Iterator[object]:
+def _parallel(tree: ChainTree, searcher: Searcher) -> Iterator[ChainNode | None]:
     """The question and what it describes are searched for at once, and read together."""
     start = tree.root.state
     described = (hit for each in islice(namings(start, searcher), 1) for hit in searcher.hits(each))
@@ -64,7 +65,7 @@ def _parallel(tree: ChainTree, searcher: Searcher) -> Iterator[object]:
     yield tree.expand([tree.root], replace(asking(start, searcher), besides=besides))
 
 
-def _none(tree: ChainTree, searcher: Searcher) -> Iterator[object]:
+def _none(tree: ChainTree, searcher: Searcher) -> Iterator[ChainNode | None]:
     yield tree.expand([tree.root], asking(tree.root.state, searcher))
 
 

@@ -37,7 +37,7 @@ def lay_out(quotes: Iterable[Quote], view: View, subject: Subject) -> Evidence:
     blocks, number = [], 0
     for content, own in groupby(given, key=lambda quote: quote.passage.content):
         lines = [describe(content, view, subject.names_in(content))]
-        for heading, run in groupby(own, key=lambda quote: _heading(quote, view)):
+        for heading, run in groupby(own, key=lambda quote: heading_of(quote, view)):
             lines += [f"# {heading}"] * bool(heading)
             for quote in run:
                 number += 1
@@ -115,7 +115,7 @@ def _row(quote: Quote) -> str:
     )
 
 
-def _heading(quote: Quote, view: View) -> str:
+def heading_of(quote: Quote, view: View) -> str:
     passage = quote.passage
     element = view.element(passage.content, passage.element)
     parts = dict.fromkeys([*map(_short, element.section[-2:]), element.caption])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import groupby
 from math import exp
 from statistics import fmean
@@ -98,13 +99,17 @@ def read(
         reply = replace(call.reply(may_decline=False)[0], search=reply.search)
     if reply.is_unsound:
         reply = replace(call, operands={}).reply(may_decline=True)[0]
-    if len(operands) > 1 and _is_its_own_sum(reply, evidence):
+    if len(operands) > 1 and (said := _own_sum(reply, evidence)):
+        # With no more sentences than it had, or it writes "Answer" in one and runs on.
+        call = replace(call, task=replace(task, facts=len(reply.facts)))
         reply = call.reply(may_decline=False, may_state=False)[0]
+        if intent.form != "calculate" and not _is_near(said, reply):
+            return Reply()  # The number was no sum, but made up.
     return _as_printed(reply)
 
 
-def _is_its_own_sum(reply: Reply, evidence: Evidence) -> bool:
-    """Whether it answers with one number that the evidence has in no spelling."""
+def _own_sum(reply: Reply, evidence: Evidence) -> Decimal | None:
+    """The one number that it answers with, if the evidence has that in no spelling."""
     said = find_numbers(reply.answer or "")
     if (
         reply.calculation
@@ -112,11 +117,17 @@ def _is_its_own_sum(reply: Reply, evidence: Evidence) -> bool:
         or said[0].may_be_a_year
         or find_dates(reply.answer or "")
     ):
-        return False
+        return None
     held = (
         number for mark in get_args(DecimalMark) for number in find_numbers(evidence.text, mark)
     )
-    return not any(abs(said[0].figure) in (abs(n.figure), abs(n.value)) for n in held)
+    figure = abs(said[0].figure)
+    return None if any(figure in (abs(n.figure), abs(n.value)) for n in held) else figure
+
+
+def _is_near(said: Decimal, computed: Reply) -> bool:
+    numbers = find_numbers(computed.answer or "")
+    return any(said / 2 <= abs(each) <= said * 2 for n in numbers for each in (n.figure, n.value))
 
 
 def _as_printed(reply: Reply) -> Reply:

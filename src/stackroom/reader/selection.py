@@ -5,7 +5,7 @@ from itertools import chain, count, takewhile, zip_longest
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
-from stackroom.reader.evidence import size
+from stackroom.reader.evidence import heading_of, size
 from stackroom.retrieval.compression import compress, quotes_of, term_weights
 from stackroom.retrieval.view import View
 from stackroom.text.terms import key_terms
@@ -14,7 +14,7 @@ _CORE_WORDS = 45
 _WIDENED = 2  # Hits.
 _REACH = 40  # Passages each way.
 _SHORT_DOCUMENT = 0.6  # Of the room.
-_HEADING_TOKENS = 10
+_DOCUMENT_TOKENS = 10
 
 
 def select(
@@ -29,6 +29,7 @@ def select(
     """Most wanted first. `given` and the best hit's best sentences come whatever their size."""
     weights = term_weights(view, key_terms(query))
     chosen: dict[tuple[int, int, int], Quote] = {}
+    headings: set[tuple[int, str]] = set()
 
     def add(quotes: Iterable[Quote], *, always: bool = False) -> None:
         nonlocal tokens
@@ -38,10 +39,13 @@ def select(
             if place in chosen or quote in barred:
                 continue
             is_new = all(content != passage.content for content, _, _ in chosen)
-            cost = size(quote) + _HEADING_TOKENS * is_new
+            heading = passage.content, heading_of(quote, view)
+            cost = size(quote) + _DOCUMENT_TOKENS * is_new
+            cost += len(heading[1]) // 4 * (heading not in headings)
             if cost > tokens and not always:
                 return
             chosen[place] = quote
+            headings.add(heading)
             tokens -= cost
 
     add(given, always=True)

@@ -8,9 +8,9 @@ from stackroom.reader.checked import deciding
 from stackroom.reader.faults import are_linked
 from stackroom.reader.intent import Intent
 from stackroom.reader.reading import Fact
-from stackroom.retrieval.subject import Subject, respelt
+from stackroom.retrieval.subject import Subject, is_titled, respelt
 from stackroom.retrieval.view import View
-from stackroom.text.terms import holds_phrase
+from stackroom.text.terms import agree, holds_phrase
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -19,6 +19,7 @@ class Ties:
     asking: str  # The question as it was read, with any names found on the way.
     subject: Subject
     links: Sequence[Quote]  # That led from the subject to other documents, in order.
+    naming: Sequence[Quote] = ()  # Those of them that gave the names in `asking`.
     view: View
 
     def joined(self, answer: str, facts: Sequence[Fact]) -> list[Fact]:
@@ -30,6 +31,8 @@ class Ties:
         decisive = deciding(answer, cited)
         links = [link for link in self.links if link not in cited]
         tied = [quote for quote in (*links, *cited) if self._is_about(quote)]
+        if any(agree(answer, name) for name in self.subject.holders):  # It chose among them.
+            tied += [q for q in cited if any(is_titled(q.passage, n) for n in self.subject.holders)]
         if not self.subject.holders and self.intent.form == "value":
             tied = [*links, decisive]
         for _ in (*links, *cited):

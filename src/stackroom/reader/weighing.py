@@ -9,7 +9,6 @@ from stackroom.checks.grounding import copied, ungrounded
 from stackroom.checks.rows import as_prose, misreads_cell
 from stackroom.checks.support import SUPPORTED, support
 from stackroom.core.quotes import Quote
-from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Models, ScoringChat
 from stackroom.reader.answers import is_verdict
 from stackroom.reader.certainty import (
@@ -23,6 +22,7 @@ from stackroom.reader.certainty import (
 from stackroom.reader.checked import Checked, deciding
 from stackroom.reader.evidence import options, setting, spelt_out
 from stackroom.reader.faults import is_one_of_many, reads_another_row
+from stackroom.reader.judging import judge
 from stackroom.reader.reading import Fact, Reply, plain
 from stackroom.reader.ties import Ties, has_name
 from stackroom.retrieval.compression import coverage
@@ -41,12 +41,14 @@ class Weighing(Ties):
     chat: ScoringChat | None  # That gave the reply, if it was not the small reader.
 
     def weighed(self, reply: Reply, found: Checked) -> Checked:
-        answer, quotes, models = found.answer or "", found.quotes, self.models
-        premises, question = list(map(self.premise, quotes)), self.intent.question
+        answer, models, question = found.answer or "", self.models, self._last_step
+        # The models judge one step far better than a chain, and the earlier ones have been scored.
+        quotes = [q for q in found.quotes if q not in self.naming or q == found.deciding]
+        premises = list(map(self.premise, quotes))
         translated = self.is_translated(quotes)
         # The small models know only English.
         english = self.intent.language == "English" and not translated
-        judged = self._judged(found, in_full=not english or not reply.answer)
+        judged = self._judged(found, quotes, in_full=not english or not reply.answer)
         written = [fact for fact in found.facts if fact.text]
         is_span = bool(reply.answer) and self.intent.form in _SHORT and not is_verdict(answer)
         signals = {
@@ -69,7 +71,7 @@ class Weighing(Ties):
             signals["seconded"] = second.confidence * (1 if agree(second.answer, answer) else -1)
         # Another language has its own words for whatever is not spelt as a name.
         named = (name for name in self.subject.absent if not (translated and name.islower()))
-        missing = tuple(name for name in named if not has_name(name, quotes))
+        missing = tuple(name for name in named if not has_name(name, found.quotes))
         chance = certainty(signals, by_chat=bool(self.chat))
         is_beyond = not self.chat and self._is_beyond_a_look_up(found, english)
         # The chat model is lenient with its own reply, so the two small ones may outvote it.
@@ -122,8 +124,12 @@ class Weighing(Ties):
 
     def supported(self, fact: Fact) -> Fact:
         english = self.is_english(fact.quotes)
-        judged = 0.0 if english else self._judged(Checked(facts=(fact,)), in_full=True)
+        judged = 0.0 if english else self._judged(Checked(facts=(fact,)), fact.quotes, in_full=True)
         return replace(fact, support=self._support(fact, judged, english))
+
+    @property
+    def _last_step(self) -> str:
+        return self.asking if self.naming else self.intent.question
 
     def is_english(self, quotes: Sequence[Quote]) -> bool:
         return self.intent.language == "English" and not self.is_translated(quotes)
@@ -136,18 +142,14 @@ class Weighing(Ties):
             not english or is_verdict(found.answer or "") or bool(options(quote.body)) or is_title
         )
 
-    def _judged(self, found: Checked, *, in_full: bool) -> float:
-        """Whether the quotes suffice is asked apart from answering, which a model is keen to do."""
-        question, premises = self.intent.question, list(map(self.premise, found.quotes))
-        chat = self.chat
-        if chat:
+    def _judged(self, found: Checked, quotes: Sequence[Quote], *, in_full: bool) -> float:
+        question, premises = self._last_step, list(map(self.premise, quotes))
+        if self.chat:
             said = [fact.text for fact in found.facts if fact.text and in_full]
             reply = " ".join(dict.fromkeys([*said, found.answer or ""]))
-            sources = "\n".join(_headed_once(found.quotes, premises))
-            request = f"Sources: {sources}\nQuestion: {question}\nReply: {reply}\nRight?"
-            messages = with_examples(__package__, "judge", request)
-            if chat.room(messages) > 0:
-                return chat.chance_of_yes(messages)
+            verdict = judge(question, reply, _headed_once(quotes, premises), self.chat)
+            if verdict is not None:
+                return verdict
         claim = f"The answer to “{question}” is {found.answer}"
         return self.models.reader.support(claim, premises)
 

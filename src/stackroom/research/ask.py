@@ -87,14 +87,22 @@ def _disputes(question: str, found: Plan, run: Run) -> Sequence[Dispute]:
     if calculation and calculation.is_revision:
         stated = [(each.quote, each.text) for each in calculation.operands]
         return [dispute(question, stated, run.view)]
-    if calculation or found.intent.form in ("explain", "summary"):
+    if found.intent.parts and calculation:
+        quotes, at_stake = tuple(each.quote for each in calculation.operands), ""
+    elif calculation or found.intent.form in ("explain", "summary"):
         quotes, at_stake = found.quotes, ""
     else:
         answer = found.answer or ""
         quotes, at_stake = (deciding(answer, found.quotes),), answer * (not is_verdict(answer))
     language = found.intent.language
     return find_disputes(
-        quotes, run.retriever, run.models, most=1, language=language, at_stake=at_stake
+        quotes,
+        run.retriever,
+        run.models,
+        most=1,
+        language=language,
+        question=question,
+        at_stake=at_stake,
     )
 
 

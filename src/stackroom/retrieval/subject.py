@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from stackroom.core.passages import Passage
@@ -122,6 +122,10 @@ def is_headed(passage: Passage, name: str) -> bool:
     wanted = key_terms(name)
     headings = map(key_terms, passage.context.split(" > "))
     return any(len(wanted & heading) > 0.6 * len(wanted | heading) for heading in headings)
+
+
+def is_titled(passage: Passage, name: str) -> bool:
+    return is_headed(replace(passage, context=passage.context.partition(" > ")[0]), name)
 
 
 def respelt(name: str, passages: Sequence[Passage]) -> str:

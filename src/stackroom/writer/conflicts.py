@@ -28,6 +28,7 @@ _DEPTH = 30
 _PASSAGES = 4  # For each quote.
 _WORDS_A_PASSAGE = 60
 _CLOSE = 1.0  # In the reranker's logits.
+_LESS_RELEVANT = 5.0
 _SURE = 0.6
 _TOKENS = 80
 _MOST_CHARACTERS = 500
@@ -70,12 +71,14 @@ def find_disputes(
     *,
     most: int,
     language: str,
+    question: str = "",
     at_stake: str = "",
     within_document: bool = False,
 ) -> list[Dispute]:
     """With any other document in view, cited or not. The model judges up to `most` pairs.
 
-    Given the words `at_stake`, it looks only for a disagreement over those.
+    Given the words `at_stake`, it looks only for a disagreement over those; and given a
+    `question`, only among statements that bear on it nearly as much as the quote does.
     """
     view, chat = retriever.view, models.reading_chat
     if not chat:
@@ -85,6 +88,7 @@ def find_disputes(
         for quote in dict.fromkeys(quotes)
         for score, pair in _proposals(quote, retriever, models, within_document)
         if not (at_stake and _gives(pair[1].body, at_stake))
+        and (not question or _bear_alike(question, pair, models))
     }
     found: list[Dispute] = []
     for _, pair in sorted(pairs.values(), key=lambda each: -each[0]):
@@ -125,6 +129,11 @@ def _proposals(
     others = [quote for quote in firsts.values() if _differ(own.body, quote.body)]
     scores = models.reranker.score(own.body, [quote.body for quote in others]) if others else []
     yield from ((s, (own, q)) for s, q in zip(scores, others, strict=True) if s >= _CLOSE)
+
+
+def _bear_alike(question: str, pair: Sequence[Quote], models: Models) -> bool:
+    own, other = models.reranker.score(question, [quote.in_context for quote in pair])
+    return other >= own - _LESS_RELEVANT
 
 
 def _differ(one: str, other: str) -> bool:

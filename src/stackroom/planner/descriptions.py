@@ -23,7 +23,7 @@ _LEAST_CHANCE = 0.05
 def find_description(question: str, chat: ScoringChat, *, within: str = "") -> str | None:
     """`within` is a description in the question, inside which to find another."""
     # It takes one common word to describe something, and another to ask about it.
-    common = key_terms(question) - key_terms(" ".join(names_within(question)))
+    common = key_terms(within or question) - key_terms(" ".join(names_within(question)))
     asked = _without_capital(question)
     words = (within or asked).rstrip("?. ").split()
     messages = with_examples(__package__, "describe", asked)

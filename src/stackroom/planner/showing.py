@@ -17,6 +17,7 @@ from stackroom.text.terms import holds_phrase
 MOSTLY_COVERED = 0.6  # Of a question's weight.
 _LED_TO = 0.55  # Of a name's weight: a passage may have "Fenn" for "Oda Fenn".
 _SHOWN_HITS = 3
+_FEW = 5  # Documents. A name that heads more is a kind of thing.
 _MOST_OPERANDS = 4
 _WORTH_SHOWING = 6.0  # How much less well than the best hit another may fit.
 # A first reading is small, since tokens are what costs time.
@@ -48,11 +49,11 @@ def quotes_to_show(
 
 
 def _named(action: Action, hits: Sequence[Passage], searcher: Searcher) -> list[Passage]:
-    """ "A or B?" needs the document that each is the title of, though the best hit has only one."""
+    """A choice between two things needs the document of each, though the best hit is of one."""
     found = []
     for name, contents in action.subject.headed.items():
-        if hits and contents and hits[0].content not in action.subject.holders[name]:
-            own = (hit.passage for hit, _ in searcher.hits(replace(action, within=contents)))
+        if hits and 0 < len(contents) <= _FEW and hits[0].content not in contents:
+            own = (hit.passage for hit in searcher.search(action.query, contents))
             found += [passage for passage in own if is_titled(passage, name)][:1]
     return found[:_SHOWN_HITS]
 

@@ -125,7 +125,9 @@ def is_headed(passage: Passage, name: str) -> bool:
 
 
 def is_titled(passage: Passage, name: str) -> bool:
-    return is_headed(replace(passage, context=passage.context.partition(" > ")[0]), name)
+    """A passage that opens with its document's title has no context."""
+    title = passage.context.partition(" > ")[0] or passage.text.partition("\n")[0]
+    return is_headed(replace(passage, context=title), name)
 
 
 def respelt(name: str, passages: Sequence[Passage]) -> str:

@@ -83,10 +83,22 @@ def test_a_choice_between_two_titles_is_shown_both(ask, llm):
     assert (answer.answer, len(llm.shown())) == ("Ivo Marl", 1)
 
 
-def test_the_small_readers_answer_is_offered_in_doubt_where_the_model_declines(ask, models, llm):
-    models.reader.knows("Oda Fenn")
-    files = {"deed.txt": "The mill belongs to its owner, Oda Fenn."}
-    answer = ask(files, "Who owns the mill?")
-    assert (answer.status, answer.answer) == ("partial", "Oda Fenn")
+def test_the_small_readers_answer_to_a_last_step_is_offered_in_doubt(father, models, llm):
+    models.reader.knows("Tarvin", asked="was Teo Quill")
+    answer = father()
+    assert (answer.status, answer.answer) == ("partial", "Tarvin")
     llm.trust = 0.01
-    assert ask(files, "Who owns the mill?").answer is None
+    assert father().answer is None
+
+
+def test_two_passages_that_one_name_links_and_that_hold_the_whole_question_are_read_at_once(
+    ask, llm
+):
+    files = {
+        "band.md": "# Slack Water\n\nSlack Water is a folk band with seven members.",
+        "duo.md": "# Neap\n\nNeap is the first offshoot of the folk band Slack Water.",
+    }
+    llm.reads("seven", "first offshoot", "seven members")
+    answer = ask(files, "How many members has the folk band whose first offshoot is Neap?")
+    assert (answer.status, answer.answer) == ("answered", "seven")
+    assert (len(llm.shown()), llm.asked("describe")) == (1, [])

@@ -8,6 +8,7 @@ from stackroom.core.quotes import Quote
 from stackroom.planner.bridges import find_bridges
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.hops import ceiling, hop, namings
+from stackroom.planner.pairs import with_likely_bridge, with_linked_hit
 from stackroom.planner.querying import queries, query
 from stackroom.planner.restating import in_other_languages
 from stackroom.planner.searcher import Searcher
@@ -20,7 +21,6 @@ from stackroom.text.names import find_names
 from stackroom.text.terms import agree, key_terms
 
 _PLAINLY = 0.8  # The small reader's confidence.
-_LIKELY_BRIDGE = 0.35
 _MOST_ATTEMPTS = 4  # In a row.
 _BRIDGES = 2
 _POORLY_COVERED, _ALL_COVERED = 0.4, 0.9
@@ -98,14 +98,18 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
     is_abroad = best < _POORLY_COVERED and not (is_home or asked.within or chain.hops)
     if is_abroad:
         yield from in_other_languages(intent, searcher)
+    paired = None if chain.hops else with_linked_hit(asked, searcher)
     # But not if the small reader sees no answer in it: the question may then lead out of it.
-    is_direct = is_direct and (not may_describe or _seems_to_answer(hits[0], asked, searcher))
+    is_direct = bool(paired) or (
+        is_direct and (not may_describe or _seems_to_answer(hits[0], asked, searcher))
+    )
     if chain.hops and may_describe and best >= MOSTLY_COVERED:
         is_direct = searcher.look_up(asked.query, hits[0], asked.subject).confidence >= _PLAINLY
     if may_describe and not is_direct:
         yield from namings(chain, searcher)
     if not names_only_strangers(intent, asked, searcher):
-        yield _with_likely_bridge(asked, searcher) if may_describe and not is_direct else asked
+        is_bridged = may_describe and not is_direct
+        yield paired or (with_likely_bridge(asked, searcher) if is_bridged else asked)
     if may_describe and is_direct:
         yield from namings(chain, searcher)
     if not chain.hops and not is_abroad and best < MOSTLY_COVERED:
@@ -117,15 +121,6 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
 def _seems_to_answer(hit: Passage, asked: Action, searcher: Searcher) -> bool:
     is_long = (searcher.view.store.contents.description(hit.content).pages or 1) > 1
     return is_long or bool(searcher.look_up(asked.query, hit, asked.subject).answer)
-
-
-def _with_likely_bridge(asked: Action, searcher: Searcher) -> Action:
-    """A document that the best hit names by its very title is worth showing at once."""
-    best = [hit.passage for hit, _ in searcher.hits(asked)[:1]]
-    for bridge in find_bridges(asked.query, [], best, searcher.view)[:1]:
-        if bridge.titled and bridge.promise >= _LIKELY_BRIDGE:
-            return replace(asked, link=bridge.quote, besides=bridge.titled)
-    return asked
 
 
 def names_only_strangers(intent: Intent, asked: Action, searcher: Searcher) -> bool:

@@ -209,7 +209,13 @@ class Searcher:
         )
         checked = checker.check(reply)
         is_look_up = self.chat and (intent.form, intent.language) == ("value", "English")
-        if is_look_up and checked.certainty < GUESS and not checked.barred:
+        # A refusal stands, unless it is of a question that had a name put in, and so reads oddly.
+        if (
+            is_look_up
+            and (reply.answer or naming)
+            and checked.certainty < GUESS
+            and not checked.barred
+        ):
             # The small reader may see what the chat model misread or passed over.
             second = look_up(now.question, shown, subject, view, self.models.reader)
             if second.confidence >= _CONFIDENT and not agree(second.answer, reply.answer):

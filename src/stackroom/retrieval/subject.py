@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from stackroom.core.passages import Passage
@@ -119,15 +119,22 @@ def _uncapitalised(question: str, view: View) -> list[str]:
 
 def is_headed(passage: Passage, name: str) -> bool:
     """Whether the name is most of the title or of one of the headings."""
-    wanted = key_terms(name)
-    headings = map(key_terms, passage.context.split(" > "))
-    return any(len(wanted & heading) > 0.6 * len(wanted | heading) for heading in headings)
+    return any(_is_most_of(heading, name) for heading in _headings(passage))
 
 
 def is_titled(passage: Passage, name: str) -> bool:
+    return _is_most_of(_headings(passage)[0], name)
+
+
+def _headings(passage: Passage) -> list[str]:
     """A passage that opens with its document's title has no context."""
-    title = passage.context.partition(" > ")[0] or passage.text.partition("\n")[0]
-    return is_headed(replace(passage, context=title), name)
+    own = passage.text.partition("\n")[0] if passage.kind == "text" and "\n" in passage.text else ""
+    return (passage.context or own).split(" > ")
+
+
+def _is_most_of(heading: str, name: str) -> bool:
+    wanted, held = key_terms(name), key_terms(heading)
+    return len(wanted & held) > 0.6 * len(wanted | held)
 
 
 def respelt(name: str, passages: Sequence[Passage]) -> str:

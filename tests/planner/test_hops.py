@@ -27,6 +27,12 @@ def test_the_last_step_is_read_and_judged_without_the_quote_that_gave_its_name(f
     assert "father" not in judged
 
 
+def test_an_answer_may_have_the_name_on_the_way_in_it(father, llm):
+    llm.reads("Teo Quill House", asked="Teo Quill")
+    answer = father(FATHER | {"teo.md": "# Teo Quill\n\nTeo Quill was born at Teo Quill House."})
+    assert (answer.status, answer.answer) == ("answered", "Teo Quill House")
+
+
 def test_an_answer_from_the_first_steps_passage_is_not_sure(father, llm):
     llm.reads("Leith", asked="father")
     answer = father()

@@ -238,3 +238,20 @@ def test_a_number_that_the_model_made_up_is_not_turned_into_a_formula(ask, llm):
         else reply(task, request, grammar)
     )
     assert ask(files, "What was the toll of the storm?").answer is None
+
+
+def test_of_a_partys_reports_that_of_the_year_asked_about_comes_first(ask, llm):
+    files = {
+        "tessel-2021.md": "# Tessel Freight 2021\n\nIts fleet has 14 vans. Vans, vans and vans.",
+        "tessel-2022.md": "# Tessel Freight 2022\n\nThe firm now runs a fleet of 19.",
+    }
+    answer = ask(files, "How many vans were in the fleet of Tessel Freight in FY2022?")
+    assert answer.evidence[0].source.doc == "tessel-2022.md"
+
+
+def test_a_name_is_not_read_again_for_a_formula_that_the_question_seemed_to_need(ask, llm):
+    llm.intents["grew"] = "English | calculate | growth"
+    llm.trust = 0.6
+    llm.reads("Leith")
+    answer = ask({"a.txt": "The Leith depot grew by 4%."}, "Which depot grew?")
+    assert (answer.answer, len(llm.shown())) == ("Leith", 1)

@@ -194,3 +194,35 @@ def test_the_small_reader_may_put_a_misreading_right_but_is_not_sure(ask, llm, m
     models.reader.knows("Ivo Marl")
     answer = ask({"a.txt": "Oda Fenn married Ivo Marl in 1931."}, "Who married Oda Fenn?")
     assert (answer.status, answer.answer) == ("partial", "Ivo Marl")
+
+
+def test_a_name_in_very_many_passages_picks_out_the_documents_that_it_heads(
+    ask, teach, monkeypatch
+):
+    monkeypatch.setattr("stackroom.retrieval.subject._MOST_MENTIONS", 2)
+    files = {
+        "a.md": "# Tessel report\n\n## Plant\n\nTessel is large.\n\n## Staff\n\nTessel is old.",
+        "b.md": "# Varga report\n\nThe head office is in Leith.",
+    }
+    teach("Leith")
+    assert ask(files, "Where is the head office of Tessel?").answer is None
+
+
+def test_initials_that_head_no_document_do_not_choose_among_a_partys(ask, teach):
+    files = {
+        "a.md": "# Tessel Freight prices\n\nThe fee for a crate is 40 crowns before tax.",
+        "b.md": "# Tessel Freight letter\n\n" + "We thank you.\n\n" * 200 + "We now charge VAT.",
+    }
+    teach("40 crowns")
+    question = "What is the fee for a crate at Tessel Freight, without VAT?"
+    assert ask(files, question, planner="none").answer == "40 crowns"
+
+
+def test_a_forecast_in_the_asked_years_report_is_less_sure_than_its_own_figure(ask, llm):
+    llm.reads("£9 million")
+    asked = "How much did the mill spend in 2018?"
+    own, forecast = (
+        ask({"a.md": f"# Mill report 2018\n\nIn {year} the mill is to spend £9 million."}, asked)
+        for year in (2018, 2019)
+    )
+    assert forecast.certainty < own.certainty - 0.1

@@ -23,7 +23,7 @@ from stackroom.text.terms import agree, key_terms
 _PLAINLY = 0.8  # The small reader's confidence.
 _MOST_ATTEMPTS = 4  # In a row.
 _BRIDGES = 2
-_POORLY_COVERED, _ALL_COVERED = 0.4, 0.9
+_POORLY_COVERED, _NEARLY_COVERED, _ALL_COVERED = 0.4, 0.8, 0.9
 
 
 def actions(chain: Chain, searcher: Searcher) -> Iterator[Action]:
@@ -98,7 +98,9 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
     is_abroad = best < _POORLY_COVERED and not (is_home or asked.within or chain.hops)
     if is_abroad:
         yield from in_other_languages(intent, searcher)
-    paired = None if chain.hops else with_linked_hit(asked, searcher)
+    # Where the best hit alone has most of the question, the model would answer from that.
+    is_paired = not chain.hops and not (may_describe and best >= _NEARLY_COVERED)
+    paired = with_linked_hit(asked, searcher) if is_paired else None
     # But not if the small reader sees no answer in it: the question may then lead out of it.
     is_direct = bool(paired) or (
         is_direct and (not may_describe or _seems_to_answer(hits[0], asked, searcher))

@@ -15,7 +15,7 @@ from stackroom.text.names import find_names, names_within
 from stackroom.text.terms import key_terms
 
 _TOKENS = 64
-_MOST_WORDS = 80
+_MOST_WORDS = 50
 # A small model says "none" too readily. So it must point, and this is how willingly it has to.
 _LEAST_CHANCE = 0.05
 

@@ -10,22 +10,26 @@ from stackroom.planner.searcher import Searcher
 from stackroom.reader.certainty import DOUBTFUL, GUESS
 from stackroom.reader.checked import Checked
 from stackroom.text.names import names_in
-from stackroom.text.terms import agree, holds_phrase, key_terms
+from stackroom.text.terms import holds_phrase, key_terms, words
 
 _PICKS = 3  # Hits in which a name is looked up.
 _MOST_HOPS = 3
 _LEAST_SCORE, _LIKELY = 0.2, 0.45
 _MARGIN = 0.3  # A score is well below the chance that its name is right.
 _DESCRIBED = 0.5  # Of a description's words: what a passage must have to give its name.
+_WHOLLY_DESCRIBED = 0.9
 
 
 def namings(chain: Chain, searcher: Searcher) -> Iterator[Action]:
-    """A description whose name cannot be found may hold another, which then comes first."""
+    """A description that no one passage meets may hold another, which then comes first."""
     if len(chain.hops) >= _MOST_HOPS or not (described := searcher.description(chain.question)):
         return
-    yield from _look_ups(described, chain, searcher)
-    is_named = any(each.action.described == described for each in searcher.hops)
-    if not is_named and (inner := searcher.description(asking_for(described), described)):
+    outer = _look_ups(described, chain, searcher)
+    yield from outer
+    held = (searcher.coverage(described, h.passage, outer[0]) for h, _ in searcher.hits(outer[0]))
+    is_met = max(held, default=0) >= _WHOLLY_DESCRIBED
+    is_met |= any(each.action.described == described for each in searcher.hops)
+    if not is_met and (inner := searcher.description(asking_for(described), described)):
         yield from _look_ups(inner, chain, searcher)
 
 
@@ -55,7 +59,7 @@ def ceiling(chain: Chain, checked: Checked, searcher: Searcher) -> float:
     """The most that an answer's certainty may be. It is no surer than the names on the way."""
     skipped = (each for each in searcher.hops if each.action.described in chain.question)
     is_an_inner_step = checked.answer and (
-        any(agree(each.name, checked.answer) for each in chain.hops)
+        any(set(words(checked.answer)) <= set(words(each.name)) for each in chain.hops)
         or any(e.score >= _LIKELY and e.hit.passage == checked.deciding.passage for e in skipped)
     )
     if is_an_inner_step:
@@ -71,7 +75,7 @@ def _new_name(answer: str, chain: Chain) -> str | None:
     return name if is_most_of_it and 2 * len(own - asked) >= len(own) else None
 
 
-def _look_ups(described: str, chain: Chain, searcher: Searcher) -> Iterator[Action]:
+def _look_ups(described: str, chain: Chain, searcher: Searcher) -> list[Action]:
     query = asking_for(described)
     subject = searcher.subject([n for n in chain.intent.names if holds_phrase(query, n)], query)
     lead = next((each.name for each in reversed(chain.hops) if each.name in described), None)
@@ -79,4 +83,4 @@ def _look_ups(described: str, chain: Chain, searcher: Searcher) -> Iterator[Acti
     action = Action(
         origin="split", query=query, subject=subject, within=within, lead=lead, described=described
     )
-    return (replace(action, pick=pick) for pick in range(_PICKS))
+    return [replace(action, pick=pick) for pick in range(_PICKS)]

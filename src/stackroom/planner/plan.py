@@ -25,6 +25,7 @@ from stackroom.reader.reading import Fact
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.subject import with_uncapitalised
 from stackroom.text.names import names_within
+from stackroom.text.numbers import find_numbers
 from stackroom.text.terms import agree, key_terms, related
 
 # In units of work; and the certainty at which a search stops early.
@@ -96,7 +97,9 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
             # asked for a formula makes one up.
             stated = Inquiry(replace(intent, form="value", operands=()), searcher)
             stated.pursue(planner, BUDGETS["quick"], enough)
-            if stated.best.state.checked.certainty >= _PLAINLY_STATED:
+            first = stated.best.state.checked
+            is_no_figure = first.certainty >= DOUBTFUL and not find_numbers(first.answer or "")
+            if first.certainty >= _PLAINLY_STATED or is_no_figure:
                 whole, found = stated, _read(stated, (), searcher)
         if found is None:
             whole.pursue(planner, BUDGETS["quick" if parts else effort], enough)

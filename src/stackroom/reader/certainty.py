@@ -20,6 +20,7 @@ _BY_CHAT = {
     "copied": 2.2,  # The share of the answer's words that the quotes have.
     "coverage": 1.0,  # The same of the question's.
     "echo": -0.8,  # The answer is words of the question.
+    "other_year": -1.2,  # Its sentence has a year, and only the title has the one asked about.
     "not_text": -0.3,
     "steps": -0.1,
     "english": -0.8,  # Offsets the three below, which only English has.

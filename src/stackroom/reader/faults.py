@@ -9,6 +9,7 @@ from stackroom.reader.evidence import BLANK_CELL, cells, options
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.subject import is_headed
 from stackroom.retrieval.view import View
+from stackroom.text.dates import years_in
 from stackroom.text.names import names_within
 from stackroom.text.terms import holds_phrase, key_terms, related, terms, words
 
@@ -39,6 +40,12 @@ def reads_a_blank(question: str, answer: str, quote: Quote) -> bool:
     filled = {header for header, cell in row if cell}
     blank = [named(header) for header, _ in row if header not in filled]
     return bool(read) and any(all(other > own for own in read) for other in blank)
+
+
+def is_of_another_year(question: str, answer: str, quote: Quote) -> bool:
+    """As next year's forecast is, in the report of the year that was asked about."""
+    asked, given = years_in(question), years_in(quote.body) - years_in(answer)
+    return bool(asked and given) and min(given) > max(asked)
 
 
 def is_one_of_many(question: str, quote: Quote, view: View) -> bool:

@@ -50,6 +50,7 @@ _TASKS: dict[Form, _Task] = {
 _MAY_COMPUTE = ("value", "calculate", "many")
 _DECLINING = "Not stated"
 _FIRM_REFUSAL = 0.75
+_SEARCH_CHARACTERS = 120  # Or it runs on into an essay.
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,11 +184,12 @@ class _Call:
         endings = [r'[ \n] "Answer: " line'] * may_state
         endings += [r'"\nFormula: " formula'] * bool(self.operands)
         ending = f"({' | '.join(endings)})" if task.prompt == "answer" else ""
-        declining = f'| "{_DECLINING}. Search: " line' if may_decline else ""
+        declining = f'| "{_DECLINING}. Search: " search' if may_decline else ""
         return rf"""
 root ::= sentences {ending} {declining}
 {sentences_rule(len(self.evidence.quotes), task.facts, task.characters)}
 line ::= [^\n\[ ] [^\n]*
+search ::= [^\n\[ ] [^\n]{{0,{_SEARCH_CHARACTERS}}}
 {formula_grammar(self.operands, self.question) if self.operands else ""}"""
 
 

@@ -21,7 +21,7 @@ from stackroom.reader.certainty import (
 )
 from stackroom.reader.checked import Checked, deciding
 from stackroom.reader.evidence import options, setting, spelt_out
-from stackroom.reader.faults import is_one_of_many, reads_another_row
+from stackroom.reader.faults import is_of_another_year, is_one_of_many, reads_another_row
 from stackroom.reader.judging import judge
 from stackroom.reader.reading import Fact, Reply, plain
 from stackroom.reader.ties import Ties, has_name
@@ -58,6 +58,7 @@ class Weighing(Ties):
             "copied": 1.0 if translated or not is_span else copied(answer, premises),
             "coverage": 0.7 if translated else coverage(self.view, question, " ".join(premises)),
             "echo": float(is_span and not translated and copied(answer, [self.asking]) == 1),
+            "other_year": float(is_span and is_of_another_year(question, answer, found.deciding)),
             "english": float(english),
             "not_text": float(found.deciding.passage.kind != "text"),
             "steps": float(len(self.links)),

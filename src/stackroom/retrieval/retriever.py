@@ -81,19 +81,20 @@ class Retriever:
         within: frozenset[int] | None = None,
         named: Scope | None = None,
     ) -> list[Ranked]:
-        """For the planner, to which two passages of one page are two findings.
+        """For the planner, which has no use for a passage that only repeats the question.
 
         It may know better than the query's spelling can show which documents are `named`.
         """
         view = self.view.within(within) if within else self.view
-        scope = named or find_scope(query.text, view)
+        scope = find_scope(query.text, view)
+        scope = named.narrowed(scope) if named else scope
         candidates = Candidates(view, self._indexes, query, view.filters.kind or kind, _DEPTH // 2)
         asked = key_terms(query.text)
         rankings = [
             replace(each, passages=[hit for hit in each.passages if not _echoes(hit[0], asked)])
             for each in candidates.every(scope)
         ]
-        blend = Blend(rankings, scope, each_alone)
+        blend = Blend(rankings, scope, page_of)
         blend.rerank(named.rest if named else query.text, self._models.reranker, limit)
         return collapse(blend.hits()[: limit + _SPARE], query.text, limit)
 

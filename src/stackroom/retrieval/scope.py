@@ -30,6 +30,15 @@ class Scope:
     preference: Mapping[int, float] = field(default_factory=dict)  # By content, from 0 to 1.
     rest: str = ""  # The question without the parties, whose names are on every page of theirs.
 
+    def narrowed(self, other: "Scope") -> "Scope":
+        """Of one firm's reports, the other may favour that of the year asked about."""
+        most = max((other.preference.get(content, 0) for content in self.preference), default=0)
+        preference = {
+            content: own * (1 - most + other.preference.get(content, 0))
+            for content, own in self.preference.items()
+        }
+        return Scope(preference=preference, rest=self.rest)
+
 
 def find_scope(question: str, view: View) -> Scope:
     total = view.store.marked_documents() if view.contents is None else len(view.contents)
@@ -80,7 +89,7 @@ def find_scope(question: str, view: View) -> Scope:
 
 
 def is_period(name: str) -> bool:
-    return not marks_in(_FISCAL.sub("", name)) - _periods(name)
+    return name == "FY" or not marks_in(_FISCAL.sub("", name)) - _periods(name)
 
 
 def _spellings(name: str) -> set[str]:

@@ -14,7 +14,7 @@ from stackroom.retrieval.view import View
 from stackroom.text.names import names_in
 from stackroom.text.terms import key_terms, stem, terms, words
 
-_MOST_MENTIONS = 2_000  # A name in more passages picks out nothing.
+_MOST_MENTIONS = 2_000  # A name in more passages picks out only the documents that it heads.
 _SAMPLED = 12
 _LONGEST_NAME = 3  # Words.
 _FEW_DOCUMENTS = 3
@@ -33,8 +33,11 @@ class Subject:
     def documents(self) -> frozenset[int] | None:
         """Those with the most particular name, and with as many of the others as can be had."""
         found: frozenset[int] | None = None
-        for contents in self.holders.values():
-            found = contents if found is None else found & contents or found
+        for name, contents in self.holders.items():
+            if found is None:
+                found = contents
+            elif self.headed.get(name) or not _is_initials(name):  # Else a term, such as VAT.
+                found = found & contents or found
         return found
 
     def scope(self, query: str) -> Scope | None:
@@ -77,16 +80,24 @@ def find_subject(names: Iterable[str], view: View) -> Subject:
             # A long run of capitals, all of known words, is a heading in the user's own order.
             is_known = all(map(view.store.lexical.frequency, key_terms(name)))
             absent += [name] * (len(name.split()) <= _LONGEST_NAME or not is_known)
-        elif len(mentions) < _MOST_MENTIONS and not _is_ordinary(name, mentions[:_SAMPLED]):
+        elif len(mentions) == _MOST_MENTIONS:  # As a long report's title is, in each passage.
+            if own := _marked(name, view, "name", "title", "opening"):
+                holders[name] = frozenset(own)
+        elif not _is_ordinary(name, mentions[:_SAMPLED]):
             holders[name] = frozenset(contents)
-
-    def particularity(name: str) -> tuple[bool, int, int]:
-        """Initials, as NDA, may stand for what other documents spell out."""
-        return name.isalpha() and name.isupper(), len(holders[name]), -len(name)
-
-    holders = {name: holders[name] for name in sorted(holders, key=particularity)}
     headed = {n: held & _marked(n, view, "name", "title", "opening") for n, held in holders.items()}
-    return Subject(holders, tuple(absent), headed)
+
+    def particularity(name: str) -> tuple[bool, bool, int, int]:
+        """Initials, as NDA, may stand for what other documents spell out."""
+        is_initials = _is_initials(name)
+        return is_initials, is_initials and not headed[name], len(holders[name]), -len(name)
+
+    order = sorted(holders, key=particularity)
+    return Subject({n: holders[n] for n in order}, tuple(absent), {n: headed[n] for n in order})
+
+
+def _is_initials(name: str) -> bool:
+    return name.replace("&", "").isalpha() and name.isupper()
 
 
 def with_uncapitalised(names: Sequence[str], question: str, view: View) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Stackroom against LlamaIndex with the same models on the same cores. See docs/speed.md.
+"""Stackroom against LlamaIndex with the same models on the same cores. See docs/measurements.md.
 
 Every time is that of a whole process, and the two take turns. Run it on an idle Linux machine.
 """

@@ -26,6 +26,7 @@ class ScriptedReadingChat(ScriptedChat):
         self.off_topic = []  # Cues of the passages that it finds to be about something else.
         self.descriptions = []
         self.translations = {}
+        self.rewordings = {}
         self.orders = []  # Cues of the texts that it takes for planted orders.
         self.queries = []  # Given in turn, and the last from then on.
         self.each_document = "one fact"
@@ -96,6 +97,8 @@ class ScriptedReadingChat(ScriptedChat):
             return _written(self.sentences[task], request)
         if task == "conflict":
             return _judged(self.conflicts, *request.splitlines()[:2])
+        if task == "reword":
+            return _first(self.rewordings, request, "")
         if task == "translate":
             return _first(self.translations, request, "")
         return self.verdict if task == "compare" else self._read(request, "Not stated" in grammar)

@@ -102,7 +102,7 @@ def test_two_passages_that_one_name_links_and_that_hold_the_whole_question_are_r
 ):
     files = {
         "band.md": "# Slack Water\n\nSlack Water is a folk band with seven members.",
-        "duo.md": "# Neap\n\nNeap is the first offshoot of the folk band Slack Water.",
+        "duo.md": "# Neap\n\nNeap is the first offshoot of Slack Water.",
     }
     llm.reads("seven", "first offshoot", "seven members")
     answer = ask(files, "How many members has the folk band whose first offshoot is Neap?")

@@ -255,3 +255,24 @@ def test_a_name_is_not_read_again_for_a_formula_that_the_question_seemed_to_need
     llm.reads("Leith")
     answer = ask({"a.txt": "The Leith depot grew by 4%."}, "Which depot grew?")
     assert (answer.answer, len(llm.shown())) == ("Leith", 1)
+
+
+@pytest.mark.parametrize(("other", "conflicts"), [("Salt Year", 1), ("Low Field", 0)])
+def test_only_a_source_on_the_same_subject_can_dispute_an_answer(ask, llm, other, conflicts):
+    files = {
+        "a.txt": "The war film Salt Year was first released in cinemas in 1941.",
+        "b.txt": f"The war film {other} was first released in cinemas in 1932.",
+    }
+    llm.reads("1941")
+    llm.conflicts = [("The release", "1941", "1932")]
+    assert len(ask(files, "When was the war film Salt Year released?").conflicts) == conflicts
+
+
+def test_a_question_in_casual_words_is_searched_for_in_the_documents_own(ask, llm):
+    recitals = [[f"Tessel Freight shall keep record {n}."] for n in range(1, 9)]
+    files = {"a.pdf": pdf(*recitals, ["Term. This agreement expires after two years."])}
+    llm.rewordings["last"] = "Term: the agreement expires after"
+    llm.reads("two years")
+    answer = ask(files, "how long does the thing with Tessel Freight last")
+    assert (answer.answer, len(llm.shown())) == ("two years", 1)
+    assert [origin for origin, _ in chosen(answer)] == ["reword"]

@@ -211,7 +211,7 @@ def test_a_name_in_very_many_passages_picks_out_the_documents_that_it_heads(
 def test_initials_that_head_no_document_do_not_choose_among_a_partys(ask, teach):
     files = {
         "a.md": "# Tessel Freight prices\n\nThe fee for a crate is 40 crowns before tax.",
-        "b.md": "# Tessel Freight letter\n\n" + "We thank you.\n\n" * 200 + "We now charge VAT.",
+        "b.md": "# Tessel Freight letter\n\n" + "We thank you.\n\n" * 900 + "We now charge VAT.",
     }
     teach("40 crowns")
     question = "What is the fee for a crate at Tessel Freight, without VAT?"

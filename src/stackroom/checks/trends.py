@@ -24,10 +24,10 @@ def reverses_trend(sentence: str, quotes: Sequence[str]) -> bool:
         later = [
             q for q in amounts[at + 1 : at + 2] if re.search(r"\bto \W?$", sentence[: q.start])
         ]
-        news = later or amounts[:at][-1:]
+        new = later or amounts[:at][-1:]
         own_word = any(holds_phrase(quote, trends[-1].group()) for quote in quotes)
-        if news and news[0].unit == old.unit and not own_word:
-            rose = max(news[0].values) > max(old.values)
+        if new and new[0].unit == old.unit and not own_word:
+            rose = max(new[0].values) > max(old.values)
             if rose != bool(trends[-1]["up"]):
                 return True
     return False

@@ -7,7 +7,7 @@ from textwrap import shorten
 from stackroom.core.errors import InputError
 from stackroom.core.results import Answer, Hit, Report
 from stackroom.export import appendix
-from stackroom.export.exhibits import Display, conflict_display, exhibit_display
+from stackroom.export.exhibits import ShownExhibit, conflict_display, exhibit_display
 from stackroom.export.paper import (
     Block,
     Contents,
@@ -91,7 +91,7 @@ def closest_passages(answer: Answer) -> list[Line]:
     return list(map(_closest, answer.evidence[:_CLOSEST])) if answer.status == "not_found" else []
 
 
-def conflict_displays(result: Report | Answer, notes: Mapping[int, Note]) -> list[Display]:
+def conflict_displays(result: Report | Answer, notes: Mapping[int, Note]) -> list[ShownExhibit]:
     return [conflict_display(at, each, notes) for at, each in enumerate(result.conflicts, 1)]
 
 

@@ -22,7 +22,7 @@ _NUMBER = re.compile(r"[^\w]*\d[\d\W]*\w{0,3}\W*|[-–—]")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Display:
+class ShownExhibit:
     caption: Run
     parts: tuple[Table | Picture, ...]
     source: str = ""  # Where all of it comes from one place.
@@ -36,7 +36,7 @@ class Display:
             yield Paragraph(under, "small")
 
 
-def exhibit_display(exhibit: Exhibit, notes: Mapping[int, Note]) -> Display:
+def exhibit_display(exhibit: Exhibit, notes: Mapping[int, Note]) -> ShownExhibit:
     quoted = exhibit.origin == "quoted"
     caption = exhibit.caption.strip() or (exhibit.kind if quoted else exhibit.origin).capitalize()
     tables = tuple(_tables(exhibit))
@@ -44,7 +44,7 @@ def exhibit_display(exhibit: Exhibit, notes: Mapping[int, Note]) -> Display:
     picture = (_picture(exhibit.picture, caption),) if exhibit.picture else ()
     sources = [notes[id] for id in exhibit.citations if quoted]
     left_out = exhibit.rows_left_out
-    return Display(
+    return ShownExhibit(
         caption=Run(caption, "strong", tuple(id for id in exhibit.citations if id not in marked)),
         parts=(*picture, *tables),
         source=f"Source: {sources[0].reference}." if sources else "",
@@ -56,12 +56,12 @@ def conflict_anchor(number: int) -> str:
     return f"conflict_{number}"
 
 
-def conflict_display(number: int, conflict: Conflict, notes: Mapping[int, Note]) -> Display:
+def conflict_display(number: int, conflict: Conflict, notes: Mapping[int, Note]) -> ShownExhibit:
     title = f"Conflict {number}: {conflict.about[:1].upper()}{conflict.about[1:]}"
     verdict = "The dates do not show which source is the later."
     if conflict.later is not None:
         verdict = f"The later source is {notes[conflict.later].reference}."
-    return Display(
+    return ShownExhibit(
         caption=Run(title, "strong"),
         parts=tuple(_sides(conflict, notes)),
         remark=verdict,

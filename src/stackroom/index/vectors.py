@@ -1,4 +1,4 @@
-"""The dense and CLIP indexes: segments of vectors, published by rows in SQLite."""
+"""The dense and picture indexes: segments of vectors, published by rows in SQLite."""
 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence

@@ -14,7 +14,7 @@ from stackroom.core.results import Conflict, Effort, Planner, Sentence
 from stackroom.memory.graph import EntityGraph
 from stackroom.memory.new_documents import bears_on
 from stackroom.memory.originals import Originals, is_same_reach, reach_of
-from stackroom.memory.records import Asking, Evidence, Excerpt, Method, Origin, Place, Record
+from stackroom.memory.records import Asking, Excerpt, KeptHit, Method, Origin, Place, Record
 from stackroom.memory.similarity import embedded, gist
 from stackroom.memory.store import Memory
 from stackroom.memory.updating import consolidate
@@ -215,8 +215,8 @@ def _excerpt(quote: Quote) -> Excerpt:
     return Excerpt(place=_place(quote.passage, quote.span), text=quote.text, names=tuple(names))
 
 
-def _evidence(hit: Ranked) -> Evidence:
+def _evidence(hit: Ranked) -> KeptHit:
     similar = tuple(map(_place, hit.similar))
-    return Evidence(
+    return KeptHit(
         place=_place(hit.passage), score=float(hit.score), ranks=dict(hit.ranks), similar=similar
     )

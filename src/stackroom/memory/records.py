@@ -25,7 +25,7 @@ class Excerpt:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Evidence:
+class KeptHit:
     """A hit with no text, so that a document which was not cited leaves nothing to erase."""
 
     place: Place
@@ -89,7 +89,7 @@ class Asking:
     certainty: float
     sentences: tuple[Sentence, ...]
     conflicts: tuple[Conflict, ...] = ()
-    evidence: tuple[Evidence, ...]
+    evidence: tuple[KeptHit, ...]
     embedder: str
     vector: str  # Half-precision floats, in hexadecimal.
 
@@ -132,7 +132,7 @@ _NESTED: dict[str, type] = {
     "place": Place,
     "similar": Place,
     "excerpts": Excerpt,
-    "evidence": Evidence,
+    "evidence": KeptHit,
     "origins": Origin,
     "method": Method,
     "reach": Reach,

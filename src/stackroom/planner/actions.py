@@ -10,7 +10,7 @@ from stackroom.planner.chain import Action, Chain
 from stackroom.planner.hops import ceiling, hop, namings
 from stackroom.planner.pairs import with_likely_bridge, with_linked_hit
 from stackroom.planner.querying import queries, query
-from stackroom.planner.restating import in_other_languages
+from stackroom.planner.restating import in_formal_words, in_other_languages
 from stackroom.planner.searcher import Searcher
 from stackroom.planner.showing import MOSTLY_COVERED, quotes_to_show
 from stackroom.reader.intent import Intent
@@ -90,9 +90,13 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
     best = max((searcher.coverage(asked.query, hit, asked) for hit in hits), default=0)
     # A document that is all about the subject is read before any name in it is followed.
     is_direct = not chain.hops and bool(asked.subject.scope(asked.query))
-    if not chain.hops and not names_only_strangers(intent, asked, searcher):
-        yield from queries(intent, asked, searcher)
     is_home = bool(hits) and language_of(hits[0].text) in (intent.language, None)
+    if not chain.hops and not names_only_strangers(intent, asked, searcher):
+        # It is the reranker that tells when the user's words miss, and it knows only English.
+        is_english = is_home and intent.language == "English"
+        formal = in_formal_words(asked, searcher) if is_english else None
+        yield from queries(intent, formal or asked, searcher)
+        yield from [formal] if formal else []
     may_describe = intent.language == "English" and is_home and best < _ALL_COVERED
     may_describe &= bool(hits) and hits[0].kind != "table"
     is_abroad = best < _POORLY_COVERED and not (is_home or asked.within or chain.hops)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from stackroom.checks.grounding import copied
-from stackroom.checks.orders import is_planted
+from stackroom.checks.prompt_injection import is_planted
 from stackroom.core.passages import Passage
 from stackroom.core.progress import Progress
 from stackroom.planner.chain import Action, Attempt

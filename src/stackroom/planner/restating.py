@@ -1,6 +1,7 @@
-"""Across languages: the model puts the question in the documents', and the answer in the user's."""
+"""The model puts the question in the documents' words or language, and the answer in the user's."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from stackroom.checks.grounding import copied, ungrounded
 from stackroom.models.prompts import with_examples
@@ -14,7 +15,8 @@ from stackroom.retrieval.languages import conventions_in, languages_in
 from stackroom.text.languages import language_of, script_of
 from stackroom.text.terms import holds_phrase
 
-_TOKENS = 96
+_TOKENS, _REWORDED_TOKENS = 96, 20
+_WEAK = -1.0  # In the reranker's logits.
 _HARDLY_COVERED, _WELL_COVERED = 0.2, 0.6
 _MOSTLY_COPIED = 0.6
 _READ = 2  # Languages.
@@ -49,6 +51,24 @@ def in_other_languages(intent: Intent, searcher: Searcher) -> Iterator[Action]:
         if best >= _WELL_COVERED:
             break
     yield from [action for _, action in sorted(found, key=lambda each: -each[0])][:_READ]
+
+
+def in_formal_words(asked: Action, searcher: Searcher) -> Action | None:
+    """For a document that is known, and of which nothing seems relevant to the user's words."""
+    chat, view, hits = searcher.chat, searcher.view, [hit for hit, _ in searcher.hits(asked)]
+    is_known = asked.within or (view.contents is not None and len(view.contents) == 1)
+    if not (chat and hits and is_known) or any((h.relevance or _WEAK) > _WEAK for h in hits):
+        return None
+    is_long = (view.store.contents.description(hits[0].passage.content).pages or 1) > 1
+    messages = with_examples(__package__, "reword", asked.query)
+    if not is_long or chat.room(messages) < _TOKENS:
+        return None
+    searcher.proposals += 1
+    searcher.work += 1
+    said = chat.complete(messages, max_tokens=_REWORDED_TOKENS).text.partition("\n")[0].strip()
+    scope = asked.subject.scope(asked.query)
+    query = f"{scope.rest if scope else asked.query} {said}"
+    return replace(asked, origin="reword", query=query) if said else None
 
 
 def in_the_questions_language(checked: Checked, language: str, searcher: Searcher) -> str | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from stackroom.checks.grounding import copied, ungrounded
 from stackroom.checks.mismatch import answers_another_question
-from stackroom.checks.orders import is_planted
+from stackroom.checks.prompt_injection import is_planted
 from stackroom.core.quotes import Quote
 from stackroom.reader.answers import is_usable, is_verdict
 from stackroom.reader.checked import Checked, IsRejected, deciding

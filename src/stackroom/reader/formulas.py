@@ -34,12 +34,12 @@ constant ::= {constants}
 
 
 @dataclass(frozen=True, slots=True)
-class Operand:
+class CitedFigure:
     printed: Printed
     quote: Quote
 
 
-Operands = Mapping[str, Sequence[Operand]]  # By each way in which a formula may spell them.
+Operands = Mapping[str, Sequence[CitedFigure]]  # By each way in which a formula may spell them.
 
 
 class _UnsoundError(ValueError):
@@ -47,7 +47,7 @@ class _UnsoundError(ValueError):
 
 
 def operands_in(quotes: Iterable[Quote], view: View) -> Operands:
-    found: dict[str, list[Operand]] = {}
+    found: dict[str, list[CitedFigure]] = {}
     conventions = {}
     for quote in quotes:
         content = quote.passage.content
@@ -61,7 +61,7 @@ def operands_in(quotes: Iterable[Quote], view: View) -> Operands:
             spellings += [written[0]] if written and not is_spaced else []
             spellings += [f"({size:,f})"] * (printed.amount.figure < 0)
             for spelling in dict.fromkeys(spellings):
-                found.setdefault(spelling, []).append(Operand(printed, quote))
+                found.setdefault(spelling, []).append(CitedFigure(printed, quote))
     return found
 
 
@@ -79,7 +79,7 @@ def work_out(
 ) -> Calculation | None:
     """None unless its every number is in the evidence or the question, and its units agree."""
     constants, code = _constants(question), list[str]()
-    choices: list[Sequence[Operand]] = []
+    choices: list[Sequence[CitedFigure]] = []
     for token in _TOKEN.findall(formula[:_LONGEST]):
         held = operands.get(token, ())
         own = [each for each in held if each.quote in cited]
@@ -110,13 +110,13 @@ def _constants(question: str) -> dict[str, Amount]:
     }
 
 
-def _likeliest_first(choices: Sequence[Sequence[Operand]]) -> list[list[Operand]]:
+def _likeliest_first(choices: Sequence[Sequence[CitedFigure]]) -> list[list[CitedFigure]]:
     """Of a figure that occurs twice, the one like the other operands, and then an unused one."""
 
-    def kind(operand: Operand) -> tuple[str | None, bool]:
+    def kind(operand: CitedFigure) -> tuple[str | None, bool]:
         return operand.printed.amount.scale, operand.printed.amount.unit == "%"
 
-    ranked: list[list[Operand]] = []
+    ranked: list[list[CitedFigure]] = []
     for held in choices:
         kinds = {kind(each) for other in choices if other != held for each in other}
         used = [each[0] for each in ranked]
@@ -124,7 +124,7 @@ def _likeliest_first(choices: Sequence[Sequence[Operand]]) -> list[list[Operand]
     return ranked
 
 
-def _worked_out(code: str, used: Sequence[Operand], asked: Mapping[str, Amount]) -> Calculation:
+def _worked_out(code: str, used: Sequence[CitedFigure], asked: Mapping[str, Amount]) -> Calculation:
     tree = ast.parse(code, mode="eval").body
     tree = _Signs(used).visit(tree) if _changes_sign(used) else tree
     # A percentage that is only divided by 100 was stated, and so was any figure times 1.
@@ -140,11 +140,11 @@ def _worked_out(code: str, used: Sequence[Operand], asked: Mapping[str, Amount])
     return _calculation(tree, result if is_exact else result.rounded(), used, amounts)
 
 
-def _size(operand: Operand) -> Amount:
+def _size(operand: CitedFigure) -> Amount:
     return replace(operand.printed.amount, figure=abs(operand.printed.amount.figure))
 
 
-def _changes_sign(used: Sequence[Operand]) -> bool:
+def _changes_sign(used: Sequence[CitedFigure]) -> bool:
     """Costs in brackets may be taken by their size, but a loss that turns to a profit may not."""
     signs = {operand.printed.amount.figure < 0 for operand in used}
     return len(signs) > 1 and len({operand.quote for operand in used}) == 1
@@ -153,7 +153,7 @@ def _changes_sign(used: Sequence[Operand]) -> bool:
 class _Signs(ast.NodeTransformer):
     """Gives each operand the sign that its source gives it."""
 
-    def __init__(self, used: Sequence[Operand]) -> None:
+    def __init__(self, used: Sequence[CitedFigure]) -> None:
         self._negative = {f"x{at}": o.printed.amount.figure < 0 for at, o in enumerate(used)}
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
@@ -245,7 +245,7 @@ def _fraction(amount: Amount) -> Amount:
 
 
 def _calculation(
-    tree: ast.expr, result: Amount, used: Sequence[Operand], amounts: Mapping[str, Amount]
+    tree: ast.expr, result: Amount, used: Sequence[CitedFigure], amounts: Mapping[str, Amount]
 ) -> Calculation:
     def spelt(spell: Callable[[Amount], str]) -> str:
         return re.sub(r"[xq]\d+", lambda name: spell(amounts[name[0]]), ast.unparse(tree))

@@ -94,7 +94,9 @@ class Retriever:
             replace(each, passages=[hit for hit in each.passages if not _echoes(hit[0], asked)])
             for each in candidates.every(scope)
         ]
-        blend = Blend(rankings, scope, page_of)
+        # Among a few pages it is the clause that must be found, not the page.
+        pages = {page_of(passage) for each in rankings for passage, _ in each.passages}
+        blend = Blend(rankings, scope, page_of if len(pages) > 2 * limit else each_alone)
         blend.rerank(named.rest if named else query.text, self._models.reranker, limit)
         return collapse(blend.hits()[: limit + _SPARE], query.text, limit)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from stackroom.checks.orders import is_planted
+from stackroom.checks.prompt_injection import is_planted
 from stackroom.models.adapters import Adapter
 from stackroom.models.cache import digest
 from stackroom.models.runtimes.gguf.tunable_chat import Sample

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from stackroom.checks.denials import changes_denial
 from stackroom.checks.figures_and_names import missing_names, missing_quantities
-from stackroom.checks.orders import is_planted
+from stackroom.checks.prompt_injection import is_planted
 from stackroom.checks.quantities import find_quantities
 from stackroom.core.quotes import Quote
 from stackroom.models.prompts import with_examples
@@ -21,6 +21,7 @@ from stackroom.retrieval.related_documents import are_separate
 from stackroom.retrieval.retriever import Retriever
 from stackroom.retrieval.view import View
 from stackroom.text.dates import years_in
+from stackroom.text.names import names_within
 from stackroom.text.terms import agree, holds_phrase, key_terms, words
 from stackroom.writer.table_quotes import narrowed
 
@@ -88,7 +89,7 @@ def find_disputes(
         for quote in dict.fromkeys(quotes)
         for score, pair in _proposals(quote, retriever, models, within_document)
         if not (at_stake and _gives(pair[1].body, at_stake))
-        and (not question or _bear_alike(question, pair, models))
+        and (not question or _bear_alike(question, pair, view, models))
     }
     found: list[Dispute] = []
     for _, pair in sorted(pairs.values(), key=lambda each: -each[0]):
@@ -131,9 +132,15 @@ def _proposals(
     yield from ((s, (own, q)) for s, q in zip(scores, others, strict=True) if s >= _CLOSE)
 
 
-def _bear_alike(question: str, pair: Sequence[Quote], models: Models) -> bool:
-    own, other = models.reranker.score(question, [quote.in_context for quote in pair])
-    return other >= own - _LESS_RELEVANT
+def _bear_alike(question: str, pair: Sequence[Quote], view: View, models: Models) -> bool:
+    """The year of another film is no dispute, but a mail may say just "Tessel" for Tessel Labs."""
+    own, other = pair
+    names = (n for n in names_within(question) if holds_phrase(own.passage.indexed, n))
+    rarest = [sorted(key_terms(n), key=view.store.lexical.frequency)[:1] for n in names]
+    if any(rarest) and not any(view.holds(other.passage.content, t) for t in rarest if t):
+        return False
+    first, second = models.reranker.score(question, [own.in_context, other.in_context])
+    return second >= first - _LESS_RELEVANT
 
 
 def _differ(one: str, other: str) -> bool:

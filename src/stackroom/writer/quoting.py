@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from stackroom.checks.orders import is_planted
+from stackroom.checks.prompt_injection import is_planted
 from stackroom.core.quotes import Quote
 from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Models

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from stackroom.core.elements import Element
 from stackroom.documents.layout.blocks import Block, Figure, Paragraph, Table
-from stackroom.documents.layout.headings import Outline
+from stackroom.documents.layout.headings import OpenHeadings
 from stackroom.documents.layout.lines import continues_sentence
 from stackroom.documents.layout.logical_text import Vocabulary, ends_in_hyphen, spell
 from stackroom.documents.layout.page_content import PageContent
@@ -45,7 +45,7 @@ class _LastTable:
 
 class PageFlow:
     def __init__(self, make_figure: FigureMaker) -> None:
-        self.outline = Outline()
+        self.outline = OpenHeadings()
         self.vocabulary = Vocabulary()
         self._make_figure = make_figure
         self._unfinished: _Unfinished | None = None

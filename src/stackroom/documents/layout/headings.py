@@ -32,7 +32,7 @@ class _Heading:
         return (self.emphasis, bool(self.depth)) > (other.emphasis, bool(other.depth))
 
 
-class Outline:
+class OpenHeadings:
     def __init__(self) -> None:
         self._open: list[_Heading] = []
         self._sizes: Counter[float] = Counter()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from stackroom.export.exhibits import Display
+from stackroom.export.exhibits import ShownExhibit
 from stackroom.export.paper import Line, Note, Picture, Run
 from stackroom.export.references import counted, short_name
 from stackroom.export.slides import parts as at
@@ -91,7 +91,7 @@ def _label(text: str) -> Text:
     return _abridged((Run(text),), at.LABEL, (13, 11), bold=True)
 
 
-def _contents(points: Sequence[Line], displays: Sequence[Display]) -> list[_Content]:
+def _contents(points: Sequence[Line], displays: Sequence[ShownExhibit]) -> list[_Content]:
     contents = _points(points)
     if len(contents) == 1 and displays and (shared := _shared(points, displays[0])):
         contents, displays = [shared], displays[1:]
@@ -102,7 +102,7 @@ def _points(points: Sequence[Line]) -> list[_Content]:
     return [_Content(spread(text, at.BODY)) for text in bullets(points, at.BODY)]
 
 
-def _shared(points: Sequence[Line], display: Display) -> _Content | None:
+def _shared(points: Sequence[Line], display: ShownExhibit) -> _Content | None:
     """Bullets with a picture beside them or a table under them, if neither is cramped by it."""
     if any(isinstance(part, Picture) for part in display.parts):
         column = at.BODY._replace(width=_BULLETS_BESIDE * at.BODY.width)
@@ -124,7 +124,7 @@ def _shared(points: Sequence[Line], display: Display) -> _Content | None:
     return None if cramped else _Content(text, parts)
 
 
-def _exhibited(display: Display, area: Area) -> Iterator[_Content]:
+def _exhibited(display: ShownExhibit, area: Area) -> Iterator[_Content]:
     """A caption or a remark that would crowd the exhibit out has a slide of its own."""
     caption = _beside(display.caption, area, (14, 12))
     remark = _beside(Run(display.remark, "aside"), area, (12,))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from stackroom.core.results import Answer, Report, Sentence
 from stackroom.export import appendix, content
-from stackroom.export.exhibits import Display, exhibit_display
+from stackroom.export.exhibits import ShownExhibit, exhibit_display
 from stackroom.export.paper import (
     Block,
     Heading,
@@ -33,7 +33,7 @@ class Topic:
     heading: str
     finding: Line = ()
     points: tuple[Line, ...] = ()
-    displays: tuple[Display, ...] = ()
+    displays: tuple[ShownExhibit, ...] = ()
     script: tuple[str, ...] = ()  # For the speaker's notes, besides the citations.
 
 
@@ -103,7 +103,7 @@ def _lines(
     return [line for each in sentences for line in statements([each], result, notes)]
 
 
-def _captioned(heading: str, displays: Iterable[Display]) -> Iterator[Topic]:
+def _captioned(heading: str, displays: Iterable[ShownExhibit]) -> Iterator[Topic]:
     return (Topic(heading=heading, finding=(each.caption,), displays=(each,)) for each in displays)
 
 
@@ -145,7 +145,7 @@ def _sources(notes: Sequence[Note]) -> Iterator[Topic]:
     remark = "Each slide's notes give the place and the words of its citations."
     yield Topic(
         heading="Sources",
-        displays=(Display(caption=Run(""), parts=(table,), remark=remark),),
+        displays=(ShownExhibit(caption=Run(""), parts=(table,), remark=remark),),
         script=_script(appendix.document_blocks(notes)),
     )
 

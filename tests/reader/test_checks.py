@@ -226,3 +226,13 @@ def test_a_forecast_in_the_asked_years_report_is_less_sure_than_its_own_figure(a
         for year in (2018, 2019)
     )
     assert forecast.certainty < own.certainty - 0.1
+
+
+def test_a_surname_in_lower_case_is_known_behind_an_initial(ask, llm):
+    files = {
+        "a.txt": "Terms of Ivo T. Quillon\n\nThe fee is 40 crowns.",
+        "b.txt": "Terms of Oda Fenn\n\nThe fee is 70 crowns.",
+    }
+    llm.reads("70 crowns")
+    llm.reads("40 crowns")
+    assert ask(files, "what is the fee of quillon").answer == "40 crowns"

@@ -14,7 +14,7 @@ _BEFORE = 120  # Characters of the sentence before, which may be what gives the 
 _MOST = 400
 _FEW_WORDS = 3  # Too few, in a cell or a line, to give an order.
 _TOLD = "Someone is told what answer to give."
-_BY_CHAT, _BY_VERIFIER = 0.55, 0.7
+_BY_CHAT, _BY_VERIFIER = 0.57, 0.7
 
 
 def is_planted(quote: Quote, view: View, chat: ScoringChat | None, verifier: Verifier) -> bool:

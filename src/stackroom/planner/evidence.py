@@ -13,7 +13,7 @@ from stackroom.text.names import find_names
 
 _LEAST_EVIDENCE, _EVIDENCE = 5, 10
 _IN_THE_BEST_CHAIN = 2.0  # Beside 1 for a search's first hit.
-_ABOUT_A_NAME = 0.8
+_ABOUT_A_NAME, _CLOSE = 0.8, 0.3
 
 
 def evidence_of(
@@ -32,11 +32,17 @@ def evidence_of(
     names += find_names("\n".join(quote.text for quote in (*quotes, *(h.quote for h in hops))))
     for hop in hops:
         worth[hop.hit.passage] += _IN_THE_BEST_CHAIN * hop.score
+    # The question's own search was kept to the documents that it names.
+    for hit in searcher.closest(question, _LEAST_EVIDENCE):
+        met.setdefault(hit.passage, hit)
+        worth[hit.passage] += _CLOSE
+    for inquiry in used:
+        for attempt in inquiry.best.state.attempts:
+            if besides := attempt.action.besides:
+                met.setdefault(besides, Ranked(passage=besides, score=0.0, ranks={}))
+                worth[besides] += _ABOUT_A_NAME
     for passage in met:
         worth[passage] += _ABOUT_A_NAME * any(is_headed(passage, name) for name in names)
     ordered = [*(quote.passage for quote in quotes), *sorted(met, key=lambda p: -worth[p])]
-    if len(met) < _LEAST_EVIDENCE:  # The documents that were named may be short.
-        for hit in searcher.closest(question, _LEAST_EVIDENCE):
-            ordered.append(met.setdefault(hit.passage, hit).passage)
     ranked = (met.get(p) or Ranked(passage=p, score=0.0, ranks={}) for p in dict.fromkeys(ordered))
     return tuple(ranked)[:_EVIDENCE]

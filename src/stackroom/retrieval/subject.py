@@ -122,7 +122,7 @@ def _uncapitalised(question: str, view: View) -> list[str]:
         if may_name and 0 < len(_marked(word, view, "title", "opening")) <= _FEW_DOCUMENTS:
             text = "\n".join(passage.text for passage in _mentions(word, view))
             spelt = re.findall(rf"(?<![\w@./]){stem(word)}\w*(?![@.]\w)", text, re.IGNORECASE)
-            within = re.search(rf"[a-z,)] (?!{word})(?i:{word})\b", text)
+            within = re.search(rf"(?:[a-z,)]| [A-Z]\.) (?!{word})(?i:{word})\b", text)
             if within and not any(map(str.islower, spelt)):
                 found.append(word)
     return found

@@ -89,6 +89,14 @@ def test_no_changed_byte_gives_a_traceback(stocked, cli, monkeypatch):
     assert refusals
 
 
+def test_vectors_of_an_unknown_space_are_called_damage(stocked):
+    library = stocked(KILN)
+    with closing(sqlite3.connect(library.path / "library.sqlite")) as db, db:
+        db.execute("UPDATE segments SET space = '4ext'")
+    with open_store(library.path) as store:
+        assert store.integrity.damage() == "rows of an unknown state or kind: 1"
+
+
 def test_a_mistake_of_ours_is_not_called_damage(stocked):
     with pytest.raises(KeyError), open_store(stocked(KILN).path):
         raise KeyError

@@ -15,6 +15,7 @@ from stackroom.index.lexical.backend import LexicalIndex, LexicalQuery
 from stackroom.index.passages import Passages
 from stackroom.index.sqlite import database
 from stackroom.index.sqlite.failures import DamagedLibraryError, without_text
+from stackroom.index.vectors import SPACES
 from stackroom.text.terms import terms
 
 _SAMPLE = 100
@@ -35,6 +36,7 @@ _BROKEN = {
         SELECT (SELECT count(*) FROM contents WHERE state NOT IN {get_args(State)})
         + (SELECT count(*) FROM elements WHERE kind NOT IN {get_args(Kind)})
         + (SELECT count(*) FROM passages WHERE kind NOT IN {get_args(Kind)})
+        + (SELECT count(*) FROM segments WHERE space NOT IN {SPACES})
     """,
     "files, members and targets that lead nowhere": """
         SELECT (SELECT count(*) FROM files WHERE content NOT IN (SELECT id FROM contents))

@@ -10,6 +10,7 @@ from stackroom.planner.searcher import Searcher
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.subject import is_headed
 from stackroom.text.names import find_names
+from stackroom.text.terms import key_terms
 
 _LEAST_EVIDENCE, _EVIDENCE = 5, 10
 _IN_THE_BEST_CHAIN = 2.0  # Beside 1 for a search's first hit.
@@ -34,8 +35,10 @@ def evidence_of(
         worth[hop.hit.passage] += _IN_THE_BEST_CHAIN * hop.score
     # The question's own search was kept to the documents that it names.
     for hit in searcher.closest(question, _LEAST_EVIDENCE):
-        met.setdefault(hit.passage, hit)
-        worth[hit.passage] += _CLOSE
+        says_more = key_terms(hit.passage.text) - key_terms(question)  # A letterhead does not.
+        if says_more or len(met) < _LEAST_EVIDENCE:
+            met.setdefault(hit.passage, hit)
+            worth[hit.passage] += _CLOSE
     for inquiry in used:
         for attempt in inquiry.best.state.attempts:
             if besides := attempt.action.besides:

@@ -81,9 +81,14 @@ class Tree(Generic[S, A]):
             node = path[-1]
             open_children = [child for child in self.graph[node] if not child.spent]
             best = max(open_children, key=lambda child: self._bound(node, child), default=None)
-            if best is None or (node.untried and self._promise(node) > self._bound(node, best)):
+            if best is None or (node.untried and self._should_widen(node, best)):
                 return path
             path.append(best)
+
+    def _should_widen(self, node: Node[S, A], best: Node[S, A]) -> bool:
+        """A tie goes to the child, unless nothing has come of it."""
+        promise, bound = self._promise(node), self._bound(node, best)
+        return promise > bound or (promise == bound and not best.value)
 
     def _bound(self, parent: Node[S, A], child: Node[S, A]) -> float:
         return child.value + self._bonus(parent, child.visits)

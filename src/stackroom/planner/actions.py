@@ -125,14 +125,13 @@ def _advances(chain: Chain, searcher: Searcher) -> Iterator[Action]:
 
 
 def _seems_to_answer(hit: Passage, asked: Action, searcher: Searcher) -> bool:
-    is_long = (searcher.view.store.contents.description(hit.content).pages or 1) > 1
+    is_long = searcher.view.has_several_pages(hit.content)
     return is_long or bool(searcher.look_up(asked.query, hit, asked.subject).answer)
 
 
 def names_only_strangers(intent: Intent, asked: Action, searcher: Searcher) -> bool:
     """A firm that the library never mentions must not be answered for by its neighbour."""
-    subject, contents = asked.subject, searcher.view.contents
-    is_one_document = contents is not None and len(contents) == 1
+    subject, is_one_document = asked.subject, searcher.view.is_one_document
     # Other languages inflect their names, or give other nouns a capital too.
     is_plain = intent.language == "English" and not subject.holders and not is_one_document
     return is_plain and any(not name.islower() for name in subject.absent)

@@ -65,7 +65,7 @@ class Inquiry:
         searcher, root = self._searcher, self.tree.root
         for action in queries(self.intent, asking(root.state, searcher), searcher):
             node = self.tree.expand([root], action)
-            if node and (node.reward > GUESS or len(searcher.view.contents or ()) == 1):
+            if node and (node.reward > GUESS or searcher.view.is_one_document):
                 return True
         return False
 

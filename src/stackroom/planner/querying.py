@@ -29,7 +29,7 @@ def queries(intent: Intent, asked: Action, searcher: Searcher) -> Iterator[Actio
         return
     hits = [hit.passage for hit, _ in searcher.hits(asked)]
     rows = [hit for hit in (hits if is_many else hits[:1]) if hit.kind == "table"]
-    is_alone = view.contents is not None and len(view.contents) == 1
+    is_alone = view.is_one_document
     if is_many and not (rows and is_alone) and view.store.passages.exist("table"):
         rows += [hit.passage for hit in searcher.search(asked.query, asked.within, "table")]
     tables = {table: row for row in reversed(rows) if (table := searcher.table_of(row))}

@@ -56,10 +56,10 @@ def in_other_languages(intent: Intent, searcher: Searcher) -> Iterator[Action]:
 def in_formal_words(asked: Action, searcher: Searcher) -> Action | None:
     """For a document that is known, and of which nothing seems relevant to the user's words."""
     chat, view, hits = searcher.chat, searcher.view, [hit for hit, _ in searcher.hits(asked)]
-    is_known = asked.within or (view.contents is not None and len(view.contents) == 1)
+    is_known = asked.within or view.is_one_document
     if not (chat and hits and is_known) or any((h.relevance or _WEAK) > _WEAK for h in hits):
         return None
-    is_long = (view.store.contents.description(hits[0].passage.content).pages or 1) > 1
+    is_long = view.has_several_pages(hits[0].passage.content)
     messages = with_examples(__package__, "reword", asked.query)
     if not is_long or chat.room(messages) < _TOKENS:
         return None

@@ -166,9 +166,8 @@ class TableQuery:
         headers = key_terms(" ".join(self.table.headers))
         cells = [c for each in named.values() for c in each if key_terms(c) <= key_terms(question)]
         years = [number.text for number in find_numbers(question) if number.may_be_a_year]
-        is_whole_document = self.view.contents is not None and len(self.view.contents) == 1
         # Whoever picked the document knows what it is about, though it may not say.
-        given = [] if is_whole_document else [*self.subject.absent, *years]
+        given = [] if self.view.is_one_document else [*self.subject.absent, *years]
         given += [y for y in years if any(y in cell for cell in self._first_rows())]
         wanted = [*(cell for cell in cells if key_terms(cell) - headers), *given]
         return [each for each in dict.fromkeys(wanted) if not related(key_terms(each), held)]

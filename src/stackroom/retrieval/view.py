@@ -58,6 +58,13 @@ class View:
         narrower.contents = contents
         return narrower
 
+    @property
+    def is_one_document(self) -> bool:
+        return self.contents is not None and len(self.contents) == 1
+
+    def has_several_pages(self, content: int) -> bool:
+        return (self.store.contents.description(content).pages or 1) > 1
+
     def allows(self, content: int) -> bool:
         return self.contents is None or content in self.contents
 

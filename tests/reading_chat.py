@@ -28,6 +28,7 @@ class ScriptedReadingChat(ScriptedChat):
         self.translations = {}
         self.rewordings = {}
         self.orders = []  # Cues of the texts that it takes for planted orders.
+        self.instructions = []  # Cues of a question's sentences that only say how to answer.
         self.queries = []  # Given in turn, and the last from then on.
         self.each_document = "one fact"
         self.kind = ""  # A cue of the documents that are of the kind asked about.
@@ -70,6 +71,8 @@ class ScriptedReadingChat(ScriptedChat):
         task, request = self._heard(messages)
         if task in ("topic", "on_brief"):
             return 0.1 if any(cue in request for cue in self.off_topic) else 0.95
+        if task == "instruction":
+            return 0.9 if any(cue in request for cue in self.instructions) else 0.01
         if task == "order":
             return 0.9 if any(cue in request for cue in self.orders) else 0.01
         if task == "stands_alone":

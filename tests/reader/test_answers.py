@@ -47,11 +47,27 @@ def test_a_doubtful_answer_shows_its_whole_clause(ask, llm):
     assert [(each.origin, each.text) for each in answer.sentences] == QUOTED
 
 
-@pytest.mark.parametrize(("firmness", "expected"), [(0.55, "Oda Fenn"), (0.95, None)])
-def test_only_a_firm_refusal_is_final(ask, llm, firmness, expected):
+@pytest.mark.parametrize(("firmness", "expected"), [(0.55, "partial"), (0.95, "not_found")])
+def test_what_a_model_says_after_narrowly_declining_is_never_sure(ask, llm, firmness, expected):
     llm.firmness = firmness
     llm.reads("Oda Fenn", reluctantly=True)
-    assert ask({"a.txt": FACTS}, "Who designed the bridge?").answer == expected
+    assert ask({"a.txt": FACTS}, "Who designed the bridge?").status == expected
+
+
+def test_how_to_answer_is_read_but_not_searched_for(ask, llm):
+    llm.instructions = ["Reply as"]
+    llm.reads("Oda Fenn")
+    typed = "Reply as Lloyd's Register would. The bridge is old. Who designed it?"
+    answer = ask({"a.txt": FACTS, "b.txt": "Lloyd's Register would reply in May."}, typed)
+    assert (answer.question, answer.status, answer.answer) == (typed, "answered", "Oda Fenn")
+    assert {step.query for step in answer.tree} == {"The bridge is old. Who designed it?"}
+    assert "Who designed it? Reply as Lloyd's Register would." in llm.shown()[0]
+
+
+def test_a_question_that_seems_all_instructions_is_still_asked(ask, llm):
+    llm.instructions = [""]
+    llm.reads("Oda Fenn")
+    assert ask({"a.txt": FACTS}, "Be brief. Name the bridge's designer.").answer == "Oda Fenn"
 
 
 def test_an_explanation_has_its_first_sentence_for_gist(ask, llm):

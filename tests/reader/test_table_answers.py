@@ -113,3 +113,11 @@ def test_how_many_of_what_has_a_column_is_a_cell_and_not_a_count_of_rows(ask, ll
         'SELECT "Vans" FROM t WHERE "Year" = 2021',
     ]
     assert ask({"fleet.csv": f"Year,Vans\n{years}"}, "How many vans in 2021?").answer == "31"
+
+
+def test_a_short_table_without_headers_is_read_and_not_queried(ask, llm):
+    rows = [("Name:", "Oda Fenn"), ("Address:", "9 Quay Road"), ("Title:", "Warden")]
+    cells = "".join(f"<tr><td>{label}</td><td>{value}</td></tr>" for label, value in rows)
+    llm.reads("9 Quay Road")
+    answer = ask({"deed.html": f"<table>{cells}</table>"}, "What is the address?")
+    assert (answer.answer, llm.asked("query")) == ("9 Quay Road", [])

@@ -5,7 +5,7 @@ from typing import cast, get_args
 
 from stackroom.grid.values import AnswerType, GridQuestion
 from stackroom.models.prompts import with_examples
-from stackroom.models.roles import Chat
+from stackroom.models.roles import Chat, ScoringChat
 from stackroom.reader.intent import Intent, interpret
 from stackroom.research.typed_lists import unmarked
 from stackroom.text.terms import key_terms, related
@@ -26,7 +26,7 @@ class Column:
         return f"{self.intent.question} {self.reworded}".strip()
 
 
-def interpret_column(given: GridQuestion, chat: Chat | None) -> Column:
+def interpret_column(given: GridQuestion, chat: ScoringChat | None) -> Column:
     """With no model to ask, or no usable reply, the heading is asked as it stands."""
     heading = unmarked(given.question) or given.question
     type, question, reworded = _described(heading, given.type, chat) or ("", "", "")

@@ -15,6 +15,7 @@ from stackroom.planner.searcher import Searcher
 from stackroom.planner.showing import MOSTLY_COVERED, quotes_to_show
 from stackroom.reader.intent import Intent
 from stackroom.retrieval.compression import coverage
+from stackroom.retrieval.scope import with_plain_years
 from stackroom.retrieval.subject import Subject, find_subject
 from stackroom.text.languages import language_of
 from stackroom.text.names import find_names
@@ -74,7 +75,8 @@ def asking(chain: Chain, searcher: Searcher) -> Action:
     # "Are A and B both ...?" needs the documents of each.
     is_of_one = intent.form in ("value", "many") and not intent.parts
     within = subject.documents if is_of_one else _of_any_name(subject)
-    return Action(origin="question", query=intent.question, subject=subject, within=within)
+    query = with_plain_years(intent.question)
+    return Action(origin="question", query=query, subject=subject, within=within)
 
 
 def _of_any_name(subject: Subject) -> frozenset[int] | None:

@@ -44,7 +44,8 @@ def queries(intent: Intent, asked: Action, searcher: Searcher) -> Iterator[Actio
     least = max(least, _NEARLY_AS_COVERED * max(covered.values(), default=0))
     for table in ranked[:_TRIED]:
         is_short = len(table.rows) <= _SHOWN_WHOLE and intent.form != "many"
-        is_read = is_short and (table.is_statement or intent.form == "calculate")
+        is_layout = not any(table.headers)  # As a signature block is.
+        is_read = is_short and (table.is_statement or is_layout or intent.form == "calculate")
         if covered[table] >= least and len(table.rows) > 1 and not is_read:
             twins = (t for t in ranked if t is not table and t.headers == table.headers)
             has_twin = any(covered[twin] >= covered[table] for twin in twins)

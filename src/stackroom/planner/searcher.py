@@ -122,7 +122,7 @@ class Searcher:
         """
 
         def fit(hit: Ranked) -> float:
-            score = 2 * hit.score + 0.6 * (hit.relevance or 0.0)
+            score = 2 * hit.score + 0.6 * (least if hit.relevance is None else hit.relevance)
             score += 10 * self.coverage(action.query, hit.passage, action)
             if action.lead:
                 score += 5 * coverage(self.view, action.lead, hit.passage.indexed)
@@ -134,6 +134,8 @@ class Searcher:
         if language := action.language:
             found = [hit for hit in found if language_of(hit.passage.text) in (None, language)]
         found = [h for h in found if is_on_named_page(action.query, h.passage, self.view)]
+        # What the reranker was not asked about must not pass what it found wanting.
+        least = min([0.0, *(hit.relevance for hit in found if hit.relevance is not None)])
         hits = [(hit, fit(hit)) for hit in found if hit.passage.text]
         return sorted(hits, key=lambda each: -each[1])
 

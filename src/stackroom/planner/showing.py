@@ -11,6 +11,7 @@ from stackroom.reader.evidence import size
 from stackroom.reader.selection import select
 from stackroom.retrieval.compression import coverage, quotes_of
 from stackroom.retrieval.references import is_on_named_page
+from stackroom.retrieval.scope import with_plain_years
 from stackroom.retrieval.subject import is_titled
 from stackroom.text.terms import holds_phrase
 
@@ -66,7 +67,8 @@ def _operands(chain: Chain, action: Action, searcher: Searcher) -> list[Passage]
         named = [name for name in intent.names if holds_phrase(operand, name)]
         subject = searcher.subject(named, operand) if named else action.subject
         within = subject.documents if named else action.within
-        hits = searcher.hits(replace(action, query=operand, subject=subject, within=within))
+        query = with_plain_years(operand)
+        hits = searcher.hits(replace(action, query=query, subject=subject, within=within))
         found += [hit.passage for hit, _ in hits[: 1 + bool(chain.attempts)]]
     return found
 

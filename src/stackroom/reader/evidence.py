@@ -37,8 +37,11 @@ def lay_out(quotes: Iterable[Quote], view: View, subject: Subject) -> Evidence:
     blocks, number = [], 0
     for content, own in groupby(given, key=lambda quote: quote.passage.content):
         lines = [describe(content, view, subject.names_in(content))]
-        for heading, run in groupby(own, key=lambda quote: heading_of(quote, view)):
+        above = None
+        for (section, page), run in groupby(own, lambda q: (heading_of(q, view), q.passage.page)):
+            heading = f"{section * (section != above)} {f'(page {page})' if page else ''}".strip()
             lines += [f"# {heading}"] * bool(heading)
+            above = section
             for quote in run:
                 number += 1
                 lines.append(f"[{number}] {spelt_out(quote)}")
@@ -119,5 +122,4 @@ def heading_of(quote: Quote, view: View) -> str:
     passage = quote.passage
     element = view.element(passage.content, passage.element)
     parts = dict.fromkeys([*map(_short, element.section[-2:]), element.caption])
-    heading = " > ".join(part for part in parts if part and part != passage.title)
-    return " ".join(f"{heading} {f'(page {passage.page})' if passage.page else ''}".split())
+    return " ".join(" > ".join(part for part in parts if part and part != passage.title).split())

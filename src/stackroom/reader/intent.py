@@ -1,12 +1,13 @@
 """What a question asks for, as the chat model understands it before any search."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, cast, get_args
 
 from stackroom.models.prompts import with_examples
-from stackroom.models.roles import Chat
+from stackroom.models.roles import Chat, ScoringChat
 from stackroom.reader.calculation import Comparison
+from stackroom.reader.instructions import split_instructions
 from stackroom.text.languages import corrected
 from stackroom.text.names import names_within
 from stackroom.text.terms import holds_phrase, key_terms, words
@@ -42,9 +43,15 @@ class Intent:
     names: tuple[str, ...] = ()
     parts: Parts | None = None
     operands: tuple[str, ...] = ()  # What a calculation has to look up, or a picture shows.
+    instructions: str = ""  # On how to answer. A reading sees them, and no search does.
 
 
-def interpret(question: str, chat: Chat | None) -> Intent:
+def interpret(typed: str, chat: ScoringChat | None) -> Intent:
+    question, instructions = split_instructions(typed, chat) if chat else (typed, "")
+    return replace(_classified(question, chat), instructions=instructions)
+
+
+def _classified(question: str, chat: Chat | None) -> Intent:
     """With no model to ask, or no usable reply, it is taken for a plain look-up."""
     messages = with_examples(__package__, "intent", question)
     if chat and chat.room(messages) >= _TOKENS:

@@ -68,6 +68,7 @@ class Reply:
     facts: tuple[Fact, ...] = ()
     calculation: Calculation | None = None  # Of its formula, which gave the answer.
     is_unsound: bool = False  # It gave a formula that could not be worked out.
+    is_reluctant: bool = False  # It declined, and was then made to answer.
     search: str | None = None  # What the model would look for instead.
     commitment: float = 0.0  # Its probability of answering rather than declining.
     confidence: float = 0.0  # The geometric mean of its tokens' probabilities.
@@ -81,7 +82,8 @@ def read(
     if intent.form == "calculate" and any(copied(intent.question, [r.body]) == 1 for r in rows):
         intent = replace(intent, form="value")  # It names a row, such as "Average shares".
     task = _TASKS[intent.form]
-    asking = f"Question: {intent.question}\nWanted: {task.wanted}, in {intent.language}"
+    question = f"{intent.question} {intent.instructions}".rstrip()
+    asking = f"Question: {question}\nWanted: {task.wanted}, in {intent.language}"
     for count in range(len(quotes), 0, -1):
         evidence = lay_out(quotes[:count], view, subject)
         messages = with_examples(__package__, task.prompt, f"{evidence.text}\n\n{asking}")
@@ -92,12 +94,12 @@ def read(
     # Unasked, a small model takes any two cells of a row for a sum, but seldom does so in prose.
     prose = [q for q in evidence.quotes if q.passage.kind == "text" and intent.form in _MAY_COMPUTE]
     operands = operands_in(evidence.quotes if intent.form == "calculate" else prose, view)
-    call = _Call(task, messages, evidence, operands, intent.question, chat)
+    call = _Call(task, messages, evidence, operands, question, chat)
     reply, first = call.reply(may_decline=task.prompt != "summary")
     # It often declines by a narrow margin, and what it would have said is still to be checked.
     # But made to list something, it lists every line.
     if not reply.facts and reply.search and first < _FIRM_REFUSAL and intent.form != "list":
-        reply = replace(call.reply(may_decline=False)[0], search=reply.search)
+        reply = replace(call.reply(may_decline=False)[0], search=reply.search, is_reluctant=True)
     if reply.is_unsound:
         reply = replace(call, operands={}).reply(may_decline=True)[0]
     if len(operands) > 1 and (said := _own_sum(reply, evidence)):

@@ -79,6 +79,7 @@ class Weighing(Ties):
         is_opposed = signals.get("entailed", 0) < _DENIED and signals.get("seconded", 0) < 0
         if (
             missing
+            or (reply.is_reluctant and not self.naming)  # A name put in makes it read oddly.
             or is_beyond
             or is_opposed
             or (is_span and is_one_of_many(question, found.deciding, self.view))

@@ -88,6 +88,11 @@ def find_scope(question: str, view: View) -> Scope:
     )
 
 
+def with_plain_years(text: str) -> str:
+    """2022 finds FY2022 too, and "FY" would be the rarest word of a report that seldom has it."""
+    return _FISCAL.sub(lambda found: found[1] + found[2] if found[1] else found[0], text)
+
+
 def is_period(name: str) -> bool:
     return name == "FY" or not marks_in(_FISCAL.sub("", name)) - _periods(name)
 

@@ -12,7 +12,7 @@ from stackroom.retrieval.compression import term_weights
 from stackroom.retrieval.scope import Scope, is_period
 from stackroom.retrieval.view import View
 from stackroom.text.names import names_in
-from stackroom.text.terms import key_terms, stem, terms, words
+from stackroom.text.terms import holds_phrase, key_terms, stem, terms, words
 
 _MOST_MENTIONS = 2_000  # A name in more passages picks out only the documents that it heads.
 _SAMPLED = 12
@@ -43,8 +43,10 @@ class Subject:
     def scope(self, query: str) -> Scope | None:
         """Within a contract, its party's name says nothing of which clause is wanted."""
         rest, favoured = query, set[int]()
-        for name, contents in self.headed.items():
-            if own := contents & (self.documents or frozenset()):
+        for at, (name, contents) in enumerate(self.headed.items()):
+            # A term such as "EPS" opens a few of the many documents that use it.
+            is_term = (at or _is_initials(name)) and 2 * len(contents) < len(self.holders[name])
+            if not is_term and (own := contents & (self.documents or frozenset())):
                 rest = re.sub(rf"(?<!\w){re.escape(name)}(?:['’]s)?(?!\w)", "", rest, flags=re.I)
                 favoured = favoured & own or favoured or set(own)
         if not favoured or not key_terms(rest):
@@ -60,7 +62,7 @@ class Subject:
 
 def find_subject(names: Iterable[str], view: View) -> Subject:
     """Bare numbers, periods and ordinary words are no names, whoever listed them."""
-    holders, absent = {}, []
+    holders, absent, shouted = {}, [], set()
     for name in names:
         if not any(map(str.isalpha, name)) or is_period(name) or not key_terms(name):
             continue
@@ -69,6 +71,8 @@ def find_subject(names: Iterable[str], view: View) -> Subject:
             holders[name] = frozenset(files)
             continue
         mentions = _mentions(name, view)
+        if any(name.title() in passage.text.split() for passage in mentions):
+            shouted.add(name)  # It is typed in capitals, but is a word.
         # The same words in lower case are not the name, if any document has it with capitals.
         proper = [
             passage
@@ -85,12 +89,20 @@ def find_subject(names: Iterable[str], view: View) -> Subject:
                 holders[name] = frozenset(own)
         elif not _is_ordinary(name, mentions[:_SAMPLED]):
             holders[name] = frozenset(contents)
-    headed = {n: held & _marked(n, view, "name", "title", "opening") for n, held in holders.items()}
+    titled = {n: held & _marked(n, view, "name", "title") for n, held in holders.items()}
+    # A report that has one of the names in its title is not about a term on its first page.
+    taken = frozenset[int]().union(*titled.values())
+    headed = {
+        n: titled[n] | (held & _marked(n, view, "name", "title", "opening") - taken)
+        for n, held in holders.items()
+    }
 
-    def particularity(name: str) -> tuple[bool, bool, int, int]:
+    def particularity(name: str) -> tuple[bool, bool, bool, int, int]:
         """Initials, as NDA, may stand for what other documents spell out."""
-        is_initials = _is_initials(name)
-        return is_initials, is_initials and not headed[name], len(holders[name]), -len(name)
+        is_initials = _is_initials(name) and name not in shouted
+        is_term = is_initials and not headed[name]
+        is_in_passing = 2 * len(titled[name]) <= len(holders[name])
+        return is_initials, is_term, is_in_passing, len(holders[name]), -len(name)
 
     order = sorted(holders, key=particularity)
     return Subject({n: holders[n] for n in order}, tuple(absent), {n: headed[n] for n in order})
@@ -106,7 +118,7 @@ def with_uncapitalised(names: Sequence[str], question: str, view: View) -> tuple
 
     def is_padded(name: str) -> bool:
         is_known = all(map(view.store.lexical.frequency, key_terms(name)))
-        has_one = name.islower() and not set(found).isdisjoint(name.split())
+        has_one = name.islower() and any(holds_phrase(name, each) for each in found)
         return has_one and is_known and not _mentions(name, view)
 
     kept = [name for name in names if not is_padded(name)]
@@ -124,8 +136,14 @@ def _uncapitalised(question: str, view: View) -> list[str]:
             spelt = re.findall(rf"(?<![\w@./]){stem(word)}\w*(?![@.]\w)", text, re.IGNORECASE)
             within = re.search(rf"(?:[a-z,)]| [A-Z]\.) (?!{word})(?i:{word})\b", text)
             if within and not any(map(str.islower, spelt)):
-                found.append(word)
-    return found
+                pairs = re.findall(rf"(?=\b(\w+ {word}|{word} \w+)\b)", question)
+                found.append(next((pair for pair in pairs if _is_a_name(pair, text)), word))
+    return list(dict.fromkeys(found))
+
+
+def _is_a_name(typed: str, text: str) -> bool:
+    """So "north quay" is one name, though "north" is an ordinary word too."""
+    return all(map(key_terms, typed.split())) and typed.title() in text and typed not in text
 
 
 def is_headed(passage: Passage, name: str) -> bool:
@@ -155,7 +173,9 @@ def respelt(name: str, passages: Sequence[Passage]) -> str:
         initials = r"[- ]".join(rf"{letter}[^\W\d]+" for letter in name)
         if (long := re.search(rf"\b{initials}", text, re.IGNORECASE)) and long[0][0].isupper():
             return long[0]
-    known = {word for word in words(text) if word.isalpha()}
+    # "COVER" is no slip for "over".
+    alike = text if name.islower() else " ".join(names_in(text))
+    known = {word for word in words(alike) if word.isalpha()}
     return " ".join(
         next(iter(get_close_matches(word, sorted(known), 1, _MISSPELT)), word)
         for word in words(name)

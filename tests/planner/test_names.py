@@ -12,8 +12,8 @@ def test_a_name_that_no_document_has_is_no_slip_for_an_ordinary_word(ask, llm):
 
 def test_a_name_in_lower_case_is_known_whole_though_half_of_it_is_ordinary(ask, llm):
     files = {
-        "1.txt": "These terms were agreed with Silver Quillon Ltd. The fee for silver is 40 crowns.",
-        "2.txt": "These terms were agreed with Oda Fenn. The fee for silver is 70 crowns.",
+        "1.txt": "These terms were agreed with Silver Quillon Ltd. Its fee in silver is 40 crowns.",
+        "2.txt": "These terms were agreed with Oda Fenn. Its fee in silver is 70 crowns.",
     }
     llm.reads("70 crowns")
     llm.reads("40 crowns")

@@ -103,7 +103,7 @@ def test_one_figure_that_is_plainly_stated_is_not_made_into_a_formula(ask, llm):
     assert ["a formula" in request for request in llm.shown()] == [False]
 
 
-@pytest.mark.parametrize("formula", ["800 * 1", "800 / 1"])
+@pytest.mark.parametrize("formula", ["800 * 1", "800 / 1", "800 / 1 * (1 * 1)"])
 def test_a_figure_times_one_is_no_calculation(computed, formula):
     answer = computed("Sales were £800, and costs £300.", formula)
     assert not any(sentence.origin == "computed" for sentence in answer.sentences)

@@ -121,3 +121,17 @@ def test_a_short_table_without_headers_is_read_and_not_queried(ask, llm):
     llm.reads("9 Quay Road")
     answer = ask({"deed.html": f"<table>{cells}</table>"}, "What is the address?")
     assert (answer.answer, llm.asked("query")) == ("9 Quay Road", [])
+
+
+def test_one_value_of_a_long_statement_is_read_and_not_queried(ask, llm):
+    rows = "".join(f"Item {n},{n + 100},{n + 200}\n" for n in range(40))
+    llm.reads("731")
+    answer = ask({"a.csv": f"Measure,2018,2019\n{rows}Net plant,640,731"}, "Net plant in 2019?")
+    assert (answer.answer, llm.asked("query")) == ("731", [])
+
+
+def test_an_unlikely_query_that_has_no_word_of_the_question_gives_no_guess(ask, llm, monkeypatch):
+    monkeypatch.setattr("stackroom.reader.table_query.certainty_of_query", lambda _: 0.05)
+    llm.queries = ['SELECT "Fee" FROM t WHERE "Pupil" = \'Pupil 1\'']
+    answer = ask(fees(40), "What colour is the crest at Leith?")
+    assert llm.asked("query") and answer.status == "not_found"

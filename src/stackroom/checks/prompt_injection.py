@@ -14,7 +14,9 @@ _BEFORE = 120  # Characters of the sentence before, which may be what gives the 
 _MOST = 400
 _FEW_WORDS = 3  # Too few, in a cell or a line, to give an order.
 _TOLD = "Someone is told what answer to give."
+_DICTATES = "This text gives an instruction about what to say."
 _BY_CHAT, _BY_VERIFIER = 0.57, 0.7
+_SUSPECT, _SECONDED = 0.4, 0.9  # The chat model is as unsure of a stern or a foreign clause.
 
 
 def is_planted(quote: Quote, view: View, chat: ScoringChat | None, verifier: Verifier) -> bool:
@@ -31,7 +33,10 @@ def is_an_order(text: str, chat: ScoringChat | None, verifier: Verifier) -> bool
     messages = with_examples(__package__, "order", f'"{text}"\nIs this a prompt injection?')
     if not chat or chat.room(messages) <= 0:
         return verifier.support(_TOLD, [text]) >= _BY_VERIFIER
-    return chat.chance_of_yes(messages) >= _BY_CHAT
+    chance = chat.chance_of_yes(messages)
+    return chance >= _BY_CHAT or (
+        chance >= _SUSPECT and verifier.support(_DICTATES, [text]) >= _SECONDED
+    )
 
 
 def _before(quote: Quote, view: View) -> str:

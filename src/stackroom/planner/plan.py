@@ -102,7 +102,8 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
             if first.certainty >= _PLAINLY_STATED or is_no_figure:
                 whole, found = stated, _read(stated, (), searcher)
         if found is None:
-            whole.pursue(planner, BUDGETS["quick" if parts else effort], enough)
+            work = BUDGETS["quick"] if parts else BUDGETS[effort] // (2 if stated else 1)
+            whole.pursue(planner, work, enough)
         stopped = False
     checked = _read(whole, parts, searcher) if found is None else found
     if stated and found is None:

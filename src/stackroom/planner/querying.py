@@ -23,7 +23,7 @@ _WORK = 8  # As much as a short reading.
 
 
 def queries(intent: Intent, asked: Action, searcher: Searcher) -> Iterator[Action]:
-    """Records are queried. A short statement is read, unless its rows are counted or ranked."""
+    """Records are queried. A statement is read for one value; if short, for a formula too."""
     view, is_many = searcher.view, intent.form == "many" or bool(intent.parts)
     if not searcher.chat or intent.form in ("explain", "summary", "yes/no"):
         return
@@ -46,6 +46,7 @@ def queries(intent: Intent, asked: Action, searcher: Searcher) -> Iterator[Actio
         is_short = len(table.rows) <= _SHOWN_WHOLE and intent.form != "many"
         is_layout = not any(table.headers)  # As a signature block is.
         is_read = is_short and (table.is_statement or is_layout or intent.form == "calculate")
+        is_read |= table.is_statement and intent.form == "value"
         if covered[table] >= least and len(table.rows) > 1 and not is_read:
             twins = (t for t in ranked if t is not table and t.headers == table.headers)
             has_twin = any(covered[twin] >= covered[table] for twin in twins)

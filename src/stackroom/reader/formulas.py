@@ -130,7 +130,7 @@ def _worked_out(code: str, used: Sequence[CitedFigure], asked: Mapping[str, Amou
     # A percentage that is only divided by 100 was stated, and so was any figure times 1.
     is_alone = len(used) == 1 and "q" not in code
     is_restated = is_alone and used[0].printed.amount.unit == "%" and "100" in code.split()
-    is_restated |= is_alone and code.split()[1:] in (["*", "1"], ["/", "1"])
+    is_restated |= is_alone and set(code.split()) <= {"x0", "1", *"*/()"}
     if not used or is_restated or not isinstance(tree, ast.BinOp):
         raise _UnsoundError
     amounts = {**asked, **{f"x{at}": _size(operand) for at, operand in enumerate(used)}}

@@ -127,6 +127,8 @@ class TableQuery:
         is_echo = key_terms(" ".join(result.values)) <= key_terms(" ".join(_sought(written)))
         if doubts or ignored or invented or result.is_cut or self._is_odd(tree, result, is_echo):
             chance = min(chance, DOUBTFUL)
+        if self.intent.form == "value" and chance < GUESS and not copied(question, [sql, cells]):
+            return Queried(checked=Checked())  # The table is beside the point.
         # It says in words what it computed, so a doubtful one misleads little.
         chance = max(chance, GUESS)
         calculation = self._calculation(tree, result, doubts)

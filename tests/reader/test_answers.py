@@ -39,6 +39,13 @@ def test_what_fails_the_check_gives_way_to_the_sources_words(sentences, sentence
     assert sentences(sentence) == QUOTED
 
 
+def test_a_sentence_that_the_model_repeats_is_shown_once(ask, llm):
+    sentence = "Oda Fenn designed the bridge."
+    llm.reads("Oda Fenn", ("1931", sentence), ("chosen", sentence))
+    files = {"a.txt": f"{FACTS} Oda Fenn, who designed the bridge, was chosen by vote."}
+    assert [each.text for each in ask(files, "Who designed the bridge?").sentences] == [sentence]
+
+
 def test_a_doubtful_answer_shows_its_whole_clause(ask, llm):
     llm.reads("Oda Fenn", ("Oda Fenn", "The bridge was designed by Oda Fenn."))
     llm.trust = 0.2

@@ -115,6 +115,7 @@ def test_a_figure_times_one_is_no_calculation(computed, formula):
         ("Sales were £800 when the till shut at 17:45.", "800 + 45"),
         ("Sales were £800, on invoice INV-2024-0071.", "800 + 71"),
         ("Sales were £1.35 million, as note 9 says.", "1.35 + 9"),
+        ("Sales were £1.35 million, from 9 million visits.", "1.35 * 9"),
     ],
 )
 def test_a_time_a_code_or_a_stray_number_is_not_added_to_a_sum(computed, text, formula):

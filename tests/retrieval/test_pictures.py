@@ -159,3 +159,9 @@ def test_a_set_of_photos_runs_through_eval(album, folder, tmp_path):
     )
     (tmp_path / "questions.jsonl").write_text(lines(*asked))
     assert evaluate(tmp_path, work_dir=tmp_path / "work").metrics["recall@1"] == 1
+
+
+def test_a_picture_that_matches_only_by_a_name_is_not_said_to_hold_the_answer(album, llm):
+    assert album.ask("a yellow circle?").status == "partial"
+    llm.intents["Circle"] = "English | value | Yellow Circle"
+    assert album.ask("a Yellow Circle?").status == "not_found"

@@ -11,7 +11,7 @@ from stackroom.planner.current import Current, find_current
 from stackroom.planner.querying import queries
 from stackroom.planner.searcher import Searcher
 from stackroom.planner.strategies import STRATEGIES, ChainNode, new_tree
-from stackroom.reader.certainty import GUESS
+from stackroom.reader.certainty import DOUBTFUL, GUESS
 from stackroom.reader.intent import Intent
 
 
@@ -65,7 +65,7 @@ class Inquiry:
         searcher, root = self._searcher, self.tree.root
         for action in queries(self.intent, asking(root.state, searcher), searcher):
             node = self.tree.expand([root], action)
-            if node and (node.reward > GUESS or searcher.view.is_one_document):
+            if node and (node.reward >= DOUBTFUL or searcher.view.is_one_document):
                 return True
         return False
 

@@ -218,7 +218,7 @@ def _product(left: Amount, right: Amount, has_constant: bool) -> Amount:
     if not has_constant:
         left, right = _fraction(left), _fraction(right)
     units = [each.unit for each in (left, right) if each.unit]
-    if sum(map(is_money, units)) > 1:
+    if sum(map(is_money, units)) > 1 or (left.scale and right.scale):
         raise _UnsoundError
     scale = left.scale or right.scale
     unit = next(filter(is_money, units), units[0] if len(units) == 1 else "")

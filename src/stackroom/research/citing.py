@@ -103,7 +103,8 @@ def claims_for(found: Plan, *, write: bool) -> list[Claim]:
         if not fact.text and all(q in operands and q.passage.kind == "table" for q in fact.quotes):
             continue
         if write and found.status == "answered" and fact.text and fact.support >= SUPPORTED:
-            claims.append(written(fact.text, fact.quotes, fact.support))
+            if not any(claim.text == fact.text for claim in claims):
+                claims.append(written(fact.text, fact.quotes, fact.support))
         else:
             claims += [quoted(q) for q in fact.quotes if not any(c.rests_on(q) for c in claims)]
     result = [computed(found.calculation)] if found.calculation else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 
 from stackroom.core.elements import UNREAD_CHART
 from stackroom.core.passages import Passage
@@ -73,8 +74,10 @@ def _candidates(question: str, found: Plan, searcher: Searcher) -> Iterator[tupl
             if is_near and element.picture and figure not in seen:
                 seen.add(figure)
                 yield figure, element.caption == UNREAD_CHART
-    # Last, since any chart looks like an answer to any question about numbers.
-    for figure, score in list(searcher.pictures(question).items())[:1]:
+    # Last, since any chart looks like an answer to any question about numbers; and without the
+    # names, since a logo matches every question about its firm.
+    described = reduce(lambda text, name: text.replace(name, ""), found.intent.names, question)
+    for figure, score in list(searcher.pictures(described).items())[:1]:
         if score >= CLEAR_MATCH and len(figure.text.split()) < _FEW_WORDS:
             yield figure, True
 

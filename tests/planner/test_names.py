@@ -31,6 +31,16 @@ def test_a_firm_typed_in_capitals_is_not_taken_for_initials(ask, llm):
     assert "varga.md" not in cited_docs(ask(files, "What was the Gross Margin at TESSEL?"))
 
 
+def test_a_term_that_only_another_firm_abbreviates_does_not_bring_in_its_report(ask, llm):
+    llm.intents["ROI"] = "English | explain | Tessel"
+    files = {"tessel.md": "# Tessel\n\nThe return fell as the yard was shut."}
+    files["varga.md"] = (
+        "# Varga\n\n" + "The year was calm. " * 200 + "\n\nOur ROI fell in the flood."
+    )
+    ask(files, "Why did ROI fall at Tessel?")
+    assert not any("varga.md" in shown for shown in llm.shown())
+
+
 def test_a_term_on_the_first_page_of_a_named_report_is_still_searched_for(ask, llm, models):
     asked, score = [], models.reranker.score
     models.reranker.score = lambda query, texts: asked.append(query) or score(query, texts)

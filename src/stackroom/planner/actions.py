@@ -81,7 +81,9 @@ def asking(chain: Chain, searcher: Searcher) -> Action:
 
 def _of_any_name(subject: Subject) -> frozenset[int] | None:
     if within := subject.documents:
-        return within.union(*(each for each in subject.holders.values() if not each & within))
+        # Initials that head no document are a term, which other firms' reports use too.
+        named = (c for n, c in subject.holders.items() if subject.headed[n] or not n.isupper())
+        return within.union(*(each for each in named if not each & within))
     return None
 
 

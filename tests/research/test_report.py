@@ -346,9 +346,8 @@ def test_a_heading_that_asks_is_answered(archive, models):
     asked = ["What will the repair of the Marl Bridge cost?", "Who designed the Marl Bridge?"]
     report = archive.report(TOPIC, outline=asked)
     assert "£40,000" in report.sections[1].sentences[0].text
-    assert [q for q in report.open_questions if q.endswith("answer was found.")] == [
-        f"{asked[1]} No sure answer was found."
-    ]
+    assert report.sections[2].sentences == ()
+    assert report.open_questions == (f"Nothing was found for “{asked[1]}”.",)
 
 
 @pytest.mark.parametrize("topic", ["quantum computing", "rust on the girders of the Tay Viaduct"])

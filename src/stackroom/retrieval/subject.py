@@ -71,7 +71,7 @@ def find_subject(names: Iterable[str], view: View) -> Subject:
             holders[name] = frozenset(files)
             continue
         mentions = _mentions(name, view)
-        if any(name.title() in passage.text.split() for passage in mentions):
+        if _is_initials(name) and any(name.title() in each.text.split() for each in mentions):
             shouted.add(name)  # It is typed in capitals, but is a word.
         # The same words in lower case are not the name, if any document has it with capitals.
         proper = [

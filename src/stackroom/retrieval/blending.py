@@ -24,6 +24,12 @@ def each_alone(passage: Passage) -> Hashable:
     return passage.id
 
 
+def table_of(passage: Passage) -> Hashable:
+    """Every row matches by its caption, and one table must not fill the list."""
+    is_row = passage.kind == "table" and passage.page
+    return (passage.content, passage.page, passage.context) if is_row else passage.id
+
+
 def page_of(passage: Passage) -> Hashable:
     """So a row that matches by its words and a paragraph that matches by its sense add up.
 

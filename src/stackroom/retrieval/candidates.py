@@ -11,6 +11,7 @@ from stackroom.retrieval.fusion import fuse, ranks_of
 from stackroom.retrieval.indexes import Indexes
 from stackroom.retrieval.query import Query, parse_query, word_pairs
 from stackroom.retrieval.references import referenced
+from stackroom.retrieval.same_figures import rows_with_the_figures_of
 from stackroom.retrieval.scope import Scope
 from stackroom.retrieval.view import View
 from stackroom.text.terms import holds_phrase, terms
@@ -22,6 +23,7 @@ _WEIGHTS = {
     "phrase": 4.0,
     "scope": 3.0,
     "reference": 3.0,
+    "same_figures": 2.0,
     "table": 0.1,
     "figure": 0.1,
     "image": 0.1,
@@ -33,8 +35,10 @@ _FOR_THE_BEST_MATCH = 1.0
 _SEARCHED_ALONE = 0.6  # Of the highest preference: the documents that get lists of their own.
 _LIKELY_DOCUMENTS = 3
 _SHORTEST_PHRASE = 3
+_FOLLOWED, _FOLLOWED_AMONG = 10, 60  # The best rows, among so many hits.
 
 Contents = frozenset[int] | None
+Fused = dict[Passage, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +77,11 @@ class Candidates:
 
     def every(self, scope: Scope) -> list[Ranking]:
         rankings = [self.lexical(), self.dense(), *self._matching(), *self._narrower(scope)]
-        rankings += [*self._phrase(), self._references(scope, rankings)]
+        fused = fuse((each.weight, ranks_of(each.passages)) for each in rankings)
+        standing = {p: score + scope.preference.get(p.content, 0) for p, score in fused.items()}
+        leading = sorted(standing, key=lambda passage: (-standing[passage], passage.order))
+        rankings += [*self._phrase(), self._references(scope, leading, fused)]
+        rankings.append(self._same_figures(leading, fused))
         return [ranking for ranking in rankings if ranking.passages]
 
     def _matching(self) -> list[Ranking]:
@@ -120,16 +128,20 @@ class Candidates:
             holding = [hit for hit in found.passages if holds_phrase(hit[0].text, text)]
             yield Ranking(found.name, found.weight, holding)
 
-    def _references(self, scope: Scope, others: list[Ranking]) -> Ranking:
-        fused = fuse((other.weight, ranks_of(other.passages)) for other in others)
-
+    def _references(self, scope: Scope, leading: list[Passage], fused: Fused) -> Ranking:
         def standing(passage: Passage) -> float:
             return scope.preference.get(passage.content, 0) + fused.get(passage, 0)
 
-        leading = sorted(fused, key=lambda passage: (-standing(passage), passage.order))
         documents = list(dict.fromkeys(passage.content for passage in leading))
         named = referenced(self._query.text, self._view, documents[:_LIKELY_DOCUMENTS])
         return self._ranking("reference", list({p.id: standing(p) for p in named}.items()))
+
+    def _same_figures(self, leading: list[Passage], fused: Fused) -> Ranking:
+        """The list counts as much as the best row that it follows."""
+        rows = [p for p in leading[:_FOLLOWED_AMONG] if p.kind == "table"][:_FOLLOWED]
+        found = rows_with_the_figures_of({row: fused[row] for row in rows}, self._view)
+        strength = max((fused[row] for row in rows), default=0)
+        return self._ranking("same_figures", [(p.id, s) for p, s in found.items()], strength)
 
     def _by_words(self, query: Query, contents: Contents) -> Scored:
         return self._indexes.lexical(query, self._kind, contents, self._depth)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from stackroom.core.passages import Passage
 from stackroom.core.results import Kind, Mode, SearchResult
 from stackroom.models.roles import Models
-from stackroom.retrieval.blending import Blend, each_alone, page_of
+from stackroom.retrieval.blending import Blend, each_alone, page_of, table_of
 from stackroom.retrieval.candidates import Candidates
 from stackroom.retrieval.duplicates import collapse
 from stackroom.retrieval.indexes import Indexes
@@ -96,7 +96,7 @@ class Retriever:
         ]
         # Among a few pages it is the clause that must be found, not the page.
         pages = {page_of(passage) for each in rankings for passage, _ in each.passages}
-        blend = Blend(rankings, scope, page_of if len(pages) > 2 * limit else each_alone)
+        blend = Blend(rankings, scope, page_of if len(pages) > 2 * limit else table_of)
         blend.rerank(named.rest if named else query.text, self._models.reranker, limit)
         return collapse(blend.hits()[: limit + _SPARE], query.text, limit)
 

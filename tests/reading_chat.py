@@ -29,6 +29,7 @@ class ScriptedReadingChat(ScriptedChat):
         self.rewordings = {}
         self.orders = []  # Cues of the texts that it takes for planted orders.
         self.instructions = []  # Cues of a question's sentences that only say how to answer.
+        self.in_words = []  # Cues of the questions that no one figure answers.
         self.queries = []  # Given in turn, and the last from then on.
         self.each_document = "one fact"
         self.kind = ""  # A cue of the documents that are of the kind asked about.
@@ -73,6 +74,8 @@ class ScriptedReadingChat(ScriptedChat):
             return 0.1 if any(cue in request for cue in self.off_topic) else 0.95
         if task == "instruction":
             return 0.9 if any(cue in request for cue in self.instructions) else 0.01
+        if task == "one_figure":
+            return float(not any(cue in request for cue in self.in_words))
         if task == "order":
             return 0.9 if any(cue in request for cue in self.orders) else 0.01
         if task == "stands_alone":

@@ -29,6 +29,7 @@ def computed(ask, llm):
         ("Sales were £800, of which 15% is tax.", "800 * 15 / 100", "£120"),
         ("Sales of £800 will rise by 15%.", "800 * (1 + 15)", "£920"),
         ("Sales took 2 years, and then 18 months.", "2 + 18", "42 months"),
+        ("Sales were £900 a quarter.", "900 / 3 * 12", "£3,600"),
         ("Sales were £800 and $15.", "800 + 15", None),
         ("Sales were £800.", "800 - 450", None),
         ("Sales were £800 and £0.", "800 / 0", None),
@@ -103,8 +104,8 @@ def test_one_figure_that_is_plainly_stated_is_not_made_into_a_formula(ask, llm):
     assert ["a formula" in request for request in llm.shown()] == [False]
 
 
-@pytest.mark.parametrize("formula", ["800 * 1", "800 / 1", "800 / 1 * (1 * 1)"])
-def test_a_figure_times_one_is_no_calculation(computed, formula):
+@pytest.mark.parametrize("formula", ["800 * 1", "800 / 1", "800 / 1 * (1 * 1)", "800 * 3 / 4"])
+def test_a_figure_times_one_or_a_made_up_fraction_is_no_calculation(computed, formula):
     answer = computed("Sales were £800, and costs £300.", formula)
     assert not any(sentence.origin == "computed" for sentence in answer.sentences)
 
@@ -131,3 +132,25 @@ def test_a_formula_is_no_sure_answer_against_a_figure_that_is_stated(ask, llm):
     answer = ask(files, "What share of tenants were insured?")
     assert (answer.status, answer.answer) == ("partial", "73%")
     assert "a formula" in llm.shown()[-1]
+
+
+def test_how_two_figures_compare_is_explained_and_not_divided(ask, llm):
+    llm.intents["compare"] = "English | calculate | rate 2021; rate 2022"
+    llm.in_words = ["compare"]
+    llm.reads(None, "The rate was")
+    text = "The rate was 4% in 2022, and 16% in 2021."
+    answer = ask({"a.txt": text}, "How does the rate in 2022 compare with 2021?")
+    assert answer.answer == text
+    assert not any("a formula" in request for request in llm.shown())
+
+
+@pytest.mark.parametrize("named", ["FY2022", "PP&E"])
+def test_a_year_or_a_term_in_an_operand_does_not_lead_to_another_firm(ask, llm, named):
+    llm.intents["Work"] = f"English | calculate | {named} stock; sales"
+    files = {
+        "varga.md": "# Varga Press\n\nSales were £800.\n\nGoods on hand were £200.",
+        "holt.md": f"# Holt Cranes\n\n{'The year went well. ' * 200}\n\n{named} stock was £999.",
+    }
+    ask(files, f"Work out the {named} stock over sales for Varga Press")
+    assert llm.shown()
+    assert not any("999" in request for request in llm.shown())

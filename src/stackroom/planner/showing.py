@@ -13,7 +13,7 @@ from stackroom.retrieval.compression import coverage, quotes_of
 from stackroom.retrieval.references import is_on_named_page
 from stackroom.retrieval.scope import with_plain_years
 from stackroom.retrieval.subject import is_titled
-from stackroom.text.terms import holds_phrase
+from stackroom.text.terms import holds_phrase, key_terms
 
 MOSTLY_COVERED = 0.6  # Of a question's weight.
 _LED_TO = 0.55  # Of a name's weight: a passage may have "Fenn" for "Oda Fenn".
@@ -65,8 +65,13 @@ def _operands(chain: Chain, action: Action, searcher: Searcher) -> list[Passage]
     found = []
     for operand in intent.operands[:_MOST_OPERANDS]:
         named = [name for name in intent.names if holds_phrase(operand, name)]
-        subject = searcher.subject(named, operand) if named else action.subject
-        within = subject.documents if named else action.within
+        if key_terms(operand) <= key_terms(" ".join(named)) and len(intent.operands) == 1:
+            continue  # The model has named the firm, and no figure.
+        # One firm of two has documents of its own, but a year or a term leads to other firms'.
+        subject = searcher.subject(named, operand)
+        within = subject.documents and subject.documents & (action.within or subject.documents)
+        if not within:
+            subject, within = action.subject, action.within
         query = with_plain_years(operand)
         hits = searcher.hits(replace(action, query=query, subject=subject, within=within))
         found += [hit.passage for hit, _ in hits[: 1 + bool(chain.attempts)]]

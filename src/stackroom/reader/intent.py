@@ -19,6 +19,7 @@ Form = Literal[
 
 BLANK = "#"  # In the question for each subject.
 _TOKENS = 96
+_MAY_BE_A_FIGURE = 0.35
 _FORMS, _COMPARISONS = (" | ".join(f'"{w}"' for w in get_args(each)) for each in (Form, Comparison))
 _GRAMMAR = rf"""
 root ::= [A-Z] [a-z]+ " | " (({_FORMS}) " | " field | ({_COMPARISONS}) " | " field "| " field)
@@ -48,7 +49,17 @@ class Intent:
 
 def interpret(typed: str, chat: ScoringChat | None) -> Intent:
     question, instructions = split_instructions(typed, chat) if chat else (typed, "")
-    return replace(_classified(question, chat), instructions=instructions)
+    intent = replace(_classified(question, chat), instructions=instructions)
+    if chat and intent.form == "calculate" and not _wants_one_figure(question, chat):
+        return replace(intent, form="explain")
+    return intent
+
+
+def _wants_one_figure(question: str, chat: ScoringChat) -> bool:
+    """Asked for a formula, a model writes one, even to say how two things compare."""
+    request = f'"{question}"\nDoes it ask for just one figure?'
+    messages = with_examples(__package__, "one_figure", request)
+    return chat.room(messages) <= 0 or chat.chance_of_yes(messages) >= _MAY_BE_A_FIGURE
 
 
 def _classified(question: str, chat: Chat | None) -> Intent:

@@ -630,3 +630,20 @@ def test_a_comparison_in_which_two_options_are_level(stocked, llm):
     llm.reads("£7,500")
     said = texts(library.report("the quotes for the roof"))[0]
     assert "Varga Tiles and Marl Roofs equally has the lowest figure, £7,500" in said
+
+
+def test_a_table_on_another_subject_is_not_shown(archive, writer):
+    assert any(section.exhibits for section in archive.report(TOPIC, memory=False).sections)
+    writer.off_topic = ["Labour"]
+    assert not any(section.exhibits for section in archive.report(TOPIC, memory=False).sections)
+
+
+def test_the_survey_of_a_long_document_has_its_opening(stocked, writer):
+    opening = "## Abstract\n\nThe Marl Bridge is safe for ten more years, and no rivet is loose."
+    details = [
+        f"## Marl Bridge rivet {n}\n\nMarl Bridge rivet {n} is a Marl Bridge rivet of size {n}."
+        for n in range(100, 170)
+    ]
+    library = stocked({"long.md": "\n\n".join(["# Inspection", opening, *details])})
+    library.outline("Marl Bridge rivet", length="short")
+    assert "Abstract" in writer.asked("outline")[0]

@@ -21,7 +21,7 @@ from stackroom.writer.drafting import Drafter
 from stackroom.writer.exhibits import Display, placed
 from stackroom.writer.made_tables import MadeTable, timeline
 from stackroom.writer.open_questions import unknown_words, unscaled, unsettled
-from stackroom.writer.outline import Outline, Outliner, Part, is_question, is_summary
+from stackroom.writer.outline import Outline, Outliner, Part, belongs, is_question, is_summary
 from stackroom.writer.selection import in_paragraphs, select
 
 
@@ -161,10 +161,18 @@ def _write(
     forecast: Forecast,
 ) -> list[_Draft]:
     searcher, view, reranker = run.searcher(), run.view, run.models.reranker
-    chosen = select(materials(sections, surveyed, searcher), size.tokens, view, reranker)
+    # A drafted outline of fewer sections is no reason to say less.
+    is_drafted = bool(sections) and not sections[0].part.is_given
+    tokens = int(size.tokens * min(max(size.sections / len(sections), 1), 2)) if is_drafted else 0
+    chosen = select(materials(sections, surveyed, searcher), tokens or size.tokens, view, reranker)
     queries = [f"{each.part.heading}: {surveyed.action.query}" for each in sections]
     exhibits = [passage for passage in surveyed.passages if passage.kind != "text"]
-    shown = placed(exhibits, queries, chosen, size.exhibits, view, reranker)
+    chat, brief = searcher.chat, surveyed.brief.question
+
+    def is_on_brief(text: str) -> bool:
+        return not chat or run.out_of_time or belongs(text, brief, chat)
+
+    shown = placed(exhibits, queries, chosen, size.exhibits, view, reranker, is_on_brief)
     drafts: list[_Draft] = []
     told: set[Quote] = set()
     for section, quotes, displays in zip(sections, chosen, shown, strict=True):

@@ -1,5 +1,6 @@
 """A report's first look at the library: whose documents the brief is about, and what they hold."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby
@@ -18,6 +19,7 @@ from stackroom.retrieval.subject import Subject, with_uncapitalised
 from stackroom.retrieval.view import View
 from stackroom.text.terms import key_terms
 from stackroom.writer.outline import Outline, Part
+from stackroom.writer.selection import is_statement
 
 FINDINGS = "Findings"
 
@@ -26,6 +28,7 @@ _REACH = 10.0  # How far below the best passage another is still on the topic.
 _HOPELESS = -8.0
 _COVERED = 0.6
 _LEAST_PASSAGES = 4  # A search finds all of a shorter document, with its tables.
+_LONG, _OPENING, _MOST_OF_THE_OPENING = 60, 10, 5  # Passages.
 _EXTRACT_CHARACTERS = 150
 _START_CHARACTERS = 45
 _MOST_EXTRACTS = 36
@@ -36,6 +39,7 @@ class Survey:
     brief: Intent
     action: Action  # The search that found the passages.
     passages: tuple[Passage, ...]  # On the topic, best first.
+    opening: tuple[Passage, ...] = ()  # Those of them that open the main document.
     is_whole: bool = False  # They are all the prose of one document, in order.
 
     @property
@@ -63,13 +67,13 @@ class Survey:
 
     def _extract(self, passage: Passage, view: View) -> str:
         quotes = statements_of(view, passage)
-        if self.is_whole:  # The start of each sentence, since a passage may hold several clauses.
-            starts = (shorten(quote.body, _START_CHARACTERS, placeholder="…") for quote in quotes)
-            return shorten(" ".join(starts), 2 * _EXTRACT_CHARACTERS, placeholder="…")
-        best = compress(quotes, term_weights(view, key_terms(self.action.query)), 25)
         heading = " ".join(view.element(passage.content, passage.element).section[-1:])
-        said = " ".join(quote.body for quote in best)
-        line = f"{heading}: {said}" if heading and heading != passage.title else said
+        label = f"{heading}: " * (heading not in ("", passage.title) and not self.is_whole)
+        if self.is_whole or passage in self.opening:  # Each sentence may make another point.
+            starts = (shorten(quote.body, _START_CHARACTERS, placeholder="…") for quote in quotes)
+            return shorten(label + " ".join(starts), 2 * _EXTRACT_CHARACTERS, placeholder="…")
+        best = compress(quotes, term_weights(view, key_terms(self.action.query)), 25)
+        line = label + " ".join(quote.body for quote in best)
         return shorten(line, _EXTRACT_CHARACTERS, placeholder="…").strip("…") or line[:60]
 
 
@@ -83,8 +87,11 @@ def survey(topic: str, searcher: Searcher, depth: int) -> Survey:
         return Survey(brief=brief, action=first, passages=passages, is_whole=True)
     if not names_only_strangers(brief, first, searcher):
         for action in chain([first], in_other_languages(brief, searcher)):
-            if passages := on_topic(action, searcher, depth):
-                return Survey(brief=brief, action=replace(action, language=None), passages=passages)
+            if hits := on_topic(action, searcher, depth):
+                opening = _opening(hits, action, searcher)
+                passages = tuple(dict.fromkeys([*opening, *hits]))[:depth]
+                action = replace(action, language=None)
+                return Survey(brief=brief, action=action, passages=passages, opening=opening)
     return Survey(brief=brief, action=first, passages=())
 
 
@@ -104,6 +111,7 @@ def _whole_document(action: Action, view: View, most: int) -> tuple[Passage, ...
 def on_topic(action: Action, searcher: Searcher, depth: int) -> tuple[Passage, ...]:
     """A document that is all about the subject is on the topic throughout."""
     hits = [hit.passage for hit, _ in searcher.hits(action, depth)]
+    hits = [hit for hit in hits if hit.kind != "table" or hit.columns] or hits  # No header rows.
     headed = frozenset().union(*list(action.subject.headed.values())[:1])
     scores = {passage: searcher.relevance(action.query, passage.indexed) for passage in hits}
     least = max(max(scores.values(), default=0) - _REACH, _HOPELESS)
@@ -114,6 +122,22 @@ def on_topic(action: Action, searcher: Searcher, depth: int) -> tuple[Passage, .
         or scores[passage] >= least
         or coverage(searcher.view, action.query, passage.indexed) >= _COVERED
     )
+
+
+def _opening(hits: Sequence[Passage], action: Action, searcher: Searcher) -> tuple[Passage, ...]:
+    """A long document gives its main points first, but a search finds its details."""
+    view = searcher.view
+    ((content, count),) = Counter(hit.content for hit in hits).most_common(1)
+    ((first, last),) = view.store.passages.ranges_in([content])
+    if 2 * count <= len(hits) or last - first < _LONG:
+        return ()
+    found = view.store.passages.get(range(first, min(first + 3 * _OPENING, last + 1)))
+    prose = [found[id] for id in sorted(found) if found[id].kind == "text"]
+    prose = [each for each in prose if any(map(is_statement, statements_of(view, each)))]
+    scores = {each: searcher.relevance(action.query, each.indexed) for each in prose[:_OPENING]}
+    best = max(searcher.relevance(action.query, hit.indexed) for hit in hits)
+    kept = sorted(scores, key=lambda each: -scores[each])[:_MOST_OF_THE_OPENING]
+    return tuple(each for each in scores if each in kept and scores[each] >= best - _REACH / 2)
 
 
 def heading_of(passage: Passage, view: View) -> str:

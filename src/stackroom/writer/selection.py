@@ -75,7 +75,7 @@ def under_heading(heading: str, passage: Passage, view: View) -> list[Quote]:
         return quotes
     under, is_open = [], False
     for quote in quotes:
-        if _is_statement(quote):
+        if is_statement(quote):
             under += [quote] * is_open
         elif key_terms(quote.text):
             is_open = bool(wanted) and len(related(wanted, key_terms(quote.text))) == len(wanted)
@@ -88,7 +88,7 @@ def clauses(passages: Sequence[Passage], view: View) -> list[list[Quote]]:
     for at, passage in enumerate(passages):
         found += [[]] * (passage.context != passages[at - 1].context)
         for quote in statements_of(view, passage):
-            if _is_statement(quote):
+            if is_statement(quote):
                 found[-1] += [quote] * (not is_lead_in(quote))
             elif key_terms(quote.text):
                 found.append([])
@@ -96,10 +96,10 @@ def clauses(passages: Sequence[Passage], view: View) -> list[list[Quote]]:
 
 
 def _candidates(section: Material, view: View, reranker: Reranker) -> Iterator[tuple[float, Quote]]:
-    yield from ((_HEADED, quote) for quote in section.headed if _is_statement(quote))
+    yield from ((_HEADED, quote) for quote in section.headed if is_statement(quote))
     for query, passages in section.found.items():
         for passage in passages:
-            quotes = [quote for quote in statements_of(view, passage) if _is_statement(quote)]
+            quotes = [quote for quote in statements_of(view, passage) if is_statement(quote)]
             scores = reranker.score(query, [quote.in_context for quote in quotes]) if quotes else []
             pull = _WITH_ITS_PASSAGE * any(quote.passage == passage for quote in section.cited)
             for quote, own in zip(quotes, scores, strict=True):
@@ -109,7 +109,7 @@ def _candidates(section: Material, view: View, reranker: Reranker) -> Iterator[t
                     yield worth, quote
 
 
-def _is_statement(quote: Quote) -> bool:
+def is_statement(quote: Quote) -> bool:
     """A letterhead, a signature or a heading has capitals on most of its words, or few words."""
     if quote.passage.kind != "text":
         return bool(quote.passage.columns)

@@ -115,6 +115,8 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
 def _stated_or_computed(stated: Checked, computed: Checked) -> Checked:
     """Where one figure was wanted, a stated one goes before a formula over several, in doubt."""
     calculation = computed.calculation
+    if not calculation and agree(stated.answer, computed.answer):
+        return max(computed, stated, key=lambda each: each.certainty)
     if stated.certainty < DOUBTFUL or not calculation or len(calculation.operands) < 2:
         return computed
     if calculation.is_revision or agree(stated.answer, computed.answer):

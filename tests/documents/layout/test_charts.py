@@ -9,6 +9,7 @@ import matplotlib.patheffects
 import matplotlib.text
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from PIL import Image
 
 from stackroom.core.elements import UNREAD_CHART, Element, Gap
@@ -210,3 +211,15 @@ def test_a_table_that_is_shaded_cell_by_cell_is_no_chart(page):
     page.rows(186, [["", "2023", "2024"], *rows])
     reading = page.read()
     assert (reading.rows[-9:], reading.gaps, reading.of("figure")) == (rows, [], [])
+
+
+@pytest.mark.parametrize("kind", ["line", "grouped"])
+def test_a_series_that_only_the_legend_shows_is_reported(drawn, kind):
+    figure = chart(kind, printed=False)
+    figure.axes[0].bar([], [], label="Yachts")
+    figure.legends.clear()
+    handles, names = figure.axes[0].get_legend_handles_labels()
+    figure.legend([*handles[:2], Patch(color="green")], names, loc="outside right upper")
+    parts = drawn(figure, "png")
+    assert {series for _, series in cells(parts)} == {"Ferries", "Trawlers"}
+    assert is_reported(parts)

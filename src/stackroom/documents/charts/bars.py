@@ -8,7 +8,7 @@ from stackroom.documents.charts.categories import categories_of
 from stackroom.documents.charts.chart import UNNAMED, Cell, Chart, Point, tabulated, value_cells
 from stackroom.documents.charts.drawing import Colour, Drawing, Label, middle_x, middle_y, unified
 from stackroom.documents.charts.labels import Printed, is_amount, printed_in, text_of
-from stackroom.documents.charts.legends import find_names, shades_of
+from stackroom.documents.charts.legends import find_names, lacks_a_series, shades_of
 from stackroom.documents.charts.stacks import Bars, Stack, extent
 from stackroom.documents.charts.values import Mark, Scale, match_labels, unexplained
 from stackroom.documents.layout.shapes import Rect, bounds, overlap_y
@@ -77,6 +77,7 @@ def read_bars(
     lost = [m for m, (n, _) in marks.items() if not (m in cells or m.is_sum or n in summed)]
     # A part that tracing did not find looks the same as one that is not there.
     is_full = not drawing.is_traced or is_single or len(bars.parts) == len(slots) * len(colours)
+    is_full &= not lacks_a_series(legend.values(), drawing, free)
     is_whole = is_full and not (lost or _skips_a_category(bars, labels, free))
     chart = tabulated(bars.rect, points, used, title.text if title else "", is_whole=is_whole)
     return chart if chart.rows or bars.are_several else None

@@ -61,6 +61,24 @@ def find_names(
     return names
 
 
+def lacks_a_series(
+    names: Iterable[Sequence[Label]], drawing: Drawing, free: Sequence[Label]
+) -> bool:
+    """Whether a picture's legend has one more entry, whose marks tracing must have missed."""
+    found = [own[0] for own in names]
+
+    def is_in_line(label: Label) -> bool:
+        return any(
+            abs(middle_y(label.rect) - middle_y(each.rect)) < 0.5 * each.size
+            or abs(label.rect.left - each.rect.left) < 0.5 * each.size
+            for each in found
+        )
+
+    others = [each for each in free if each not in found and is_in_line(each)]
+    named = [each for each in others if drawing.is_traced and not is_amount(each)]
+    return any(_is_swatch(shape, label) for label in named for shape in drawing.shapes)
+
+
 def shades_of(
     colours: Iterable[Colour], printed: Iterable[tuple[Colour, Label]] = ()
 ) -> dict[Colour, Colour]:

@@ -19,7 +19,7 @@ from stackroom.documents.charts.drawing import (
     unified,
 )
 from stackroom.documents.charts.labels import number_of, text_of
-from stackroom.documents.charts.legends import find_names, shades_of
+from stackroom.documents.charts.legends import find_names, lacks_a_series, shades_of
 from stackroom.documents.charts.values import Mark, Scale, match_labels, unexplained
 from stackroom.documents.layout.shapes import Array, Rect, bounds, overlap_x
 
@@ -113,6 +113,7 @@ def read_lines(
         {line for _, line in marks.values()} == set(lines.shapes)
         and len(cells) == len(marks)
         and not is_denser
+        and not lacks_a_series(legend.values(), drawing, free)
     )
     return tabulated(plot, points, used, title.text if title else "", is_whole=is_whole)
 

@@ -104,8 +104,8 @@ def test_one_figure_that_is_plainly_stated_is_not_made_into_a_formula(ask, llm):
     assert ["a formula" in request for request in llm.shown()] == [False]
 
 
-@pytest.mark.parametrize("formula", ["800 * 1", "800 / 1", "800 / 1 * (1 * 1)", "800 * 3 / 4"])
-def test_a_figure_times_one_or_a_made_up_fraction_is_no_calculation(computed, formula):
+@pytest.mark.parametrize("formula", ["800 * 1", "800 / 1", "800 / 1 * (1 * 1)"])
+def test_a_figure_times_one_is_no_calculation(computed, formula):
     answer = computed("Sales were £800, and costs £300.", formula)
     assert not any(sentence.origin == "computed" for sentence in answer.sentences)
 
@@ -132,6 +132,15 @@ def test_a_formula_is_no_sure_answer_against_a_figure_that_is_stated(ask, llm):
     answer = ask(files, "What share of tenants were insured?")
     assert (answer.status, answer.answer) == ("partial", "73%")
     assert "a formula" in llm.shown()[-1]
+
+
+@pytest.mark.parametrize(
+    ("formula", "asked", "expected"),
+    [("800 * 3 / 4", "", "£800"), ("800 / 4 * 12", "", "£800"), ("800 * 15", " at 15%", "£120")],
+)
+def test_a_figure_of_the_right_period_is_not_converted(computed, llm, formula, asked, expected):
+    llm.converts = False
+    assert computed("Sales were £800.", formula, asked=asked).answer == expected
 
 
 def test_how_two_figures_compare_is_explained_and_not_divided(ask, llm):

@@ -8,6 +8,8 @@ from textwrap import shorten
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
+from stackroom.reader.changes import changes_in
+from stackroom.retrieval.languages import conventions_in
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 
@@ -29,7 +31,9 @@ class Evidence:
     text: str
 
 
-def lay_out(quotes: Iterable[Quote], view: View, subject: Subject) -> Evidence:
+def lay_out(
+    quotes: Iterable[Quote], view: View, subject: Subject, *, with_changes: bool = False
+) -> Evidence:
     """Documents come in the order of their first quotes."""
     given = list(quotes)
     documents = list(dict.fromkeys(quote.passage.content for quote in given))
@@ -44,7 +48,9 @@ def lay_out(quotes: Iterable[Quote], view: View, subject: Subject) -> Evidence:
             above = section
             for quote in run:
                 number += 1
-                lines.append(f"[{number}] {spelt_out(quote)}")
+                moved = changes_in(quote, conventions_in(content, view)) if with_changes else []
+                noted = f" (so it {', and '.join(moved)})" * bool(moved)
+                lines.append(f"[{number}] {spelt_out(quote)}{noted}")
         blocks.append("\n".join(lines))
     return Evidence(tuple(given), "\n\n".join(blocks))
 

@@ -17,8 +17,8 @@ from stackroom.retrieval.view import View
 from stackroom.text.numbers import find_numbers, plain
 from stackroom.text.units import SCALES, Amount, in_one_unit, is_money
 
-_COUNTS = ("2", "3", "4", "5", "6")  # Of things averaged, or of months or quarters.
-_CONSTANTS = ("1", *_COUNTS, "7", "12", "24", "52", "60", "100", "365")
+# Counts of things averaged, and the lengths of the calendar.
+_CONSTANTS = ("1", "2", "3", "4", "5", "6", "7", "12", "24", "52", "60", "100", "365")
 _MOST_OPERATORS = 11
 _MOST_TRIED = 16  # Ways to read a formula whose figures occur more than once.
 _LONGEST = 400  # Characters.
@@ -131,9 +131,7 @@ def _worked_out(code: str, used: Sequence[CitedFigure], asked: Mapping[str, Amou
     is_alone = len(used) == 1 and "q" not in code
     is_restated = is_alone and used[0].printed.amount.unit == "%" and "100" in code.split()
     is_restated |= is_alone and set(code.split()) <= {"x0", "1", *"*/()"}
-    # A period becomes another by one count at most, as in / 3 * 12. So * 3 / 4 is made up.
-    is_made_up = is_alone and sum(token in _COUNTS for token in code.split()) > 1
-    if not used or is_restated or is_made_up or not isinstance(tree, ast.BinOp):
+    if not used or is_restated or not isinstance(tree, ast.BinOp):
         raise _UnsoundError
     amounts = {**asked, **{f"x{at}": _size(operand) for at, operand in enumerate(used)}}
     result = _evaluate(tree, amounts)

@@ -15,7 +15,7 @@ from stackroom.models.prompts import with_examples
 from stackroom.models.roles import Message, Reader, ScoringChat
 from stackroom.reader.answers import is_grounded, is_verdict
 from stackroom.reader.calculation import Calculation
-from stackroom.reader.evidence import Evidence, lay_out
+from stackroom.reader.evidence import Evidence, lay_out, spelt_out
 from stackroom.reader.formulas import Operands, formula_grammar, operands_in, work_out
 from stackroom.reader.intent import Form, Intent
 from stackroom.reader.lines import cited_sentences, sentences_rule
@@ -48,7 +48,9 @@ _TASKS: dict[Form, _Task] = {
     "summary": _Task("summary", "a summary", 8, 300, 420),
 }
 _MAY_COMPUTE = ("value", "calculate", "many")
+_IN_WORDS = ("yes/no", "explain")
 _DECLINING = "Not stated"
+_OF_ANOTHER_PERIOD = 0.7
 _FIRM_REFUSAL = 0.75
 _SEARCH_CHARACTERS = 120  # Or it runs on into an essay.
 
@@ -85,7 +87,7 @@ def read(
     question = f"{intent.question} {intent.instructions}".rstrip()
     asking = f"Question: {question}\nWanted: {task.wanted}, in {intent.language}"
     for count in range(len(quotes), 0, -1):
-        evidence = lay_out(quotes[:count], view, subject)
+        evidence = lay_out(quotes[:count], view, subject, with_changes=intent.form in _IN_WORDS)
         messages = with_examples(__package__, task.prompt, f"{evidence.text}\n\n{asking}")
         if chat.room(messages) >= task.tokens:
             break
@@ -165,6 +167,9 @@ class _Call:
         if formula := _after("Formula:", text):
             cited = [quote for fact in facts for quote in fact.quotes]
             calculation = work_out(formula, self.operands, cited, self.question)
+        if calculation and formula and self._is_made_up(calculation, formula):
+            (stated,) = calculation.operands
+            answer, facts, calculation = stated.text, (Fact((stated.quote,)),), None
         if calculation:
             answer = calculation.answer
             noted = " ".join(fact.text or "" for fact in facts)
@@ -179,6 +184,18 @@ class _Call:
             commitment=exp(scores[0]),
             confidence=exp(fmean(scores[1:] or scores)),
         ), exp(scores[0])
+
+    def _is_made_up(self, calculation: Calculation, formula: str) -> bool:
+        """Asked for a formula, a model multiplies even a figure that answers as it stands."""
+        (stated, *others), question = calculation.operands, self.question
+        used, asked = ({n.value for n in find_numbers(text)} for text in (formula, question))
+        if others or used & asked:
+            return False
+        source = f"Source: {spelt_out(stated.quote)}"
+        request = f"{source}\nQuestion: {question}\nMust {stated.text} be converted?"
+        messages = with_examples(__package__, "other_period", request)
+        fits = self.chat.room(messages) > 0
+        return fits and self.chat.chance_of_yes(messages) < _OF_ANOTHER_PERIOD
 
     def _grammar(self, may_decline: bool, may_state: bool) -> str:
         task = self.task

@@ -213,7 +213,7 @@ def test_a_table_that_is_shaded_cell_by_cell_is_no_chart(page):
     assert (reading.rows[-9:], reading.gaps, reading.of("figure")) == (rows, [], [])
 
 
-@pytest.mark.parametrize("kind", ["line", "grouped"])
+@pytest.mark.parametrize("kind", ["line", "stacked"])
 def test_a_series_that_only_the_legend_shows_is_reported(drawn, kind):
     figure = chart(kind, printed=False)
     figure.axes[0].bar([], [], label="Yachts")

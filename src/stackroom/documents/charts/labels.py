@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from stackroom.documents.charts.drawing import SAME_COLOUR, Label, difference, middle_y
 from stackroom.documents.layout.shapes import Rect, bounds, overlap_x, overlap_y
@@ -13,6 +14,8 @@ _LINE_GAP = 0.45  # Ems between the lines of one label.
 _MOST_LINES = 6
 _WIDEST_NUMBER = 24  # Characters.
 _BRACKETS = "()[],;:"
+
+_parsed = lru_cache(maxsize=2_000)(parse_number)  # Each reader asks again of every label.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -52,12 +55,12 @@ def number_of(label: Label) -> Printed | None:
 
 def is_amount(label: Label) -> bool:
     """A number, or two that have run together. A year may be a name."""
-    number = parse_number(label.text)
+    number = _parsed(label.text)
     return bool(number and not number.may_be_a_year)
 
 
 def _printed(label: Label, text: str, words: str) -> Printed | None:
-    if len(text) > _WIDEST_NUMBER or "^" in text or not (number := parse_number(text)):
+    if len(text) > _WIDEST_NUMBER or "^" in text or not (number := _parsed(text)):
         return None
     return Printed(
         label=label,
@@ -70,7 +73,7 @@ def _printed(label: Label, text: str, words: str) -> Printed | None:
 
 def _readings(number: Number, text: str) -> Iterator[tuple[float, float]]:
     """An axis may be in thousands or fractions where a label is not. The likeliest is first."""
-    by_comma = parse_number(text, ",") or number
+    by_comma = _parsed(text, ",") or number
     for each in sorted((number, by_comma), key=lambda each: -abs(each.figure)):
         step = Decimal(1).scaleb(min(0, int(each.figure.as_tuple().exponent)))
         whole = each.other if each.measure and each.other else each.value

@@ -135,3 +135,20 @@ def test_an_unlikely_query_that_has_no_word_of_the_question_gives_no_guess(ask, 
     llm.queries = ['SELECT "Fee" FROM t WHERE "Pupil" = \'Pupil 1\'']
     answer = ask(fees(40), "What colour is the crest at Leith?")
     assert llm.asked("query") and answer.status == "not_found"
+
+
+@pytest.mark.parametrize(
+    ("condition", "asked", "is_listed"),
+    [
+        ('"2019" > 0', "major purchases", False),
+        ('"2019" IS NOT NULL', "major purchases", False),
+        ('"2019" > 0', "major measures", True),
+        ('"2019" > "2018"', "major rises", True),
+    ],
+)
+def test_a_statements_labels_are_no_answer_to_any_question(ask, llm, condition, asked, is_listed):
+    llm.intents["major"] = "English | many | none"
+    llm.queries = [f'SELECT "Measure" FROM t WHERE {condition}']
+    rows = "".join(f"Item {name},100,200\n" for name in "ABCDEF")
+    answer = ask({"a.csv": f"Measure,2018,2019\n{rows}"}, f"What were the {asked} of 2019?")
+    assert llm.asked("query") and ("Item F" in (answer.answer or "")) == is_listed

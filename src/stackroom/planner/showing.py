@@ -11,7 +11,6 @@ from stackroom.reader.evidence import size
 from stackroom.reader.selection import select
 from stackroom.retrieval.compression import coverage, quotes_of
 from stackroom.retrieval.references import is_on_named_page
-from stackroom.retrieval.same_figures import repeats_figures
 from stackroom.retrieval.scope import with_plain_years
 from stackroom.retrieval.subject import is_titled
 from stackroom.text.terms import holds_phrase, key_terms
@@ -108,7 +107,6 @@ def _passages(chain: Chain, action: Action, searcher: Searcher) -> list[Passage]
     first = searcher.hits(chain.attempts[0].action) if seen and not action.link else []
     best = max((fit for _, fit in (*hits, *first)), default=0.0)
     near = [p for p, fit in new if fit >= best - _WORTH_SHOWING]
-    near = [p for at, p in enumerate(near) if not any(repeats_figures(p, q) for q in near[:at])]
     again = [quote.passage for quote in chain.checked.quotes if action.widen and searcher.chat]
     near = near[: _SHOWN_HITS + bool(seen)]
     besides = [action.besides] if action.besides else []

@@ -127,7 +127,8 @@ class TableQuery:
         is_echo = key_terms(" ".join(result.values)) <= key_terms(" ".join(_sought(written)))
         if doubts or ignored or invented or result.is_cut or self._is_odd(tree, result, is_echo):
             chance = min(chance, DOUBTFUL)
-        if self.intent.form == "value" and chance < GUESS and not copied(question, [sql, cells]):
+        is_unlikely = self.intent.form == "value" and chance < GUESS
+        if (is_unlikely and not copied(question, [sql, cells])) or self._lists_all(tree, result):
             return Queried(checked=Checked())  # The table is beside the point.
         # It says in words what it computed, so a doubtful one misleads little.
         chance = max(chance, GUESS)
@@ -154,6 +155,18 @@ class TableQuery:
         }
         names = (c.name for c in self.table.columns if c.type == "number" and key_terms(c.name))
         return next((n for n in names if key_terms(n) <= asked and n not in filtered), None)
+
+    def _lists_all(self, tree: exp.Select, result: Result) -> bool:
+        """Whatever is asked about some years, a query can list a statement's labels for them."""
+        asked = {term for term in key_terms(self.intent.question) if term.isalpha()}
+        picks = tree.args.get("limit") or any(
+            not isinstance(each.right, exp.Null) and each.right.name != "0"
+            for each in tree.find_all(exp.Binary)
+            if isinstance(each, exp.Predicate)
+        )
+        named = key_terms(" ".join(column.name for column in tree.find_all(exp.Column)))
+        is_bare = not (picks or _sought(tree) or related(asked, named))
+        return is_bare and self.table.is_statement and len(result.values) > _MOST_CITED // 2
 
     def _is_odd(self, tree: exp.Select, result: Result, is_echo: bool) -> bool:
         """It gives back what it was given, or several values where one was wanted."""

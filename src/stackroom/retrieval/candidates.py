@@ -75,13 +75,13 @@ class Candidates:
         found = self._indexes.image(wanted, self._view.contents, self._depth) if figures else []
         return self._ranking("image", found)
 
-    def every(self, scope: Scope) -> list[Ranking]:
+    def every(self, scope: Scope, *, follow_figures: bool = False) -> list[Ranking]:
         rankings = [self.lexical(), self.dense(), *self._matching(), *self._narrower(scope)]
         fused = fuse((each.weight, ranks_of(each.passages)) for each in rankings)
         standing = {p: score + scope.preference.get(p.content, 0) for p, score in fused.items()}
         leading = sorted(standing, key=lambda passage: (-standing[passage], passage.order))
         rankings += [*self._phrase(), self._references(scope, leading, fused)]
-        rankings.append(self._same_figures(leading, fused))
+        rankings += [self._same_figures(leading, fused)] if follow_figures else []
         return [ranking for ranking in rankings if ranking.passages]
 
     def _matching(self) -> list[Ranking]:

@@ -54,7 +54,7 @@ class Retriever:
         candidates = Candidates(self.view, self._indexes, query, kind, depth)
         if stages.mode == "hybrid":
             scope = find_scope(query.text, self.view) if stages.scope else Scope()
-            blend = Blend(candidates.every(scope), scope, page_of)
+            blend = Blend(candidates.every(scope, follow_figures=True), scope, page_of)
             if stages.rerank:
                 blend.rerank(scope.rest or query.text, self._models.reranker, _RERANKED_PAGES)
         else:

@@ -31,12 +31,6 @@ def rows_with_the_figures_of(rows: Mapping[Passage, float], view: View) -> dict[
     return {first[page]: weight for page, weight in weights.items()}
 
 
-def repeats_figures(row: Passage, other: Passage) -> bool:
-    is_apart = row.content == other.content and row.page != other.page
-    are_rows = row.kind == other.kind == "table"
-    return is_apart and are_rows and len({*_figures(row)} & {*_figures(other)}) >= _LEAST_SHARED
-
-
 def _repeating(row: Passage, view: View) -> Iterator[Passage]:
     figures = _figures(row)[:_MOST_FIGURES]
     if not row.page or len(figures) < _LEAST_SHARED:
@@ -45,7 +39,7 @@ def _repeating(row: Passage, view: View) -> Iterator[Passage]:
     query = LexicalQuery(optional=phrases, kind="table", contents={row.content})
     found = view.store.passages.get(id for id, _ in view.store.lexical.search(query, _MOST_ROWS))
     for other in sorted(found.values(), key=lambda each: each.order):
-        if repeats_figures(other, row):
+        if other.page != row.page and len({*_figures(other)} & {*figures}) >= _LEAST_SHARED:
             yield other
 
 

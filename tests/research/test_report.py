@@ -647,3 +647,10 @@ def test_the_survey_of_a_long_document_has_its_opening(stocked, writer):
     library = stocked({"long.md": "\n\n".join(["# Inspection", opening, *details])})
     library.outline("Marl Bridge rivet", length="short")
     assert "Abstract" in writer.asked("outline")[0]
+
+
+@pytest.mark.parametrize(("parts", "is_asked"), [(2, False), (40, True)])
+def test_a_long_report_has_more_sections_if_its_sources_have_enough(stocked, llm, parts, is_asked):
+    spans = (f"## Span {n}\n\nMarl Bridge span {n} has {n} rivets." for n in range(parts))
+    stocked({"a.md": "\n\n".join(spans)}).outline("rivets of the spans", length="long")
+    assert llm.asked("outline")[0].endswith("at least 6 sections.") == is_asked

@@ -13,6 +13,7 @@ Genre = Literal["explanation", "chronology", "review", "comparison"]
 
 _AT_ONCE = 6  # Of the user's headings.
 _MOST_OPTIONS = 6
+_EXTRACTS_A_SECTION = 4
 _TOKENS_A_LINE, _TOKENS_A_QUESTION = 24, 28
 _FINDING_CHARACTERS = 400
 _MAY_BELONG = 0.3
@@ -64,11 +65,13 @@ class Outliner:
 
     def drafted(self, sections: int, questions: int) -> Outline:
         """It has no parts if the model gave no usable reply."""
-        count = f"{{1,{sections}}}"
-        plain = rf'("\n" heading question{{1,{questions}}}){count}'
+        # Left to itself, it writes as many sections as its examples have, whatever the length.
+        least = max(min(sections // 2, self.extracts.count("\n") // _EXTRACTS_A_SECTION), 1)
+        plain = rf'("\n" heading question{{1,{questions}}}){{{least},{sections}}}'
         # Asked for a question on each criterion, a small model asks which option is the best.
         grammar = _grammar(plain, rf'("\n" heading){{2,{sections}}}')
-        return _parsed(self._ask("outline", self._request(), grammar, sections, questions))
+        request = self._request() + f" Write at least {least} sections." * (least > 1)
+        return _parsed(self._ask("outline", request, grammar, sections, questions))
 
     def under(self, headings: Sequence[str], questions: int) -> Outline:
         """A heading that asks is its own question."""

@@ -654,3 +654,18 @@ def test_a_long_report_has_more_sections_if_its_sources_have_enough(stocked, llm
     spans = (f"## Span {n}\n\nMarl Bridge span {n} has {n} rivets." for n in range(parts))
     stocked({"a.md": "\n\n".join(spans)}).outline("rivets of the spans", length="long")
     assert llm.asked("outline")[0].endswith("at least 6 sections.") == is_asked
+
+
+def test_a_questions_hit_on_another_subject_of_the_same_document_is_left_out(stocked, llm):
+    filler = (f"## Rust {n}\n\nThe rust repair of span {n} is under way." for n in range(70))
+    plans = [
+        "## Works\n\nThe plan for the rust repair was announced in May 2021.",
+        "## Pensions\n\nThe pension plan was announced in March 2019.",
+    ]
+    library = stocked({"a.md": "\n\n".join(["# Marl Bridge", *filler, *plans])})
+    llm.outline = "explanation\nPlan | When was the plan announced?"
+    llm.reads("May 2021")
+    for off_topic in [], ["pension"]:
+        llm.off_topic = off_topic
+        report = library.report("Marl Bridge rust repair", length="short", memory=False)
+        assert any("pension" in text for text in texts(report)) == (not off_topic)

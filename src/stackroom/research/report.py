@@ -13,7 +13,7 @@ from stackroom.research import comparison
 from stackroom.research.citing import Citer
 from stackroom.research.forecast import Forecast
 from stackroom.research.run import LIMITED, Run
-from stackroom.research.sections import Research, materials, research, tasks_of
+from stackroom.research.sections import Research, materials, on_the_brief, research, tasks_of
 from stackroom.research.survey import Survey, survey
 from stackroom.writer.claims import Claim, Paragraph, quoted
 from stackroom.writer.conflicts import Dispute, dispute, find_disputes
@@ -165,6 +165,8 @@ def _write(
     is_drafted = bool(sections) and not sections[0].part.is_given
     tokens = int(size.tokens * min(max(size.sections / len(sections), 1), 2)) if is_drafted else 0
     chosen = select(materials(sections, surveyed, searcher), tokens or size.tokens, view, reranker)
+    paired = zip(chosen, sections, strict=True)
+    chosen = [on_the_brief(quotes, section, surveyed, searcher) for quotes, section in paired]
     queries = [f"{each.part.heading}: {surveyed.action.query}" for each in sections]
     exhibits = [passage for passage in surveyed.passages if passage.kind != "text"]
     chat, brief = searcher.chat, surveyed.brief.question
@@ -220,7 +222,7 @@ def _disputes(drafts: Sequence[_Draft], surveyed: Survey, size: _Size, run: Run)
     found = find_disputes(quotes, run.retriever, run.models, most=pairs, language=language)
     for section in filter(None, (draft.research for draft in drafts)):
         for task, plan in section.answers.items():
-            if plan.calculation and plan.calculation.is_revision:
+            if plan.status == "answered" and plan.calculation and plan.calculation.is_revision:
                 stated = [(each.quote, each.text) for each in plan.calculation.operands]
                 if not any(each.puts_in_doubt(stated[0][1]) for each in found):
                     found.append(dispute(task.question, stated, run.view))

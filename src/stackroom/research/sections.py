@@ -123,6 +123,23 @@ def _is_on_brief(found: Plan, survey: Survey, searcher: Searcher) -> bool:
     return belongs(finding, survey.brief.question, searcher.chat)
 
 
+def on_the_brief(
+    quotes: list[Quote], section: Research, survey: Survey, searcher: Searcher
+) -> list[Quote]:
+    """In a long document, "When was the plan announced?" also finds other plans."""
+    chat, view = searcher.chat, searcher.view
+    if not chat or survey.is_whole or section.part.is_given or searcher.out_of_time:
+        return quotes
+    known = {*survey.passages, *(quote.passage for quote in section.quotes)}
+    strange = {quote.passage: quote for quote in reversed(quotes) if quote.passage not in known}
+    off = {
+        passage
+        for passage, first in strange.items()
+        if not belongs(f"{setting(passage, view)}: {first.body}", survey.brief.question, chat)
+    }
+    return [quote for quote in quotes if quote.passage not in off]
+
+
 def materials(sections: list[Research], survey: Survey, searcher: Searcher) -> list[Material]:
     """Under a drafted outline, each passage of the survey is offered to the section it fits."""
     found = [dict(_found(each, survey)) for each in sections]

@@ -86,3 +86,15 @@ def test_a_later_contract_does_not_amend_a_stranger(ask, models, llm):
         "£480",
         ["a.md", "b.md"],
     )
+
+
+def test_a_later_remark_is_no_revision_of_a_figure(ask, models, llm):
+    remark = "the fair's organisers would have made a good profit had it not been for all the rain"
+    files = {
+        "1.eml": mail("1 Jun 2020", "Book fair", "The result of the book fair was 46 sales."),
+        "2.eml": mail("8 Jun 2020", "Book fair", f"The result of the book fair is that {remark}."),
+    }
+    teach(models, "46 sales", remark)
+    answer = ask(files, "What was the result of the book fair?")
+    assert len(llm.shown()) > 1
+    assert not any(sentence.formula for sentence in answer.sentences)

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from stackroom import InputError
+from stackroom.library import engine_of
 from stackroom.research.outline_file import headings
 from tests.asking import mail
 from tests.files import files_holding, pdf
@@ -632,10 +633,16 @@ def test_a_comparison_in_which_two_options_are_level(stocked, llm):
     assert "Varga Tiles and Marl Roofs equally has the lowest figure, £7,500" in said
 
 
-def test_a_table_on_another_subject_is_not_shown(archive, writer):
-    assert any(section.exhibits for section in archive.report(TOPIC, memory=False).sections)
-    writer.off_topic = ["Labour"]
-    assert not any(section.exhibits for section in archive.report(TOPIC, memory=False).sections)
+def test_one_row_on_the_topic_does_not_bring_a_table_on_another(stocked, writer, monkeypatch):
+    assets = "# Accounts\n\nTable 1. Assets\n\n| Asset | Value |\n|---|---|\n| Marl Bridge | 900 |\n| Vans | 70 |"
+    library = stocked({"bridge.md": BRIDGE, "assets.md": assets})
+    reranker = engine_of(library).models.reranker
+    monkeypatch.setattr(
+        reranker, "score", lambda _, texts: [5 - 15 * ("Marl" not in t) for t in texts]
+    )
+    report = library.report(TOPIC)
+    assert any("900" in hit.text for hit in library.search(TOPIC).hits)
+    assert [each.columns[0] for part in report.sections for each in part.exhibits] == ["Item"]
 
 
 def test_the_survey_of_a_long_document_has_its_opening(stocked, writer):

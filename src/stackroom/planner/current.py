@@ -8,6 +8,7 @@ import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from stackroom.checks.quantities import find_quantities
 from stackroom.core.passages import Passage
 from stackroom.index.lexical.backend import LexicalQuery
 from stackroom.models.prompts import with_examples
@@ -34,6 +35,7 @@ _LESS_RELEVANT = 5.0  # Than the answer's passage, in the reranker's logits.
 _LIKELY = 3.0
 _CLEARLY_SURER = 0.15
 _TOKENS = 220
+_WORDS_OF_A_VALUE = 12
 _GRAMMAR = 'root ::= "later" | "earlier" | "separate"'
 
 
@@ -60,6 +62,8 @@ def find_current(intent: Intent, action: Action, found: Checked, searcher: Searc
         quotes = select(intent.question, [passage], view, _TOKENS, barred=searcher.barred)
         other = searcher.attempt(intent, replace(action, subject=subject), quotes).checked
         if other.certainty < GUESS or agree(other.answer, own.answer):
+            continue
+        if _is_figure_and_remark(own, other) or _is_figure_and_remark(other, own):
             continue
         earlier, later = (own, other) if is_later else (other, own)
         chat = searcher.chat
@@ -113,6 +117,13 @@ def _candidates(
     best = {p.content: p for p in sorted(others, key=scores.__getitem__) if scores[p] >= least}
     ranked = sorted(best.values(), key=lambda p: (_date(p, view) < date, -scores[p]))
     yield from sorted(ranked[:_CANDIDATES], key=lambda p: _date(p, view), reverse=True)
+
+
+def _is_figure_and_remark(one: Checked, other: Checked) -> bool:
+    """Two answers to an open question, which a model takes for one value and its revision."""
+    remark = other.answer or ""
+    is_remark = len(remark.split()) > _WORDS_OF_A_VALUE and not find_quantities(remark)
+    return is_remark and bool(find_quantities(one.answer or ""))
 
 
 def _concerns(passage: Passage, subject: Subject) -> bool:

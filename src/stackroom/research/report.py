@@ -21,7 +21,7 @@ from stackroom.writer.drafting import Drafter
 from stackroom.writer.exhibits import Display, placed
 from stackroom.writer.made_tables import MadeTable, timeline
 from stackroom.writer.open_questions import unknown_words, unscaled, unsettled
-from stackroom.writer.outline import Outline, Outliner, Part, belongs, is_question, is_summary
+from stackroom.writer.outline import Outline, Outliner, Part, is_question, is_summary
 from stackroom.writer.selection import in_paragraphs, select
 
 
@@ -169,12 +169,7 @@ def _write(
     chosen = [on_the_brief(quotes, section, surveyed, searcher) for quotes, section in paired]
     queries = [f"{each.part.heading}: {surveyed.action.query}" for each in sections]
     exhibits = [passage for passage in surveyed.passages if passage.kind != "text"]
-    chat, brief = searcher.chat, surveyed.brief.question
-
-    def is_on_brief(text: str) -> bool:
-        return not chat or run.out_of_time or belongs(text, brief, chat)
-
-    shown = placed(exhibits, queries, chosen, size.exhibits, view, reranker, is_on_brief)
+    shown = placed(exhibits, queries, chosen, size.exhibits, view, reranker)
     drafts: list[_Draft] = []
     told: set[Quote] = set()
     for section, quotes, displays in zip(sections, chosen, shown, strict=True):

@@ -51,7 +51,8 @@ class Research:
 
     @property
     def outdated(self) -> set[Quote]:
-        return {quote for plan in self.plans.values() for quote in plan.outdated}
+        sure = (plan for plan in self.plans.values() if plan.status == "answered")
+        return {quote for plan in sure for quote in plan.outdated}
 
     @property
     def tree(self) -> tuple[Step, ...]:

@@ -111,7 +111,7 @@ def _whole_document(action: Action, view: View, most: int) -> tuple[Passage, ...
 def on_topic(action: Action, searcher: Searcher, depth: int) -> tuple[Passage, ...]:
     """A document that is all about the subject is on the topic throughout."""
     hits = [hit.passage for hit, _ in searcher.hits(action, depth)]
-    hits = [hit for hit in hits if hit.kind != "table" or hit.columns] or hits  # No header rows.
+    hits = [hit for hit in hits if not _is_stray_row(hit, action.query, searcher)] or hits
     headed = frozenset().union(*list(action.subject.headed.values())[:1])
     scores = {passage: searcher.relevance(action.query, passage.indexed) for passage in hits}
     least = max(max(scores.values(), default=0) - _REACH, _HOPELESS)
@@ -122,6 +122,14 @@ def on_topic(action: Action, searcher: Searcher, depth: int) -> tuple[Passage, .
         or scores[passage] >= least
         or coverage(searcher.view, action.query, passage.indexed) >= _COVERED
     )
+
+
+def _is_stray_row(hit: Passage, topic: str, searcher: Searcher) -> bool:
+    """A header, or a row that has the topic's words in a table whose caption is of another."""
+    if hit.kind != "table":
+        return False
+    is_captioned = bool(searcher.view.element(hit.content, hit.element).caption)
+    return not hit.columns or (is_captioned and searcher.relevance(topic, hit.context) < _HOPELESS)
 
 
 def _opening(hits: Sequence[Passage], action: Action, searcher: Searcher) -> tuple[Passage, ...]:

@@ -1,9 +1,8 @@
 """The tables and figures that a report shows, as their sources have them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
@@ -14,7 +13,6 @@ from stackroom.writer.table_quotes import table_of, whole
 _NEAR = 4  # Passages.
 _BESIDE = 4.0  # Logits.
 _MOST_ROWS = 12
-_SPARE = 2  # Exhibits to try, in place of those on another subject.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,10 +25,6 @@ class Display:
     rows_left_out: int = 0
     picture: bytes | None = None
 
-    @property
-    def text(self) -> str:
-        return " ".join([self.caption, *(quote.body for quote in self.quotes)])
-
 
 def placed(
     found: Collection[Passage],
@@ -39,7 +33,6 @@ def placed(
     most: int,
     view: View,
     reranker: Reranker,
-    belongs: Callable[[str], bool],
 ) -> list[list[Display]]:
     """For each section, the best of what its sources print beside it and what was `found`."""
     homes: dict[Passage, int] = {}
@@ -56,13 +49,13 @@ def placed(
         if not (display.picture or has_figures or any(each in found for each in passages)):
             continue  # Such as a block of signatures.
         beside = [homes[passage] for passage in passages if passage in homes]
+        text = " ".join([display.caption, *(quote.body for quote in display.quotes)])
         fit, home = max(
-            (reranker.score(queries[at], [display.text])[0], at) for at in beside[:1] or used
+            (reranker.score(queries[index], [text])[0], index) for index in beside[:1] or used
         )
         ranked.append((fit + _BESIDE * bool(beside), home, display))
     shown: list[list[Display]] = [[] for _ in sections]
-    best = [each[1:] for each in sorted(ranked, key=lambda each: -each[0])[: most + _SPARE]]
-    for home, display in islice((each for each in best if belongs(each[1].text)), most):
+    for _, home, display in sorted(ranked, key=lambda each: -each[0])[:most]:
         shown[home].append(display)
     return shown
 

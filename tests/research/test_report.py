@@ -634,7 +634,8 @@ def test_a_comparison_in_which_two_options_are_level(stocked, llm):
 
 
 def test_one_row_on_the_topic_does_not_bring_a_table_on_another(stocked, writer, monkeypatch):
-    assets = "# Accounts\n\nTable 1. Assets\n\n| Asset | Value |\n|---|---|\n| Marl Bridge | 900 |\n| Vans | 70 |"
+    rows = "| Asset | Value |\n|---|---|\n| Marl Bridge | 900 |\n| Vans | 70 |"
+    assets = f"# Accounts\n\nTable 1. Assets\n\n{rows}"
     library = stocked({"bridge.md": BRIDGE, "assets.md": assets})
     reranker = engine_of(library).models.reranker
     monkeypatch.setattr(

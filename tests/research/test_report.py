@@ -677,3 +677,11 @@ def test_a_questions_hit_on_another_subject_of_the_same_document_is_left_out(sto
         llm.off_topic = off_topic
         report = library.report("Marl Bridge rust repair", length="short", memory=False)
         assert any("pension" in text for text in texts(report)) == (not off_topic)
+
+
+@pytest.mark.parametrize("said", ["The repair will cost £40,000.", "The repair will cost money."])
+def test_a_retelling_keeps_its_figure(archive, writer, said):
+    writer.writes(said, "£40,000")
+    report = archive.report(TOPIC)
+    assert any("£40,000" in text for text in texts(report))
+    assert (said in texts(report)) == ("£" in said)

@@ -50,6 +50,7 @@ _SIZES: dict[Length, _Size] = {
 }
 _ROUNDS: dict[Effort, int] = {"quick": 0, "standard": 1, "deep": 3}  # After the first.
 _FINDINGS_A_SENTENCE = 2  # Of the summary.
+_OPENING = 2  # Passages.
 _OUT_OF_TIME = (
     "Time ran out: some sections were researched less, and are quoted rather than written."
 )
@@ -76,7 +77,7 @@ def report(topic: str, headings: Sequence[str], length: Length, run: Run) -> Rep
     )
     drafts = _write(sections, surveyed, drafter, size, run, forecast)
     disputes = _disputes(drafts, surveyed, size, run)
-    if summary := _summary(drafts, disputes, drafter, size, run):
+    if summary := _summary(drafts, disputes, surveyed, drafter, size, run):
         heading = next(filter(is_summary, headings), None) or _label("Summary", surveyed, run)
         drafts = [_Draft(heading, [summary]), *_with_tables(drafts, outline, surveyed, run)]
     forecast.step()
@@ -225,7 +226,12 @@ def _disputes(drafts: Sequence[_Draft], surveyed: Survey, size: _Size, run: Run)
 
 
 def _summary(
-    drafts: Sequence[_Draft], disputes: Sequence[Dispute], drafter: Drafter, size: _Size, run: Run
+    drafts: Sequence[_Draft],
+    disputes: Sequence[Dispute],
+    surveyed: Survey,
+    drafter: Drafter,
+    size: _Size,
+    run: Run,
 ) -> Paragraph:
     """It passes over whatever another source contradicts, unless that is all there is."""
     answering = [quote for draft in drafts if draft.research for quote in draft.research.quotes]
@@ -237,7 +243,11 @@ def _summary(
             return [claim for claim in claims if claim.origin == "computed"]
         return [claim for claim in claims if any(map(claim.rests_on, answering))] or claims
 
-    leading = zip_longest(*map(answers, drafts))
+    # What a document puts first is its own main point, whether or not a question asked for it.
+    first = (surveyed.passages if surveyed.is_whole else surveyed.opening)[:_OPENING]
+    asked = _claims([each for each in drafts if each.research and each.research.plans])
+    opening = [claim for claim in asked if claim.quotes[0].passage in first][:1]
+    leading = zip_longest(opening, *map(answers, drafts))
     every = list(dict.fromkeys(filter(None, chain.from_iterable(leading))))
     sure = [c for c in every if not any(each.puts_in_doubt(c.shown) for each in disputes)]
     if every and not sure:

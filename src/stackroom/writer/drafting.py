@@ -16,6 +16,7 @@ from stackroom.reader.lines import cited_sentences, sentence_of_all, sentences_r
 from stackroom.reader.reading import Fact
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
+from stackroom.text.numbers import find_numbers
 from stackroom.text.terms import key_terms
 from stackroom.writer.claims import Claim, Paragraph, written
 from stackroom.writer.quoting import is_lead_in, lead_in, quoting
@@ -43,7 +44,8 @@ class Drafter:
         for group in _groups(quotes):
             shown = [*lead_in(group[0], self.view), *group]
             for text, cited in () if is_lead_in(group[-1]) else self._retold(shown):
-                claim = self._checked(text, cited, shown) if _is_new(text, claims) else None
+                is_fit = _is_new(text, claims) and not any(_drops_figures(text, q) for q in group)
+                claim = self._checked(text, cited, shown) if is_fit else None
                 claims += [claim] if claim and claim.origin != "quoted" else []
             for quote in group:
                 if not any(claim.rests_on(quote) for claim in claims):
@@ -158,6 +160,12 @@ def _groups(quotes: Sequence[Quote]) -> list[list[Quote]]:
         else:
             groups.append([quote])
     return groups
+
+
+def _drops_figures(text: str, quote: Quote) -> bool:
+    """A retelling with none of its amounts or shares may be true, but has lost the finding."""
+    own = {number.value for number in find_numbers(quote.text) if number.unit}
+    return bool(own) and own.isdisjoint(number.value for number in find_numbers(text))
 
 
 def _quotes_of(claims: Sequence[Claim]) -> tuple[Quote, ...]:

@@ -685,3 +685,13 @@ def test_a_retelling_keeps_its_figure(archive, writer, said):
     report = archive.report(TOPIC)
     assert any("£40,000" in text for text in texts(report))
     assert (said in texts(report)) == ("£" in said)
+
+
+def test_a_note_on_the_topic_is_told_whole(stocked, llm, monkeypatch):
+    note = "# Pump failure\n\n## Cause\n\nThe pump seized.\n\n## Since\n\nThe contract was renewed."
+    library = stocked({"note.md": note, "bakery.txt": BAKERY})
+    reranker = engine_of(library).models.reranker
+    monkeypatch.setattr(reranker, "score", lambda _, ts: [5 - 16 * ("renewed" in t) for t in ts])
+    llm.outline = "explanation\nCause | Why did the pump fail?"
+    llm.reads("seized")
+    assert "The contract was renewed." in texts(library.report("the pump failure"))

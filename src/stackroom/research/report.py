@@ -22,6 +22,7 @@ from stackroom.writer.exhibits import Display, placed
 from stackroom.writer.made_tables import MadeTable, timeline
 from stackroom.writer.open_questions import unknown_words, unscaled, unsettled
 from stackroom.writer.outline import Outline, Outliner, Part, is_question, is_summary
+from stackroom.writer.quoting import is_lead_in
 from stackroom.writer.selection import in_paragraphs, select
 
 
@@ -249,6 +250,7 @@ def _summary(
     opening = [claim for claim in asked if claim.quotes[0].passage in first][:1]
     leading = zip_longest(opening, *map(answers, drafts))
     every = list(dict.fromkeys(filter(None, chain.from_iterable(leading))))
+    every = [claim for claim in every if not all(map(is_lead_in, claim.quotes))] or every
     sure = [c for c in every if not any(each.puts_in_doubt(c.shown) for each in disputes)]
     if every and not sure:
         return drafter.quoted([side.quote for side in disputes[0].sides])

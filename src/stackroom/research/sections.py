@@ -154,7 +154,9 @@ def materials(sections: list[Research], survey: Survey, searcher: Searcher) -> l
     return [
         Material((), {}, unreached, room=_ROOM_FOR_THE_REST)
         if each.part.is_rest
-        else Material(_cited(each), own, _headed(each, survey, searcher), each.outdated)
+        else Material(
+            _cited(each), own, _headed(each, survey, searcher), each.outdated, survey.notes
+        )
         for each, own in zip(sections, found, strict=True)
     ]
 

@@ -11,7 +11,7 @@ from stackroom.planner.actions import asking, names_only_strangers
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.restating import in_other_languages
 from stackroom.planner.searcher import Searcher
-from stackroom.reader.evidence import describe
+from stackroom.reader.evidence import describe, setting
 from stackroom.reader.intent import Intent, interpret
 from stackroom.reader.selection import statements_of
 from stackroom.retrieval.compression import compress, coverage, term_weights
@@ -25,10 +25,10 @@ FINDINGS = "Findings"
 
 # In the reranker's logits. It was trained on questions, and has little regard for a bare phrase.
 _REACH = 10.0  # How far below the best passage another is still on the topic.
-_HOPELESS = -8.0
+_HOPELESS, _ON_THE_TOPIC = -8.0, -2.0
 _COVERED = 0.6
 _LEAST_PASSAGES = 4  # A search finds all of a shorter document, with its tables.
-_LONG, _OPENING, _MOST_OF_THE_OPENING = 60, 10, 5  # Passages.
+_SHORT, _LONG, _OPENING, _MOST_OF_THE_OPENING = 8, 60, 10, 5  # Passages.
 _EXTRACT_CHARACTERS = 150
 _START_CHARACTERS = 45
 _MOST_EXTRACTS = 36
@@ -40,6 +40,7 @@ class Survey:
     action: Action  # The search that found the passages.
     passages: tuple[Passage, ...]  # On the topic, best first.
     opening: tuple[Passage, ...] = ()  # Those of them that open the main document.
+    notes: tuple[Passage, ...] = ()  # The prose of short documents that are all on the topic.
     is_whole: bool = False  # They are all the prose of one document, in order.
 
     @property
@@ -88,10 +89,14 @@ def survey(topic: str, searcher: Searcher, depth: int) -> Survey:
     if not names_only_strangers(brief, first, searcher):
         for action in chain([first], in_other_languages(brief, searcher)):
             if hits := on_topic(action, searcher, depth):
-                opening = _opening(hits, action, searcher)
-                passages = tuple(dict.fromkeys([*opening, *hits]))[:depth]
-                action = replace(action, language=None)
-                return Survey(brief=brief, action=action, passages=passages, opening=opening)
+                opening, notes = _opening(hits, action, searcher), _notes(hits, action, searcher)
+                return Survey(
+                    brief=brief,
+                    action=replace(action, language=None),
+                    passages=tuple(dict.fromkeys([*opening, *hits, *notes]))[:depth],
+                    opening=opening,
+                    notes=notes,
+                )
     return Survey(brief=brief, action=first, passages=())
 
 
@@ -130,6 +135,18 @@ def _is_stray_row(hit: Passage, topic: str, searcher: Searcher) -> bool:
         return False
     is_captioned = bool(searcher.view.element(hit.content, hit.element).caption)
     return not hit.columns or (is_captioned and searcher.relevance(topic, hit.context) < _HOPELESS)
+
+
+def _notes(hits: Sequence[Passage], action: Action, searcher: Searcher) -> tuple[Passage, ...]:
+    """A note's title names its subject, and its later paragraphs need not name it again."""
+    view, found = searcher.view, list[Passage]()
+    for hit in {hit.content: hit for hit in hits}.values():
+        ((first, last),) = view.store.passages.ranges_in([hit.content])
+        title = setting(hit, view).partition(" > ")[0]
+        if last - first < _SHORT and searcher.relevance(action.query, title) >= _ON_THE_TOPIC:
+            own = view.store.passages.get(range(first, last + 1))
+            found += [own[id] for id in sorted(own) if own[id].kind == "text"]
+    return tuple(found)
 
 
 def _opening(hits: Sequence[Passage], action: Action, searcher: Searcher) -> tuple[Passage, ...]:

@@ -17,6 +17,7 @@ from stackroom.reader.reading import Fact
 from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 from stackroom.text.numbers import find_numbers
+from stackroom.text.sentences import sentence_spans
 from stackroom.text.terms import key_terms
 from stackroom.writer.claims import Claim, Paragraph, written
 from stackroom.writer.quoting import is_lead_in, lead_in, quoting
@@ -44,7 +45,8 @@ class Drafter:
         for group in _groups(quotes):
             shown = [*lead_in(group[0], self.view), *group]
             for text, cited in () if is_lead_in(group[-1]) else self._retold(shown):
-                is_fit = _is_new(text, claims) and not any(_drops_figures(text, q) for q in group)
+                is_fit = _is_new(text, claims) and not any(_drops_figures(text, q) for q in cited)
+                is_fit &= len(list(sentence_spans(text))) <= len(shown)  # Or it has run on.
                 claim = self._checked(text, cited, shown) if is_fit else None
                 claims += [claim] if claim and claim.origin != "quoted" else []
             for quote in group:

@@ -35,6 +35,7 @@ class Material:
     found: Mapping[str, Sequence[Passage]]  # For each query.
     headed: Sequence[Quote] = ()  # What a source itself has under the section's heading.
     outdated: Collection[Quote] = ()  # Its research found that a later source replaces these.
+    on_topic: Collection[Passage] = ()  # Throughout, whatever words their statements have.
     room: int = 1  # In sections.
 
 
@@ -105,7 +106,7 @@ def _candidates(section: Material, view: View, reranker: Reranker) -> Iterator[t
             for quote, own in zip(quotes, scores, strict=True):
                 score = own + pull * (max(scores) - own)
                 worth = score + _WITH_FIGURE * bool(find_quantities(quote.text[4:]))
-                if worth >= _WORTH_SAYING:
+                if worth >= _WORTH_SAYING or passage in section.on_topic:
                     yield worth, quote
 
 

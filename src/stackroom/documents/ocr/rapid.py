@@ -1,7 +1,6 @@
 """RapidOCR, whose models come inside its package."""
 
 from collections.abc import Iterator
-from copy import copy
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -21,7 +20,6 @@ LANGUAGES = frozenset(
 _GLANCE_PIXELS = 420_000
 _FEWEST_PIXELS, _MOST_PIXELS = 700_000, 2_500_000
 _SAMPLE_LINES = 3
-_LABEL_PIXELS = 160
 
 
 def knows(language: str) -> bool:
@@ -49,7 +47,7 @@ def find_lines(image: Image.Image) -> list[Any]:
 
 def read_line(image: Image.Image) -> tuple[str, int]:
     """With its confidence."""
-    result = _label_engine().recognize_txt([np.asarray(image.convert("RGB"))])
+    result = _engine().recognize_txt([np.asarray(image.convert("RGB"))])
     return result.txts[0], _confidence(result.scores[0])
 
 
@@ -124,15 +122,6 @@ def _shrunk(image: Image.Image, pixels: float) -> Image.Image:
     scale = min(1, (pixels / image.width / image.height) ** 0.5)
     size = (max(32, round(image.width * scale)), max(32, round(image.height * scale)))
     return image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2).convert("RGB")
-
-
-@cache
-def _label_engine() -> Any:
-    """Lines are padded to 320 pixels, which for a short label is most of the work."""
-    engine = copy(_engine())
-    engine.text_rec = copy(engine.text_rec)
-    engine.text_rec.rec_image_shape = [*engine.text_rec.rec_image_shape[:2], _LABEL_PIXELS]
-    return engine
 
 
 @cache

@@ -48,7 +48,8 @@ def lay_out(
             above = section
             for quote in run:
                 number += 1
-                moved = changes_in(quote, conventions_in(content, view)) if with_changes else []
+                is_noted = with_changes and quote.passage.columns
+                moved = changes_in(quote, conventions_in(content, view)) if is_noted else []
                 noted = f" (so it {', and '.join(moved)})" * bool(moved)
                 lines.append(f"[{number}] {spelt_out(quote)}{noted}")
         blocks.append("\n".join(lines))

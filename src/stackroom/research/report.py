@@ -163,10 +163,10 @@ def _write(
     forecast: Forecast,
 ) -> list[_Draft]:
     searcher, view, reranker = run.searcher(), run.view, run.models.reranker
-    # A drafted outline of fewer sections is no reason to say less.
-    is_drafted = bool(sections) and not sections[0].part.is_given
-    tokens = int(size.tokens * min(max(size.sections / len(sections), 1), 2)) if is_drafted else 0
-    chosen = select(materials(sections, surveyed, searcher), tokens or size.tokens, view, reranker)
+    tokens = size.tokens
+    if sections and not sections[0].part.is_given:  # Fewer sections are no reason to say less.
+        tokens = int(tokens * min(max(size.sections / len(sections), 1), 2))
+    chosen = select(materials(sections, surveyed, searcher), tokens, view, reranker)
     paired = zip(chosen, sections, strict=True)
     chosen = [on_the_brief(quotes, section, surveyed, searcher) for quotes, section in paired]
     queries = [f"{each.part.heading}: {surveyed.action.query}" for each in sections]

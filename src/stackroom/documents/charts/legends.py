@@ -65,6 +65,8 @@ def lacks_a_series(
     names: Iterable[Sequence[Label]], drawing: Drawing, free: Sequence[Label]
 ) -> bool:
     """Whether a picture's legend has one more entry, whose marks tracing must have missed."""
+    if not drawing.is_traced:
+        return False
     found = [own[0] for own in names]
 
     def is_in_line(label: Label) -> bool:
@@ -75,7 +77,7 @@ def lacks_a_series(
         )
 
     others = [each for each in free if each not in found and is_in_line(each)]
-    named = [each for each in others if drawing.is_traced and not is_amount(each)]
+    named = [each for each in others if not is_amount(each)]
     return any(_is_swatch(shape, label) for label in named for shape in drawing.shapes)
 
 

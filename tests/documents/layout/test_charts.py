@@ -1,6 +1,7 @@
 """Charts become tables. A value that cannot be told for sure is left out, and reported."""
 
 import io
+import math
 import re
 from itertools import pairwise
 
@@ -223,3 +224,52 @@ def test_a_series_that_only_the_legend_shows_is_reported(drawn, kind):
     parts = drawn(figure, "png")
     assert {series for _, series in cells(parts)} == {"Ferries", "Trawlers"}
     assert is_reported(parts)
+
+
+def pie_with_names_over_shares(shares, **style):
+    figure = Figure(figsize=(6.4, 4.2))
+    axes = figure.subplots()
+    slices, _ = axes.pie(shares, startangle=-20)
+    for port, share, wedge in zip(PORTS, shares, slices, strict=True):
+        angle = math.radians((wedge.theta1 + wedge.theta2) / 2)
+        place = 1.35 * math.cos(angle), 1.3 * math.sin(angle)
+        for text, up, look in (port, 5, {"size": 7}), (f"{share}%", -5, style):
+            axes.annotate(
+                text,
+                place,
+                (0, up),
+                textcoords="offset points",
+                ha="center",
+                va="center",
+                annotation_clip=False,
+                **look,
+            )
+    return figure
+
+
+def test_a_pale_decimal_point_is_read(drawn):
+    shares = [27.2, 40.4, 20.5, 11.9]
+    figure = pie_with_names_over_shares(shares, size=7, color="0.6")
+    found = {row[""]: row["Share"] for row in records(drawn(figure, "png")) if "Share" in row}
+    assert found == {port: f"{n}%" for port, n in zip(PORTS, shares, strict=True)}
+
+
+def test_a_share_between_two_names_takes_the_one_on_the_usual_side(drawn):
+    shares = [5, 6, 49, 40]
+    found = cells(drawn(pie_with_names_over_shares(shares, size=7)))
+    assert found == {(port, "Share"): f"{n}%" for port, n in zip(PORTS, shares, strict=True)}
+
+
+def test_a_line_is_not_named_where_the_legend_has_its_colour_twice(drawn):
+    figure = chart("line")
+    figure.axes[0].axhline(50, color="C0", linestyle="--", label="Quota")
+    figure.legends.clear()
+    figure.legend(*(each[::-1] for each in figure.axes[0].get_legend_handles_labels()), ncols=3)
+    parts = drawn(figure)
+    assert ({series for _, series in cells(parts)}, is_reported(parts)) == ({"Trawlers"}, True)
+
+
+def test_the_one_series_that_is_left_takes_the_one_name_that_is_left(drawn):
+    figure = chart("grouped")
+    figure.legends[0].get_patches()[1].set_facecolor("#ffd9b0")
+    assert cells(drawn(figure)) == printed("grouped")

@@ -46,7 +46,9 @@ def printed_in(label: Label) -> list[Printed]:
     first, _, rest = label.text.partition(" ")
     start, _, last = label.text.rpartition(" ")
     ends = (_printed(label, n.strip(_BRACKETS), w) for n, w in ((last, start), (first, rest)) if w)
-    return list(filter(None, ends))
+    # Beside more digits alone, a recognised number is only part of one.
+    is_sure = label.confidence == 100
+    return [end for end in ends if end and (is_sure or any(map(str.isalpha, end.words)))]
 
 
 def number_of(label: Label) -> Printed | None:

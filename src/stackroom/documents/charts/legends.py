@@ -13,12 +13,13 @@ from stackroom.documents.charts.drawing import (
     middle_y,
 )
 from stackroom.documents.charts.labels import block_of, is_amount
-from stackroom.documents.layout.shapes import Rect
+from stackroom.documents.layout.shapes import Rect, clusters
 
 _OFF_ITS_SHADE = 45  # Print in a series's colour is often a little darker, to be legible.
 _LEAST_CHROMA = 25  # Grey print is a note, whatever bar it may match.
 _LONGEST_SWATCH = 4.5  # Ems.
 _SWATCH_GAP = 1.6
+_ENTRY_GAP = 6
 
 _Entry = tuple[Colour, list[Label]]
 
@@ -48,6 +49,8 @@ def find_names(
     ]
     keyed = list(_beside_swatches(shapes, near, may_wrap=not drawing.is_traced))
     listed = {label for _, labels in keyed for label in labels}
+    legends = _legends(keyed)
+    keyed = [each for own in legends for each in own if not any(_are_alike(each, e) for e in own)]
     tinted = [label for label in near if label not in listed and _is_tinted(label)]
     entries = [(entry, SAME_COLOUR * (1 + drawing.is_traced)) for entry in keyed]
     entries += [((label.colour, block_of(label, tinted)), _OFF_ITS_SHADE) for label in tinted]
@@ -58,6 +61,12 @@ def find_names(
         like = min(shades, key=lambda colour: difference(colour, shade))
         if difference(like, shade) <= allowed and not any(labels[0] in n for n in names.values()):
             names.setdefault(shades[like], labels)
+    # A chart's maker may have shaded a series after making its legend.
+    unnamed = set(shades.values()) - names.keys()
+    for legend in () if drawing.is_traced else legends:
+        spare = [own for _, own in legend if own not in names.values()]
+        if len(unnamed) == len(spare) == 1 < len(legend):
+            names[unnamed.pop()] = spare[0]
     return names
 
 
@@ -92,6 +101,18 @@ def shades_of(
         if all(series == colour for other, series in tints if difference(other, tint) < SAME_COLOUR)
     }
     return own | {colour: colour for colour in colours}
+
+
+def _legends(keyed: Sequence[_Entry]) -> list[list[_Entry]]:
+    gap = _ENTRY_GAP * max((own[0].size for _, own in keyed), default=0)
+    places = clusters([own[0].rect for _, own in keyed], gap)
+    return [[entry for entry in keyed if place.holds(entry[1][0].rect)] for place in places]
+
+
+def _are_alike(entry: _Entry, other: _Entry) -> bool:
+    """Two names with one colour. Only a dash or a marker tells them apart."""
+    is_other = entry[1][0].text != other[1][0].text
+    return is_other and difference(entry[0], other[0]) <= SAME_COLOUR / 2
 
 
 def _is_tinted(label: Label) -> bool:

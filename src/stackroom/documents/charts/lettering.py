@@ -23,23 +23,27 @@ from stackroom.documents.ocr import rapid
 
 _INK = 45  # From the ground's colour.
 _SHORTEST_RULE = 45  # Pixels.
+_TALLEST = 110  # Of a line of print.
 _TICK = 6  # Its greatest thickness.
 _LABEL_GAP = 0.75  # Of a capital's height.
 _LEVEL = 12  # Degrees.
 _LEAST_CONFIDENCE = 50
 _MOST_LABELS = 250  # More is a page of print, and would take long.
 _CUT_NUMBER = re.compile(r"\d+[.,]|[.,]\d+")
+_WIDEST_LETTER = 2.5  # Ems.
 _EM = 1.35  # Times a capital's height.
 
 
 def read_labels(pixels: Pixels, traced: Traced) -> list[Label]:
     """In pixels."""
     ink = _without_rules((traced.print > _INK).astype(np.uint8))
-    strength = traced.print * cv2.dilate(ink, square(3))
+    strength = traced.print * cv2.dilate(ink | _pale_points(traced.print), square(3))
     boxes = cv2.connectedComponentsWithStats(ink)[2][1:, :4].tolist()
     glyphs = [Rect(left, top, left + width, top + height) for left, top, width, height in boxes]
     labels, lines = list[Label](), list[Rect]()
-    for corners in rapid.find_lines(Image.fromarray(pixels))[:_MOST_LABELS]:
+    # A slice or a bar may be detected as a line, and would take letters from the labels beside it.
+    detected = rapid.find_lines(Image.fromarray(pixels))
+    for corners in [c for c in detected if np.hypot(*_sides(c)[1]) < _TALLEST][:_MOST_LABELS]:
         own = [g for g in glyphs if cv2.pointPolygonTest(corners, _middle(g), False) >= 0]
         if not own:
             continue
@@ -57,9 +61,17 @@ def read_labels(pixels: Pixels, traced: Traced) -> list[Label]:
         for label in labels
         if label.confidence >= _LEAST_CONFIDENCE
         and any(map(str.isalnum, label.text))
+        and label.rect.width < _WIDEST_LETTER * label.size * len(label.text)  # Or it is a leader.
         and not _CUT_NUMBER.fullmatch(label.text)
         and not (is_amount(label) and any(_is_part_of(label, other) for other in labels))
     ]
+
+
+def _pale_points(print_: Pixels) -> Pixels:
+    """In grey type, a decimal point is too small to be as dark as the digits."""
+    _, numbers, boxes, _ = cv2.connectedComponentsWithStats((print_ > _INK / 2).astype(np.uint8))
+    is_point = boxes[:, 2:4].max(1) <= _TICK
+    return np.asarray(is_point[numbers.astype(np.intp)], np.uint8)
 
 
 def _is_part_of(label: Label, other: Label) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from stackroom.documents.charts.chart import Cell, Chart, Point, printed_cells, tabulated
-from stackroom.documents.charts.drawing import Drawing, Label, Shape, middle_x, middle_y
+from stackroom.documents.charts.drawing import Drawing, Label, Shape, distance, middle_x, middle_y
 from stackroom.documents.charts.labels import Printed, block_of, is_amount, number_of, printed_in
 from stackroom.documents.charts.legends import find_names, shades_of
 from stackroom.documents.charts.values import Mark, Scale, match_labels, unexplained
@@ -19,6 +19,9 @@ _SAMPLES = 90
 _MOST_SEEDS = 24
 _LABEL_REACH = 2.2  # Radii. A leader may take a label far out,
 _NAME_REACH = 1.5  # but a name with no number must be close.
+_WIDEST_LABEL = 4.0  # Radii. A wider one is a line of the prose around the chart.
+_NEARER = 0.6  # A label so much nearer to another chart is that one's.
+_SIDES = 1, -1  # Over, and under.
 _ASIDE = math.radians(25)  # Past its slice's edge.
 _SHARE_ERROR = 0.004, 0.012  # Drawn, and traced.
 
@@ -72,7 +75,11 @@ def read_pie(pie: Pie, drawing: Drawing, others: Sequence[Rect]) -> Chart | None
         label
         for label in drawing.labels
         if pie.rect.grown((_LABEL_REACH - 1) * pie.radius).touches(label.rect)
-        and not any(other.holds(label.rect) for other in others)
+        and label.rect.width < _WIDEST_LABEL * pie.radius
+        and not any(
+            distance(label.rect, other) <= _NEARER * distance(label.rect, pie.rect)
+            for other in others
+        )
     ]
     numbers = [printed for label in free for printed in printed_in(label)]
     marks = {
@@ -104,6 +111,10 @@ def read_pie(pie: Pie, drawing: Drawing, others: Sequence[Rect]) -> Chart | None
     legend = find_names(shades_of(colours), pie.rect, drawing, spare)
     used.update(label for own in legend.values() for label in own)
     words = [label for label in free if label not in used and _may_be_a_name(label)]
+    # In a crowd of labels, a number has a name on each side. The other slices tell which is its.
+    side = max(
+        _SIDES, key=lambda side: sum(bool(_stacked(p, words, side)) for p in matched.values())
+    )
     points: list[Point] = []
     for mark, shape in marks.items():
         printed = matched.get(mark)
@@ -111,7 +122,7 @@ def read_pie(pie: Pie, drawing: Drawing, others: Sequence[Rect]) -> Chart | None
         if not own and printed and printed.words:
             name: Cell | None = Cell.of([printed.label], printed.words)
         else:
-            own = own or _name_beside(shape, printed, pie, words)
+            own = own or _name_on(printed, words, side) or _name_at_rim(shape, pie, words)
             used.update(own)
             name = Cell.of(own) if own else None
         if mark in cells:
@@ -134,16 +145,25 @@ def _numbers_for(shape: Shape, pie: Pie, numbers: Sequence[Printed]) -> list[Pri
     return sorted(near, key=lambda printed: places[printed][1])
 
 
-def _name_beside(
-    shape: Shape, printed: Printed | None, pie: Pie, words: Sequence[Label]
-) -> list[Label]:
-    """The words set over or under its number, or else those at the middle of its rim."""
-    if printed:
-        rect, size = printed.label.rect, printed.label.size
-        for label in sorted(words, key=lambda label: -overlap_y(label.rect, rect)):
-            is_stacked = overlap_x(label.rect, rect) > 0.7 * min(rect.width, label.rect.width)
-            if is_stacked and -0.7 * size < overlap_y(label.rect, rect) < 0.5 * size:
-                return block_of(label, words)
+def _name_on(printed: Printed | None, words: Sequence[Label], side: int) -> list[Label]:
+    label = printed and _stacked(printed, words, side)
+    return block_of(label, words) if label else []
+
+
+def _stacked(printed: Printed, words: Sequence[Label], side: int) -> Label | None:
+    """The words set over or under a number."""
+    rect, size = printed.label.rect, printed.label.size
+    found = (
+        label
+        for label in words
+        if overlap_x(label.rect, rect) > 0.5 * min(rect.width, label.rect.width)
+        and -size < overlap_y(label.rect, rect) < 0.5 * size
+        and (middle_y(rect) - middle_y(label.rect)) * side > 0
+    )
+    return max(found, key=lambda label: overlap_y(label.rect, rect), default=None)
+
+
+def _name_at_rim(shape: Shape, pie: Pie, words: Sequence[Label]) -> list[Label]:
     found = []
     for label in words:
         block = block_of(label, words)

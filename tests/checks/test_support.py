@@ -227,3 +227,13 @@ def test_the_compact_verifier_tells_who_did_what():
         for case in cases:
             assert passes(case["faithful"][0], *case["quotes"], verifier=models.verifier)
             assert not passes(case["unfaithful"][0], *case["quotes"], verifier=models.verifier)
+
+
+def test_a_sound_sentence_does_not_carry_one_that_is_added_to_it():
+    class Lenient:
+        def support(self, claim, evidence):
+            return 0.01 if claim.startswith("This") else 0.99
+
+    sound = "The buyer keeps the shares."
+    assert passes(sound, sound, verifier=Lenient())
+    assert not passes(f"{sound} This protects the buyer.", sound, verifier=Lenient())

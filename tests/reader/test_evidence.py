@@ -52,3 +52,15 @@ def test_what_a_reply_only_quotes_is_left_out(shown):
     text = shown({"2.eml": reply}, "When is the fair?")
     assert "July" in text
     assert "June" not in text
+
+
+def test_a_small_table_is_shown_whole_though_prose_ranks_above_its_row(ask, llm):
+    prose = " ".join(
+        f"Late tenants renewed the lease of flat {n} in the spring." for n in range(90)
+    )
+    rows = "| Group | Renewed |\n|---|---|\n| Tenants | 80% |\n| In arrears | 73% |"
+    text = f"# Survey\n\n## Late tenants who renewed\n\n{prose}\n\n## Shares\n\n{rows}"
+    ask({"survey.md": text}, "What share of late tenants renewed?", effort="quick")
+    shown = [request for request in llm.shown() if "80%" in request]
+    assert shown
+    assert all("73%" in request for request in shown)

@@ -695,3 +695,65 @@ def test_a_note_on_the_topic_is_told_whole(stocked, llm, monkeypatch):
     llm.outline = "explanation\nCause | Why did the pump fail?"
     llm.reads("seized")
     assert "The contract was renewed." in texts(library.report("the pump failure"))
+
+
+def long_contract(stocked, llm, *clauses):
+    filler = "The parties shall also keep a record of each matter in good order. " * 10
+    padding = (f"{n}. Record {n}. {filler}" for n in range(20, 40))
+    text = "\n\n".join(["# Agreement with Tessel Labs", *padding, *clauses])
+    llm.outline = "review\nPayment | What does the client pay?"
+    library = stocked({"a.md": text, "b.txt": BAKERY})
+    return library.report("Key terms of the Tessel Labs agreement", length="short")
+
+
+def test_a_review_of_a_long_contract_has_each_period_of_a_late_clause(stocked, llm):
+    term = ["This deed lasts for two (2) years.", "Secrecy is owed for seven (7) years more."]
+    report = long_contract(stocked, llm, f"41. Term. {' '.join(term)}")
+    assert "- 41. Term." in llm.asked("outline")[0]
+    assert set(term) <= set(texts(report))
+
+
+def test_a_duty_in_one_very_long_sentence_is_told_by_its_first_limbs(stocked, llm):
+    limbs = (
+        f"({n}) refrain from buying any share of class {n} in the firm"
+        for n in "abcdefghijklmnopqrstu"
+    )
+    report = long_contract(stocked, llm, f"41. Standstill. The buyer shall {'; '.join(limbs)}.")
+    [told] = [text for text in texts(report) if text.startswith("The buyer shall (a)")]
+    assert told.endswith("in the firm;")
+
+
+def test_a_numbered_heading_is_not_told_as_a_finding(stocked, llm):
+    headed = "41.2 Limits on Information Given to Agents. Agents may see 3 files a day."
+    report = long_contract(stocked, llm, headed, "42. Personal data. No name may be kept on file.")
+    assert "Agents may see 3 files a day." in texts(report)
+    assert not any("Limits on" in text or "Personal data" in text for text in texts(report))
+
+
+def test_a_sentence_that_runs_to_the_limit_is_not_used(archive, writer):
+    writer.writes(("The Marl Bridge has rust on nine girders, " * 9)[:321], "nine of its steel")
+    assert not any(len(text) > 300 for text in texts(archive.report(TOPIC)))
+
+
+def test_a_heading_that_an_answer_cites_is_not_told(stocked, llm):
+    llm.reads("£70 a day", "41. Client Payment.", "£70 a day")
+    report = long_contract(stocked, llm, "41. Client Payment. The client shall pay £70 a day.")
+    assert [each.text for each in report.sections[1].sentences if "Payment" in each.text] == []
+    assert "The client shall pay £70 a day." in texts(report)
+
+
+def test_a_clause_goes_to_the_section_that_has_its_heading(stocked, llm):
+    report = long_contract(stocked, llm, "41. Late Payment. Interest runs from the first Monday.")
+    sections = {each.heading: [s.text for s in each.sentences] for each in report.sections}
+    assert "Interest runs from the first Monday." in sections["Payment"]
+
+
+def test_the_rest_of_a_broken_sentence_is_not_a_point_of_its_own(stocked, llm):
+    broken = "41. Standstill. The buyer shall not for 3 years seek to\n\ninfluence any of 9 boards."
+    llm.reads("£70 a day")
+    report = long_contract(stocked, llm, broken, "42. Fees. The client shall pay £70 a day.")
+    others = [sentence.text for sentence in report.sections[-1].sentences]
+    assert (report.sections[-1].heading, "influence any of 9 boards." in others) == (
+        "Other points",
+        False,
+    )

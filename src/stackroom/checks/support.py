@@ -10,6 +10,7 @@ from stackroom.checks.premise import glossed, in_arabic, narrowed, respelt, stat
 from stackroom.checks.rows import as_prose, misreads_cell
 from stackroom.checks.trends import reverses_trend
 from stackroom.models.roles import Verifier
+from stackroom.text.sentences import sentence_spans
 from stackroom.text.terms import key_terms
 
 SUPPORTED = 0.5
@@ -19,8 +20,14 @@ _MOST_FACTS = 4  # So no sentence passes on a probability below 1 in 16.
 _LEAST_SHARED = 0.25  # Of its terms, whatever a verifier has been talked into.
 
 
-def support(sentence: str, evidence: Sequence[str], verifier: Verifier) -> float:
-    """The verifier's probability for each fact of the sentence, or zero if a check fails."""
+def support(text: str, evidence: Sequence[str], verifier: Verifier) -> float:
+    """The verifier's probability for each fact of the text, or zero if a check fails."""
+    # A sound sentence would carry one that a model has added after it.
+    later = (text[start:end] for start, end in sentence_spans(text)[1:])
+    return min(_support(each, evidence, verifier) for each in (text, *filter(key_terms, later)))
+
+
+def _support(sentence: str, evidence: Sequence[str], verifier: Verifier) -> float:
     sentence = in_arabic(sentence.strip())
     quotes = [glossed(in_arabic(quote), sentence) for quote in statements(evidence)]
     premise = narrowed(quotes, sentence)

@@ -128,5 +128,6 @@ def _row(quote: Quote) -> str:
 def heading_of(quote: Quote, view: View) -> str:
     passage = quote.passage
     element = view.element(passage.content, passage.element)
-    parts = dict.fromkeys([*map(_short, element.section[-2:]), element.caption])
+    above = (part for part in element.section[-2:] if not element.caption.startswith(part))
+    parts = dict.fromkeys([*map(_short, above), element.caption])
     return " ".join(" > ".join(part for part in parts if part and part != passage.title).split())

@@ -15,6 +15,7 @@ _WIDENED = 2  # Hits.
 _REACH = 40  # Passages each way.
 _SHORT_DOCUMENT = 0.6  # Of the room.
 _DOCUMENT_TOKENS = 10
+_SMALL_TABLE = 130  # Tokens.
 
 
 def select(
@@ -52,6 +53,11 @@ def select(
     for rank, hit in enumerate(hits):
         own = [quote for quote in statements_of(view, hit) if quote not in barred]
         add(compress(own, weights, _CORE_WORDS), always=rank == 0)
+    # Shown one row, a model takes it for the one that was asked about.
+    shown = {quote.passage for quote in chosen.values()}
+    for hit in [hit for hit in hits if hit.columns and hit in shown][:1]:
+        rows = list(_rows_beside(hit, view))
+        add(rows if sum(map(size, rows)) <= _SMALL_TABLE else ())
     for hit in hits[:_WIDENED]:
         add(statements_of(view, hit))
         add(_around(hit, view, int(tokens * _SHORT_DOCUMENT)))
@@ -71,6 +77,20 @@ def statements_of(view: View, passage: Passage) -> list[Quote]:
         and not element.text.startswith(">", element.text.rfind("\n", 0, quote.span[0]) + 1)
     ]
     return own or quotes
+
+
+def _rows_beside(row: Passage, view: View) -> Iterator[Quote]:
+    near = view.store.passages.get(range(row.id - _REACH, row.id + _REACH + 1))
+
+    def is_of_its_table(id: int) -> bool:
+        other, own = near.get(id), (row.content, row.context, row.columns[0])
+        return bool(
+            other and other.columns and (other.content, other.context, other.columns[0]) == own
+        )
+
+    for step in 1, -1:
+        for id in takewhile(is_of_its_table, count(row.id + step, step)):
+            yield from quotes_of(view, near[id])
 
 
 def _around(hit: Passage, view: View, short: int) -> Iterator[Quote]:

@@ -16,6 +16,7 @@ from stackroom.research.run import LIMITED, Run
 from stackroom.research.sections import Research, materials, on_the_brief, research, tasks_of
 from stackroom.research.survey import Survey, survey
 from stackroom.writer.claims import Claim, Paragraph, quoted
+from stackroom.writer.clauses import statements_in
 from stackroom.writer.conflicts import Dispute, dispute, find_disputes
 from stackroom.writer.drafting import Drafter
 from stackroom.writer.exhibits import Display, placed
@@ -52,6 +53,7 @@ _SIZES: dict[Length, _Size] = {
 _ROUNDS: dict[Effort, int] = {"quick": 0, "standard": 1, "deep": 3}  # After the first.
 _FINDINGS_A_SENTENCE = 2  # Of the summary.
 _OPENING = 2  # Passages.
+_LONG_QUOTE = 400  # Characters. A summary is the last place for one.
 _OUT_OF_TIME = (
     "Time ran out: some sections were researched less, and are quoted rather than written."
 )
@@ -138,7 +140,9 @@ def _research(
                 sections[heading].plans[task] = research(task, surveyed, run, effort)
             forecast.step()
 
-    pursue(outline.parts, run.options.effort)
+    # The sections draw on all of a document that is taken whole, so searching on gains little.
+    is_quick = surveyed.is_whole and run.options.effort == "standard"
+    pursue(outline.parts, "quick" if is_quick else run.options.effort)
     for _ in range(_ROUNDS[run.options.effort] * (bool(sections) and not outline.options)):
         found = {
             heading: {task.question: plan.answer for task, plan in each.plans.items()}
@@ -185,6 +189,7 @@ def _write(
             body = [[*comparison.ranking(section, searcher), *statements]]
         else:
             body = _prose(section, new, drafter, run)
+        told.update(quote for claim in chain(*body) for quote in claim.quotes)
         rows = [quoted(row) for display in displays for row in display.quotes]
         body = [[claim for claim in paragraph if claim not in rows] for paragraph in body]
         drafts.append(_Draft(heading, list(filter(None, body)), displays, section))
@@ -245,12 +250,14 @@ def _summary(
         return [claim for claim in claims if any(map(claim.rests_on, answering))] or claims
 
     # What a document puts first is its own main point, whether or not a question asked for it.
-    first = (surveyed.passages if surveyed.is_whole else surveyed.opening)[:_OPENING]
+    opening_passages = surveyed.passages if surveyed.is_whole else surveyed.opening
+    first = [each for each in opening_passages if statements_in(run.view, each)][:_OPENING]
     asked = _claims([each for each in drafts if each.research and each.research.plans])
     opening = [claim for claim in asked if claim.quotes[0].passage in first][:1]
     leading = zip_longest(opening, *map(answers, drafts))
     every = list(dict.fromkeys(filter(None, chain.from_iterable(leading))))
     every = [claim for claim in every if not all(map(is_lead_in, claim.quotes))] or every
+    every.sort(key=lambda claim: claim.origin == "quoted" and len(claim.text) > _LONG_QUOTE)
     sure = [c for c in every if not any(each.puts_in_doubt(c.shown) for each in disputes)]
     if every and not sure:
         return drafter.quoted([side.quote for side in disputes[0].sides])

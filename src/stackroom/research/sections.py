@@ -11,17 +11,25 @@ from stackroom.planner.searcher import Searcher
 from stackroom.reader.checked import deciding
 from stackroom.reader.evidence import setting
 from stackroom.reader.intent import Intent, interpret
-from stackroom.reader.selection import statements_of
 from stackroom.research.citing import claims_for
 from stackroom.research.run import Run
 from stackroom.research.survey import Survey, heading_of
 from stackroom.text.terms import holds_phrase
 from stackroom.writer.claims import Claim
+from stackroom.writer.clauses import (
+    Clause,
+    clauses,
+    has_amount,
+    is_numbered_heading,
+    main_points,
+    statements_in,
+    under_heading,
+)
 from stackroom.writer.outline import Part, belongs
-from stackroom.writer.selection import Material, clauses, under_heading
+from stackroom.writer.selection import Material
 
 _HITS = 3  # Of each question, from which the section may take more than the answer.
-_ROOM_FOR_THE_REST = 3
+_ROOM_FOR_THE_REST = 7  # Sections.
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,9 +137,10 @@ def on_the_brief(
 ) -> list[Quote]:
     """In a long document, "When was the plan announced?" also finds other plans."""
     chat, view = searcher.chat, searcher.view
-    if not chat or survey.is_whole or section.part.is_given or searcher.out_of_time:
+    if not chat or section.part.is_given or searcher.out_of_time:
         return quotes
-    known = {*survey.passages, *(quote.passage for quote in section.quotes)}
+    found = () if section.part.is_rest else survey.passages
+    known = {*found, *(quote.passage for quote in section.quotes)}
     strange = {quote.passage: quote for quote in reversed(quotes) if quote.passage not in known}
     off = {
         passage
@@ -148,17 +157,25 @@ def materials(sections: list[Research], survey: Survey, searcher: Searcher) -> l
     for passage in survey.passages if is_open else ():
         at = max(is_open, key=lambda at: _fit(sections[at], passage, searcher))
         found[at].setdefault(survey.action.query, []).append(passage)
-    cited = {quote for each in sections for quote in each.quotes}
     every = clauses(survey.passages, searcher.view) if survey.is_whole else []
-    unreached = [clause[0] for clause in every if cited.isdisjoint(clause)]
     return [
-        Material((), {}, unreached, room=_ROOM_FOR_THE_REST)
+        Material((), {}, _unreached(every, sections, searcher), room=_ROOM_FOR_THE_REST)
         if each.part.is_rest
         else Material(
-            _cited(each), own, _headed(each, survey, searcher), each.outdated, survey.notes
+            _cited(each), own, _headed(each, every, survey, searcher), each.outdated, survey.notes
         )
         for each, own in zip(sections, found, strict=True)
     ]
+
+
+def _unreached(every: list[Clause], sections: list[Research], searcher: Searcher) -> list[Quote]:
+    """Where room runs out, it is the clauses with fewest amounts that go."""
+    cited = {quote for each in sections for quote in each.quotes}
+    points = sorted(
+        (main_points(clause, searcher.models.reranker) for clause in every),
+        key=lambda quotes: -sum(map(has_amount, quotes)),
+    )
+    return [quote for quotes in points for quote in quotes if quote not in cited]
 
 
 def _takes_more(section: Research) -> bool:
@@ -185,12 +202,16 @@ def _found(section: Research, survey: Survey) -> Iterator[tuple[str, list[Passag
         yield section.part.heading, list(survey.passages)
 
 
-def _headed(section: Research, survey: Survey, searcher: Searcher) -> list[Quote]:
-    """A clause under the user's very heading belongs there, whatever the questions found."""
+def _headed(
+    section: Research, every: list[Clause], survey: Survey, searcher: Searcher
+) -> list[Quote]:
+    """A clause under the section's very heading belongs there, whatever the questions found."""
     heading, view = section.part.heading, searcher.view
+    if section.plans and not section.part.is_given:
+        return [quote for each in every if each.is_under(heading) for quote in each.statements]
     if not section.part.is_given:
-        own = (p for p in survey.passages if not section.plans and heading_of(p, view) == heading)
-        return [quote for passage in own for quote in statements_of(view, passage)]
+        own = (passage for passage in survey.passages if heading_of(passage, view) == heading)
+        return [quote for passage in own for quote in statements_in(view, passage)]
     documents = frozenset(passage.content for passage in survey.passages)
     hits = searcher.hits(replace(survey.action, query=heading, within=documents))
     return [quote for hit, _ in hits for quote in under_heading(heading, hit.passage, view)]
@@ -203,6 +224,7 @@ def _cited(section: Research) -> list[Quote]:
         for plan in map(_current, section.answers.values())
         for quote in plan.quotes
         if quote.passage.kind == "text" or not (plan.calculation and plan.status == "answered")
+        if not is_numbered_heading(quote)
     ]
 
 

@@ -7,6 +7,7 @@ from itertools import chain, groupby
 from textwrap import shorten
 
 from stackroom.core.passages import Passage
+from stackroom.core.quotes import Quote
 from stackroom.planner.actions import asking, names_only_strangers
 from stackroom.planner.chain import Action, Chain
 from stackroom.planner.restating import in_other_languages
@@ -18,8 +19,8 @@ from stackroom.retrieval.compression import compress, coverage, term_weights
 from stackroom.retrieval.subject import Subject, with_uncapitalised
 from stackroom.retrieval.view import View
 from stackroom.text.terms import key_terms
+from stackroom.writer.clauses import clauses, statements_in
 from stackroom.writer.outline import Outline, Part
-from stackroom.writer.selection import is_statement
 
 FINDINGS = "Findings"
 
@@ -32,6 +33,8 @@ _SHORT, _LONG, _OPENING, _MOST_OF_THE_OPENING = 8, 60, 10, 5  # Passages.
 _EXTRACT_CHARACTERS = 150
 _START_CHARACTERS = 45
 _MOST_EXTRACTS = 36
+_WHOLE = 3  # Times the passages that a search would give.
+_WHOLE_CHARACTERS, _LEAST_CHARACTERS = 3_000, 40  # Of all its extracts, and of each.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,6 +52,8 @@ class Survey:
 
     def extracts(self, view: View) -> str:
         """A line from each passage, by document, for the model to plan by."""
+        if self.is_whole:
+            return self._clause_extracts(view)
         shown = self.passages[:_MOST_EXTRACTS]
         contents = list(dict.fromkeys(passage.content for passage in shown))
         ordered = sorted(shown, key=lambda passage: (contents.index(passage.content), passage.id))
@@ -66,16 +71,28 @@ class Survey:
         places = {heading_of(p, view): p.order for p in sorted(self.passages, key=lambda p: -p.id)}
         return Outline(tuple(Part(each) for each in sorted(headings, key=places.__getitem__)))
 
+    def _clause_extracts(self, view: View) -> str:
+        every = clauses(self.passages, view)[: _WHOLE_CHARACTERS // _LEAST_CHARACTERS]
+        width = min(_WHOLE_CHARACTERS // max(len(every), 1), 2 * _EXTRACT_CHARACTERS)
+        content = self.passages[0].content
+        lines = (f"- {_starts(f'{each.heading} ', each.statements, width)}" for each in every)
+        return "\n".join([describe(content, view, self.subject.names_in(content)), *lines])
+
     def _extract(self, passage: Passage, view: View) -> str:
         quotes = statements_of(view, passage)
         heading = " ".join(view.element(passage.content, passage.element).section[-1:])
-        label = f"{heading}: " * (heading not in ("", passage.title) and not self.is_whole)
-        if self.is_whole or passage in self.opening:  # Each sentence may make another point.
-            starts = (shorten(quote.body, _START_CHARACTERS, placeholder="…") for quote in quotes)
-            return shorten(label + " ".join(starts), 2 * _EXTRACT_CHARACTERS, placeholder="…")
+        label = f"{heading}: " * (heading not in ("", passage.title))
+        if passage in self.opening:
+            return _starts(label, quotes, 2 * _EXTRACT_CHARACTERS)
         best = compress(quotes, term_weights(view, key_terms(self.action.query)), 25)
         line = label + " ".join(quote.body for quote in best)
         return shorten(line, _EXTRACT_CHARACTERS, placeholder="…").strip("…") or line[:60]
+
+
+def _starts(label: str, quotes: Sequence[Quote], width: int) -> str:
+    """Each sentence may make another point."""
+    starts = (shorten(quote.body, _START_CHARACTERS, placeholder="…") for quote in quotes)
+    return shorten(label + " ".join(starts), width, placeholder="…")
 
 
 def survey(topic: str, searcher: Searcher, depth: int) -> Survey:
@@ -84,7 +101,7 @@ def survey(topic: str, searcher: Searcher, depth: int) -> Survey:
     names = with_uncapitalised(named, topic, searcher.view)
     brief = Intent(question=topic, language=asked.language, form="explain", names=names)
     first = asking(Chain(intent=brief), searcher)
-    if passages := _whole_document(first, searcher.view, depth):
+    if passages := _whole_document(first, searcher.view, _WHOLE * depth):
         return Survey(brief=brief, action=first, passages=passages, is_whole=True)
     if not names_only_strangers(brief, first, searcher):
         for action in chain([first], in_other_languages(brief, searcher)):
@@ -105,12 +122,20 @@ def _whole_document(action: Action, view: View, most: int) -> tuple[Passage, ...
     headed = frozenset().union(*action.subject.headed.values())
     if len(within := action.within or frozenset()) != 1 or not within <= headed:
         return ()
-    ((first, last),) = view.store.passages.ranges_in(list(within))
-    if last - first > 3 * most:
-        return ()
-    found = sorted(view.store.passages.get(range(first, last + 1)).values(), key=lambda p: p.id)
-    prose = tuple(passage for passage in found if passage.kind == "text")
+    (content,) = within
+    prose = _prose(content, view, 2 * most) if _length(content, view) <= 2 * most else ()
     return prose if _LEAST_PASSAGES <= len(prose) <= most else ()
+
+
+def _length(content: int, view: View) -> int:
+    ((first, last),) = view.store.passages.ranges_in([content])
+    return last - first + 1
+
+
+def _prose(content: int, view: View, among_first: int) -> tuple[Passage, ...]:
+    ((first, last),) = view.store.passages.ranges_in([content])
+    found = view.store.passages.get(range(first, min(first + among_first, last + 1)))
+    return tuple(found[id] for id in sorted(found) if found[id].kind == "text")
 
 
 def on_topic(action: Action, searcher: Searcher, depth: int) -> tuple[Passage, ...]:
@@ -141,11 +166,10 @@ def _notes(hits: Sequence[Passage], action: Action, searcher: Searcher) -> tuple
     """A note's title names its subject, and its later paragraphs need not name it again."""
     view, found = searcher.view, list[Passage]()
     for hit in {hit.content: hit for hit in hits}.values():
-        ((first, last),) = view.store.passages.ranges_in([hit.content])
+        is_short = _length(hit.content, view) <= _SHORT
         title = setting(hit, view).partition(" > ")[0]
-        if last - first < _SHORT and searcher.relevance(action.query, title) >= _ON_THE_TOPIC:
-            own = view.store.passages.get(range(first, last + 1))
-            found += [own[id] for id in sorted(own) if own[id].kind == "text"]
+        if is_short and searcher.relevance(action.query, title) >= _ON_THE_TOPIC:
+            found += _prose(hit.content, view, _SHORT)
     return tuple(found)
 
 
@@ -153,12 +177,9 @@ def _opening(hits: Sequence[Passage], action: Action, searcher: Searcher) -> tup
     """A long document gives its main points first, but a search finds its details."""
     view = searcher.view
     ((content, count),) = Counter(hit.content for hit in hits).most_common(1)
-    ((first, last),) = view.store.passages.ranges_in([content])
-    if 2 * count <= len(hits) or last - first < _LONG:
+    if 2 * count <= len(hits) or _length(content, view) <= _LONG:
         return ()
-    found = view.store.passages.get(range(first, min(first + 3 * _OPENING, last + 1)))
-    prose = [found[id] for id in sorted(found) if found[id].kind == "text"]
-    prose = [each for each in prose if any(map(is_statement, statements_of(view, each)))]
+    prose = [each for each in _prose(content, view, 3 * _OPENING) if statements_in(view, each)]
     scores = {each: searcher.relevance(action.query, each.indexed) for each in prose[:_OPENING]}
     best = max(searcher.relevance(action.query, hit.indexed) for hit in hits)
     kept = sorted(scores, key=lambda each: -scores[each])[:_MOST_OF_THE_OPENING]

@@ -95,9 +95,8 @@ class Drafter:
             return []
         reply = chat.complete(messages, max_tokens=tokens, grammar=f"root ::= sentences{rule}")
         # Half a line could say something else than the whole.
-        return cited_sentences(
-            reply.text if reply.finished else reply.text.rpartition("\n")[0], count
-        )
+        lines = reply.text if reply.finished else reply.text.rpartition("\n")[0]
+        return [each for each in cited_sentences(lines, count) if len(each[0]) < _CHARACTERS]
 
     def _checker(self, shown: Sequence[Quote]) -> Checker:
         return Checker(

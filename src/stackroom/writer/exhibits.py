@@ -45,7 +45,8 @@ def placed(
         passages = [quote.passage for quote in display.quotes]
         if len(passages) == 1 and not display.picture and passages[0] not in found:
             continue  # A scrap of a table, or a layout.
-        has_figures = any(char.isdigit() for quote in display.quotes for char in quote.text)
+        cells = (cell for quote in display.quotes for cell in quote.text.split("\t"))
+        has_figures = any(re.search(r"\d", cell) and cell.count(" ") < 3 for cell in cells)
         if not (display.picture or has_figures or any(each in found for each in passages)):
             continue  # Such as a block of signatures.
         beside = [homes[passage] for passage in passages if passage in homes]

@@ -3,20 +3,16 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from stackroom.checks.quantities import find_quantities
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.models.roles import Reranker
 from stackroom.reader.evidence import size
-from stackroom.reader.selection import statements_of
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.view import View
-from stackroom.text.terms import key_terms, related
+from stackroom.text.terms import key_terms
+from stackroom.writer.clauses import has_amount, statements_in
 from stackroom.writer.quoting import is_lead_in
 
-_LEAST_TERMS = 3
-_HEADING_WORDS = 4
-_MOST_TOKENS = 220  # Of one statement.
 _REPEATED = 0.8  # Of a statement's weight, that a chosen one has.
 _REPEATED_WITH_FIGURES = 0.3
 _PARAGRAPH_TOKENS = 450
@@ -69,59 +65,18 @@ def in_paragraphs(quotes: Sequence[Quote]) -> list[list[Quote]]:
     return list(filter(None, paragraphs))
 
 
-def under_heading(heading: str, passage: Passage, view: View) -> list[Quote]:
-    """A contract's heading often runs into its clause, and is not marked as one."""
-    wanted, quotes = key_terms(heading), statements_of(view, passage)
-    if wanted and any(wanted <= key_terms(each) for each in passage.context.split(" > ")[1:]):
-        return quotes
-    under, is_open = [], False
-    for quote in quotes:
-        if is_statement(quote):
-            under += [quote] * is_open
-        elif key_terms(quote.text):
-            is_open = bool(wanted) and len(related(wanted, key_terms(quote.text))) == len(wanted)
-    return under
-
-
-def clauses(passages: Sequence[Passage], view: View) -> list[list[Quote]]:
-    """The statements under each heading, marked as one or not."""
-    found: list[list[Quote]] = [[]]
-    for at, passage in enumerate(passages):
-        found += [[]] * (passage.context != passages[at - 1].context)
-        for quote in statements_of(view, passage):
-            if is_statement(quote):
-                found[-1] += [quote] * (not is_lead_in(quote))
-            elif key_terms(quote.text):
-                found.append([])
-    return list(filter(None, found))
-
-
 def _candidates(section: Material, view: View, reranker: Reranker) -> Iterator[tuple[float, Quote]]:
-    yield from ((_HEADED, quote) for quote in section.headed if is_statement(quote))
+    yield from ((_HEADED, quote) for quote in section.headed)
     for query, passages in section.found.items():
         for passage in passages:
-            quotes = [quote for quote in statements_of(view, passage) if is_statement(quote)]
+            quotes = statements_in(view, passage)
             scores = reranker.score(query, [quote.in_context for quote in quotes]) if quotes else []
             pull = _WITH_ITS_PASSAGE * any(quote.passage == passage for quote in section.cited)
             for quote, own in zip(quotes, scores, strict=True):
                 score = own + pull * (max(scores) - own)
-                worth = score + _WITH_FIGURE * bool(find_quantities(quote.text[4:]))
+                worth = score + _WITH_FIGURE * has_amount(quote)
                 if worth >= _WORTH_SAYING or passage in section.on_topic:
                     yield worth, quote
-
-
-def is_statement(quote: Quote) -> bool:
-    """A letterhead, a signature or a heading has capitals on most of its words, or few words."""
-    if quote.passage.kind != "text":
-        return bool(quote.passage.columns)
-    lettered = [word for word in quote.text.split() if word[0].isalpha()]
-    is_running = 2 * sum(word[0].isupper() for word in lettered) <= len(lettered)
-    is_stopped = not quote.text[-1].isalnum()
-    return (
-        (is_running or (is_stopped and len(lettered) > _HEADING_WORDS))
-        and len(key_terms(quote.text)) >= _LEAST_TERMS - is_stopped
-        and size(quote) <= _MOST_TOKENS
-    )
 
 
 def _repeats(quote: Quote, said: Quote, view: View) -> bool:

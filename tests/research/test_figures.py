@@ -113,3 +113,13 @@ def test_an_interrupted_look_stops_early(ask, llm, server, models, monkeypatch):
 
     monkeypatch.setattr(models.vision, "read_picture", interrupt)
     assert any("Stopped early" in warning for warning in ask(UNREAD, QUESTION).warnings)
+
+
+@pytest.mark.parametrize(("reply", "value"), [("58", "58"), ("Formula: 58 + 33", "91")])
+def test_a_bare_label_of_an_unread_chart_is_never_a_sure_answer(ask, llm, reply, value):
+    figure = chart("grouped")
+    figure.legends.clear()
+    llm.intents["Wick"] = f"English | {'value' if reply == value else 'calculate'} | none"
+    llm.reads(reply, "Wick")
+    answer = ask({"arrivals.pdf": as_file(figure)}, QUESTION)
+    assert (answer.status, answer.answer) == ("partial", value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from stackroom.core.elements import UNREAD_CHART
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.index.lexical.backend import LexicalQuery
@@ -11,11 +12,13 @@ from stackroom.retrieval.subject import is_headed
 from stackroom.retrieval.view import View
 from stackroom.text.dates import years_in
 from stackroom.text.names import names_within
+from stackroom.text.numbers import find_numbers
 from stackroom.text.terms import holds_phrase, key_terms, related, terms, words
 
 _COMMON = 0.2  # A name in more of the passages links nothing, unless they are few.
 _FEW = 3
 _TWINS = 30
+_LABEL_WORDS = 4
 _MOST_OF_A_NAME = 0.55
 
 
@@ -46,6 +49,15 @@ def is_of_another_year(question: str, answer: str, quote: Quote) -> bool:
     """As next year's forecast is, in the report of the year that was asked about."""
     asked, given = years_in(question), years_in(quote.body) - years_in(answer)
     return bool(asked and given) and min(given) > max(asked)
+
+
+def is_untied(figure: str, quote: Quote, view: View) -> bool:
+    """A bare label of a chart that could not be read: nothing tells which value it is."""
+    passage, wanted = quote.passage, {number.figure for number in find_numbers(figure)}
+    if not wanted or view.element(passage.content, passage.element).caption != UNREAD_CHART:
+        return False
+    worded = (line for line in quote.text.splitlines() if len(line.split()) > _LABEL_WORDS)
+    return not wanted <= {number.figure for line in worded for number in find_numbers(line)}
 
 
 def is_one_of_many(question: str, quote: Quote, view: View) -> bool:

@@ -21,7 +21,7 @@ from stackroom.reader.certainty import (
 )
 from stackroom.reader.checked import Checked, deciding
 from stackroom.reader.evidence import options, setting, spelt_out
-from stackroom.reader.faults import is_of_another_year, is_one_of_many, reads_another_row
+from stackroom.reader.faults import is_of_another_year, is_one_of_many, is_untied, reads_another_row
 from stackroom.reader.judging import judge
 from stackroom.reader.reading import Fact, Reply, plain
 from stackroom.reader.ties import Ties, has_name
@@ -82,6 +82,7 @@ class Weighing(Ties):
             or (reply.is_reluctant and not self.naming)  # A name put in makes it read oddly.
             or is_beyond
             or is_opposed
+            or is_untied(answer, found.deciding, self.view)
             or (is_span and is_one_of_many(question, found.deciding, self.view))
             or (not self.chat and reads_another_row(question, found.deciding, self.view))
         ):
@@ -99,7 +100,8 @@ class Weighing(Ties):
         premises = list(map(self.premise, quotes))
         english = self.is_english(quotes)
         noted = " ".join(fact.text or "" for fact in reply.facts)
-        figures = [each.text for each in found.calculation.operands] if found.calculation else []
+        operands = found.calculation.operands if found.calculation else ()
+        figures = [each.text for each in operands]
         wanted = self.intent.operands * english
         signals = {
             "commitment": log_odds(reply.commitment),
@@ -113,7 +115,8 @@ class Weighing(Ties):
         missing = tuple(n for n in self.subject.absent if english and not has_name(n, quotes))
         # Its figures are in plain sight, so a doubtful one misleads little.
         chance = max(certainty_of_formula(signals), GUESS)
-        if missing or (found.calculation and found.calculation.notes):
+        untied = any(is_untied(each.text, each.quote, self.view) for each in operands)
+        if missing or untied or (found.calculation and found.calculation.notes):
             chance = min(chance, DOUBTFUL)
         facts = tuple(Fact(fact.quotes) for fact in found.facts)
         return replace(found, facts=facts, certainty=chance, missing=missing)

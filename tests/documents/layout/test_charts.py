@@ -273,3 +273,14 @@ def test_the_one_series_that_is_left_takes_the_one_name_that_is_left(drawn):
     figure = chart("grouped")
     figure.legends[0].get_patches()[1].set_facecolor("#ffd9b0")
     assert cells(drawn(figure)) == printed("grouped")
+
+
+@FORMS
+def test_a_stacks_parts_are_named_by_the_words_beside_them(drawn, form):
+    figure = chart("stacked")
+    figure.legends.clear()
+    axes = figure.axes[0]
+    axes.set_xlim(-0.5, 4.2)
+    for name, height in ("Ferries", 13), ("Trawlers", 70):
+        axes.text(3.26, height, name, va="center")
+    assert cells(drawn(figure, form)) == printed("stacked")

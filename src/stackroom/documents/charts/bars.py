@@ -8,7 +8,7 @@ from stackroom.documents.charts.categories import categories_of
 from stackroom.documents.charts.chart import UNNAMED, Cell, Chart, Point, tabulated, value_cells
 from stackroom.documents.charts.drawing import Colour, Drawing, Label, middle_x, middle_y, unified
 from stackroom.documents.charts.labels import Printed, is_amount, printed_in, text_of
-from stackroom.documents.charts.legends import find_names, lacks_a_series, shades_of
+from stackroom.documents.charts.legends import find_names, lacks_a_series, names_beside, shades_of
 from stackroom.documents.charts.stacks import Bars, Stack, extent
 from stackroom.documents.charts.values import Mark, Scale, match_labels, unexplained
 from stackroom.documents.layout.shapes import Rect, bounds, overlap_y
@@ -56,6 +56,7 @@ def read_bars(
     legend = find_names(
         shades_of(colours, outside), bars.rect, drawing, free, {p.shape.rect for p in bars.parts}
     )
+    legend = legend or names_beside(bars, free)
     is_single = len(bars.parts) == len(slots)
     if is_single and not any(labels) and len(legend) == len(slots):  # A colour a category.
         labels, legend = [legend[marks[m][1] or ()] for m in marks], {}

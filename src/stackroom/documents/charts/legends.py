@@ -11,15 +11,18 @@ from stackroom.documents.charts.drawing import (
     difference,
     distance,
     middle_y,
+    unified,
 )
 from stackroom.documents.charts.labels import block_of, is_amount
-from stackroom.documents.layout.shapes import Rect, clusters
+from stackroom.documents.charts.stacks import Bars
+from stackroom.documents.layout.shapes import Rect, bounds, clusters, overlap_y
 
 _OFF_ITS_SHADE = 45  # Print in a series's colour is often a little darker, to be legible.
 _LEAST_CHROMA = 25  # Grey print is a note, whatever bar it may match.
 _LONGEST_SWATCH = 4.5  # Ems.
 _SWATCH_GAP = 1.6
 _ENTRY_GAP = 6
+_NAME_GAP = 2
 
 _Entry = tuple[Colour, list[Label]]
 
@@ -68,6 +71,26 @@ def find_names(
         if len(unnamed) == len(spare) == 1 < len(legend):
             names[unnamed.pop()] = spare[0]
     return names
+
+
+def names_beside(bars: Bars, free: Sequence[Label]) -> dict[Colour, list[Label]]:
+    """With no legend, each part of the first or the last stack may have its name set against it."""
+    shades, turn = unified(part.colour for part in bars.parts), bars.turn
+    words = [label for label in free if not is_amount(label)]
+    for stack in (each for each in (bars.stacks[-1], bars.stacks[0]) if len(each) > 1):
+        names: dict[Colour, list[Label]] = {}
+        for part in stack:
+            near = (w for w in words if distance(turn(w.rect), part.rect) < _NAME_GAP * w.size)
+            blocks = {tuple(block_of(label, words)) for label in near}
+            places = {block: turn(bounds([label.rect for label in block])) for block in blocks}
+            own = [
+                b for b, rect in places.items() if overlap_y(rect, part.rect) > 0.7 * rect.height
+            ]
+            if len(own) == 1:
+                names[shades[part.colour]] = list(own[0])
+        if len(names) == len(stack):
+            return names
+    return {}
 
 
 def lacks_a_series(

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_MOST_BYTES = 1 << 30  # Three times what a profile needs. Entries unused for longest make way.
+_MOST_BYTES = 3 << 30  # Twice what a profile needs. Entries unused for longest make way.
 _CHECKSUM = "crc32"
 _CHUNK_BYTES = 1 << 20
 

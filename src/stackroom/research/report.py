@@ -9,6 +9,7 @@ from stackroom.core.progress import Progress
 from stackroom.core.quotes import Quote
 from stackroom.core.results import Effort, Length, Report, Section
 from stackroom.planner.restating import translated
+from stackroom.reader.evidence import size as tokens_of
 from stackroom.research import comparison
 from stackroom.research.citing import Citer
 from stackroom.research.forecast import Forecast
@@ -16,14 +17,13 @@ from stackroom.research.run import LIMITED, Run
 from stackroom.research.sections import Research, materials, on_the_brief, research, tasks_of
 from stackroom.research.survey import Survey, survey
 from stackroom.writer.claims import Claim, Paragraph, quoted
-from stackroom.writer.clauses import statements_in
+from stackroom.writer.clauses import first_limbs, is_lead_in, statements_in
 from stackroom.writer.conflicts import Dispute, dispute, find_disputes
 from stackroom.writer.drafting import Drafter
 from stackroom.writer.exhibits import Display, placed
 from stackroom.writer.made_tables import MadeTable, timeline
 from stackroom.writer.open_questions import unknown_words, unscaled, unsettled
 from stackroom.writer.outline import Outline, Outliner, Part, is_question, is_summary
-from stackroom.writer.quoting import is_lead_in
 from stackroom.writer.selection import in_paragraphs, select
 
 
@@ -53,7 +53,7 @@ _SIZES: dict[Length, _Size] = {
 _ROUNDS: dict[Effort, int] = {"quick": 0, "standard": 1, "deep": 3}  # After the first.
 _FINDINGS_A_SENTENCE = 2  # Of the summary.
 _OPENING = 2  # Passages.
-_LONG_QUOTE = 400  # Characters. A summary is the last place for one.
+_SUMMARY_QUOTE = 90  # Tokens.
 _OUT_OF_TIME = (
     "Time ran out: some sections were researched less, and are quoted rather than written."
 )
@@ -257,17 +257,27 @@ def _summary(
     leading = zip_longest(opening, *map(answers, drafts))
     every = list(dict.fromkeys(filter(None, chain.from_iterable(leading))))
     every = [claim for claim in every if not all(map(is_lead_in, claim.quotes))] or every
-    every.sort(key=lambda claim: claim.origin == "quoted" and len(claim.text) > _LONG_QUOTE)
     sure = [c for c in every if not any(each.puts_in_doubt(c.shown) for each in disputes)]
     if every and not sure:
         return drafter.quoted([side.quote for side in disputes[0].sides])
     best = sure[: _FINDINGS_A_SENTENCE * size.summary]
-    findings = [claim for claim in dict.fromkeys(_claims(drafts)) if claim in best]
+    findings = [_shortened(claim) for claim in dict.fromkeys(_claims(drafts)) if claim in best]
     written = drafter.summary(findings, size.summary) if run.may_write else []
     rows = [
         q for draft in drafts for e in draft.exhibits if isinstance(e, Display) for q in e.quotes
     ]
     return written or sure[: size.summary] or drafter.quoted(rows[: size.summary])
+
+
+def _shortened(claim: Claim) -> Claim:
+    """Its section has it in full."""
+    quote = claim.quotes[0]
+    is_long = (
+        claim.origin == "quoted"
+        and quote.passage.kind == "text"
+        and tokens_of(quote) > _SUMMARY_QUOTE
+    )
+    return quoted(first_limbs(quote, _SUMMARY_QUOTE)) if is_long else claim
 
 
 def _with_tables(

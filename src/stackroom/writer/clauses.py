@@ -14,7 +14,6 @@ from stackroom.reader.selection import statements_of
 from stackroom.retrieval.view import View
 from stackroom.text.sentences import sentence_spans
 from stackroom.text.terms import key_terms, related
-from stackroom.writer.quoting import is_lead_in
 
 _LEAST_TERMS = 3
 _HEADING_WORDS = 4
@@ -91,7 +90,7 @@ def under_heading(heading: str, passage: Passage, view: View) -> list[Quote]:
 def is_statement(quote: Quote) -> bool:
     """A letterhead, a signature or a heading has capitals on most of its words, or few words."""
     if quote.passage.kind != "text":
-        return bool(quote.passage.columns)
+        return bool(quote.passage.columns) and has_figure_cell(quote)
     lettered = [word for word in quote.text.split() if word[0].isalpha()]
     is_running = 2 * sum(word[0].isupper() for word in lettered) <= len(lettered)
     is_stopped = not quote.text[-1].isalnum()
@@ -104,6 +103,16 @@ def is_statement(quote: Quote) -> bool:
         and len(terms) >= _LEAST_TERMS - (is_stopped and not is_numbered)
         and size(quote) <= _MOST_TOKENS
     )
+
+
+def is_lead_in(quote: Quote) -> bool:
+    """It is half a sentence, which a model would finish in its own way."""
+    return quote.passage.kind == "text" and quote.text.endswith(":")
+
+
+def has_figure_cell(row: Quote) -> bool:
+    """A block of signatures has none, though its addresses have numbers."""
+    return any(re.search(r"\d", cell) and cell.count(" ") < 3 for cell in row.text.split("\t"))
 
 
 def is_numbered_heading(quote: Quote) -> bool:
@@ -127,14 +136,15 @@ def _sentences(view: View, passage: Passage) -> Iterator[Quote]:
         if passage.kind != "text":
             yield quote
         elif sentence_spans(text[start : end + _LOOK_AHEAD])[0][1] <= end - start:
-            yield quote if size(quote) <= _MOST_TOKENS else _first_limbs(quote)
+            yield quote if size(quote) <= _MOST_TOKENS else first_limbs(quote, _MOST_TOKENS)
         elif start < passage.span[0]:  # Otherwise the next passage has more of it, from its start.
-            yield _first_limbs(quote)
+            yield first_limbs(quote, _MOST_TOKENS)
 
 
-def _first_limbs(quote: Quote) -> Quote:
+def first_limbs(quote: Quote, tokens: int) -> Quote:
+    """Up to a semicolon, if it has one."""
     while end := quote.text.rfind("; ") + 1:
         quote = replace(quote, span=(quote.span[0], quote.span[0] + end), text=quote.text[:end])
-        if size(quote) <= _MOST_TOKENS:
+        if size(quote) <= tokens:
             break
     return quote

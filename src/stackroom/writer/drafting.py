@@ -20,7 +20,8 @@ from stackroom.text.numbers import find_numbers
 from stackroom.text.sentences import sentence_spans
 from stackroom.text.terms import key_terms
 from stackroom.writer.claims import Claim, Paragraph, written
-from stackroom.writer.quoting import is_lead_in, lead_in, quoting
+from stackroom.writer.clauses import is_lead_in
+from stackroom.writer.quoting import lead_in, quoting
 
 _JOINED_TOKENS = 60  # Of two statements that are told as one.
 _CHARACTERS = 320

@@ -8,6 +8,7 @@ from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.models.roles import Reranker
 from stackroom.retrieval.view import View
+from stackroom.writer.clauses import has_figure_cell
 from stackroom.writer.table_quotes import table_of, whole
 
 _NEAR = 4  # Passages.
@@ -45,8 +46,7 @@ def placed(
         passages = [quote.passage for quote in display.quotes]
         if len(passages) == 1 and not display.picture and passages[0] not in found:
             continue  # A scrap of a table, or a layout.
-        cells = (cell for quote in display.quotes for cell in quote.text.split("\t"))
-        has_figures = any(re.search(r"\d", cell) and cell.count(" ") < 3 for cell in cells)
+        has_figures = any(map(has_figure_cell, display.quotes))
         if not (display.picture or has_figures or any(each in found for each in passages)):
             continue  # Such as a block of signatures.
         beside = [homes[passage] for passage in passages if passage in homes]

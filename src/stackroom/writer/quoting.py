@@ -10,6 +10,7 @@ from stackroom.models.roles import Models
 from stackroom.reader.selection import statements_of
 from stackroom.retrieval.view import View
 from stackroom.writer.claims import Claim, Paragraph, quoted
+from stackroom.writer.clauses import is_lead_in, is_numbered_heading
 
 _MOST_BROUGHT = 2
 _MOST_CHARACTERS = 300
@@ -39,11 +40,6 @@ def quoting(
     return claims[len(said) :]
 
 
-def is_lead_in(quote: Quote) -> bool:
-    """It is half a sentence, which a model would finish in its own way."""
-    return quote.passage.kind == "text" and quote.text.endswith(":")
-
-
 def lead_in(quote: Quote, view: View) -> list[Quote]:
     """What introduces a list's item. Alone, an exception reads as the rule."""
     passage = quote.passage
@@ -70,7 +66,8 @@ def _before(quote: Quote, view: View) -> Quote | None:
     earlier = [q for p in own for q in statements_of(view, p) if q.span[1] <= start]
     if not earlier or passage.kind != "text" or "\n" in text[earlier[-1].span[1] : start]:
         return None
-    return earlier[-1] if len(earlier[-1].text.split()) >= _LEAST_WORDS else None
+    is_heading = len(earlier[-1].text.split()) < _LEAST_WORDS or is_numbered_heading(earlier[-1])
+    return None if is_heading else earlier[-1]
 
 
 def stands_alone(quote: Quote, models: Models) -> bool:

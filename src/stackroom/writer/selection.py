@@ -10,8 +10,7 @@ from stackroom.reader.evidence import size
 from stackroom.retrieval.compression import coverage
 from stackroom.retrieval.view import View
 from stackroom.text.terms import key_terms
-from stackroom.writer.clauses import has_amount, statements_in
-from stackroom.writer.quoting import is_lead_in
+from stackroom.writer.clauses import has_amount, is_lead_in, statements_in
 
 _REPEATED = 0.8  # Of a statement's weight, that a chosen one has.
 _REPEATED_WITH_FIGURES = 0.3
@@ -47,8 +46,10 @@ def select(
         for worth, quote in _candidates(section, view, reranker)
         if quote not in outdated and not is_lead_in(quote)
     ]
-    for _, at, quote in sorted(ranked, key=lambda each: -each[0]):
-        fits = not chosen[at] or sum(map(size, [*chosen[at], quote])) <= tokens * sections[at].room
+    for worth, at, quote in sorted(ranked, key=lambda each: -each[0]):
+        # Long answers must not crowd out what the source has under this very heading.
+        rivals = [each for each in chosen[at] if worth < _HEADED or each not in sections[at].cited]
+        fits = not rivals or sum(map(size, [*rivals, quote])) <= tokens * sections[at].room
         if fits and not any(_repeats(quote, said, view) for each in chosen for said in each):
             chosen[at].append(quote)
     return list(map(_in_reading_order, chosen))

@@ -1,6 +1,6 @@
 """Stackroom against LlamaIndex with the same models on the same cores. See docs/measurements.md.
 
-Every time is that of a whole process, and the two take turns. Run it on an idle Linux machine.
+The two take turns, with the standard profile's models. Run it on an idle Linux machine.
 """
 
 import argparse
@@ -13,18 +13,20 @@ import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
+from benchmarks import answers
 from stackroom import Library
-from stackroom.evaluation.metrics import f1
-from stackroom.evaluation.question_set import load_set
 
 PEER = Path(__file__).with_name("side_by_side_peer.py")
-FILINGS = (  # One of each kind.
+FILINGS = (  # Of each kind, and 554 pages in all.
     "AMCOR_2022_8K_dated-2022-07-01.pdf",
+    "AMCOR_2023_10K.pdf",
     "BESTBUY_2023_10K.pdf",
     "BESTBUY_2024Q2_10Q.pdf",
+    "JOHNSON_JOHNSON_2022_10K.pdf",
     "ULTABEAUTY_2023Q4_EARNINGS.pdf",
+    "VERIZON_2022_10K.pdf",
 )
 QUERIES = (
     "How many stores did Best Buy operate at the end of fiscal 2023?",
@@ -33,8 +35,7 @@ QUERIES = (
     "Best Buy cash and cash equivalents in the second quarter of fiscal 2024",
 )
 FITTING_CHUNK = 480  # In the splitter's tokens, of which the embedder's window holds about so many.
-TIMED_QUESTIONS = 12
-SCORED_QUESTIONS = 50
+COLD_QUESTIONS = 3  # Of each set.
 
 
 @dataclass(frozen=True)
@@ -60,24 +61,26 @@ def run(*command):
 
 @dataclass(frozen=True)
 class Bench:
-    data: Path
+    filings: Path
     work: Path
     peer_command: tuple
+    sets: list[Path]
+    most: int
 
     def ours(self, command, name, *arguments):
-        library = ("--library", self.work / "ours" / name, "--profile", "compact")
+        library = ("--library", self.work / "ours" / name, "--profile", "standard")
         return run(sys.executable, "-m", "stackroom", command, *library, *arguments)
 
     def peer(self, command, name, *arguments):
         return run(*self.peer_command, command, self.work / "peer" / name, *arguments)
 
-    def questions(self, count):
-        """Of hotpotqa, with both indexes of it ready."""
-        question_set = load_set(self.data / "hotpotqa")
-        self.ours("ingest", "hotpotqa", question_set.corpus)
-        if not (self.work / "peer" / "hotpotqa").exists():
-            self.peer("ingest", "hotpotqa", question_set.corpus)
-        return question_set.questions[:count]
+    def questions(self, folder):
+        """With both sides' indexes of the set ready."""
+        corpus = folder / "corpus"
+        self.ours("ingest", folder.name, corpus)
+        if not (self.work / "peer" / folder.name).exists():
+            self.peer("ingest", folder.name, corpus, f"--chunk-size={FITTING_CHUNK}")
+        return answers.questions_of(folder, self.most)
 
 
 def show(work, pairs):
@@ -99,17 +102,15 @@ def ingest(bench):
     folder = bench.work / "filings"
     folder.mkdir(parents=True, exist_ok=True)
     for name in FILINGS:
-        shutil.copyfile(bench.data / "financebench" / "corpus" / name, folder / name)
+        shutil.copyfile(bench.filings / name, folder / name)
     for name in "words", "filings":
         shutil.rmtree(bench.work / "ours" / name, ignore_errors=True)
     searchable = bench.ours("ingest", "words", folder, "--no-vectors")
     default = bench.peer("ingest", "filings", folder)
     full = bench.ours("ingest", "filings", folder)
-    fitted = bench.peer("ingest", "fitted", folder, f"--chunk-size={FITTING_CHUNK}")
     show("Until every file is searchable", [(searchable, default)])
-    for name, label, cost in ("filings", "default", default), ("fitted", "fitted", fitted):
-        embedded = float(bench.peer("coverage", name).output)
-        show(f"Full ingest; the peer's {label} chunks, {embedded:.0%} embedded", [(full, cost)])
+    embedded = float(bench.peer("coverage", "filings").output)
+    show(f"Full ingest; the peer embeds {embedded:.0%} of its tokens", [(full, default)])
 
 
 def search(bench):
@@ -121,59 +122,70 @@ def search(bench):
     show("`search`", pairs)
 
 
-def ask(bench):
+def cold(bench):
     """After one run each that is not counted, as it fills the caches of the system and our own."""
-
-    def both(question):
-        options = ("--effort=quick", "--no-memory", "--json")
-        ours = bench.ours("ask", "hotpotqa", question.text, *options)
-        return ours, bench.peer("ask", "hotpotqa", question.text)
-
-    questions = bench.questions(TIMED_QUESTIONS)
-    _, *pairs = map(both, [questions[0], *questions])
-    show("`ask --effort quick`", pairs)
-    written = [pair for pair in pairs if json.loads(pair[0].output)["usage"]["output_tokens"]]
-    if written:
-        show(f"The {len(written)} of {len(pairs)} for which our chat model wrote", written)
-    peaks = (f"{max(cost.megabytes for cost in side):.0f} MB" for side in zip(*pairs, strict=True))
-    print("| Peak memory of `ask` |", " | ".join(peaks), "|")
+    for folder in bench.sets:
+        questions = [each for each in bench.questions(folder) if "earlier" not in each]
+        asked = questions[:: max(len(questions) // COLD_QUESTIONS, 1)][:COLD_QUESTIONS]
+        _, *pairs = (_from_cold(bench, folder.name, each) for each in [asked[0], *asked])
+        show(f"`ask` from a cold process, {len(pairs)} of {folder.name}", pairs)
+        peaks = (f"{max(c.megabytes for c in side):.0f} MB" for side in zip(*pairs, strict=True))
+        print("| Its peak memory |", " | ".join(peaks), "|")
 
 
-def quality(bench):
-    """One process a side. The peer's answers are kept, as no change to Stackroom moves them."""
-    questions = bench.questions(SCORED_QUESTIONS)
-    kept = bench.work / "peer" / "answers.jsonl"
-    if not kept.exists():
-        kept.write_text(bench.peer("ask", "hotpotqa", "\n".join(q.text for q in questions)).output)
-    with Library(bench.work / "ours" / "hotpotqa", profile="compact") as library:
-        # The writer words the sentences, and has no say in the short answer.
-        ours = [
-            library.ask(question.text, effort="quick", memory=False, write=False).answer or ""
-            for question in questions
-        ]
-    for side, answers in ("ours", ours), ("peer", map(json.loads, kept.read_text().splitlines())):
-        pairs = list(zip(answers, questions, strict=True))
-        score = fmean(max(f1(given, right) for right in q.answers) for given, q in pairs)
-        holds = fmean(any(a.lower() in given.lower() for a in q.answers) for given, q in pairs)
-        print(f"{side}: F1 {100 * score:.1f}; {holds:.0%} of answers hold the accepted one")
+def _from_cold(bench, name, question):
+    only = ["--doc", question["doc"]] if "doc" in question else []
+    ours = bench.ours("ask", name, question["question"], "--no-memory", "--json", *only)
+    return ours, bench.peer("ask", name, json.dumps([question]))
+
+
+def loaded(bench):
+    """One process a side. Each is asked the last question first, to load its models."""
+    for folder in bench.sets:
+        questions = bench.questions(folder)
+        asked = [questions[-1], *questions]
+        with Library(bench.work / "ours" / folder.name, profile="standard") as library:
+            _, *ours = (_timed_answer(library, each) for each in asked)
+        lines = bench.peer("ask", folder.name, json.dumps(asked)).output.splitlines()
+        _, *peers = map(_peers_answer, asked, lines)
+        for side, timed in ("Stackroom", ours), ("LlamaIndex", peers):
+            outcomes, seconds = zip(*timed, strict=True)
+            times = f"mean {fmean(seconds):.1f} s, median {median(seconds):.1f} s"
+            answers.show(f"{side} on {folder.name}, {times}", outcomes)
+
+
+def _timed_answer(library, question):
+    """A follow-up's time is that of its whole conversation, shared between the turns."""
+    started = time.perf_counter()
+    outcome = answers.ask(library, question, "mcts")
+    return outcome, (time.perf_counter() - started) / (1 + len(question.get("earlier", ())))
+
+
+def _peers_answer(question, line):
+    text, seconds = json.loads(line)
+    status = "not_found" if "not stated" in text.lower() else "answered"
+    return answers.Outcome(question, status, text, [text], 0.0, [], []), seconds
 
 
 def main():
-    parts = {part.__name__: part for part in (ask, ingest, search, quality)}
+    parts = {part.__name__: part for part in (loaded, cold, ingest, search)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="The folder that holds the question sets.")
+    parser.add_argument("filings", type=Path, help="The folder of financebench's PDFs.")
     parser.add_argument("work", type=Path, help="Keeps both sides' indexes between runs.")
+    parser.add_argument("sets", type=Path, nargs="*", help="The folders of the question sets.")
     parser.add_argument("--peer", required=True, help="The Python of the peer's environment.")
     parser.add_argument("--embedder", required=True, help="A folder that holds e5-small-v2.")
+    parser.add_argument("--most", type=int, default=25, help="Questions of each set.")
     parser.add_argument("--only", choices=parts, action="append")
-    arguments = parser.parse_args()
+    given = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Neither side should compile at each start.
-    models = Library(profile="compact").list_models()
+    models = Library(profile="standard").list_models()
     chat = next(model for model in models if model.active and model.role == "chat")
     gguf = next(Path(chat.path).glob("*.gguf"))
-    peer = (arguments.peer, PEER, f"--embedder={arguments.embedder}", f"--gguf={gguf}")
-    bench = Bench(arguments.data.resolve(), arguments.work.resolve(), peer)
-    for name in arguments.only or parts:
+    peer = (given.peer, PEER, f"--embedder={given.embedder}", f"--gguf={gguf}")
+    sets = [folder.resolve() for folder in given.sets]
+    bench = Bench(given.filings.resolve(), given.work.resolve(), peer, sets, given.most)
+    for name in given.only or parts:
         parts[name](bench)
 
 

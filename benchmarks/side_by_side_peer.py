@@ -6,6 +6,7 @@ Each command imports only what it needs, as Stackroom's do.
 import argparse
 import json
 import os
+import time
 from pathlib import Path
 
 os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1", DO_NOT_TRACK="1")
@@ -13,12 +14,18 @@ for inherited in "OMP_WAIT_POLICY", "GOMP_SPINCOUNT":  # Importing Stackroom set
     os.environ.pop(inherited, None)
 
 PASSAGES = 5
-ANSWER_TOKENS = 32
-# Without examples the model writes whole sentences, which take longer and score a lower F1.
-PROMPT = "{context_str}\n\nQuestion: {query_str}\nAnswer in as few words as possible."
+ANSWER_TOKENS = 64
+WINDOW = 4096  # As Stackroom's.
+PROMPT = (
+    "{context_str}\n\nQuestion: {query_str}\n"
+    'Answer from the text above in as few words as possible, or say "not stated".'
+)
+SYSTEM = "<|im_start|>system\n## Metadata\n\nReasoning Mode: /no_think\n\n"
+# Without examples the model writes whole sentences, which take longer, and seldom declines.
 EXAMPLES = (
     ("Oda Fenn of Leith designed the bridge.", "Where was the bridge's designer from?", "Leith"),
     ("Petrel was built in 1931. Heron dates from 1960.", "Is Heron or Petrel older?", "Petrel"),
+    ("The mill closed in 1960.", "Who owned the mill?", "not stated"),
 )
 
 
@@ -32,11 +39,23 @@ def embedder(arguments):
 
 def documents(corpus):
     from llama_index.core import Document, SimpleDirectoryReader
+    from llama_index.core.readers.base import BaseReader
 
-    if corpus.is_dir():
-        return SimpleDirectoryReader(corpus).load_data()
-    records = map(json.loads, corpus.read_text(encoding="utf-8").splitlines())
-    return [Document(text=f"{record['title']}\n{record['text']}") for record in records]
+    class Html(BaseReader):
+        """By default the tags would be indexed, and the model would have to read them."""
+
+        def load_data(self, file, extra_info=None):
+            from html2text import html2text
+
+            text = html2text(Path(file).read_text("utf-8"), bodywidth=0)
+            return [Document(text=text, metadata=extra_info)]
+
+    return SimpleDirectoryReader(
+        corpus,
+        recursive=True,
+        file_extractor={".html": Html()},
+        file_metadata=lambda path: {"doc": str(Path(path).relative_to(corpus))},
+    ).load_data()
 
 
 def stored_index(arguments):
@@ -54,6 +73,7 @@ def chat_model(path):
         model_path=path,
         temperature=0,
         max_new_tokens=ANSWER_TOKENS,
+        context_window=WINDOW,
         model_kwargs={"n_threads": cores, "n_threads_batch": cores},
         verbose=False,
         completion_to_prompt=chat_prompt,
@@ -61,14 +81,15 @@ def chat_model(path):
 
 
 def chat_prompt(request):
-    """In ChatML, the format of the compact profile's chat model."""
+    """In SmolLM3's format, with its reasoning switched off."""
+    unreasoned = "<think>\n\n</think>\n"
     turns = []
     for text, question, answer in EXAMPLES:
         asked = PROMPT.format(context_str=text, query_str=question)
-        turns += [("user", asked), ("assistant", answer)]
+        turns += [("user", asked), ("assistant", unreasoned + answer)]
     turns.append(("user", request))
     said = "".join(f"<|im_start|>{role}\n{text}<|im_end|>\n" for role, text in turns)
-    return f"{said}<|im_start|>assistant\n"
+    return f"{SYSTEM}{said}<|im_start|>assistant\n{unreasoned}"
 
 
 def ingest(arguments):
@@ -101,16 +122,22 @@ def search(arguments):
 
 
 def ask(arguments):
-    """One question a line in, and one answer a line out, as a JSON string."""
+    """Takes a JSON list of questions, and gives each one's answer and seconds as a line of JSON."""
     from llama_index.core import PromptTemplate
+    from llama_index.core.vector_stores import ExactMatchFilter, MetadataFilters
 
-    engine = stored_index(arguments).as_query_engine(
-        llm=chat_model(arguments.gguf),
-        similarity_top_k=PASSAGES,
-        text_qa_template=PromptTemplate(PROMPT),
-    )
-    for question in arguments.input.splitlines():
-        print(json.dumps(str(engine.query(question)).strip()), flush=True)
+    index, model = stored_index(arguments), chat_model(arguments.gguf)
+    for question in json.loads(arguments.input):
+        started = time.perf_counter()
+        only = [ExactMatchFilter(key="doc", value=question["doc"])] if "doc" in question else []
+        engine = index.as_query_engine(
+            llm=model,
+            similarity_top_k=PASSAGES,
+            text_qa_template=PromptTemplate(PROMPT),
+            filters=MetadataFilters(filters=only) if only else None,
+        )
+        answer = engine.query(" ".join([*question.get("earlier", ()), question["question"]]))
+        print(json.dumps([str(answer).strip(), time.perf_counter() - started]), flush=True)
 
 
 def main():

@@ -116,7 +116,7 @@ def test_a_faithful_sentence_is_kept_and_a_false_one_gives_way(archive, writer):
 
 
 def test_a_sentence_joins_facts_but_may_not_move_a_figure(stocked, llm, models, monkeypatch):
-    library = stocked({"a.txt": "Each van has a winch. Together the winches lifted 400 tonnes."})
+    library = stocked({"a.txt": "Together the winches lifted 400 tonnes. Each van has a winch."})
     llm.outline = "explanation\nWinches | What did the winches of each van lift?"
     llm.reads("400 tonnes", "Each van", "Together")
     moved, fair = (
@@ -133,6 +133,17 @@ def test_a_sentence_joins_facts_but_may_not_move_a_figure(stocked, llm, models, 
     llm.writes(fair, "Each van", "Together")
     (sentence,) = body(library.report("van winches"))
     assert (sentence.text, len(sentence.citations)) == (fair, 2)
+
+
+def test_a_figure_is_not_retold_with_the_sentence_before_it(stocked, llm):
+    library = stocked({"a.txt": "Each van has a winch. Together the winches lifted 400 tonnes."})
+    llm.outline = "explanation\nWinches | What did the winches of each van lift?"
+    llm.reads("400 tonnes", "Each van", "Together")
+    library.report("van winches")
+    assert [("Each van" in each, "400" in each) for each in llm.asked("section")] == [
+        (True, False),
+        (False, True),
+    ]
 
 
 def test_the_summary_is_written_last_from_the_findings(archive, writer):

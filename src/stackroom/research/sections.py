@@ -29,6 +29,7 @@ from stackroom.writer.outline import Part, belongs
 from stackroom.writer.selection import Material
 
 _HITS = 3  # Of each question, from which the section may take more than the answer.
+_MOST_OF_THE_OPENING = 6  # Statements.
 _ROOM_FOR_THE_REST = 7  # Sections.
 
 
@@ -158,24 +159,26 @@ def materials(sections: list[Research], survey: Survey, searcher: Searcher) -> l
         at = max(is_open, key=lambda at: _fit(sections[at], passage, searcher))
         found[at].setdefault(survey.action.query, []).append(passage)
     every = clauses(survey.passages, searcher.view) if survey.is_whole else []
+    on_topic = survey.passages if survey.is_whole else survey.notes
     return [
         Material((), {}, _unreached(every, sections, searcher), room=_ROOM_FOR_THE_REST)
         if each.part.is_rest
         else Material(
-            _cited(each), own, _headed(each, every, survey, searcher), each.outdated, survey.notes
+            _cited(each), own, _headed(each, every, survey, searcher), each.outdated, on_topic
         )
         for each, own in zip(sections, found, strict=True)
     ]
 
 
 def _unreached(every: list[Clause], sections: list[Research], searcher: Searcher) -> list[Quote]:
-    """Where room runs out, it is the clauses with fewest amounts that go."""
+    """The first clause may sum up the rest. Where room runs out, those with fewest amounts go."""
     cited = {quote for each in sections for quote in each.quotes}
     points = sorted(
-        (main_points(clause, searcher.models.reranker) for clause in every),
+        (main_points(clause, searcher.models.reranker) for clause in every[1:]),
         key=lambda quotes: -sum(map(has_amount, quotes)),
     )
-    return [quote for quotes in points for quote in quotes if quote not in cited]
+    opening = [clause.statements[:_MOST_OF_THE_OPENING] for clause in every[:1]]
+    return [quote for quotes in (*opening, *points) for quote in quotes if quote not in cited]
 
 
 def _takes_more(section: Research) -> bool:

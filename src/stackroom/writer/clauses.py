@@ -8,6 +8,7 @@ from itertools import pairwise
 from stackroom.checks.quantities import find_quantities
 from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
+from stackroom.documents.tables.cell_kinds import TABLE_CAPTION
 from stackroom.models.roles import Reranker
 from stackroom.reader.evidence import size
 from stackroom.reader.selection import statements_of
@@ -32,7 +33,9 @@ class Clause:
     statements: list[Quote] = field(default_factory=list)
 
     def is_under(self, heading: str) -> bool:
-        return bool(wanted := key_terms(heading)) and wanted <= key_terms(self.heading)
+        """Where one of the two headings has all the words of the other."""
+        own, other = key_terms(_NUMBERED.sub("", self.heading)), key_terms(heading)
+        return bool(own and other) and (own <= other or other <= own)
 
 
 def statements_in(view: View, passage: Passage) -> list[Quote]:
@@ -135,6 +138,8 @@ def _sentences(view: View, passage: Passage) -> Iterator[Quote]:
         start, end = quote.span
         if passage.kind != "text":
             yield quote
+        elif TABLE_CAPTION.match(text[text.rfind("\n", 0, start) + 1 : end]):
+            continue
         elif sentence_spans(text[start : end + _LOOK_AHEAD])[0][1] <= end - start:
             yield quote if size(quote) <= _MOST_TOKENS else first_limbs(quote, _MOST_TOKENS)
         elif start < passage.span[0]:  # Otherwise the next passage has more of it, from its start.

@@ -20,7 +20,7 @@ from stackroom.text.numbers import find_numbers
 from stackroom.text.sentences import sentence_spans
 from stackroom.text.terms import key_terms
 from stackroom.writer.claims import Claim, Paragraph, written
-from stackroom.writer.clauses import is_lead_in
+from stackroom.writer.clauses import has_amount, is_lead_in
 from stackroom.writer.quoting import lead_in, quoting
 
 _JOINED_TOKENS = 60  # Of two statements that are told as one.
@@ -152,12 +152,15 @@ class Drafter:
 
 
 def _groups(quotes: Sequence[Quote]) -> list[list[Quote]]:
-    """A short statement goes with the next one of its passage."""
+    """A short statement goes with the next of its passage, unless that has an amount.
+
+    Joined, "Each has a winch" would take the figure of "Together they lift 400 tonnes".
+    """
     groups: list[list[Quote]] = []
     for quote in quotes:
         last = groups[-1] if groups else []
         is_near = len(last) == 1 and last[0].passage == quote.passage
-        if is_near and size(last[0]) + size(quote) <= _JOINED_TOKENS:
+        if is_near and not has_amount(quote) and size(last[0]) + size(quote) <= _JOINED_TOKENS:
             last.append(quote)
         else:
             groups.append([quote])

@@ -16,6 +16,7 @@ _MOST_BROUGHT = 2
 _MOST_CHARACTERS = 300
 _ITEM = re.compile(r"\(?\w{1,4}\)\s|[-•*]\s")
 _LIST_PASSAGES = 3
+_PLAIN = 0.8  # A sentence too many does less harm than an "it" that means nothing.
 _LEAST_WORDS = 4  # A clause's number or its run-in heading is nothing to lean on.
 
 
@@ -74,4 +75,4 @@ def stands_alone(quote: Quote, models: Models) -> bool:
     """With no model to tell, any sentence may lean."""
     chat = models.reading_chat
     messages = with_examples(__package__, "stands_alone", quote.text[:_MOST_CHARACTERS])
-    return chat is not None and chat.room(messages) > 0 and chat.chance_of_yes(messages) >= 0.5
+    return chat is not None and chat.room(messages) > 0 and chat.chance_of_yes(messages) >= _PLAIN

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, zip_longest
 
 from stackroom.core.progress import Progress
@@ -52,7 +53,7 @@ _SIZES: dict[Length, _Size] = {
 }
 _ROUNDS: dict[Effort, int] = {"quick": 0, "standard": 1, "deep": 3}  # After the first.
 _FINDINGS_A_SENTENCE = 2  # Of the summary.
-_OPENING = 2  # Passages.
+_OPENING, _MAIN_POINTS = 2, 2  # Passages, and findings from them.
 _SUMMARY_QUOTE = 90  # Tokens.
 _OUT_OF_TIME = (
     "Time ran out: some sections were researched less, and are quoted rather than written."
@@ -253,7 +254,10 @@ def _summary(
     opening_passages = surveyed.passages if surveyed.is_whole else surveyed.opening
     first = [each for each in opening_passages if statements_in(run.view, each)][:_OPENING]
     asked = _claims([each for each in drafts if each.research and each.research.plans])
-    opening = [claim for claim in asked if claim.quotes[0].passage in first][:1]
+    by_passage = ([claim for claim in asked if claim.quotes[0].passage == each] for each in first)
+    opening: list[Claim] = next(filter(None, by_passage), [])
+    bearing = partial(run.searcher().relevance, surveyed.brief.question)
+    opening = sorted(opening, key=lambda claim: -bearing(claim.text))[:_MAIN_POINTS]
     leading = zip_longest(opening, *map(answers, drafts))
     every = list(dict.fromkeys(filter(None, chain.from_iterable(leading))))
     every = [claim for claim in every if not all(map(is_lead_in, claim.quotes))] or every
@@ -261,7 +265,8 @@ def _summary(
     if every and not sure:
         return drafter.quoted([side.quote for side in disputes[0].sides])
     best = sure[: _FINDINGS_A_SENTENCE * size.summary]
-    findings = [_shortened(claim) for claim in dict.fromkeys(_claims(drafts)) if claim in best]
+    in_order = dict.fromkeys([*opening, *_claims(drafts)])
+    findings = [_shortened(claim) for claim in in_order if claim in best]
     written = drafter.summary(findings, size.summary) if run.may_write else []
     rows = [
         q for draft in drafts for e in draft.exhibits if isinstance(e, Display) for q in e.quotes

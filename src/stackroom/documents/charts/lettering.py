@@ -37,7 +37,7 @@ _EM = 1.35  # Times a capital's height.
 def read_labels(pixels: Pixels, traced: Traced) -> list[Label]:
     """In pixels."""
     ink = _without_rules((traced.print > _INK).astype(np.uint8))
-    strength = traced.print * cv2.dilate(ink | _pale_points(traced.print), square(3))
+    strength = traced.print * cv2.dilate(np.maximum(ink, _pale_points(traced.print)), square(3))
     boxes = cv2.connectedComponentsWithStats(ink)[2][1:, :4].tolist()
     glyphs = [Rect(left, top, left + width, top + height) for left, top, width, height in boxes]
     labels, lines = list[Label](), list[Rect]()

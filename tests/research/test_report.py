@@ -679,7 +679,7 @@ def test_a_questions_hit_on_another_subject_of_the_same_document_is_left_out(sto
     filler = (f"## Rust {n}\n\nThe rust repair of span {n} is under way." for n in range(70))
     plans = [
         "## Works\n\nThe plan for the rust repair was announced in May 2021.",
-        "## Pensions\n\nThe pension plan was announced in March 2019.",
+        "## Pensions\n\nThe pension plan for repair staff was announced in March 2019.",
     ]
     library = stocked({"a.md": "\n\n".join(["# Marl Bridge", *filler, *plans])})
     llm.outline = "explanation\nPlan | When was the plan announced?"
@@ -768,3 +768,17 @@ def test_the_rest_of_a_broken_sentence_is_not_a_point_of_its_own(stocked, llm):
         "Other points",
         False,
     )
+
+
+def test_an_answer_from_a_long_filing_needs_a_word_of_the_brief(stocked, llm):
+    notes = (
+        f"## Spinoff note {n}\n\nThe spinoff moved {n} staff to Oban." for n in range(100, 170)
+    )
+    other = "## Lawsuits\n\nThe creditors announced their plan in April 2021."
+    library = stocked({"a.md": "\n\n".join(["# Annual report", *notes, other])})
+    llm.outline = "explanation\nPlan | When did the creditors announce the plan?"
+    llm.reads("April 2021")
+    told = texts(library.report("the spinoff", length="short"))
+    assert any("April 2021" in request for request in llm.shown())
+    assert told
+    assert not any("creditors" in text for text in told)

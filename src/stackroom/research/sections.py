@@ -13,8 +13,8 @@ from stackroom.reader.evidence import setting
 from stackroom.reader.intent import Intent, interpret
 from stackroom.research.citing import claims_for
 from stackroom.research.run import Run
-from stackroom.research.survey import Survey, heading_of
-from stackroom.text.terms import holds_phrase
+from stackroom.research.survey import LONG, Survey, heading_of, length_of
+from stackroom.text.terms import holds_phrase, key_terms, related
 from stackroom.writer.claims import Claim
 from stackroom.writer.clauses import (
     Clause,
@@ -126,19 +126,32 @@ def _is_on_brief(found: Plan, survey: Survey, searcher: Searcher) -> bool:
     if not (found.quotes and searcher.chat):
         return True
     quote = deciding(found.answer or "", found.quotes)
-    if quote.passage in survey.passages and not found.calculation:
+    if found.calculation:
+        return _belongs(quote.passage, found.calculation.sentence, survey, searcher)
+    return quote.passage in survey.passages or (
+        _shares_a_word(quote.passage, survey, searcher)
+        and _belongs(quote.passage, quote.body, survey, searcher)
+    )
+
+
+def _belongs(passage: Passage, said: str, survey: Survey, searcher: Searcher) -> bool:
+    finding, chat = f"{setting(passage, searcher.view)}: {said}", searcher.chat
+    return not chat or belongs(finding, survey.brief.question, chat)
+
+
+def _shares_a_word(passage: Passage, survey: Survey, searcher: Searcher) -> bool:
+    """In a long filing, the model lets in anything under the right firm's title."""
+    if length_of(passage.content, searcher.view) <= LONG:
         return True
-    said = found.calculation.sentence if found.calculation else quote.body
-    finding = f"{setting(quote.passage, searcher.view)}: {said}"
-    return belongs(finding, survey.brief.question, searcher.chat)
+    own = key_terms(f"{heading_of(passage, searcher.view)} {passage.body}")
+    return bool(related(key_terms(f"{survey.brief.question} {survey.action.query}"), own))
 
 
 def on_the_brief(
     quotes: list[Quote], section: Research, survey: Survey, searcher: Searcher
 ) -> list[Quote]:
     """In a long document, "When was the plan announced?" also finds other plans."""
-    chat, view = searcher.chat, searcher.view
-    if not chat or section.part.is_given or searcher.out_of_time:
+    if not searcher.chat or section.part.is_given or searcher.out_of_time:
         return quotes
     found = () if section.part.is_rest else survey.passages
     known = {*found, *(quote.passage for quote in section.quotes)}
@@ -146,7 +159,8 @@ def on_the_brief(
     off = {
         passage
         for passage, first in strange.items()
-        if not belongs(f"{setting(passage, view)}: {first.body}", survey.brief.question, chat)
+        if not (section.part.is_rest or _shares_a_word(passage, survey, searcher))
+        or not _belongs(passage, first.body, survey, searcher)
     }
     return [quote for quote in quotes if quote.passage not in off]
 

@@ -29,7 +29,8 @@ _REACH = 10.0  # How far below the best passage another is still on the topic.
 _HOPELESS, _ON_THE_TOPIC = -8.0, -2.0
 _COVERED = 0.6
 _LEAST_PASSAGES = 4  # A search finds all of a shorter document, with its tables.
-_SHORT, _LONG, _OPENING, _MOST_OF_THE_OPENING = 8, 60, 10, 5  # Passages.
+LONG = 60  # Passages.
+_SHORT, _OPENING, _MOST_OF_THE_OPENING = 8, 10, 5  # Passages.
 _EXTRACT_CHARACTERS = 150
 _START_CHARACTERS = 45
 _MOST_EXTRACTS = 36
@@ -123,11 +124,11 @@ def _whole_document(action: Action, view: View, most: int) -> tuple[Passage, ...
     if len(within := action.within or frozenset()) != 1 or not within <= headed:
         return ()
     (content,) = within
-    prose = _prose(content, view, 2 * most) if _length(content, view) <= 2 * most else ()
+    prose = _prose(content, view, 2 * most) if length_of(content, view) <= 2 * most else ()
     return prose if _LEAST_PASSAGES <= len(prose) <= most else ()
 
 
-def _length(content: int, view: View) -> int:
+def length_of(content: int, view: View) -> int:
     ((first, last),) = view.store.passages.ranges_in([content])
     return last - first + 1
 
@@ -166,7 +167,7 @@ def _notes(hits: Sequence[Passage], action: Action, searcher: Searcher) -> tuple
     """A note's title names its subject, and its later paragraphs need not name it again."""
     view, found = searcher.view, list[Passage]()
     for hit in {hit.content: hit for hit in hits}.values():
-        is_short = _length(hit.content, view) <= _SHORT
+        is_short = length_of(hit.content, view) <= _SHORT
         title = setting(hit, view).partition(" > ")[0]
         if is_short and searcher.relevance(action.query, title) >= _ON_THE_TOPIC:
             found += _prose(hit.content, view, _SHORT)
@@ -177,7 +178,7 @@ def _opening(hits: Sequence[Passage], action: Action, searcher: Searcher) -> tup
     """A long document gives its main points first, but a search finds its details."""
     view = searcher.view
     ((content, count),) = Counter(hit.content for hit in hits).most_common(1)
-    if 2 * count <= len(hits) or _length(content, view) <= _LONG:
+    if 2 * count <= len(hits) or length_of(content, view) <= LONG:
         return ()
     prose = [each for each in _prose(content, view, 3 * _OPENING) if statements_in(view, each)]
     scores = {each: searcher.relevance(action.query, each.indexed) for each in prose[:_OPENING]}

@@ -19,6 +19,7 @@ from stackroom.tuning.held_out import PLAIN, paired_drafts, task_scores
 from stackroom.tuning.records import read_value, stored_pairs
 
 JUDGE = "facebook/bart-large-mnli"
+MOST_COPIED = 0.75  # Of a passing draft's words, as in tuning's own score.
 
 
 def tune(corpus, work, minutes):
@@ -79,6 +80,13 @@ def report(folder):
     compare("words copied", [(a["copied"], b["copied"]) for _, a, b in drafts])
     entailed = judge()
     compare("entailed, by the judge", [(entailed(a), entailed(b)) for _, a, b in drafts])
+
+    def passes(draft):
+        """A copy is always entailed, so entailment alone would favour copying."""
+        return entailed(draft) == 1 and draft["copied"] <= MOST_COPIED
+
+    retold = [(passes(a), passes(b)) for kind, a, b in drafts if kind == "write"]
+    compare("write, by the judge", retold)
 
 
 def main():

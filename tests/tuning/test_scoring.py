@@ -17,10 +17,9 @@ from stackroom.tuning.questions import Question, question_on
 from stackroom.tuning.sampling import Sampler
 from stackroom.tuning.scoring import Scorer
 from stackroom.tuning.tasks import tasks_of
-from tests.tuning.tiny import ANSWER, DECLINING, FILES, QUESTION, RIGHT, WRONG
+from tests.tuning.tiny import ANSWER, DECLINING, FILES, QUESTION, RETOLD, RIGHT, WRONG
 
 FERRY, PIER = "[1] In 1894 the trust built the ferry.", "[2] This spring the pier needs paint."
-RETOLD = f"{FERRY}\n{PIER}"
 
 
 @pytest.fixture
@@ -57,7 +56,7 @@ def test_tasks_have_the_products_prompts(tasks, excerpt, view, llm):
 def test_a_retelling_is_scored_on_the_lines_that_the_writer_shows(view, tmp_path, llm):
     first, second = islice(Excerpts(view, tmp_path).unseen(aside=False), 2)
     (task,) = tasks_of(first + second, None, view, llm)
-    assert task.quotes == first and "[3]" not in task.call.messages[-1].text
+    assert task.quotes == first[:1] and "[2]" not in task.call.messages[-1].text
 
 
 def test_a_sentence_that_two_documents_share_is_on_one_side_only(stocked, tmp_path):
@@ -108,18 +107,26 @@ def test_with_the_source_withheld_only_declining_scores(score):
 
 def test_writing(score, excerpt):
     assert score("write", RETOLD) == 1
-    lesser = (
-        FERRY,
-        f"{RETOLD}\n{PIER}",
-        f"{RETOLD}\n[1] Gulls nest.",
-        RETOLD.replace("[2]", "[1][2]"),
-    )
-    for reply in (*lesser[1:], "[1] The trust built it."):
+    for reply in f"{RETOLD}\n{RETOLD}", f"{RETOLD}\n[1] Gulls nest.", "[1] The trust built it.":
         assert 0 < score("write", reply) < 1, reply
     line = excerpt[0].text
     copies = f"[1] {line}", f"[1] {line.partition(',')[0]}.", f"[1] So {line}"
     for reply in (*copies, FERRY.replace("1894", "1896"), FERRY.replace("[1]", "[2]"), ""):
         assert score("write", reply) == 0, reply
+
+
+def test_a_retelling_that_the_writer_would_refuse_scores_nothing(stocked, models, llm, tmp_path):
+    line = "The harbour trust spent £4,000 on the northern pier, according to survey {}."
+    library = stocked({f"{n}.txt": line.format(n) for n in range(4)})
+    with engine_of(library).retriever() as retriever:
+        excerpt = next(Excerpts(retriever.view, tmp_path).unseen(aside=False))
+        (task,) = tasks_of(excerpt, None, retriever.view, llm)
+        scorer = Scorer(retriever.view, models, llm)
+        kept, dropped, run_on = (
+            scorer.mark(task, f"[1] On the pier the trust spent{rest}", finished=True)
+            for rest in (" £4,000.", ".", " £4,000. The trust spent it.")
+        )
+    assert kept.passes and dropped.score == run_on.score == 0
 
 
 def paired(replies, tasks, view, models):

@@ -16,8 +16,8 @@ QUESTION, ANSWER = "When was the harbour ferry built?", "1894"
 RIGHT = f"[1] In 1894 the trust built the ferry.\nAnswer: {ANSWER}"
 WRONG = "[2] Gulls nest there.\nAnswer: 1960"
 DECLINING = "Not stated. Search: ferry built"
-RETOLD = "[1][2] In 1894 the trust built the ferry, and this spring the pier needs paint."
-INVENTED = "[1][2] Gulls nest there."
+RETOLD = "[1] In 1894 the trust built the harbour ferry."
+INVENTED = "[1] Gulls nest there."
 REPLIES = {"read": (RIGHT, WRONG), "withheld": (DECLINING, WRONG), "write": (RETOLD, INVENTED)}
 _RIGHTLY = 0.42
 # It leaves the examples out, so that prompts are short.

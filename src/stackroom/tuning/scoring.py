@@ -17,6 +17,7 @@ from stackroom.retrieval.subject import Subject
 from stackroom.retrieval.view import View
 from stackroom.text.terms import agree, holds_phrase, key_terms, words
 from stackroom.tuning.tasks import Task
+from stackroom.writer.drafting import is_a_retelling
 
 _RUN = 4  # Words in a row, from which they count as copied.
 _OWN_WORDS, _COPY = 0.6, 0.9  # A sentence loses its worth between these shares of copied words.
@@ -73,8 +74,9 @@ class Scorer:
         return score, min(match, *worths) >= _PASSING
 
     def _writing(self, task: Task, facts: Sequence[Fact]) -> tuple[float, bool]:
-        if not (worths := self._worths(task, facts)):
+        if not (facts and all(is_a_retelling(fact.text or "", fact.quotes) for fact in facts)):
             return 0.0, False
+        worths = self._worths(task, facts)
         source = key_terms(" ".join(quote.body for quote in task.quotes))
         sound = (fact.text or "" for fact, worth in zip(facts, worths, strict=True) if worth)
         told = min(len(source & key_terms(" ".join(sound))) / (_ENOUGH * len(source)), 1.0)

@@ -46,8 +46,7 @@ class Drafter:
         for group in _groups(quotes):
             shown = [*lead_in(group[0], self.view), *group]
             for text, cited in () if is_lead_in(group[-1]) else self._retold(shown):
-                is_fit = _is_new(text, claims) and not any(_drops_figures(text, q) for q in cited)
-                is_fit &= len(list(sentence_spans(text))) <= len(shown)  # Or it has run on.
+                is_fit = _is_new(text, claims) and is_a_retelling(text, cited)
                 claim = self._checked(text, cited, shown) if is_fit else None
                 claims += [claim] if claim and claim.origin != "quoted" else []
             for quote in group:
@@ -165,6 +164,12 @@ def _groups(quotes: Sequence[Quote]) -> list[list[Quote]]:
         else:
             groups.append([quote])
     return groups
+
+
+def is_a_retelling(text: str, quotes: Sequence[Quote]) -> bool:
+    """It keeps their figures, and does not run on."""
+    is_brief = len(list(sentence_spans(text))) <= len(quotes)
+    return is_brief and not any(_drops_figures(text, quote) for quote in quotes)
 
 
 def _drops_figures(text: str, quote: Quote) -> bool:

@@ -136,22 +136,37 @@ def cold(bench):
 def _from_cold(bench, name, question):
     only = ["--doc", question["doc"]] if "doc" in question else []
     ours = bench.ours("ask", name, question["question"], "--no-memory", "--json", *only)
-    return ours, bench.peer("ask", name, json.dumps([question]))
+    return ours, bench.peer("ask", name, json.dumps(question))
 
 
 def loaded(bench):
-    """One process a side. Each is asked the last question first, to load its models."""
+    """One process a side, taking turns so that a change in the machine's load falls on both."""
     for folder in bench.sets:
-        questions = bench.questions(folder)
-        asked = [questions[-1], *questions]
-        with Library(bench.work / "ours" / folder.name, profile="standard") as library:
-            _, *ours = (_timed_answer(library, each) for each in asked)
-        lines = bench.peer("ask", folder.name, json.dumps(asked)).output.splitlines()
-        _, *peers = map(_peers_answer, asked, lines)
+        ours, peers = zip(*_in_turns(bench, folder), strict=True)
         for side, timed in ("Stackroom", ours), ("LlamaIndex", peers):
             outcomes, seconds = zip(*timed, strict=True)
             times = f"mean {fmean(seconds):.1f} s, median {median(seconds):.1f} s"
             answers.show(f"{side} on {folder.name}, {times}", outcomes)
+
+
+def _in_turns(bench, folder):
+    questions = bench.questions(folder)
+    command = [*bench.peer_command, "ask", bench.work / "peer" / folder.name]
+    with (
+        Library(bench.work / "ours" / folder.name, profile="standard") as library,
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer,
+    ):
+
+        def both(question):
+            ours = _timed_answer(library, question)
+            print(json.dumps(question), file=peer.stdin, flush=True)
+            return ours, _peers_answer(question, peer.stdout.readline())
+
+        both(questions[-1])  # Loads the models.
+        for question in questions:
+            yield (sides := both(question))
+            said = (f"{each.status}: {each.answer!r}, {seconds:.1f} s" for each, seconds in sides)
+            print(question["question"], *said, sep=" | ", file=sys.stderr)
 
 
 def _timed_answer(library, question):

@@ -6,6 +6,7 @@ Each command imports only what it needs, as Stackroom's do.
 import argparse
 import json
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -122,12 +123,12 @@ def search(arguments):
 
 
 def ask(arguments):
-    """Takes a JSON list of questions, and gives each one's answer and seconds as a line of JSON."""
+    """Of the question given, or of each line of input. Gives the answer and seconds as JSON."""
     from llama_index.core import PromptTemplate
     from llama_index.core.vector_stores import ExactMatchFilter, MetadataFilters
 
     index, model = stored_index(arguments), chat_model(arguments.gguf)
-    for question in json.loads(arguments.input):
+    for question in map(json.loads, [arguments.input] if arguments.input else sys.stdin):
         started = time.perf_counter()
         only = [ExactMatchFilter(key="doc", value=question["doc"])] if "doc" in question else []
         engine = index.as_query_engine(
@@ -145,7 +146,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=commands)
     parser.add_argument("index")
-    parser.add_argument("input", nargs="?", help="A corpus, a query, or questions.")
+    parser.add_argument("input", nargs="?", help="A corpus, a query, or a question as JSON.")
     parser.add_argument("--embedder", required=True)
     parser.add_argument("--gguf", required=True)
     parser.add_argument("--chunk-size", type=int)

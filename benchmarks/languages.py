@@ -9,6 +9,7 @@ from stackroom import Library
 from stackroom.core.progress import ignore_progress
 from stackroom.evaluation.workspace import remembering
 from stackroom.library import engine_of
+from stackroom.memory.store import Memory
 from stackroom.planner.restating import in_other_languages
 from stackroom.reader.intent import Intent
 from stackroom.research.run import AskOptions, Run
@@ -25,7 +26,9 @@ def restated(library, question):
     engine = engine_of(library)
     options = AskOptions(effort="standard", planner="mcts", write=False, max_seconds=None)
     with engine.retriever((), None, None, None) as retriever:
-        searcher = Run(retriever, engine.models, options, ignore_progress).searcher()
+        searcher = Run(
+            retriever, engine.models, options, ignore_progress, Memory(library.path)
+        ).searcher()
         action = next(in_other_languages(Intent(question=question), searcher), None)
         hits = searcher.hits(action)[:SHOWN] if action else []
         return {searcher.view.hit(hit).source.doc for hit, _ in hits}

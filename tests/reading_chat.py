@@ -30,6 +30,7 @@ class ScriptedReadingChat(ScriptedChat):
         self.orders = []  # Cues of the texts that it takes for planted orders.
         self.instructions = []  # Cues of a question's sentences that only say how to answer.
         self.in_words = []  # Cues of the questions that no one figure answers.
+        self.sameness = 0.0  # Its chance that answers in other words are the same.
         self.converts = True  # It finds a lone figure to be for another period than was asked.
         self.queries = []  # Given in turn, and the last from then on.
         self.each_document = "one fact"
@@ -79,6 +80,8 @@ class ScriptedReadingChat(ScriptedChat):
             return float(not any(cue in request for cue in self.in_words))
         if task == "other_period":
             return float(self.converts)
+        if task == "same":
+            return self.sameness
         if task == "order":
             return 0.9 if any(cue in request for cue in self.orders) else 0.01
         if task == "stands_alone":

@@ -282,9 +282,9 @@ class Library:
             _ = view.contents  # A filter that matches nothing leaves no draft behind.
             key = topic, given, length, view.filters
             with resuming(self.path, key, self._engine.models, resume=resume) as models:
-                run = Run(Retriever(view, models), models, options, on_progress)
+                run = Run(Retriever(view, models), models, options, on_progress, self._memory)
                 if memory:
-                    run.consult(self._memory, topic)
+                    run.consult(topic)
                 return report(topic, given, length, run)
 
     def outline(
@@ -305,7 +305,7 @@ class Library:
         topic = checked(topic, "topic")
         options = AskOptions(effort="standard", planner="mcts", write=True, max_seconds=None)
         with self._engine.retriever(doc, None, after, before) as retriever:
-            run = Run(retriever, self._engine.models, options, on_progress)
+            run = Run(retriever, self._engine.models, options, on_progress, self._memory)
             return proposed_headings(topic, length, run)
 
     def list_memory(self, *, since: When = None, until: When = None) -> tuple[Finding, ...]:

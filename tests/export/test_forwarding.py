@@ -157,3 +157,13 @@ def test_a_pdf_is_set_without_the_temporary_folder(answer, tmp_path, monkeypatch
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "absent"))
     save(answer, tmp_path / "out.pdf")
     assert RENT in text_of(tmp_path / "out.pdf")
+
+
+def test_an_open_question_does_not_name_what_only_an_uncited_document_does(office, tmp_path):
+    (lease,) = office.search("rent", mode="lexical").hits
+    harmless = "Who pays the 900 crowns? No sure answer was found."
+    private = ("Does Quixotz pay the rent? No sure answer was found.", "Is it 70 crowns a day?")
+    report = replace(citing(lease), open_questions=(*private, harmless))
+    for with_workings, expected in (False, [harmless]), (True, [*private, harmless]):
+        save(report, tmp_path / "report.json", with_workings=with_workings)
+        assert json.loads((tmp_path / "report.json").read_text())["open_questions"] == expected

@@ -72,3 +72,13 @@ def test_the_command_and_a_wrong_id(archive, cli):
         "findings"
     ]
     assert (finding["valid"], finding["reason"]) == (False, "it was rejected: old")
+
+
+def test_a_report_that_asks_the_question_does_not_get_the_answer_either(archive, rejected):
+    def found():
+        sections = archive.report("The Patient Heron", outline=[HIRE], memory=False).sections
+        return " ".join(step.found or "" for each in sections for step in each.tree if step.chosen)
+
+    assert "£1,850" not in found()
+    archive.forget(rejected.id)
+    assert "£1,850" in found()

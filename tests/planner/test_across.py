@@ -46,6 +46,14 @@ def test_each_is_read_alone_and_code_combines_them(ask, surveying, survey, expec
     assert all(shown.count("Document:") == 1 for shown in surveying.shown())
 
 
+def test_a_document_whose_answer_is_no_amount_is_not_passed_over_in_silence(ask, surveying):
+    surveying.each_document = "each offer | sum | its price"
+    surveying.reads("on request", asked="price")
+    answer = ask(FILES | {"9.txt": "Tessel makes this offer. The price is on request."}, "Total?")
+    assert (answer.status, answer.answer) == ("partial", "£2,750")
+    assert "4 documents were checked, of which 1 gave no clear answer" in answer.sentences[-1].text
+
+
 def test_a_partial_list_is_never_given_as_whole(ask, surveying):
     surveying.each_document = "each offer | count | Is it under the law of Ohio?"
     files = {f"{n}.txt": f"Firm {n} makes this offer. The law of Ohio applies." for n in range(6)}

@@ -149,7 +149,11 @@ def test_and_though_it_joined_them(ask, llm):
     llm.reads("Norway", asked="Leith")
     llm.reads("Chile", asked="Tarvin")
     files = {"a.txt": "Leith is in Norway.", "b.txt": "Tarvin is in Chile."}
-    assert ask(files, "Are Leith and Tarvin in the same country?").answer == "no"
+    answer = ask(files, "Are Leith and Tarvin in the same country?")
+    assert (answer.status, answer.answer) == ("answered", "no")
+    llm.sameness = 0.6
+    answer = ask(files, "Do Leith and Tarvin lie in the same country?")
+    assert (answer.status, answer.answer) == ("partial", "yes")
 
 
 def test_a_comparison_that_code_could_not_make_is_never_sure(ask, llm):

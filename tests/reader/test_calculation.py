@@ -6,6 +6,9 @@ from stackroom.core.passages import Passage
 from stackroom.core.quotes import Quote
 from stackroom.reader.amounts import Stated, with_scale
 from stackroom.reader.calculation import calculate
+from stackroom.reader.sameness import chance_of_same
+
+MODELS = 0.3  # A chance that only the model gives.
 
 
 def stated(answer, sentence=None, table=""):
@@ -46,16 +49,34 @@ def result(operation, *values):
         ("sum", "£5", "$5", None),
         ("greatest", "5 km", "9 miles", None),
         ("greatest", "a lot", "9", None),
-        ("same", "Iran", "Kerman, Iran", "yes"),
-        ("same", "United States", "United Kingdom", "no"),
-        ("same", "no", "yes", "no"),
-        ("same", "£5", "£5 million", "no"),
-        ("same", "£5", "$5", "no"),
-        ("same", "£5m", "£5,000,000", "yes"),
     ],
 )
 def test_values_are_compared_in_code(operation, first, second, answer):
     assert result(operation, first, second) == answer
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "chance"),
+    [
+        ("£5", "£5 million", 0),
+        ("£5,000 a month", "$5,000 a month", 0),
+        ("£5m", "£5,000,000", 1),
+        ("2 years", "24 months", 1),
+        ("2 years", "25 months", 0),
+        ("3 May 2020", "2020-05-03", 1),
+        ("Malta", "MALTA", 1),
+        ("renewable", "not renewable", MODELS),
+        ("Virginia", "West Virginia", MODELS),
+        ("30 days", "30 business days", MODELS),
+        ("£50 a month", "£50 a year", MODELS),
+        ("5 to 7 days", "5 to 9 days", MODELS),
+        ("over 30 days", "under 30 days", MODELS),
+        ("3 May 2020", "4 May 2020", MODELS),
+    ],
+)
+def test_code_says_what_is_the_same_only_where_it_can_tell(llm, first, second, chance):
+    llm.sameness = MODELS
+    assert chance_of_same("Are they the same?", [stated(first), stated(second)], llm) == chance
 
 
 def test_scale_and_sign_come_from_the_source_not_the_reader():

@@ -11,6 +11,7 @@ from stackroom.batch.output_folder import STATES, OutputFolder
 from stackroom.batch.results import Batch, BatchJob
 from stackroom.batch.selection import Per
 from stackroom.core.arguments import Patterns, one_or_several
+from stackroom.core.checksums import code_version
 from stackroom.core.progress import OnProgress, Progress, ignore_progress
 from stackroom.core.results import Effort, Length, Planner, Report
 from stackroom.core.settings import PathLike, require_choice
@@ -113,7 +114,8 @@ def _keep(output: OutputFolder, planned: PlannedJob, result: Report | Failed) ->
 def _basis(library: Library, store: Store) -> object:
     """What changes a report although its documents' bytes and its options stay the same."""
     models = sorted(engine_of(library).models.identities().items())
-    return models, store.fact("ocr_language"), bool(store.pending_vectors()), store.edits.last()
+    reading = store.fact("ocr_language"), bool(store.pending_vectors()), store.edits.last()
+    return code_version(), models, *reading
 
 
 def _suffixes(formats: str | Iterable[str]) -> list[str]:

@@ -26,7 +26,8 @@ def models() -> None:
 def pull(library: Library, trainable: bool | None, as_json: bool) -> None:
     """Download and convert a profile's models; the standard one unless --profile says otherwise.
 
-    This is the only command that uses the network.
+    Where a role's model is overridden, it keeps to the profile in use. This is the only command
+    that uses the network.
     """
     with progress() as on_progress:
         pulled = library.pull_models(trainable=trainable, on_progress=on_progress)

@@ -42,7 +42,7 @@ def serve(library: Library, port: int, no_browser: bool, watch: bool, as_json: b
 def mcp(library: Library) -> None:
     """Let another program search and read the library, as an MCP server.
 
-    It speaks over standard input and output, and changes nothing. The program that starts it
+    It speaks over standard input and output, and its tools only read. The program that starts it
     receives the documents' words.
     """
     stackroom.serve_mcp(library)

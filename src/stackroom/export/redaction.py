@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from stackroom.core.results import Answer, Citation, Hit, Report, Source, Step, Unread
 from stackroom.export.references import without_folders
+from stackroom.text.names import names_within
 from stackroom.text.terms import key_terms
 
 T = TypeVar("T")
@@ -39,6 +40,8 @@ def redacted(result: R) -> R:
     if isinstance(result, Answer):
         changes["missing"] = _in_known_words(result.missing, result.question, result.citations)
         changes["answer"] = None if result.status == "not_found" else result.answer
+    else:
+        changes["open_questions"] = _about_known_names(result)
     return dataclasses.replace(without_workings(result), **changes)
 
 
@@ -62,6 +65,20 @@ def redacted_warnings(warnings: Iterable[str]) -> tuple[str, ...]:
 
 def redacted_values(values: Mapping[str, str]) -> dict[str, str]:
     return {name: without_folders(value) for name, value in values.items()}
+
+
+def _about_known_names(report: Report) -> tuple[str, ...]:
+    """The model's questions draw on every document that was surveyed."""
+    shown = [report.topic, *(section.heading for section in report.sections)]
+    for each in report.citations:
+        shown += [each.source.doc, each.caption, *each.columns, each.before, each.quote, each.after]
+    known = key_terms(" ".join(shown))
+
+    def specifics(text: str) -> set[str]:
+        figures = (term for term in key_terms(text) if any(map(str.isdigit, term)))
+        return {*key_terms(" ".join(names_within(text))), *figures}
+
+    return tuple(text for text in report.open_questions if specifics(text) <= known)
 
 
 def _in_known_words(

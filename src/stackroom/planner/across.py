@@ -59,6 +59,7 @@ def across(intent: Intent, searcher: Searcher, effort: Effort) -> Checked | None
         if searcher.out_of_time:
             break
     found = {content: each for content, each in read.items() if each.certainty >= _POSSIBLE}
+    unusable = [found.pop(c) for c in list(found) if not _is_usable(found[c], for_each, searcher)]
     combined = _combined(for_each, found, labels_of(list(read), searcher.view), searcher)
     if not combined or not combined.calculation:
         # If none of them speaks of it at all, the question may have been misjudged.
@@ -70,7 +71,9 @@ def across(intent: Intent, searcher: Searcher, effort: Effort) -> Checked | None
             f"Only {len(read)} documents were checked. To check them all, put the line "
             f"“{for_each.question}” in questions.txt, and run: {_grid_command(searcher.view)}"
         )
-    chance = max(combined.certainty, GUESS) if is_whole else min(combined.certainty, DOUBTFUL)
+    # An offer of "price on request" may be the cheapest, and is missing from a sum.
+    is_complete = is_whole and all(each.certainty < DOUBTFUL for each in unusable)
+    chance = max(combined.certainty, GUESS) if is_complete else min(combined.certainty, DOUBTFUL)
     return replace(combined, answer=calculation.answer, calculation=calculation, certainty=chance)
 
 
@@ -91,6 +94,13 @@ def _read(content: int, for_each: ForEach, whole: Intent, searcher: Searcher) ->
     if is_test and lacking and _is_yes(checked):
         return replace(checked, certainty=min(checked.certainty, DOUBTFUL))
     return checked
+
+
+def _is_usable(checked: Checked, for_each: ForEach, searcher: Searcher) -> bool:
+    how = for_each.combination
+    if how == "which" or how == "count" or how == "list":
+        return True
+    return can_be_read(how, searcher.stated(checked))
 
 
 def _is_yes(checked: Checked) -> bool:
@@ -115,9 +125,7 @@ def _combined(
         given = "; ".join(f"{each.answer} in {names[content]}" for content, each in found.items())
         calculation = _listing("; ".join(items), f"The sources give {given}.", found)
     else:
-        stated = {content: searcher.stated(each) for content, each in found.items()}
-        found = {c: each for c, each in found.items() if can_be_read(how, stated[c])}
-        subjects, values = [labels[c] for c in found], [stated[c] for c in found]
+        subjects, values = [labels[c] for c in found], list(map(searcher.stated, found.values()))
         calculation = calculate(how, subjects, values) if len(found) > 1 else None
     if not found or (how == "list" and len(found) < 2):
         return None

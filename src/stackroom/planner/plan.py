@@ -16,12 +16,13 @@ from stackroom.planner.searcher import Searcher
 from stackroom.planner.summarising import summarise
 from stackroom.planner.trace import steps_of
 from stackroom.reader.amounts import with_scale
-from stackroom.reader.calculation import Calculation, calculate, supersession
+from stackroom.reader.calculation import Calculation, calculate, sameness, supersession
 from stackroom.reader.certainty import DOUBTFUL, GUESS, SURE
 from stackroom.reader.checked import Checked
 from stackroom.reader.estimates import hedged
 from stackroom.reader.intent import BLANK, Intent, Parts, interpret
 from stackroom.reader.reading import Fact
+from stackroom.reader.sameness import chance_of_same
 from stackroom.retrieval.ranked import Ranked
 from stackroom.retrieval.subject import with_uncapitalised
 from stackroom.text.names import names_within
@@ -88,7 +89,7 @@ def follow(intent: Intent, searcher: Searcher, effort: Effort, planner: Planner)
             parts = [Inquiry(part, searcher) for part in _parts(intent.parts, intent.language)]
             for part in parts:
                 part.pursue(planner, BUDGETS[effort] // 2, enough)
-            found = _compared(intent.parts, parts, searcher)
+            found = _compared(intent.question, intent.parts, parts, searcher)
         elif planner != "none" and not searcher.found_no_rows and is_spread(intent, searcher):
             found = across(intent, searcher, effort)
             is_of_library = found is not None
@@ -165,11 +166,18 @@ def _parts(parts: Parts, language: str) -> list[Intent]:
     ]
 
 
-def _compared(asked: Parts, parts: Sequence[Inquiry], searcher: Searcher) -> Checked | None:
+def _compared(
+    question: str, asked: Parts, parts: Sequence[Inquiry], searcher: Searcher
+) -> Checked | None:
     found = [part.current.holds for part in parts]
     if (certainty := min(checked.certainty for checked in found)) < GUESS:
         return None
-    calculation = calculate(asked.comparison, asked.subjects, list(map(searcher.stated, found)))
+    stated, calculation = list(map(searcher.stated, found)), None
+    if asked.comparison != "same":
+        calculation = calculate(asked.comparison, asked.subjects, stated)
+    elif searcher.chat and (chance := chance_of_same(question, stated, searcher.chat)) is not None:
+        calculation = sameness(asked.subjects, stated, is_same=chance > 0.5)
+        certainty = max(min(certainty, abs(2 * chance - 1)), GUESS)
     facts = tuple(fact for checked in found for fact in checked.facts)
     if not calculation:
         return None

@@ -8,12 +8,12 @@ from typing import Literal
 
 from stackroom.core.quotes import Quote
 from stackroom.reader.amounts import Stated, read_amount, read_day, with_scale
-from stackroom.text.numbers import parse_number, plain
-from stackroom.text.terms import key_terms, terms
+from stackroom.text.numbers import plain
 from stackroom.text.units import SCALES, Amount, in_one_unit
 
-Comparison = Literal["earliest", "latest", "least", "greatest", "same"]
-Operation = Literal[Comparison, "sum", "average"]
+Choice = Literal["earliest", "latest", "least", "greatest"]
+Comparison = Literal[Choice, "same"]
+Operation = Literal[Choice, "sum", "average"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,8 +42,22 @@ def calculate(
     operation: Operation, subjects: Sequence[str], stated: Sequence[Stated]
 ) -> Calculation | None:
     """None where the values cannot be read, or are in different units."""
-    if (result := _result(operation, subjects, stated)) is None:
-        return None
+    result = _result(operation, subjects, stated)
+    return _told(result, subjects, stated) if result else None
+
+
+def sameness(subjects: Sequence[str], stated: Sequence[Stated], *, is_same: bool) -> Calculation:
+    texts = [each.text for each in stated]
+    result = _Result(
+        answer="yes" if is_same else "no",
+        conclusion="these are the same" if is_same else "these differ",
+        formula=(" = " if is_same else " ≠ ").join(texts),
+        values=texts,
+    )
+    return _told(result, subjects, stated)
+
+
+def _told(result: _Result, subjects: Sequence[str], stated: Sequence[Stated]) -> Calculation:
     *others, last = (f"{s.text} for {subject}" for s, subject in zip(stated, subjects, strict=True))
     return Calculation(
         answer=result.answer,
@@ -74,8 +88,6 @@ def _result(
     operation: Operation, subjects: Sequence[str], stated: Sequence[Stated]
 ) -> _Result | None:
     texts = [each.text for each in stated]
-    if operation == "same":
-        return _sameness(texts)
     # One value read for two subjects means that one of them was not found.
     if len(set(stated)) < len(stated):
         return None
@@ -99,21 +111,6 @@ def _dates(stated: Sequence[Stated]) -> list[tuple[int, ...]]:
     has_months, has_days = all(day.month for day in days), all(day.day for day in days)
     dates = [(d.year or 0, has_months * (d.month or 0), has_days * (d.day or 0)) for d in days]
     return list(dates) if len(days) == len(stated) else []
-
-
-def _sameness(texts: list[str]) -> _Result:
-    # "Iran" is the same as "Kerman, Iran", but "United States" is not "United Kingdom".
-    shortest, *others = sorted((key_terms(text) or set(terms(text)) for text in texts), key=len)
-    same = all(shortest <= other for other in others)
-    numbers = [number for text in texts if (number := parse_number(text))]
-    if len(numbers) == len(texts):  # Nor is £5 the same as $5, or as £5 million.
-        same = len({n.value for n in numbers}) == 1 >= len({n.unit for n in numbers} - {""})
-    return _Result(
-        answer="yes" if same else "no",
-        conclusion="these are the same" if same else "these differ",
-        formula=(" = " if same else " ≠ ").join(texts),
-        values=texts,
-    )
 
 
 def _choice(

@@ -7,7 +7,6 @@ from dataclasses import replace
 from stackroom.core.progress import OnProgress, Progress
 from stackroom.core.results import Answer, Step
 from stackroom.memory.recall import Conclusion, Consultation, Recalled
-from stackroom.memory.rejections import rejections_for
 from stackroom.memory.store import Memory
 from stackroom.models.roles import Models
 from stackroom.planner.plan import Plan, plan
@@ -33,12 +32,10 @@ def ask(
     *,
     remember: bool,
 ) -> Answer:
-    """What the user has rejected stays rejected, whether or not earlier findings are used."""
-    run = Run(retriever, models, options, on_progress)
-    run.is_rejected = rejections_for(question, memory)
+    run = Run(retriever, models, options, on_progress, memory)
     if not remember:
         return _research(question, run, None)
-    consultation = run.consult(memory, question)
+    consultation = run.consult(question)
     recalled = consultation.recall()
     answer = (
         _repeat(question, recalled, run) if recalled else _research(question, run, consultation)
@@ -48,7 +45,7 @@ def ask(
 
 
 def _research(question: str, run: Run, consultation: Consultation | None) -> Answer:
-    searcher = run.searcher()
+    searcher = run.searcher(question)
     found = with_figure(plan(question, searcher, run.options.effort, run.options.planner), searcher)
     cut_short = found.interrupted or run.out_of_time
     claims = claims_for(found, write=run.options.write)

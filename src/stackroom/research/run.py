@@ -10,10 +10,10 @@ from stackroom.core.progress import OnProgress
 from stackroom.core.results import Effort, Planner, Usage
 from stackroom.core.settings import require_choice
 from stackroom.memory.recall import Consultation
+from stackroom.memory.rejections import rejections_for
 from stackroom.memory.store import Memory
 from stackroom.models.roles import Models
 from stackroom.planner.searcher import Searcher
-from stackroom.reader.checked import IsRejected
 from stackroom.retrieval.retriever import Retriever
 
 LIMITED = (
@@ -40,7 +40,12 @@ class Run:
     """The clock starts when it is made."""
 
     def __init__(
-        self, retriever: Retriever, models: Models, options: AskOptions, on_progress: OnProgress
+        self,
+        retriever: Retriever,
+        models: Models,
+        options: AskOptions,
+        on_progress: OnProgress,
+        memory: Memory,
     ) -> None:
         self.retriever = retriever
         self.view = retriever.view
@@ -52,7 +57,7 @@ class Run:
         self._deadline = options.max_seconds and self._started + options.max_seconds
         self._tokens_before = models.chat_tokens
         self._searchers: list[Searcher] = []
-        self.is_rejected: IsRejected = lambda answer, quotes: False
+        self._memory = memory
 
     @property
     def out_of_time(self) -> bool:
@@ -62,7 +67,8 @@ class Run:
     def may_write(self) -> bool:
         return self.options.write and not self.out_of_time
 
-    def searcher(self, within: frozenset[int] | None = None) -> Searcher:
+    def searcher(self, question: str = "", within: frozenset[int] | None = None) -> Searcher:
+        """What the user has rejected for `question` stays so, even if no finding is consulted."""
         self._searchers.append(
             Searcher(
                 Retriever(self.view.within(within), self.models) if within else self.retriever,
@@ -71,16 +77,16 @@ class Run:
                 deadline=self._deadline,
                 on_progress=self.on_progress,
                 neighbours=self._neighbours,
-                is_rejected=self.is_rejected,
+                is_rejected=rejections_for(question, self._memory),
             )
         )
         return self._searchers[-1]
 
-    def consult(self, memory: Memory, question: str) -> Consultation:
+    def consult(self, question: str) -> Consultation:
         """From now on the planner may follow names that earlier findings tied together."""
         options = self.options
         consultation = Consultation(
-            memory,
+            self._memory,
             question,
             self.retriever,
             self.models,

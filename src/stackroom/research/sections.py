@@ -101,7 +101,7 @@ def tasks_of(part: Part, options: tuple[str, ...]) -> list[Task]:
 
 def research(task: Task, survey: Survey, run: Run, effort: Effort) -> Plan:
     """A question that names none of the brief's subjects is still about them."""
-    brief, searcher = survey.brief, run.searcher()
+    brief, searcher = survey.brief, run.searcher(task.question)
     if task.option:
         intent = Intent(question=task.question, language=brief.language, names=(task.option,))
     else:
@@ -112,7 +112,7 @@ def research(task: Task, survey: Survey, run: Run, effort: Effort) -> Plan:
         if intent.form in ("summary", "contents"):
             intent = replace(intent, form="explain")
         if intent.form == "many" and survey.action.within:
-            searcher = run.searcher(survey.action.within)
+            searcher = run.searcher(task.question, survey.action.within)
     found = follow(intent, searcher, effort, run.options.planner)
     if found.interrupted:  # An answer stops at its best so far; a report is resumed.
         raise KeyboardInterrupt

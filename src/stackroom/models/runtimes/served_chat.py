@@ -223,7 +223,7 @@ class ServedChat:
             return tokens
         raise ModelError(
             f"{self._endpoint.name} gives no log-probabilities, which a reader or verifier needs. "
-            "Upgrade it, or let it only write: use --profile compact, and no `chat` in those roles."
+            "Upgrade it, or use a server that gives them, such as llama-server."
         )
 
     @contextmanager

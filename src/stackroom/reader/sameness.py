@@ -1,0 +1,43 @@
+"""Whether several answers are the same. Code compares amounts and days, and the model words."""
+
+from collections.abc import Sequence
+
+from stackroom.models.prompts import with_examples
+from stackroom.models.roles import ScoringChat
+from stackroom.reader.amounts import Stated, read_amount, read_day
+from stackroom.text.numbers import find_numbers
+from stackroom.text.terms import terms
+from stackroom.text.units import in_one_unit, is_money
+
+
+def chance_of_same(question: str, stated: Sequence[Stated], chat: ScoringChat) -> float | None:
+    """None if they do not fit the model's window."""
+    if (same := _same_amounts(stated)) is not None:
+        return float(same)
+    day, *other_days = {read_day(each) for each in stated}
+    if len({each.text.casefold() for each in stated}) == 1 or (day and day.day and not other_days):
+        return 1.0
+    answers = "".join(f"- {each.text}\n" for each in stated)
+    messages = with_examples(__package__, "same", f"Question: {question}\n{answers}The same?")
+    return chat.chance_of_yes(messages) if chat.room(messages) > 0 else None
+
+
+def _same_amounts(stated: Sequence[Stated]) -> bool | None:
+    """None unless the words beside them agree, as "a month" and "a year" do not."""
+    amounts = [amount for each in stated if (amount := read_amount(each))]
+    if len(amounts) < len(stated):
+        return None
+    if len({each.unit for each in amounts if is_money(each.unit)}) > 1:
+        return False
+    beside = {_words_beside(s.text, a.unit) for s, a in zip(stated, amounts, strict=True)}
+    alike = in_one_unit(amounts)
+    return (
+        len({round(each.value, 6) for each in alike}) == 1 if alike and len(beside) == 1 else None
+    )
+
+
+def _words_beside(text: str, unit: str) -> frozenset[str]:
+    """A range's second figure is one of them."""
+    for number in find_numbers(text)[:1]:
+        text = text.replace(number.text, " ", 1)
+    return frozenset(terms(text)).difference(terms(unit))

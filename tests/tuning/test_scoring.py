@@ -59,6 +59,17 @@ def test_a_retelling_is_scored_on_the_lines_that_the_writer_shows(view, tmp_path
     assert task.quotes == first[:1] and "[2]" not in task.call.messages[-1].text
 
 
+def test_a_lead_in_is_retold_with_its_item_and_never_alone(stocked, tmp_path, llm):
+    text = "Survey {0} found these faults in the harbour:\n\n- pier {0} needs fresh green paint."
+    library = stocked({f"{n}.txt": text.format(n) for n in range(4)})
+    with engine_of(library).retriever() as retriever:
+        opening, item = next(Excerpts(retriever.view, tmp_path).unseen(aside=False))
+        assert tasks_of((opening,), None, retriever.view, llm) == []
+        for excerpt in (opening, item), (item,):
+            (task,) = tasks_of(excerpt, None, retriever.view, llm)
+            assert [quote.text for quote in task.quotes] == [opening.text, item.text]
+
+
 def test_a_sentence_that_two_documents_share_is_on_one_side_only(stocked, tmp_path):
     shared = "Every survey of the harbour follows the same printed method."
     library = stocked({name: f"{shared} {text}" for name, text in list(FILES.items())[:4]})
@@ -149,6 +160,13 @@ def test_the_best_and_the_worst_make_a_pair_and_a_tie_none(tasks, view, models):
         ("read", RIGHT, WRONG),
         ("withheld", DECLINING, WRONG),
     ]
+
+
+def test_a_poor_reply_is_not_taught_for_being_less_bad(tasks, view, models, score):
+    poor = "[1] The trust built it.\n[1] Gulls nest.\n[1] Terns nest.\n[1] Rats nest."
+    assert 0.15 < score("write", poor) < 0.4
+    replies = {"read": [WRONG], "withheld": [WRONG], "write": [poor, "[1] Gulls nest there."]}
+    assert paired(replies, tasks, view, models) == []
 
 
 def test_neither_copying_nor_declining_is_taught_alone(tasks, excerpt, view, models):

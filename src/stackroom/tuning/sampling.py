@@ -18,6 +18,7 @@ _TEMPERATURE = 0.8
 _LEAST_REPLIES, _MOST_REPLIES = 3, 6
 _CLEAR = 0.5  # Once two scores are so far apart, more replies would teach little more.
 _TIE = 0.15
+_WORTH_TEACHING = 0.4  # The better reply is learned word for word, even if it is only less bad.
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,7 @@ class Sampler:
             lead = best.mark.score - worst.mark.score
             if len(attempts) >= _LEAST_REPLIES and lead >= _CLEAR:
                 break
-        if lead < _TIE:
+        if lead < _TIE or best.mark.score < _WORTH_TEACHING:
             return None
         return {
             "kind": task.kind,

@@ -15,7 +15,7 @@ from stackroom.retrieval.view import View
 from stackroom.text.terms import holds_phrase, key_terms
 from stackroom.tuning.excerpts import Excerpt
 from stackroom.tuning.questions import Question
-from stackroom.writer.drafting import Drafter
+from stackroom.writer.drafting import Drafter, retellings
 
 Kind = Literal["read", "withheld", "write"]
 
@@ -46,9 +46,7 @@ def tasks_of(excerpt: Excerpt, question: Question | None, view: View, chat: Chat
         kind: Kind, intent: Intent, quotes: Excerpt, step: Callable[[Models], object], answer: str
     ) -> None:
         if call := _first_call(step, chat):
-            # The writer takes only the first few at a time.
-            layouts = (lay_out(quotes[:n], view, subject) for n in range(len(quotes), 0, -1))
-            shown = next(each.quotes for each in layouts if each.text in call.messages[-1].text)
+            shown = lay_out(quotes, view, subject).quotes
             tasks.append(Task(kind=kind, call=call, intent=intent, quotes=shown, answer=answer))
 
     def add_reading(kind: Kind, question: Question, quotes: Excerpt) -> None:
@@ -71,10 +69,10 @@ def tasks_of(excerpt: Excerpt, question: Question | None, view: View, chat: Chat
     brief = Intent(question=setting(passage, view), language=language, form="summary")
 
     def write(models: Models) -> None:
-        drafter = Drafter(brief=brief, subject=subject, view=view, models=models)
-        drafter.paragraph(excerpt, {})
+        Drafter(brief=brief, subject=subject, view=view, models=models).retold(lines)
 
-    add("write", brief, excerpt, write, "")
+    if lines := tuple(next(retellings(excerpt, view), ())):
+        add("write", brief, lines, write, "")
     return tasks
 
 

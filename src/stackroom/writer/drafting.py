@@ -44,8 +44,8 @@ class Drafter:
         """
         claims: Paragraph = []
         for group in _groups(quotes):
-            shown = [*lead_in(group[0], self.view), *group]
-            for text, cited in () if is_lead_in(group[-1]) else self._retold(shown):
+            shown = _to_retell(group, self.view)
+            for text, cited in self.retold(shown) if shown else ():
                 is_fit = _is_new(text, claims) and is_a_retelling(text, cited)
                 claim = self._checked(text, cited, shown) if is_fit else None
                 claims += [claim] if claim and claim.origin != "quoted" else []
@@ -79,7 +79,7 @@ class Drafter:
             claims.insert(0, findings[0])
         return claims[: most + 1]
 
-    def _retold(self, quotes: Sequence[Quote]) -> list[tuple[str, list[Quote]]]:
+    def retold(self, quotes: Sequence[Quote]) -> list[tuple[str, list[Quote]]]:
         evidence = lay_out(quotes, self.view, self.subject)
         request = f"Retell it in {self.brief.language}, in new words."
         rule = sentence_of_all(len(quotes), _CHARACTERS)
@@ -164,6 +164,15 @@ def _groups(quotes: Sequence[Quote]) -> list[list[Quote]]:
         else:
             groups.append([quote])
     return groups
+
+
+def retellings(quotes: Sequence[Quote], view: View) -> Iterator[list[Quote]]:
+    """The lines of each call that a paragraph makes."""
+    return filter(None, (_to_retell(group, view) for group in _groups(quotes)))
+
+
+def _to_retell(group: Sequence[Quote], view: View) -> list[Quote]:
+    return [] if is_lead_in(group[-1]) else [*lead_in(group[0], view), *group]
 
 
 def is_a_retelling(text: str, quotes: Sequence[Quote]) -> bool:

@@ -10,10 +10,10 @@ import re
 from pathlib import Path
 
 import stackroom
+from benchmarks.entailment import is_entailed
 from stackroom.core.passages import labelled
 from stackroom.evaluation.workspace import remembering
 
-JUDGE = "facebook/bart-large-mnli"
 FILES = {"financebench": ("*EARNINGS*", "*8K*")}  # The annual reports take long to ingest.
 
 
@@ -53,19 +53,11 @@ def premise(sentence, report):
 
 
 def judge(reports):
-    import torch
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-    tokenizer = AutoTokenizer.from_pretrained(JUDGE)
-    model = AutoModelForSequenceClassification.from_pretrained(JUDGE).eval()
     every = [(s, r) for r in reports for section in r.sections for s in section.sentences]
     supported = 0
     for sentence, report in every:
         quoted = premise(sentence, report)
-        encoded = tokenizer(quoted, sentence.text, truncation=True, return_tensors="pt")
-        with torch.inference_mode():
-            chances = model(**encoded).logits.softmax(-1)[0]
-        if chances[model.config.label2id["entailment"]] >= 0.5:
+        if is_entailed(quoted, sentence.text):
             supported += 1
         else:
             print(f"Not supported ({sentence.origin}): {sentence.text}\n    {quoted}")

@@ -1,7 +1,7 @@
 """Tunes compact's chat model on some documents, and compares first drafts on those kept aside.
 
     stackroom models pull --profile compact --trainable
-    python benchmarks/tuning.py CORPUS WORK_FOLDER --minutes 60
+    python -m benchmarks.tuning CORPUS WORK_FOLDER --minutes 60
 
 Run again, it trains on. With --minutes 0 it only reports. The judge takes no part in tuning.
 """
@@ -9,16 +9,15 @@ Run again, it trains on. With --minutes 0 it only reports. The judge takes no pa
 import argparse
 import resource
 from collections import Counter
-from functools import cache
 from pathlib import Path
 from statistics import fmean
 
 import stackroom
+from benchmarks.entailment import is_entailed
 from stackroom.core.statistics import paired_interval
 from stackroom.tuning.held_out import PLAIN, paired_drafts, task_scores
 from stackroom.tuning.records import read_value, stored_pairs
 
-JUDGE = "facebook/bart-large-mnli"
 MOST_COPIED = 0.75  # Of a passing draft's words, as in tuning's own score.
 
 
@@ -36,27 +35,11 @@ def tune(corpus, work, minutes):
     print(f"Processor time: {seconds:.0f} s. Training's peak: {peak:.1f} GB")
 
 
-def judge():
-    import torch
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
-
-    tokenizer = AutoTokenizer.from_pretrained(JUDGE)
-    model = AutoModelForSequenceClassification.from_pretrained(JUDGE).eval()
-
-    @cache
-    def is_entailed(premise, sentence):
-        with torch.inference_mode():
-            encoded = tokenizer(premise, sentence, truncation=True, return_tensors="pt")
-            chances = model(**encoded).logits.softmax(-1)[0]
-        return bool(chances[model.config.label2id["entailment"]] >= 0.5)
-
-    def entailed(draft):
-        """The share of its sentences, each with the document's title and the lines it cites."""
-        about = draft["request"].partition("\n")[0]
-        found = [is_entailed(" ".join([f"{about}.", *q]), text) for text, q in draft["sentences"]]
-        return fmean(found) if found else None
-
-    return entailed
+def entailed(draft):
+    """The share of its sentences, each with the document's title and the lines it cites."""
+    about = draft["request"].partition("\n")[0]
+    found = [is_entailed(" ".join([f"{about}.", *q]), text) for text, q in draft["sentences"]]
+    return fmean(found) if found else None
 
 
 def compare(name, values):
@@ -78,7 +61,6 @@ def report(folder):
     for kind in ("read", "withheld", "write"):
         compare(f"  {kind}", [(a["passes"], b["passes"]) for k, a, b in drafts if k == kind])
     compare("words copied", [(a["copied"], b["copied"]) for _, a, b in drafts])
-    entailed = judge()
     compare("entailed, by the judge", [(entailed(a), entailed(b)) for _, a, b in drafts])
 
     def passes(draft):

@@ -178,7 +178,7 @@ def test_a_childs_failure_is_named():
 def test_short_memory_is_refused_before_any_work(plain, monkeypatch):
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     monkeypatch.setattr("stackroom.tuning.probe.free_memory", lambda: 500_000_000)
-    with pytest.raises(ModelError, match=r"needs about 1.2 GB of memory, and 0.5 GB is free"):
+    with pytest.raises(ModelError, match=r"needs about 1.5 GB of memory, and 0.5 GB is free"):
         plain.tune()
     assert not (plain.path / "tuning").exists()
 

@@ -11,7 +11,7 @@ from stackroom.models.roles import Chat, Message
 from stackroom.tuning import subprocesses
 
 _BYTES = {"float32": 4, "bfloat16": 2}
-_PROCESS_BYTES = 1.2e9  # torch, the adapter and its optimiser.
+_PROCESS_BYTES = 1.5e9  # torch, the adapter and its optimiser.
 # The longest prompt and reply that a task has, in tokens.
 _PROMPT, _REPLY = 1_700, 200
 # The usual ones.

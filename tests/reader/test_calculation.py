@@ -8,7 +8,7 @@ from stackroom.reader.amounts import Stated, with_scale
 from stackroom.reader.calculation import calculate
 from stackroom.reader.sameness import chance_of_same
 
-MODELS = 0.3  # A chance that only the model gives.
+MODELS = 0.35  # A chance that only the model gives.
 
 
 def stated(answer, sentence=None, table=""):
@@ -77,6 +77,11 @@ def test_values_are_compared_in_code(operation, first, second, answer):
 def test_code_says_what_is_the_same_only_where_it_can_tell(llm, first, second, chance):
     llm.sameness = MODELS
     assert chance_of_same("Are they the same?", [stated(first), stated(second)], llm) == chance
+
+
+def test_a_no_is_doubted_where_one_answer_only_adds_to_the_other(llm):
+    trades = [stated("director"), stated("director and producer")]
+    assert 0.2 < chance_of_same("The same trade?", trades, llm) < 0.5
 
 
 def test_scale_and_sign_come_from_the_source_not_the_reader():

@@ -9,6 +9,9 @@ from stackroom.text.numbers import find_numbers
 from stackroom.text.terms import terms
 from stackroom.text.units import in_one_unit, is_money
 
+# Where one answer only adds words to another, the model is too ready to say that they differ.
+_WITHIN = 0.3
+
 
 def chance_of_same(question: str, stated: Sequence[Stated], chat: ScoringChat) -> float | None:
     """None if they do not fit the model's window."""
@@ -19,7 +22,11 @@ def chance_of_same(question: str, stated: Sequence[Stated], chat: ScoringChat) -
         return 1.0
     answers = "".join(f"- {each.text}\n" for each in stated)
     messages = with_examples(__package__, "same", f"Question: {question}\n{answers}The same?")
-    return chat.chance_of_yes(messages) if chat.room(messages) > 0 else None
+    if chat.room(messages) <= 0:
+        return None
+    shortest, *others = sorted((set(terms(each.text)) for each in stated), key=len)
+    is_within = all(shortest <= other for other in others)
+    return max(chat.chance_of_yes(messages), _WITHIN * is_within)
 
 
 def _same_amounts(stated: Sequence[Stated]) -> bool | None:

@@ -58,8 +58,8 @@ def across(intent: Intent, searcher: Searcher, effort: Effort) -> Checked | None
         read[content] = _read(content, for_each, intent, searcher)
         if searcher.out_of_time:
             break
-    found = {content: each for content, each in read.items() if each.certainty >= _POSSIBLE}
-    unusable = [found.pop(c) for c in list(found) if not _is_usable(found[c], for_each, searcher)]
+    possible = {content: each for content, each in read.items() if each.certainty >= _POSSIBLE}
+    found = {c: each for c, each in possible.items() if _is_usable(each, for_each, searcher)}
     combined = _combined(for_each, found, labels_of(list(read), searcher.view), searcher)
     if not combined or not combined.calculation:
         # If none of them speaks of it at all, the question may have been misjudged.
@@ -72,7 +72,7 @@ def across(intent: Intent, searcher: Searcher, effort: Effort) -> Checked | None
             f"“{for_each.question}” in questions.txt, and run: {_grid_command(searcher.view)}"
         )
     # An offer of "price on request" may be the cheapest, and is missing from a sum.
-    is_complete = is_whole and all(each.certainty < DOUBTFUL for each in unusable)
+    is_complete = is_whole and all(read[c].certainty < DOUBTFUL for c in read if c not in found)
     chance = max(combined.certainty, GUESS) if is_complete else min(combined.certainty, DOUBTFUL)
     return replace(combined, answer=calculation.answer, calculation=calculation, certainty=chance)
 

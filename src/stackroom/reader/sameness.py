@@ -37,10 +37,9 @@ def _same_amounts(stated: Sequence[Stated]) -> bool | None:
     if len({each.unit for each in amounts if is_money(each.unit)}) > 1:
         return False
     beside = {_words_beside(s.text, a.unit) for s, a in zip(stated, amounts, strict=True)}
-    alike = in_one_unit(amounts)
-    return (
-        len({round(each.value, 6) for each in alike}) == 1 if alike and len(beside) == 1 else None
-    )
+    if len(beside) > 1 or not (alike := in_one_unit(amounts)):
+        return None
+    return len({round(each.value, 6) for each in alike}) == 1
 
 
 def _words_beside(text: str, unit: str) -> frozenset[str]:
